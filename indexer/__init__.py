@@ -1,0 +1,1 @@
+"""Recognizer outputs in, a selected confusion network out."""

@@ -1,0 +1,36 @@
+"""Errors that are the user's to fix. Their messages are shown as they are, with no traceback."""
+
+QUOTED_CHARACTERS = 80
+
+
+class InputError(Exception):
+    """A file, query or option can't be used."""
+
+
+class TooLargeError(InputError):
+    """An input is past a stated limit."""
+
+
+class ConflictError(InputError):
+    """An input contradicts what is stored or what came with it."""
+
+
+class NotFoundError(InputError):
+    """Something that the user named does not exist."""
+
+
+class MissingExtraError(InputError):
+    """A feature's optional dependencies are not installed."""
+
+
+def quoted(text: str) -> str:
+    """Users' text, short and with control characters escaped, for a message."""
+    return repr(text if len(text) <= QUOTED_CHARACTERS else text[:QUOTED_CHARACTERS] + "…")
+
+
+def bad_line(file: str, number: int, line: str, cause: str) -> InputError:
+    return InputError(f"{file}, line {number}: {cause}: {quoted(line.strip())}")
+
+
+def missing_extra(feature: str, extra: str) -> MissingExtraError:
+    return MissingExtraError(f'{feature} needs the `{extra}` extra. In the checkout, run: pip install ".[{extra}]"')

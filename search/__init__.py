@@ -1,0 +1,1 @@
+"""Networks and a query in, ranked hits out."""
