@@ -1,0 +1,21 @@
+"""Languages: how text is said."""
+
+from functools import cache
+
+from indexer.languages.base import Language, Phonemes, Reading, Word
+from indexer.languages.codes import language_code
+from indexer.languages.spelling import fold
+
+__all__ = ["Language", "Phonemes", "Reading", "Word", "fold", "get_language", "language_code"]
+
+
+def get_language(name: str) -> Language:
+    """The language with this code, tag or English name. Raises InputError if there is none."""
+    return _load(language_code(name))
+
+
+@cache
+def _load(code: str) -> Language:
+    from indexer.languages.english import English
+
+    return English()

@@ -1,0 +1,53 @@
+"""Rewrite texts whose reading depends on their neighbours, so that each can then be read alone."""
+
+import re
+
+from indexer.languages.english import numbers
+from indexer.languages.english.written import CURRENCIES, NUMBER
+
+_PRICE = re.compile(rf"(\W*?)([$€£¥₹])({NUMBER}(?:-[$€£¥₹]?{NUMBER})?)")
+_SCALE = re.compile(rf"({'|'.join(numbers.SCALES)})\W*")
+_LETTER = re.compile(r"[b-hj-z]\W*|&")
+_NUMBER_WORDS = {*numbers.VALUES, *numbers.SCALES, "hundred", "and", "oh"}
+_LONGEST_NUMBER_PHRASE = 16
+
+
+def in_context(texts: list[str]) -> list[str]:
+    """`$5`, `million` becomes `5`, `million dollars`, and the `a` of `q and a` becomes the letter."""
+    padded = ["", "", *texts, ""]
+    for i in [i for i, text in enumerate(padded) if text == "a" or not text.isalpha()]:
+        text = padded[i]
+        if text == "a":
+            if _is_letter(*padded[i - 2 : i], padded[i + 1]):
+                padded[i] = "a."
+        elif text in CURRENCIES and padded[i + 1][:1].isdigit():
+            padded[i : i + 2] = "", text + padded[i + 1]
+        elif (price := _PRICE.fullmatch(text)) and (scale := _SCALE.fullmatch(padded[i + 1])):
+            sign, symbol, amount = price.groups()
+            padded[i : i + 2] = sign + amount.replace(symbol, ""), f"{scale[1]} {symbol}"
+    return padded[2:-1]
+
+
+def _is_letter(second_last: str, last: str, following: str) -> bool:
+    after_letter = _LETTER.fullmatch(second_last if last == "and" else last)
+    return bool(after_letter or _LETTER.fullmatch(following))
+
+
+def with_digits(texts: list[str]) -> list[str]:
+    """The same texts with numbers in digits: `two thousand twenty` becomes `2020`."""
+    words = [word for text in texts for word in (text.split("-") if text.replace("-", "").isalpha() else [text])]
+    rewritten: list[str] = []
+    start = 0
+    while start < len(words):
+        end = start
+        while end < min(len(words), start + _LONGEST_NUMBER_PHRASE) and words[end] in _NUMBER_WORDS:
+            end += 1
+        while end > start + 1 and numbers.from_words(words[start:end]) is None:
+            end -= 1
+        if end > start + 1:
+            rewritten.append(str(numbers.from_words(words[start:end])))
+        else:
+            end = start + 1
+            rewritten.append(words[start])
+        start = end
+    return rewritten

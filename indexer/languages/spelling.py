@@ -1,0 +1,62 @@
+"""Make text that reads the same compare the same."""
+
+import re
+import unicodedata
+
+from indexer.errors import InputError, quoted
+
+_LATIN_LETTERS = {"ø": "o", "æ": "ae", "œ": "oe", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "ı": "i", "ħ": "h", "ŋ": "n"}
+_PLAIN_LATIN = str.maketrans(_LATIN_LETTERS)
+_PLAIN_PUNCTUATION = str.maketrans(
+    dict.fromkeys("‘’‚‛ʼʻʹ′´`", "'")
+    | dict.fromkeys("“”„‟«»", '"')
+    | dict.fromkeys("‐‑‒–−", "-")
+    | {"—": "--", "⁄": "/", "™": "", "℠": "", "º": "°"}
+)
+_LATIN_ACCENTS = re.compile("(?<=[a-z])[\u0300-\u036f]+")
+_FRACTION_AFTER_DIGIT = re.compile(r"(?<=\d)(?=[¼-¾⅐-⅞])")
+_DIGIT = re.compile(r"\d")
+_ASCII_NOT_ALPHANUMERIC = re.compile("[^a-z0-9]+")
+_INVISIBLE = re.compile("[\u00ad\u034f\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe00-\ufe0f\ufeff\ud800-\udfff]")
+
+
+def normalize(text: str) -> str:
+    """Composed and in lower case, with plain digits, quotes and dashes and nothing invisible. Accents stay."""
+    if text.isascii():
+        return text.lower().replace("`", "'")
+    text = _FRACTION_AFTER_DIGIT.sub(" ", _INVISIBLE.sub("", text)).translate(_PLAIN_PUNCTUATION)
+    text = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", text).casefold().replace("i\u0307", "i"))
+    return _DIGIT.sub(lambda digit: str(int(digit[0])), text.translate(_PLAIN_PUNCTUATION))
+
+
+def without_accents(normalized: str) -> str:
+    """Latin letters lose their accents. The marks of other scripts are part of the spelling, and stay."""
+    if normalized.isascii():
+        return normalized
+    decomposed = unicodedata.normalize("NFD", normalized).translate(_PLAIN_LATIN)
+    return unicodedata.normalize("NFC", _LATIN_ACCENTS.sub("", decomposed))
+
+
+def fold(text: str) -> str:
+    """Only the letters and digits, with no difference left of case, width or Latin accents."""
+    if text.isascii():
+        return _ASCII_NOT_ALPHANUMERIC.sub("", text.lower())
+    kept = "".join(c for c in normalize(text) if unicodedata.category(c)[0] in "LMN")
+    return without_accents(unicodedata.normalize("NFC", kept))
+
+
+def script(letter: str) -> str:
+    """The first word of a letter's Unicode name: LATIN, CYRILLIC, CJK, HIRAGANA and so on."""
+    return re.split("[ -]", unicodedata.name(letter, "UNKNOWN"))[0]
+
+
+def require_script(query: str, scripts: frozenset[str], language: str) -> None:
+    """Refuse a query with letters that would be dropped unheard. Latin letters are read in every language."""
+    for letter in normalize(query):
+        if letter.isalpha() and (found := script(letter)) not in scripts and found not in ("LATIN", "MODIFIER"):
+            name = "Chinese or Japanese" if found == "CJK" else found.title()
+            raise InputError(f"{quoted(query)} is written in {name} script, which {language} can't pronounce")
+
+
+def nothing_to_pronounce(query: str, language: str) -> InputError:
+    return InputError(f"{quoted(query)} has nothing that {language} can pronounce: no words or numbers in its script")
