@@ -1,0 +1,106 @@
+"""JSON text into objects, and those objects read with errors that name the place."""
+
+import math
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import orjson
+
+from indexer.errors import InputError, TooLargeError, quoted
+from indexer.formats.tokens import span
+from indexer.text import decode
+from indexer.transcript import Seconds
+
+# orjson's own limit.
+MAX_NESTING = 1024
+
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+
+
+def parse_json(data: bytes, name: str) -> object:
+    return loads(decode(data, name), name)
+
+
+def loads(text: str, name: str) -> object:
+    try:
+        return orjson.loads(text)
+    except orjson.JSONDecodeError as error:
+        if not text.strip():
+            raise InputError(f"{name}: empty, where JSON was expected") from None
+        if "depth" in error.msg or "recursion" in error.msg:
+            raise TooLargeError(f"{name}: JSON nested deeper than the limit of {MAX_NESTING} levels") from None
+        near = quoted(text[max(error.pos - 30, 0) : error.pos + 30].strip())
+        raise InputError(f"{name}, line {error.lineno}: not valid JSON ({error.msg}), near {near}") from None
+
+
+def storable(text: str) -> str:
+    """JSON's escapes can spell NULs and lone surrogates, which no database takes."""
+    return text if text.isprintable() else _UNSTORABLE.sub("", text)
+
+
+class Node:
+    """A value in a JSON document. An absent or null member reads as empty; one of the wrong type is an error."""
+
+    __slots__ = ("_key", "_parent", "value")
+
+    def __init__(self, value: Any, key: str | int, parent: "Node | None" = None) -> None:
+        """The root's key is the file's name."""
+        self.value = value
+        self._key = key
+        self._parent = parent
+
+    def __bool__(self) -> bool:
+        return bool(self.value)
+
+    def __getitem__(self, key: str) -> "Node":
+        if self.value is not None and not isinstance(self.value, dict):
+            raise self.error("expected an object")
+        return Node(self.value.get(key) if self.value else None, key, self)
+
+    def __iter__(self) -> Iterator["Node"]:
+        if self.value is not None and not isinstance(self.value, list):
+            raise self.error("expected a list")
+        return (Node(item, index, self) for index, item in enumerate(self.value or ()))
+
+    def either(self, *keys: str) -> "Node":
+        """The first of these members that is there, for writers that spell a name in several ways."""
+        return next((member for key in keys if (member := self[key]).value is not None), self[keys[0]])
+
+    def text(self) -> str:
+        if self.value is None:
+            return ""
+        if not isinstance(self.value, str):
+            raise self.error("expected a string")
+        return storable(self.value)
+
+    def label(self) -> str | None:
+        """A name that may be written as a number, such as a speaker's."""
+        return str(self.value) if type(self.value) is int else self.text().strip() or None
+
+    def number(self, per_unit: float = 1.0) -> float | None:
+        if self.value is None or self.value == "":
+            return None
+        try:
+            value = math.nan if isinstance(self.value, bool) else float(self.value)
+        except (TypeError, ValueError, OverflowError):
+            value = math.nan
+        if not math.isfinite(value):
+            raise self.error("expected a number")
+        return value / per_unit
+
+    def times(self, start: str = "start", end: str = "end", per_second: float = 1.0) -> tuple[Any, Any]:
+        return self.span(self[start].number(per_second), self[end].number(per_second))
+
+    def span(self, start: Seconds | None, end: Seconds | None) -> tuple[Any, Any]:
+        try:
+            return span(start, end)
+        except ValueError as error:
+            raise self.error(str(error)) from None
+
+    def error(self, cause: str) -> InputError:
+        node, place = self, ""
+        while node._parent is not None:
+            place = (f"[{node._key}]" if isinstance(node._key, int) else f".{node._key}") + place
+            node = node._parent
+        return InputError(f"{node._key}, {place.lstrip('.')}: {cause}" if place else f"{node._key}: {cause}")

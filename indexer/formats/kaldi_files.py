@@ -1,0 +1,111 @@
+"""The side files without which Kaldi's outputs have no words, recordings or times."""
+
+from collections.abc import Callable, Iterable
+from pathlib import PurePath
+from typing import NamedTuple
+
+from indexer.errors import InputError, quoted
+from indexer.formats.source import Source
+from indexer.formats.tokens import is_marker, number, span
+from indexer.text import decode
+from indexer.transcript import Seconds, Token
+
+DEFAULT_FRAME_SECONDS = 0.01
+
+_NAMES = ("segments", "words.txt", "frame_shift", "frame_subsampling_factor")
+_TIMES_ENDINGS = ("times", "times.txt")
+
+
+class Segment(NamedTuple):
+    recording: str
+    start: Seconds
+    end: Seconds
+
+    def place(self, tokens: Iterable[Token]) -> list[Token]:
+        """Tokens timed from the utterance's start, timed from the recording's."""
+        return [t._replace(start=self.start + (t.start or 0), end=self.start + (t.end or 0)) for t in tokens]
+
+
+def plain_name(name: str) -> str:
+    return PurePath(name).name.lower().removesuffix(".gz")
+
+
+def is_companion(name: str) -> bool:
+    """Whether a file of this name serves another file, and is no transcript itself."""
+    plain = plain_name(name)
+    return plain in _NAMES or plain in _TIMES_ENDINGS or plain.endswith((".times", ".sau_times"))
+
+
+def companion(source: Source, *names: str) -> Source | None:
+    """The first of these side files that came with the source."""
+    given = {plain_name(name): data for name, data in source.companions.items()}
+    for name in names:
+        if name in given:
+            path = str(PurePath(source.name).parent / name)
+            return Source(path, decode(given[name], path))
+    return None
+
+
+def segments(source: Source) -> dict[str, Segment]:
+    """Where each utterance lies."""
+    file = companion(source, "segments")
+    if file is None:
+        return {}
+    found = {}
+    for line_number, line in file.lines():
+        if not (fields := line.split()):
+            continue
+        try:
+            if len(fields) not in (4, 5):
+                raise ValueError("a segments line is `utterance recording start end`")
+            # An end of -1, for the end of the recording, becomes the start: its length is unknown.
+            start, end = span(number(fields[2]), number(fields[3]))
+        except ValueError as error:
+            raise file.error(line_number, line, error) from None
+        found[fields[0]] = Segment(fields[1], start or 0.0, end or 0.0)
+    return found
+
+
+def are_word_ids(words: Iterable[str], source: Source) -> bool:
+    """Whether these are numbers that stand for words. Spoken digits, and a stray number or two, are not."""
+    count = longest = 0
+    for word in words:
+        if not word.isdecimal():
+            return False
+        count, longest = count + 1, max(longest, len(word))
+    return count > 0 and ("words.txt" in map(plain_name, source.companions) or (count > 2 and longest > 1))
+
+
+def speller(source: Source) -> Callable[[str], str]:
+    """A function from a word id to its word, which is empty for silence and noise."""
+    file = companion(source, "words.txt")
+    if file is None:
+        raise InputError(
+            f"{source.name}: this holds Kaldi's word ids in place of words. Put the graph's words.txt beside it, "
+            "or convert it with utils/int2sym.pl"
+        )
+    words = {"0": ""}
+    for line_number, line in file.lines():
+        if fields := line.split():
+            if len(fields) != 2 or not fields[1].isdecimal():
+                raise file.error(line_number, line, "a words.txt line is `word id`")
+            words[fields[1]] = "" if is_marker(fields[0]) else fields[0]
+
+    def spell(word_id: str) -> str:
+        if word_id not in words:
+            raise InputError(f"{source.name}: word id {quoted(word_id)} is not in words.txt. Use the same graph's file")
+        return words[word_id]
+
+    return spell
+
+
+def frame_seconds(source: Source) -> Seconds:
+    """The length of a frame, from the files in which Kaldi's data and chain model folders keep it."""
+    seconds = 1.0
+    for name, default in ("frame_shift", DEFAULT_FRAME_SECONDS), ("frame_subsampling_factor", 1.0):
+        file = companion(source, name)
+        try:
+            seconds *= number(file.text.strip()) if file else default
+        except ValueError as error:
+            raise InputError(f"{source.name}: in {name}, {error}") from None
+    return seconds

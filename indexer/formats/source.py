@@ -1,0 +1,27 @@
+"""What a reader is given."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+
+from indexer.errors import InputError, bad_line
+from indexer.formats.tokens import MAX_TOKENS, too_many_tokens
+
+
+class UnknownFormatError(InputError):
+    """A file is in no format that we read, and may well be no transcript at all."""
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    text: str
+    companions: Mapping[str, bytes] = field(default_factory=dict)
+
+    def lines(self) -> Iterator[tuple[int, str]]:
+        """Every line, with its number."""
+        if self.text.count("\n") > MAX_TOKENS:
+            raise too_many_tokens(self.name)
+        return enumerate(self.text.split("\n"), 1)
+
+    def error(self, number: int, line: str, cause: object) -> InputError:
+        return bad_line(self.name, number, line, str(cause))

@@ -1,0 +1,132 @@
+"""The rules that every reader's tokens obey."""
+
+import math
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from operator import attrgetter
+
+from indexer.errors import InputError, TooLargeError, quoted
+from indexer.transcript import Alternative, Seconds, Token, Transcript
+
+MAX_TOKENS = 10_000_000
+MAX_TOKEN_CHARACTERS = 100_000
+MAX_SECONDS = 500 * 3600.0
+MAX_ALTERNATIVES = 20
+
+# Rounded posteriors, and Julius's sums of them, pass 1 by a little.
+_LARGEST_PROBABILITY = 1.1
+_EARLIEST_START = -1.0
+
+MARKER_STARTS = "<[{%@!+*"
+_MARKER = re.compile(r"<[^<>]*>|\[[^\[\]]*\]|\{[^{}]*\}|%[A-Za-z]+|@|![A-Z_]+|\+\+\w+\+\+|\*+")
+_CHANNEL = re.compile(r"(?:ch(?:annel)?[_-]?)?([0-9]{1,4})")
+
+
+def is_marker(word: str) -> bool:
+    """Whether a recognizer's word stands for silence, noise or a masked word: `<unk>`, `[noise]`, `%HESITATION`."""
+    return _MARKER.fullmatch(word) is not None
+
+
+def words_of(text: str) -> list[Token]:
+    """Untimed tokens, for text with no times of any kind."""
+    return [Token(word) for word in text.split() if not is_marker(word)]
+
+
+def number(text: str) -> float:
+    """A finite number, with a decimal point or a decimal comma. Raises ValueError, for the reader to place."""
+    try:
+        value = float(text.replace(",", "."))
+    except ValueError:
+        raise ValueError(f"{quoted(text)} is not a number") from None
+    if not math.isfinite(value):
+        raise ValueError(f"{quoted(text)} is not a finite number")
+    return value
+
+
+def span(start: Seconds | None, end: Seconds | None) -> tuple[Seconds | None, Seconds | None]:
+    """Both times or neither, with a writer's small slips mended. Raises ValueError, for the reader to place."""
+    if start is None:
+        if end is None:
+            return None, None
+        start = end
+    elif end is None:
+        end = start
+    if not (_EARLIEST_START <= start <= MAX_SECONDS and _EARLIEST_START <= end <= MAX_SECONDS):
+        raise ValueError(f"times must lie between 0 and {MAX_SECONDS:,.0f} seconds")
+    start = start if start > 0 else 0.0
+    return start, max(start, end)
+
+
+def channel_numbers(names: Iterable[str]) -> dict[str, str]:
+    """Our name for each of one recording's channels, so that `A`, `1`, `ch_0` and `left` all meet as "1"."""
+    plain = {name: name.strip().lower() for name in names}
+    digits = {name: int(match[1]) for name, text in plain.items() if (match := _CHANNEL.fullmatch(text))}
+    from_zero = 0 in digits.values() or any(plain[name].startswith("ch_") for name in digits)
+    numbers = {name: value + from_zero for name, value in digits.items()}
+    for name, text in plain.items():
+        if text in ("l", "left", "r", "right"):
+            numbers[name] = 1 if text[0] == "l" else 2
+        elif len(text) == 1 and "a" <= text <= "h":
+            numbers[name] = ord(text) - ord("a") + 1
+    first_free = max(numbers.values(), default=0) + 1
+    numbers |= {name: value for value, name in enumerate(sorted(plain.keys() - numbers.keys()), first_free)}
+    return {name: str(value) for name, value in numbers.items()}
+
+
+def best_of(rivals: Iterable[Token]) -> Token | None:
+    """The likeliest word of a bin, with the others as its alternatives. Empty text means that nothing was said.
+
+    Where nothing is likeliest the token's text is empty, so that its rivals stay in the network and off the best path.
+    """
+    ranked = sorted(rivals, key=lambda rival: -(rival.confidence or 0.0))[: MAX_ALTERNATIVES + 1]
+    if not any(rival.text for rival in ranked):
+        return None
+    others = tuple(Alternative(rival.text, rival.confidence, rival.phonemes) for rival in ranked[1:])
+    return ranked[0]._replace(alternatives=others)
+
+
+def in_time_order(tokens: list[Token]) -> list[Token]:
+    """Sorted by start, if every token has one."""
+    return tokens if None in map(attrgetter("start"), tokens) else sorted(tokens, key=attrgetter("start"))
+
+
+def too_many_tokens(name: str) -> TooLargeError:
+    return TooLargeError(f"{name}: more than the limit of {MAX_TOKENS:,} tokens or lines. Split the file")
+
+
+def finished(transcripts: Sequence[Transcript], name: str) -> tuple[Transcript, ...]:
+    """A reader's transcripts, checked against the limits and cleared of times and confidences that mean nothing."""
+    count = sum(len(transcript.tokens) for transcript in transcripts)
+    if count == 0:
+        raise InputError(f"{name}: there are no words in this file. Check that the recognizer heard any speech")
+    if count > MAX_TOKENS:
+        raise too_many_tokens(name)
+    return tuple(replace(transcript, tokens=_finished_tokens(transcript.tokens, name)) for transcript in transcripts)
+
+
+def _finished_tokens(tokens: tuple[Token, ...], name: str) -> tuple[Token, ...]:
+    rivals = [rival for token in tokens for rival in token.alternatives]
+    words: list[Token | Alternative] = [*tokens, *rivals]
+    longest = max(map(attrgetter("text"), words), key=len, default="")
+    if len(longest) > MAX_TOKEN_CHARACTERS:
+        raise TooLargeError(
+            f"{name}: a token is longer than the limit of {MAX_TOKEN_CHARACTERS:,} characters: {quoted(longest)}"
+        )
+    if not any(map(attrgetter("end"), tokens)) and any(token.end is not None for token in tokens):
+        tokens = tuple(token._replace(start=None, end=None) for token in tokens)
+    confidences = set(map(attrgetter("confidence"), words)) - {None}
+    if not confidences or (min(confidences) >= 0 and 0 < max(confidences) <= 1):
+        return tokens
+    probabilities = min(confidences) >= 0 and 0 < max(confidences) <= _LARGEST_PROBABILITY
+
+    def mended(confidence: float | None) -> float | None:
+        return min(confidence, 1.0) if probabilities and confidence is not None else None
+
+    return tuple(
+        token._replace(
+            confidence=mended(token.confidence),
+            alternatives=tuple(rival._replace(confidence=mended(rival.confidence)) for rival in token.alternatives),
+        )
+        for token in tokens
+    )

@@ -1,0 +1,138 @@
+"""Term lists and tables, as people type them or save them from a spreadsheet."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from indexer.errors import InputError, bad_line
+from indexer.text import read_text
+
+SEPARATORS = "\t,;|"
+HEADER_SEARCH_ROWS = 50
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+_SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[\t,; ]*(?=\n)', re.IGNORECASE)
+_QUOTED_CELL = re.compile(r'"((?:[^"]|"")*)"')
+
+
+class Row(NamedTuple):
+    line: int
+    values: dict[str, str]
+
+
+def read_table(path: Path, columns: Sequence[str]) -> list[Row]:
+    """The rows under the first header that has all of `columns`. A missing cell is an empty string."""
+    text, separators = _declared_separators(read_text(path))
+    rows = _table(text, str(path), separators, columns)
+    if rows is None:
+        raise InputError(f"{path}: no header row with the columns {', '.join(columns)}. Add one above the data")
+    return rows
+
+
+def read_terms(path: Path) -> list[str]:
+    """Each distinct term of a list with one term a line, or of a table with a `term` column."""
+    text, separators = _declared_separators(read_text(path))
+    rows = _table(text, str(path), separators, ["term"])
+    cells = _listed_terms(text, str(path)) if rows is None else (row.values["term"] for row in rows)
+    terms = list(dict.fromkeys(cell.replace("\n", " ") for cell in cells if cell))
+    if not terms:
+        raise InputError(f"{path}: there are no terms in this file")
+    return terms
+
+
+def as_text(cell: str) -> str:
+    """A cell that a spreadsheet will show, and not run as a formula."""
+    return "'" + cell if cell.startswith(FORMULA_STARTS) or cell.lstrip().startswith(FORMULA_STARTS) else cell
+
+
+def _declared_separators(text: str) -> tuple[str, str]:
+    """The text less Excel's `sep=` line, and the separators that it may use."""
+    declared = _SEPARATOR_LINE.match(text)
+    return (text[declared.end() :], declared[1]) if declared and declared[1] != '"' else (text, SEPARATORS)
+
+
+def _table(text: str, name: str, separators: str, columns: Sequence[str]) -> list[Row] | None:
+    headers = [
+        (line, -len(cells), order, [cell.lower() for cell in cells])
+        for order, separator in enumerate(separators)
+        for line, cells in _first_rows(text, separator)
+        if {column.lower() for column in columns} <= {cell.lower() for cell in cells}
+    ]
+    if not headers:
+        return None
+    header_line, _, order, header = min(headers)
+    lines = text.split("\n")
+    for column in columns:
+        if header.count(column.lower()) > 1:
+            raise bad_line(name, header_line, lines[header_line - 1], f"two columns are named {column}")
+    if len(header) == 1:
+        # With one column nothing needs separating, so a comma is part of the cell.
+        records = ((line, [_lone_cell(cell)]) for line, cell in enumerate(lines, 1))
+        return _rows(records, header_line, header, name)
+    return _rows(_records(text, separators[order], name), header_line, header, name)
+
+
+def _rows(records: Iterator[tuple[int, list[str]]], header_line: int, header: list[str], name: str) -> list[Row]:
+    rows = []
+    for line, cells in records:
+        if line <= header_line or not any(cells) or (len(header) > 1 and [c.lower() for c in cells] == header):
+            continue
+        if any(cells[len(header) :]):
+            cause = "more cells than the header has. Put quotes around a cell that holds the separator"
+            raise bad_line(name, line, " | ".join(cells), cause)
+        cells += [""] * (len(header) - len(cells))
+        rows.append(Row(line, {column: cell for column, cell in zip(header, cells, strict=False) if column}))
+    return rows
+
+
+def _first_rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
+    """Each line on its own, so that a stray quote in a title can't hide the header."""
+    for number, line in enumerate(islice(io.StringIO(text), HEADER_SEARCH_ROWS), 1):
+        cells = next(csv.reader([line[: csv.field_size_limit()]], delimiter=separator, skipinitialspace=True))
+        yield number, [cell.strip() for cell in cells]
+
+
+def _records(text: str, separator: str, name: str) -> Iterator[tuple[int, list[str]]]:
+    lines = text.split("\n")
+    done = 0
+    while done < len(lines):
+        rest = (lines[index] + "\n" for index in range(done, len(lines)))
+        reader = csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True)
+        try:
+            cells, length = next(reader), reader.line_num
+        except csv.Error:
+            if reader.line_num > 1 or len(lines[done]) > csv.field_size_limit():
+                raise bad_line(name, done + 1, lines[done], "a quote is not closed, or a cell is too long") from None
+            # Typed by hand, as in `"Big Blue" servers`: the quotes are part of the text.
+            spaced = re.sub(f'" +(?={re.escape(separator)}|$)', '"', lines[done])
+            if spaced != lines[done]:
+                lines[done] = spaced
+                continue
+            cells, length = [_lone_cell(cell) for cell in lines[done].split(separator)], 1
+        yield done + 1, [cell.strip() for cell in cells]
+        done += length
+
+
+def _listed_terms(text: str, name: str) -> Iterator[str]:
+    lines = [(number, line.strip()) for number, line in enumerate(text.split("\n"), 1) if line.strip(SEPARATORS + " ")]
+    for separator in ",;":
+        # A spreadsheet pads every row out to its widest.
+        while lines and all(line.endswith(separator) for _, line in lines):
+            lines = [(number, line[:-1]) for number, line in lines]
+    for number, line in lines:
+        if "\t" in line:
+            raise bad_line(name, number, line, "several columns, and none is headed `term`. Add that header")
+        yield _lone_cell(line)
+
+
+def _lone_cell(line: str) -> str:
+    """Quotes go only where a spreadsheet would have put them: around the whole cell."""
+    cell = line.strip()
+    if not cell.strip(SEPARATORS):
+        return ""
+    whole = _QUOTED_CELL.fullmatch(cell)
+    return whole[1].replace('""', '"').strip() if whole else cell
