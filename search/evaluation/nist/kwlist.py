@@ -1,0 +1,58 @@
+"""The kwlist: the terms to search for, each with an id."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from indexer.errors import InputError, quoted
+from search.evaluation.nist.elements import read_elements
+
+
+class Keyword(NamedTuple):
+    kwid: str
+    text: str
+
+
+@dataclass(frozen=True)
+class KeywordList:
+    keywords: tuple[Keyword, ...]
+    filename: str = ""
+    language: str = ""
+    ignores_case: bool = True
+
+    @classmethod
+    def from_terms(cls, terms: Iterable[str]) -> Self:
+        return cls(tuple(Keyword(f"KW-{number:04}", term) for number, term in enumerate(dict.fromkeys(terms), 1)))
+
+    @property
+    def terms(self) -> list[str]:
+        """What to search for: each text once, though several ids may share it."""
+        return list(dict.fromkeys(keyword.text for keyword in self.keywords))
+
+
+def is_kwlist(text: str) -> bool:
+    return text.lstrip("\ufeff \t\r\n").startswith("<") and re.search(r"<kwlist[\s/>]", text) is not None
+
+
+def read_kwlist(path: Path) -> KeywordList:
+    texts: dict[str, str] = {}
+    for element in read_elements(path, "kwlist"):
+        if element.tag == "kwtext":
+            keyword = element.inside("kw")
+            kwid = keyword.required("kwid")
+            if kwid in texts:
+                raise keyword.error(f"repeats the kwid {quoted(kwid)}")
+            texts[kwid] = " ".join("".join(element.pieces).split())
+        elif element.tag == "kw" and not texts.get(element.required("kwid")):
+            raise element.error("has no text in a <kwtext>")
+    if not texts:
+        raise InputError(f"{path}: the kwlist has no <kw>")
+    header = element.attributes
+    return KeywordList(
+        keywords=tuple(Keyword(kwid, text) for kwid, text in texts.items()),
+        filename=path.name,
+        language=header.get("language", ""),
+        ignores_case=header.get("compareNormalize", "lowercase") == "lowercase",
+    )

@@ -1,0 +1,112 @@
+"""Our benchmark layout: a folder with tables of terms, recordings and occurrences, and a table of hits."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+
+from indexer.errors import InputError, NotFoundError, bad_line, quoted
+from indexer.tables import Row, as_text, read_table
+from indexer.transcript import DEFAULT_CHANNEL, Seconds
+from search.evaluation.detection import Detection
+from search.evaluation.truth import Occurrence, Truth
+
+ANSWERS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+GROUPED_THOUSANDS = re.compile(r"-?[1-9]\d{0,2},\d{3}")
+DECIMAL_COMMA = re.compile(r"-?\d+,\d+")
+
+
+class Table:
+    """A table whose cells are checked as they are taken."""
+
+    def __init__(self, path: Path, texts: Sequence[str], numbers: Sequence[str] = ()) -> None:
+        self.path = path
+        self.rows = read_table(path, [*texts, *numbers])
+        self._numbers = numbers
+
+    def error(self, row: Row, cause: str) -> InputError:
+        return bad_line(str(self.path), row.line, " | ".join(row.values.values()), cause)
+
+    def text(self, row: Row, column: str) -> str:
+        cell = row.values[column]
+        if not cell:
+            raise self.error(row, f"the {column} is empty")
+        # Our own tables guard a cell such as "-ism" from spreadsheets.
+        return cell[1:] if cell[0] == "'" and as_text(cell[1:]) == cell else cell
+
+    def number(self, row: Row, column: str) -> float:
+        cell = row.values[column]
+        if "," in cell and self._has_decimal_commas:
+            cell = cell.replace(",", ".")
+        try:
+            value = float(cell)
+        except ValueError:
+            value = math.nan
+        if not math.isfinite(value):
+            raise self.error(row, f"{column} must be a number such as 1234.5, not {quoted(row.values[column])}")
+        return value
+
+    def span(self, row: Row) -> tuple[Seconds, Seconds]:
+        start, end = self.number(row, "start"), self.number(row, "end")
+        if end < start:
+            raise self.error(row, "the end is before the start")
+        return start, end
+
+    @cached_property
+    def _has_decimal_commas(self) -> bool:
+        """1,250 can be read two ways, until a number such as 12,5 settles it."""
+        cells = (row.values[column] for row in self.rows for column in self._numbers)
+        return any(DECIMAL_COMMA.fullmatch(cell) and not GROUPED_THOUSANDS.fullmatch(cell) for cell in cells)
+
+
+def read_split(folder: Path) -> Truth:
+    if not folder.is_dir():
+        raise NotFoundError(f"{folder}: no such folder. A split has terms.tsv, recordings.tsv and occurrences.tsv")
+    terms = _read_classes(folder / "terms.tsv")
+    lengths = _read_lengths(folder / "recordings.tsv")
+    table = Table(folder / "occurrences.tsv", ["term", "recording"], ["start", "end"])
+    occurrences = defaultdict(list)
+    for row in table.rows:
+        term, recording = table.text(row, "term"), table.text(row, "recording")
+        if term not in terms:
+            raise table.error(row, "the term is not in terms.tsv")
+        if recording not in lengths:
+            raise table.error(row, "the recording is not in recordings.tsv")
+        occurrences[term].append(Occurrence(recording, *table.span(row)))
+    return Truth(terms, dict(occurrences), sum(lengths.values()), frozenset(lengths))
+
+
+def read_hits(path: Path) -> Iterator[Detection]:
+    """A table like those that `saidwhen search` prints. Without an `accepted` column, every hit is accepted."""
+    table = Table(path, ["term", "recording"], ["start", "end", "score"])
+    for row in table.rows:
+        accepted = ANSWERS.get(row.values.get("accepted", "true").lower())
+        if accepted is None:
+            raise table.error(row, "accepted must be true or false")
+        term, recording = table.text(row, "term"), table.text(row, "recording")
+        channel = row.values.get("channel") or DEFAULT_CHANNEL
+        yield Detection(term, recording, *table.span(row), table.number(row, "score"), accepted, channel)
+
+
+def _read_classes(path: Path) -> dict[str, str]:
+    table = Table(path, ["term"])
+    classes: dict[str, str] = {}
+    for row in table.rows:
+        term_class = row.values.get("class", "").lower()
+        if classes.setdefault(table.text(row, "term"), term_class) != term_class:
+            raise table.error(row, "the term is listed above with another class")
+    return classes
+
+
+def _read_lengths(path: Path) -> dict[str, Seconds]:
+    table = Table(path, ["recording"], ["seconds"])
+    lengths: dict[str, Seconds] = {}
+    for row in table.rows:
+        seconds = table.number(row, "seconds")
+        if seconds < 0:
+            raise table.error(row, "the length is negative")
+        if lengths.setdefault(table.text(row, "recording"), seconds) != seconds:
+            raise table.error(row, "the recording is listed above with another length")
+    return lengths

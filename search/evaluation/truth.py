@@ -1,0 +1,71 @@
+"""What was really said, and which speech is scored."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+from typing import NamedTuple
+
+from indexer.transcript import DEFAULT_CHANNEL, Seconds
+from search.evaluation.detection import channel_number
+
+# Times are written to a few decimals, but a start plus a duration is not exact in binary.
+ROUNDING: Seconds = 1e-6
+
+
+class Occurrence(NamedTuple):
+    """A place where a term was spoken."""
+
+    recording: str
+    start: Seconds
+    end: Seconds
+    channel: str = DEFAULT_CHANNEL
+
+
+class Excerpt(NamedTuple):
+    """A stretch of one channel that is scored."""
+
+    recording: str
+    start: Seconds
+    end: Seconds
+    channel: str
+
+
+def track(recording: str, channel: str) -> tuple[str, int | str]:
+    """One channel of one recording, however the channel is written."""
+    number = channel_number(channel)
+    return recording, channel if number is None else number
+
+
+class Excerpts:
+    """Tells whether a place lies wholly inside one excerpt."""
+
+    def __init__(self, excerpts: Iterable[Excerpt]) -> None:
+        by_track = defaultdict(list)
+        for excerpt in sorted(excerpts):
+            by_track[track(excerpt.recording, excerpt.channel)].append(excerpt)
+        self._starts = {key: [e.start for e in found] for key, found in by_track.items()}
+        self._furthest_ends = {key: list(accumulate((e.end for e in found), max)) for key, found in by_track.items()}
+
+    def hold(self, recording: str, channel: str, start: Seconds, end: Seconds) -> bool:
+        key = track(recording, channel)
+        begun = bisect_right(self._starts.get(key, ()), start + ROUNDING)
+        return begun > 0 and end <= self._furthest_ends[key][begun - 1] + ROUNDING
+
+
+@dataclass(frozen=True)
+class Truth:
+    """A term list, and every place in some recordings where its terms are spoken."""
+
+    terms: Mapping[str, str]
+    """Each listed term's class, such as iv or oov. It is empty for a term that has none."""
+    occurrences: Mapping[str, Sequence[Occurrence]]
+    seconds: Seconds
+    recordings: frozenset[str]
+    excerpts: Excerpts | None = None
+    """Without excerpts, recordings are scored whole and their channels are not told apart."""
+
+    @property
+    def spoken_terms(self) -> list[str]:
+        return [term for term in self.terms if self.occurrences.get(term)]
