@@ -21,6 +21,8 @@ from search.evaluation import Detection
 # gave the best F, MAP and MTWV. The threshold gave the best ATWV with at most 10 hits per 100 absent terms.
 EDIT_LENGTHS = (3, 6)
 ACCEPTED_SCORE = 0.87
+# Small enough to do no more than break ties.
+LONE_VOTE_COST = 0.001
 
 POSSESSIVE = re.compile(r"['’]s\b")
 DROPPED = re.compile(r"['’\u0300-\u036f]")
@@ -38,12 +40,12 @@ class Text(NamedTuple):
 
 
 def exact_words(folders: Sequence[Path], terms: Iterable[str]) -> list[Detection]:
-    """Places where any recognizer wrote the term, whatever its case, punctuation or possessive. All score 1."""
+    """Places where any recognizer wrote the term, whatever its case, punctuation or possessive."""
     return _search(folders, terms, lambda word: 0)
 
 
 def fuzzy_words(folders: Sequence[Path], terms: Iterable[str]) -> list[Detection]:
-    """The same with letter edits in longer words. The score is 1 less the share of the term's letters edited."""
+    """The same with letter edits in longer words. Each edited letter costs its share of the term's letters."""
     return _search(folders, terms, lambda word: sum(len(word) >= length for length in EDIT_LENGTHS))
 
 
@@ -72,22 +74,25 @@ def _search(folders: Sequence[Path], terms: Iterable[str], allowed_edits: Callab
                     score = 1 - sum(edits) / sum(map(len, words))
                     yield Detection(term, text.recording, start, end, score, score >= ACCEPTED_SCORE, text.channel)
 
-    return [hit for term in dict.fromkeys(terms) for hit in _one_per_place(hits(term))]
+    return [_merged(place) for term in dict.fromkeys(terms) for place in _places(hits(term))]
 
 
-def _one_per_place(hits: Iterable[Detection]) -> Iterator[Detection]:
-    """The best of each group of overlapping hits."""
-    group: list[Detection] = []
+def _places(hits: Iterable[Detection]) -> list[list[Detection]]:
+    """Groups of overlapping hits."""
+    groups: list[list[Detection]] = []
     for hit in sorted(hits, key=attrgetter("recording", "channel", "start")):
-        if group and (
-            (hit.recording, hit.channel) != (group[0].recording, group[0].channel)
-            or hit.start > max(member.end for member in group)
-        ):
-            yield max(group, key=attrgetter("score"))
-            group = []
-        group.append(hit)
-    if group:
-        yield max(group, key=attrgetter("score"))
+        last = groups[-1] if groups else []
+        if any(hit.start < o.end and (hit.recording, hit.channel) == (o.recording, o.channel) for o in last):
+            last.append(hit)
+        else:
+            groups.append([hit])
+    return groups
+
+
+def _merged(place: Sequence[Detection]) -> Detection:
+    """The closest spelling. Among places that are equally close, those that more recognizers found come first."""
+    best = max(place, key=attrgetter("score"))
+    return best._replace(score=best.score - LONE_VOTE_COST / len(place))
 
 
 def _words(text: str) -> list[str]:

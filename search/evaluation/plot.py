@@ -13,7 +13,7 @@ from matplotlib.lines import Line2D
 from numpy.typing import ArrayLike, NDArray
 
 from indexer.errors import InputError
-from search.evaluation.figures import BETA, Figures
+from search.evaluation.figures import Figures
 from search.evaluation.report import Report
 
 MISS_TICKS = (0.001, 0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.6, 0.8, 0.9, 0.95, 0.99)
@@ -71,13 +71,10 @@ def det_figure(report: Report) -> Figure:
 
 
 def _draw(axes: Axes, name: str, figures: Figures, x_ticks: list[float], y_ticks: list[float]) -> Line2D:
-    # The curve starts from accepting nothing.
-    false_alarms = np.concatenate([[0], figures.sweep.false_alarm_rate])
-    misses = np.concatenate([[1], 1 - figures.sweep.recall])
-    x, y = _deviates(false_alarms, x_ticks), _deviates(misses, y_ticks)
-    label = f"{name}: MTWV {figures.mtwv:.3f}, ATWV {figures.atwv:.3f}"
-    (curve,) = axes.plot(x, y, label=label)
-    best = np.argmin(misses + BETA * false_alarms)
+    sweep = figures.sweep
+    x, y = _deviates(sweep.false_alarm_rate, x_ticks), _deviates(1 - sweep.recall, y_ticks)
+    (curve,) = axes.plot(x, y, label=f"{name}: MTWV {figures.mtwv:.3f}, ATWV {figures.atwv:.3f}")
+    best = sweep.thresholds == figures.mtwv_threshold
     axes.plot(x[best], y[best], color=curve.get_color(), **MARKERS["best"])
     accepted = _deviates([figures.false_alarm_rate], x_ticks), _deviates([figures.miss_rate], y_ticks)
     axes.plot(*accepted, color=curve.get_color(), **MARKERS["accepted"])

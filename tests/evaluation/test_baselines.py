@@ -21,19 +21,22 @@ def untimed(root, name, sentence):
 def test_exact_words_ignore_case_punctuation_and_possessives(tmp_path):
     folder = timed(tmp_path, "one", "at Coca Cola's plant in Afimed")
     hits = exact_words([folder], ["coca-cola", "affimed", "afimed plant", "?"])
-    assert [hit[:6] for hit in hits] == [("coca-cola", "call", 1, 2.8, 1, True)]
+    assert [(*hit[:4], hit.accepted) for hit in hits] == [("coca-cola", "call", 1, 2.8, True)]
 
 
 def test_fuzzy_words_allow_more_edits_in_longer_words(tmp_path):
     folder = timed(tmp_path, "one", "to cat afimet therapeutic")
     hits = fuzzy_words([folder], ["do", "cut", "cup", "affimed", "therapeutics"])
-    assert {hit.term: hit.score for hit in hits} == approx({"cut": 2 / 3, "affimed": 5 / 7, "therapeutics": 11 / 12})
+    expected = {"cut": 2 / 3, "affimed": 5 / 7, "therapeutics": 11 / 12}
+    assert {hit.term: hit.score for hit in hits} == approx(expected, abs=0.002)
     assert [hit.term for hit in hits if hit.accepted] == ["therapeutics"]
 
 
 def test_recognizers_give_one_hit_a_place(tmp_path):
     folders = [timed(tmp_path, "one", "afimed and affimed"), timed(tmp_path, "two", "affimed and others", delay=0.1)]
-    assert [(hit.start, hit.score) for hit in fuzzy_words(folders, ["affimed"])] == [(0.1, 1), (2, 1)]
+    both, lone = fuzzy_words(folders, ["affimed"])
+    assert (both.start, lone.start) == (0.1, 2)
+    assert both.score > lone.score > 0.99
 
 
 def test_a_recognizer_without_times_borrows_them(tmp_path):

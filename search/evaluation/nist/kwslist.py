@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import lru_cache
 from pathlib import Path
 from xml.sax.saxutils import quoteattr
 
@@ -90,5 +91,6 @@ def _hit_line(hit: Detection) -> str:
     )
 
 
+@lru_cache(maxsize=4096)
 def _attribute(text: str) -> str:
     return quoteattr(NOT_XML.sub("\ufffd", text))
