@@ -1,5 +1,7 @@
 """Errors that are the user's to fix. Their messages are shown as they are, with no traceback."""
 
+from collections.abc import Sequence
+
 QUOTED_CHARACTERS = 80
 
 
@@ -13,6 +15,14 @@ class TooLargeError(InputError):
 
 class ConflictError(InputError):
     """An input contradicts what is stored or what came with it."""
+
+
+class OutputError(InputError):
+    """Some recognizers' outputs can't be indexed, though the others' could."""
+
+    def __init__(self, message: str, recognizers: Sequence[str] = ()) -> None:
+        super().__init__(message)
+        self.recognizers = recognizers
 
 
 class NotFoundError(InputError):

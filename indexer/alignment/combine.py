@@ -1,0 +1,140 @@
+"""Transcripts in, a confusion network out."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from indexer.alignment.band import Timed, find_band
+from indexer.alignment.grid import Grid
+from indexer.alignment.order import in_order
+from indexer.alignment.timing import bin_times, find_utterances, word_starts
+from indexer.alignment.units import regroup
+from indexer.arrays import Floats, Ints, owners, to_offsets
+from indexer.languages import Language
+from indexer.network import ABSENT, FIRST_SYMBOL, NO_CONFIDENCE, TICKS_PER_SECOND, Network, Words
+from indexer.pronounced import Path, Vocabulary, to_paths
+from indexer.transcript import Transcript
+
+
+@dataclass(frozen=True, eq=False)
+class Alignment:
+    """One channel's paths, aligned phoneme by phoneme."""
+
+    channel: str
+    vocabulary: Vocabulary
+    paths: list[Path]
+    grid: Grid
+    starts: Floats
+    ends: Floats
+    utterances: Ints
+
+
+def align(transcripts: Sequence[Transcript], language: Language) -> Alignment | None:
+    """Align one channel's transcripts. None if they hold no speech."""
+    vocabulary = Vocabulary(language)
+    paths = [path for transcript in transcripts for path in to_paths(transcript, vocabulary) if len(path.symbols)]
+    if not paths:
+        return None
+    paths = in_order(paths, vocabulary)
+    grid = align_paths(paths, vocabulary)
+    starts, ends = bin_times(paths, grid)
+    utterances = find_utterances(starts, ends, word_starts(paths, grid))
+    return Alignment(transcripts[0].channel, vocabulary, paths, grid, starts, ends, utterances)
+
+
+def align_paths(paths: Sequence[Path], vocabulary: Vocabulary) -> Grid:
+    is_vowel = np.array([vocabulary.language.is_vowel(name) for name in vocabulary.symbols])
+    lengths = np.ones(len(is_vowel), np.int64)
+    timed = [Timed(path.symbols, *path.symbol_bounds()) for path in paths]
+    grid = Grid.from_path(paths[0].symbols)
+    for path in timed[1:]:
+        grid = grid.with_path(
+            path.symbols, find_band(path, *_backbone(grid, timed), len(grid.cells)), is_vowel, lengths
+        )
+    return grid
+
+
+def _backbone(grid: Grid, paths: Sequence[Timed]) -> tuple[Timed, Ints]:
+    """The reference's path, with the next source standing in wherever it is absent."""
+    rows = (grid.cells != ABSENT).argmax(axis=1)
+    symbols = grid.cells[np.arange(len(rows)), rows]
+    bins = np.flatnonzero(symbols >= FIRST_SYMBOL)
+    earliest, latest = np.full((2, len(rows)), np.nan)
+    for path, places in zip(paths, grid.bins, strict=False):
+        untimed = np.isnan(earliest[places])
+        earliest[places[untimed]], latest[places[untimed]] = path.earliest[untimed], path.latest[untimed]
+    return Timed(symbols[bins], earliest[bins], latest[bins]), bins
+
+
+def to_network(alignment: Alignment, units: Ints | None = None) -> Network:
+    """`units` gives each utterance's unit, as a position in UNITS. The default is phonemes."""
+    paths, grid, vocabulary = alignment.paths, alignment.grid, alignment.vocabulary
+    starts, ends, utterances = alignment.starts, alignment.ends, alignment.utterances
+    if units is None:
+        units = np.zeros(len(utterances) - 1, np.uint8)
+    if units.any():
+        paths, grid, firsts, lasts, homes = regroup(paths, grid, vocabulary, utterances, units)
+        starts, ends = starts[firsts], np.maximum(ends[lasts], starts[firsts])
+        kept, counts = np.unique(homes, return_counts=True)
+        utterances, units = to_offsets(counts), units[kept]
+    symbols, cells = _in_name_order(list(vocabulary.symbols), _own_cells(paths, grid))
+    return Network(
+        language=vocabulary.language.code,
+        channel=alignment.channel,
+        sources=tuple(path.source for path in paths),
+        symbols=symbols,
+        cells=cells,
+        starts=np.rint(starts * TICKS_PER_SECOND).astype(np.int64),
+        ends=np.rint(ends * TICKS_PER_SECOND).astype(np.int64),
+        timed=any(np.isfinite(path.earliest).any() for path in paths),
+        utterances=utterances,
+        units=units.astype(np.uint8),
+        words=_words(paths, grid, vocabulary),
+    )
+
+
+def _own_cells(paths: Sequence[Path], grid: Grid) -> Ints:
+    """The cells, with each path of rivals absent where it only repeats its hypothesis."""
+    cells = grid.cells.copy()
+    best_rows = {path.source: row for row, path in enumerate(paths)}
+    for row, path in enumerate(paths):
+        if path.source.rival and (best := best_rows.get(path.source._replace(rival=0))) is not None:
+            echoes = grid.cells[:, row] == grid.cells[:, best]
+            echoes[grid.bins[row][path.is_own[owners(path.offsets)]]] = False
+            for first, last in zip(*_word_bins(path, grid.bins[row]), strict=True):
+                echoes[first:last] = False
+            cells[echoes, row] = ABSENT
+    return cells
+
+
+def _word_bins(path: Path, bins: Ints) -> tuple[Ints, Ints]:
+    return bins[path.offsets[:-1]][path.is_own], bins[path.offsets[1:] - 1][path.is_own]
+
+
+def _in_name_order(names: Sequence[str], cells: Ints) -> tuple[tuple[str, ...], Ints]:
+    used = np.flatnonzero(np.bincount(cells.ravel(), minlength=len(names))[FIRST_SYMBOL:]) + FIRST_SYMBOL
+    order = [*range(FIRST_SYMBOL), *sorted(used.tolist(), key=names.__getitem__)]
+    numbers = np.zeros(len(names), np.int32)
+    numbers[order] = np.arange(len(order))
+    return tuple(names[old] for old in order), numbers[cells]
+
+
+def _words(paths: Sequence[Path], grid: Grid, vocabulary: Vocabulary) -> Words:
+    spans = [_word_bins(path, bins) for path, bins in zip(paths, grid.bins, strict=True)]
+    percents = np.concatenate([path.confidences[path.is_own] for path in paths]).clip(0, 1) * 100
+    entries = np.concatenate([path.entries[path.is_own] for path in paths])
+    known = list(vocabulary.entries)
+    written = {number: known[number][:2] for number in np.unique(entries).tolist()}
+    distinct = {pair: number for number, pair in enumerate(sorted(set(written.values())))}
+    numbers = np.zeros(len(known), np.int32)
+    numbers[list(written)] = [distinct[pair] for pair in written.values()]
+    return Words(
+        offsets=to_offsets([len(firsts) for firsts, _ in spans]),
+        first_bins=np.concatenate([firsts for firsts, _ in spans]),
+        last_bins=np.concatenate([lasts for _, lasts in spans]),
+        confidences=np.nan_to_num(np.rint(percents), nan=NO_CONFIDENCE).astype(np.uint8),
+        entries=numbers[entries],
+        texts=tuple(text for text, _ in distinct),
+        spellings=tuple(spelling for _, spelling in distinct),
+    )

@@ -1,0 +1,166 @@
+"""Transcripts as sequences of phonemes, ready to be aligned."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from indexer.arrays import Bools, Floats, Ints, Numbering, gather, owners, to_offsets, to_ragged
+from indexer.errors import InputError, OutputError, quoted
+from indexer.languages import Language, Phonemes, Reading, Word, fold
+from indexer.network import RESERVED_SYMBOLS, Source
+from indexer.transcript import Kind, Token, Transcript
+
+MAX_RIVALS = 8
+
+
+class Entry(NamedTuple):
+    """A distinct word of a recording."""
+
+    text: str
+    spelling: str
+    phonemes: Phonemes
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """Numbers for the words and symbols that one channel's paths share."""
+
+    language: Language
+    entries: Numbering[Entry] = field(default_factory=Numbering)
+    symbols: Numbering[str] = field(default_factory=lambda: Numbering(zip(RESERVED_SYMBOLS, range(3), strict=True)))
+
+    def number(self, text: str, reading: Reading) -> list[int]:
+        if len(reading) > 1 and not self.language.word_separator:
+            return [self.entries[Entry(word.spelling, *word)] for word in reading]
+        return [self.entries[Entry("" if position else text, *word)] for position, word in enumerate(reading)]
+
+    def spell(self, entries: Ints) -> tuple[Ints, Ints]:
+        """The phonemes of the words, with each word's offset among them."""
+        symbols = self.symbols
+        return gather(*to_ragged([[symbols[name] for name in entry.phonemes] for entry in self.entries]), entries)
+
+
+@dataclass(frozen=True, eq=False)
+class Path:
+    """One source's words and their symbols."""
+
+    source: Source
+    symbols: Ints
+    offsets: Ints
+    """Where each word's symbols begin."""
+    entries: Ints
+    tokens: Ints
+    """The position of each word's token in the transcript."""
+    confidences: Floats
+    earliest: Floats
+    """The start of each word's token, or NaN."""
+    latest: Floats
+    is_own: Bools
+    """False for the words that a path of rivals borrows from its hypothesis in order to be aligned."""
+
+    def symbol_bounds(self) -> tuple[Floats, Floats]:
+        """Between which times each symbol was spoken."""
+        words = owners(self.offsets)
+        return self.earliest[words], self.latest[words]
+
+    def symbol_times(self) -> tuple[Floats, Floats]:
+        """Each symbol's even share of its token's time."""
+        earliest, latest = self.symbol_bounds()
+        tokens = self.tokens[owners(self.offsets)]
+        counts = np.bincount(tokens)
+        share = (latest - earliest) / counts[tokens]
+        starts = earliest + share * (np.arange(len(tokens)) - to_offsets(counts)[tokens])
+        return starts, starts + share
+
+    @property
+    def has_word_times(self) -> bool:
+        """Whether most words have times of their own, and not just their cue's."""
+        return 2 * len(np.unique(self.tokens[np.isfinite(self.earliest)])) > len(self.tokens)
+
+
+def to_paths(transcript: Transcript, vocabulary: Vocabulary) -> Iterator[Path]:
+    """The transcript's own path, then a path for each depth of its tokens' alternatives."""
+    source = Source(transcript.recognizer, transcript.kind or Kind.WORD, transcript.rank)
+    tokens = transcript.tokens
+    yield to_path(tokens, source, vocabulary)
+    depth = min(MAX_RIVALS, max((len(token.alternatives) for token in tokens), default=0))
+    for rival in range(depth if source.is_best_path else 0):
+        path = to_path([_rival(token, rival) for token in tokens], source._replace(rival=rival + 1), vocabulary)
+        has_rival = np.array([len(token.alternatives) > rival for token in tokens])
+        yield replace(path, is_own=has_rival[path.tokens])
+
+
+def to_path(tokens: Sequence[Token], source: Source, vocabulary: Vocabulary) -> Path:
+    known: dict[tuple[str, Reading], list[int]] = {}
+    entries: list[int] = []
+    positions: list[int] = []
+    for position, text, reading in _spoken(tokens, source, vocabulary.language):
+        numbers = known.get((text, reading))
+        if numbers is None:
+            numbers = known[text, reading] = vocabulary.number(text, reading)
+        entries += numbers
+        positions += [position] * len(numbers)
+    words, word_tokens = np.array(entries, np.int32), np.array(positions, np.int32)
+    starts, ends, confidences = (
+        np.array([token[1:4] for token in tokens], np.float64).reshape(-1, 3)[word_tokens].T  # None becomes NaN
+    )
+    return Path(
+        source,
+        *vocabulary.spell(words),
+        entries=words,
+        tokens=word_tokens,
+        confidences=confidences,
+        earliest=np.fmin(starts, ends),
+        latest=np.fmax(starts, ends),
+        is_own=np.ones(len(words), np.bool_),
+    )
+
+
+def _rival(token: Token, depth: int) -> Token:
+    if len(token.alternatives) <= depth:
+        return token
+    rival = sorted(token.alternatives, key=lambda it: math.inf if it.confidence is None else -it.confidence)[depth]
+    return Token(rival.text, token.start, token.end, rival.confidence, rival.phonemes)
+
+
+def _spoken(tokens: Sequence[Token], source: Source, language: Language) -> Iterator[tuple[int, str, Reading]]:
+    """Each written word with its token's position and its reading."""
+    pieces: list[tuple[int, str, Reading | None]] = []
+    for position, token in enumerate(tokens):
+        try:
+            if token.phonemes:
+                pieces.append((position, token.text, _given(token.text, token.phonemes, source.kind, language)))
+            elif source.kind is Kind.WORD:
+                pieces += [(position, text, None) for text in token.text.split()]
+            else:
+                pieces += [(position, text, _subword(text, source.kind, language)) for text in token.text.split()]
+        except InputError as error:
+            place = f"{source.recognizer}, token {position + 1} ({quoted(token.text)})"
+            raise OutputError(f"{place}: {error}", [source.recognizer]) from error
+    texts = [text for _, text, reading in pieces if reading is None]
+    readings = language.speak(texts)
+    foreign = [text for text, said in zip(texts, readings, strict=True) if not said and not fold(text).isascii()]
+    if 2 * len(foreign) > len(pieces):
+        cause = f"{source.recognizer}: words such as {quoted(foreign[0])} can't be pronounced in `{language.code}`"
+        raise OutputError(f"{cause}. Name the recording's language.", [source.recognizer])
+    spoken = iter(readings)
+    for position, text, reading in pieces:
+        yield position, text, next(spoken) if reading is None else reading
+
+
+def _given(text: str, symbols: Phonemes, kind: Kind, language: Language) -> Reading:
+    is_word = kind is Kind.WORD or (kind is Kind.WORD_SYLLABLE and language.read_subword(text) is None)
+    phonemes = language.read_phonemes(symbols)
+    return (Word(fold(text) if is_word else "", phonemes),) if phonemes else ()
+
+
+def _subword(text: str, kind: Kind, language: Language) -> Reading | None:
+    phonemes = language.read_subword(text)
+    if phonemes is None and kind is Kind.PHONEME:
+        phonemes = language.read_phonemes([text])
+    if phonemes is None:
+        return None
+    return (Word("", phonemes),) if phonemes else ()
