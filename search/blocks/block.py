@@ -1,0 +1,95 @@
+"""The arrays of a block, and how to look things up in them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from indexer.arrays import Ints
+from indexer.network import ABSENT
+from search.scan import Track
+
+# A bin's flags, beside the scan's BREAK. A syllable or word is spelled out over several bins, of which the first has
+# GROUP_START. The two bits from UNIT_SHIFT are the unit, as a position in UNITS.
+GROUP_START = 2
+UNIT_SHIFT = 2
+
+UNHEARD = ABSENT
+"""Stands in a query for a symbol that the block lacks."""
+
+
+class Member(NamedTuple):
+    """One network of a block."""
+
+    recording: str
+    channel: str
+    timed: bool
+    recognizers: Sequence[str]
+    """The names of the sources that are best paths, which come first."""
+
+
+class WordTable(NamedTuple):
+    """The words of each best path, network after network and path after path."""
+
+    path_offsets: Ints
+    """Where each network's paths begin."""
+    word_offsets: Ints
+    """Where each path's words begin."""
+    firsts: Ints
+    spans: Ints
+    """The last bin less the first."""
+    confidences: Ints
+    entries: Ints
+    letters: Ints
+    """The entries' spellings in UTF-8, sorted."""
+    letter_offsets: Ints
+    commonness: Ints
+    """Each entry's Zipf frequency, in tenths."""
+
+
+@dataclass(frozen=True, eq=False)
+class Block:
+    """Networks of one language, in phonemes."""
+
+    language: str
+    symbols: Sequence[str]
+    members: Sequence[Member]
+    arrays: Mapping[str, Ints]
+
+    @property
+    def bins(self) -> int:
+        return len(self.arrays["flags"])
+
+    @property
+    def planes(self) -> Ints:
+        return self.arrays["planes"]
+
+    @cached_property
+    def track(self) -> Track:
+        return Track(*(self.arrays[name] for name in Track._fields[:-1]), len(self.symbols))  # type: ignore[call-arg]
+
+    @cached_property
+    def words(self) -> WordTable:
+        return WordTable(*(self.arrays[name] for name in WordTable._fields))
+
+    @cached_property
+    def _numbers(self) -> dict[str, int]:
+        return {name: number for number, name in enumerate(self.symbols)}
+
+    def encode(self, phonemes: Sequence[str]) -> Ints:
+        return np.array([self._numbers.get(name, UNHEARD) for name in phonemes], np.int64)
+
+    def networks_of(self, bins: Ints) -> Ints:
+        return np.searchsorted(self.track.bin_offsets, bins, "right") - 1
+
+    def cells_of(self, network: int) -> Ints:
+        """A network's grid of bins by sources."""
+        track = self.track
+        cells = track.cells[track.cell_offsets[network] : track.cell_offsets[network + 1]]
+        return cells.reshape(-1, track.sources[network])
+
+    def ticks(self, firsts: Ints, lasts: Ints) -> tuple[Ints, Ints]:
+        starts, lengths = self.arrays["starts"], self.arrays["lengths"]
+        return starts[firsts], starts[lasts] + lengths[lasts]

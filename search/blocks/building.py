@@ -1,0 +1,106 @@
+"""Laying networks out as a block."""
+
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+
+from indexer.arrays import Ints, to_offsets
+from indexer.languages import get_language
+from indexer.network import ABSENT, FIRST_SYMBOL, RESERVED_SYMBOLS, Network
+from search.blocks.block import GROUP_START, UNIT_SHIFT, Block, Member
+from search.blocks.spelled import spell_out
+from search.scan.matches import BREAK
+from search.scan.planes import empty_planes, mark_cells
+
+
+def to_block(recordings: Sequence[tuple[str, Network]]) -> Block:
+    """`recordings` pairs each network with its recording's id. All are in one language."""
+    spelled = [spell_out(network) for _, network in recordings]
+    networks = [network for network, _ in spelled]
+    symbols = [*RESERVED_SYMBOLS, *sorted({name for network in networks for name in network.symbols[FIRST_SYMBOL:]})]
+    members = [
+        Member(
+            name, network.channel, network.timed, [source.recognizer for source in network.sources[: _voters(network)]]
+        )
+        for name, network in recordings
+    ]
+    bin_offsets = to_offsets([network.bins for network in networks])
+    arrays = {
+        **_arcs(networks, symbols, bin_offsets),
+        "flags": np.concatenate([_flags(network, groups) for network, groups in spelled]),
+        "starts": np.concatenate([network.starts.astype(np.int32) for network in networks]),
+        "lengths": np.concatenate([_clipped(network.ends - network.starts, np.uint16) for network in networks]),
+        **_words(networks, bin_offsets),
+    }
+    # Numba compiles for read-only arrays apart, and a mapped file's arrays are read-only.
+    for array in arrays.values():
+        array.setflags(write=False)
+    return Block(networks[0].language, symbols, members, arrays)
+
+
+def _voters(network: Network) -> int:
+    return max(1, sum(source.is_best_path for source in network.sources))
+
+
+def _clipped(values: Ints, kind: type[np.unsignedinteger]) -> Ints:
+    return np.clip(values, 0, np.iinfo(kind).max).astype(kind)
+
+
+def _arcs(networks: Sequence[Network], symbols: Sequence[str], bin_offsets: Ints) -> dict[str, Ints]:
+    numbers = {name: number for number, name in enumerate(symbols)}
+    kind = np.min_scalar_type(len(symbols))
+    grids = [np.array([numbers[name] for name in network.symbols], kind)[network.cells] for network in networks]
+    planes = empty_planes(len(symbols), int(bin_offsets[-1]))
+    for grid, first in zip(grids, bin_offsets, strict=False):
+        mark_cells(planes, np.ascontiguousarray(grid), first)
+    planes[ABSENT] = 0
+    return {
+        "planes": planes,
+        "cells": np.concatenate([grid.ravel() for grid in grids]),
+        "bin_offsets": bin_offsets,
+        "cell_offsets": to_offsets([grid.size for grid in grids]),
+        "sources": np.array([grid.shape[1] for grid in grids], np.int64),
+    }
+
+
+def _flags(network: Network, groups: Ints) -> Ints:
+    flags = network.bin_units().astype(np.uint8) << UNIT_SHIFT
+    flags[network.after_silence()] |= BREAK
+    flags[groups[:-1]] |= GROUP_START
+    return flags
+
+
+def _words(networks: Sequence[Network], bin_offsets: Ints) -> dict[str, Ints]:
+    pairs = [list(zip(network.words.spellings, network.words.texts, strict=True)) for network in networks]
+    numbers = {pair: number for number, pair in enumerate(sorted(set().union(*pairs)))}
+    path_lengths, firsts, spans, confidences, entries = [], [], [], [], []
+    for network, own, first_bin in zip(networks, pairs, bin_offsets, strict=False):
+        words, voters = network.words, _voters(network)
+        kept = slice(words.offsets[voters])
+        path_lengths.append(np.diff(words.offsets[: voters + 1]))
+        firsts.append((words.first_bins[kept] + first_bin).astype(np.int32))
+        spans.append(_clipped(words.last_bins[kept] - words.first_bins[kept], np.uint16))
+        confidences.append(words.confidences[kept])
+        entries.append(np.array([numbers[pair] for pair in own], np.int32)[words.entries[kept]])
+    commonness = cache(get_language(networks[0].language).commonness)
+    letters, letter_offsets = _joined([spelling for spelling, _ in numbers])
+    texts, text_offsets = _joined([text for _, text in numbers])
+    return {
+        "path_offsets": to_offsets([len(lengths) for lengths in path_lengths]),
+        "word_offsets": to_offsets(np.concatenate(path_lengths)),
+        "firsts": np.concatenate(firsts),
+        "spans": np.concatenate(spans),
+        "confidences": np.concatenate(confidences),
+        "entries": np.concatenate(entries),
+        "letters": letters,
+        "letter_offsets": letter_offsets,
+        "commonness": np.array([round(10 * commonness(spelling)) for spelling, _ in numbers], np.uint8),
+        "texts": texts,
+        "text_offsets": text_offsets,
+    }
+
+
+def _joined(texts: Sequence[str]) -> tuple[Ints, Ints]:
+    encoded = [text.encode() for text in texts]
+    return np.frombuffer(b"".join(encoded), np.uint8), to_offsets([len(text) for text in encoded])

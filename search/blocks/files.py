@@ -1,0 +1,76 @@
+"""A block as a file that is mapped into memory, so that processes share it and read only what they touch."""
+
+import mmap
+import os
+import struct
+import tempfile
+import zlib
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+import orjson
+
+from search.blocks.block import Block, Member
+
+# Raise the number whenever the arrays change: older files are then rebuilt.
+MAGIC = b"saidwhen block 1"
+# Magic, the file's size, its time of writing, the length of its JSON header, and the checksum of all that follows.
+PREAMBLE = struct.Struct("<16sQQQQ")
+ALIGNMENT = 64
+
+
+def save_block(block: Block, path: Path) -> None:
+    """The file appears whole or not at all."""
+    places, position = {}, 0
+    for name, array in block.arrays.items():
+        places[name] = array.dtype.str, array.shape, position
+        position += array.nbytes + -array.nbytes % ALIGNMENT
+    header = orjson.dumps([block.language, block.symbols, block.members, places], default=tuple)
+    header += b" " * (-(PREAMBLE.size + len(header)) % ALIGNMENT)
+    with tempfile.NamedTemporaryFile(dir=path.parent, suffix=".partial", delete=False) as file:
+        try:
+            file.seek(PREAMBLE.size)
+            checksum = zlib.crc32(header)
+            file.write(header)
+            for array in block.arrays.values():
+                for part in (array.reshape(-1).view(np.uint8).data, bytes(-array.nbytes % ALIGNMENT)):
+                    checksum = zlib.crc32(part, checksum)
+                    file.write(part)
+            # In the past, and even, since some file systems keep times to two seconds.
+            stamp = int(os.fstat(file.fileno()).st_mtime) // 2 * 2 - 2
+            size = file.tell()
+            file.seek(0)
+            file.write(PREAMBLE.pack(MAGIC, size, stamp, len(header), checksum))
+            file.flush()
+            os.fsync(file.fileno())
+            file.close()
+            os.utime(file.name, (stamp, stamp))
+            Path(file.name).replace(path)
+        finally:
+            Path(file.name).unlink(missing_ok=True)
+
+
+def open_block(path: Path) -> Block | None:
+    """None if the file is missing, damaged or from another version."""
+    try:
+        with path.open("rb") as file:
+            data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+            modified = os.fstat(file.fileno()).st_mtime
+        magic, size, stamp, header_length, checksum = PREAMBLE.unpack_from(data)
+        if (magic, size) != (MAGIC, len(data)):
+            return None
+        # Reading every file through at each start would take as long as the archive is large.
+        if modified != stamp:
+            if zlib.crc32(memoryview(data)[PREAMBLE.size :]) != checksum:
+                return None
+            with suppress(OSError):
+                os.utime(path, (stamp, stamp))
+        body = PREAMBLE.size + header_length
+        language, symbols, members, places = orjson.loads(data[PREAMBLE.size : body])
+        arrays = {
+            name: np.ndarray(shape, kind, data, body + position) for name, (kind, shape, position) in places.items()
+        }
+    except (OSError, OverflowError, ValueError, struct.error):
+        return None
+    return Block(language, symbols, [Member(*member) for member in members], arrays)

@@ -1,0 +1,48 @@
+"""Syllable and word bins spelled out in phonemes, so that one scan covers a network of mixed units."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from indexer.arrays import Ints, Numbering, owners, to_offsets, to_ragged
+from indexer.languages import get_language
+from indexer.network import EPSILON, FIRST_SYMBOL, Network
+
+
+def spell_out(network: Network) -> tuple[Network, Ints]:
+    """The network in phonemes, and where each old bin begins in it. A bin's arcs line up at their first vowels."""
+    if not network.units.any():
+        return network, np.arange(network.bins + 1)
+    is_vowel = get_language(network.language).is_vowel
+    parts = [name.split("_") for name in network.symbols]
+    numbers = Numbering[str]()
+    phonemes, offsets = to_ragged([[numbers[name] for name in part] for part in parts])
+    lengths = np.diff(offsets)
+    onsets = np.array([next((place for place, name in enumerate(part) if is_vowel(name)), 0) for part in parts])
+
+    cells = network.cells
+    nuclei = onsets[cells].max(axis=1)
+    widths = nuclei + (lengths - onsets)[cells].max(axis=1)
+    bins = to_offsets(widths)
+    old = owners(bins)
+    slots = np.arange(bins[-1]) - bins[old]
+    symbols = cells[old]
+    places = (slots - nuclei[old])[:, None] + onsets[symbols]
+    inside = (places >= 0) & (places < lengths[symbols])
+    spelled = np.where(inside, phonemes[np.where(inside, offsets[symbols] + places, 0)], EPSILON)
+
+    durations = (network.ends - network.starts)[old]
+    words = network.words
+    sources = owners(words.offsets)
+    opening, closing = cells[words.first_bins, sources], cells[words.last_bins, sources]
+    first_bins = (bins[:-1] + nuclei)[words.first_bins] - onsets[opening]
+    last_bins = (bins[:-1] + nuclei)[words.last_bins] + (lengths - onsets)[closing] - 1
+    return replace(
+        network,
+        symbols=tuple(numbers),
+        cells=np.where(symbols < FIRST_SYMBOL, symbols, spelled),
+        starts=network.starts[old] + durations * slots // widths[old],
+        ends=network.starts[old] + durations * (slots + 1) // widths[old],
+        utterances=bins[network.utterances],
+        words=replace(words, first_bins=first_bins, last_bins=last_bins),
+    ), bins

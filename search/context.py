@@ -1,0 +1,92 @@
+"""The words at and around a hit."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+
+from indexer.arrays import Ints
+from indexer.languages import get_language
+from search.blocks import Block
+from search.blocks.block import WordTable
+
+CONTEXT_WORDS = 6
+
+
+class Context(NamedTuple):
+    text: str
+    start: int
+    """Where the matched words begin in the text, in characters."""
+    end: int
+
+
+def contexts(block: Block, firsts: Ints, lasts: Ints) -> list[Context]:
+    """As the reference recognizer wrote them or, where it dropped the passage, the next one."""
+    separator = get_language(block.language).word_separator
+    texts, offsets = block.arrays["texts"], block.arrays["text_offsets"]
+    spans = _word_spans(block.words, block.networks_of(firsts), firsts, lasts, offsets)
+    parts = _written(block.words.entries, texts, offsets, spans, bool(separator)).tobytes().decode().split("\n")
+    result = []
+    for before, matched, after in zip(parts[::3], parts[1::3], parts[2::3], strict=False):
+        matched = matched.removesuffix(separator)
+        text = f"{before}{matched}{separator}{after}".removesuffix(separator)
+        result.append(Context(text, len(before), len(before) + len(matched)))
+    return result
+
+
+@njit(cache=True, nogil=True, inline="always")
+def words_over(words: WordTable, path: int, first: int, last: int) -> tuple[int, int]:
+    """The range of a path's words that overlap a span of bins."""
+    low, high = words.word_offsets[path], words.word_offsets[path + 1]
+    start = max(low, low + np.searchsorted(words.firsts[low:high], first, "right") - 1)
+    if start < high and words.firsts[start] + words.spans[start] < first:
+        start += 1
+    stop = start
+    while stop < high and words.firsts[stop] <= last:
+        stop += 1
+    return start, stop
+
+
+@njit(cache=True, nogil=True)
+def _word_spans(words: WordTable, networks: Ints, firsts: Ints, lasts: Ints, text_offsets: Ints) -> Ints:
+    """For each hit, the words at which its context begins, its match begins, its match ends and its context ends."""
+    spans = np.empty((len(firsts), 4), np.int64)
+    for hit, network in enumerate(networks):
+        path = reference = words.path_offsets[network]
+        for other in range(reference, words.path_offsets[network + 1]):
+            start, stop = words_over(words, other, firsts[hit], lasts[hit])
+            if start < stop:
+                path = other
+                break
+        start, stop = words_over(words, path, firsts[hit], lasts[hit])
+        low, high = words.word_offsets[path], words.word_offsets[path + 1]
+        # The text of `Q3` stands with `q`, though only `three` may have matched.
+        while low < start < stop and text_offsets[words.entries[start]] == text_offsets[words.entries[start] + 1]:
+            start -= 1
+        spans[hit] = max(low, start - CONTEXT_WORDS), start, stop, min(high, stop + CONTEXT_WORDS)
+    return spans
+
+
+@njit(cache=True, nogil=True)
+def _written(entries: Ints, texts: Ints, offsets: Ints, spans: Ints, spaced: bool) -> Ints:
+    """Three lines for each hit: the words before it, in it and after it."""
+    size = 0
+    for span in spans:
+        size += 3
+        for word in range(span[0], span[3]):
+            size += offsets[entries[word] + 1] - offsets[entries[word]] + 1
+    lines = np.empty(size, np.uint8)
+    size = 0
+    for span in spans:
+        for part in range(3):
+            for word in range(span[part], span[part + 1]):
+                start, stop = offsets[entries[word]], offsets[entries[word] + 1]
+                for byte in range(start, stop):
+                    lines[size] = max(texts[byte], 32)  # control characters become spaces
+                    size += 1
+                if spaced and start < stop:
+                    lines[size] = 32
+                    size += 1
+            lines[size] = 10
+            size += 1
+    return lines[:size]

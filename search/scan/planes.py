@@ -1,0 +1,44 @@
+"""Bit planes: for each symbol, one bit per bin that says whether the bin has that arc.
+
+The bins are cut into 512 stripes, and step t of a plane is a vector holding bin t of every stripe. Each stripe begins
+with the last OVERLAP bins of the one before, on which the scan warms up.
+"""
+
+import numpy as np
+from numba import njit
+
+from indexer.arrays import Ints
+from search.scan.lanes import LANES, WORDS
+
+OVERLAP = 32
+
+
+def empty_planes(symbols: int, bins: int) -> Ints:
+    return np.zeros((symbols, OVERLAP + max(OVERLAP, -(-bins // LANES)), WORDS), np.uint64)
+
+
+@njit(cache=True, nogil=True, inline="always")
+def _mark(planes: Ints, plane: int, stripe: int, step: int) -> None:
+    length = planes.shape[1] - OVERLAP
+    planes[plane, OVERLAP + step, stripe >> 6] |= np.uint64(1) << np.uint64(stripe & 63)
+    if step >= length - OVERLAP and stripe + 1 < LANES:
+        planes[plane, OVERLAP + step - length, (stripe + 1) >> 6] |= np.uint64(1) << np.uint64((stripe + 1) & 63)
+
+
+@njit(cache=True, nogil=True)
+def mark_cells(planes: Ints, cells: Ints, first_bin: int) -> None:
+    """Mark a network's arcs, each in its symbol's plane."""
+    length = planes.shape[1] - OVERLAP
+    for place in range(len(cells)):
+        stripe, step = divmod(first_bin + place, length)
+        for source in range(cells.shape[1]):
+            if source == 0 or cells[place, source] != cells[place, 0]:
+                _mark(planes, cells[place, source], stripe, step)
+
+
+@njit(cache=True, nogil=True)
+def mark_bins(planes: Ints, plane: int, bins: Ints) -> None:
+    length = planes.shape[1] - OVERLAP
+    for place in bins:
+        stripe, step = divmod(place, length)
+        _mark(planes, plane, stripe, step)
