@@ -98,6 +98,8 @@ def _read(entry: Entry) -> list[_Output]:
     parsed = formats.read(read_bytes(entry.path), str(entry.path), companions)
     if parsed.format == "text" and not entry.named and names.is_notes(entry.path.name):
         raise formats.UnknownFormatError("notes, by its name. If it is a transcript, name the file itself")
+    if parsed.format == "text" and not entry.named and not names.extension(entry.path.name):
+        raise formats.UnknownFormatError("text with no .txt ending. If it is a transcript, name the file itself")
     name = names.parse(_storable(entry.path.name))
     folder = _storable(entry.folder.name) or "recognizer"
     recognizer = folder if name.recognizer in ("", folder.lower()) else f"{folder}.{name.recognizer}"

@@ -65,7 +65,7 @@ def _collections(named_folders: Sequence[Path]) -> dict[Path, Path]:
     for folder in dict.fromkeys(named_folders):
         siblings[folder.parent].append(folder)
     recognizers: dict[Path, set[str]] = {}
-    collections = {}
+    collections: dict[Path, Path] = {}
     for parent, folders in siblings.items():
         own = {folder.name for folder in folders}
         home = next((other for other, taken in recognizers.items() if not taken & own), parent)

@@ -5,15 +5,18 @@ from dataclasses import dataclass
 from importlib import import_module
 
 from indexer.errors import InputError
-from indexer.formats import native
-from indexer.formats.json_text import Node, loads, parse_json
+from indexer.formats import native, recognition
+from indexer.formats.json_text import Node, loads_stream, parse_json
 from indexer.formats.kaldi_files import is_companion
 from indexer.formats.source import Source, UnknownFormatError
 from indexer.formats.tokens import finished
-from indexer.text import decode
+from indexer.text import decode, gunzip
 from indexer.transcript import Transcript
 
 __all__ = ["Parsed", "UnknownFormatError", "is_companion", "native", "parse_json", "read"]
+
+# Any other format is read by the module of its own name.
+_SHARED_READERS = {"srt": "captions", "vtt": "captions", "text": "plain_text"}
 
 
 @dataclass(frozen=True)
@@ -24,12 +27,19 @@ class Parsed:
 
 def read(data: bytes, name: str, companions: Mapping[str, bytes] | None = None) -> Parsed:
     """Read a file's bytes. `companions` are its side files, by file name."""
-    text = decode(data, name)
-    head = text[:200].lstrip()
-    if not head:
-        raise InputError(f"{name}: the file is empty")
-    if head.startswith("{"):
-        return Parsed("native", native.from_json(Node(loads(text, name), name).value, name))
-    found = "rev-nlp" if head.lower().startswith("token|") else "ctm"
-    reader = import_module(f"{__name__}.{found.replace('-', '_')}")
-    return Parsed(found, finished(reader.read(Source(name, text, companions or {})), name))
+    data = gunzip(data, name)
+    recognition.refuse_binary_formats(data, name)
+    content: Node | Source
+    if recognition.is_whisper_cpp(data):
+        found, content = "whisper-cpp", import_module(f"{__name__}.whisper_cpp").parse(data, name)
+    else:
+        source = Source(name, decode(data, name), companions or {})
+        if not source.text or source.text.isspace():
+            raise InputError(f"{name}: the file is empty")
+        if recognition.is_json(source):
+            content = Node(loads_stream(source.text, name), name)
+            found = recognition.json_format(content, name)
+        else:
+            found, content = recognition.text_format(source), source
+    reader = import_module(f"{__name__}.{_SHARED_READERS.get(found, found.replace('-', '_'))}")
+    return Parsed(found, finished(reader.read(content), name))

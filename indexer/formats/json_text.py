@@ -1,5 +1,6 @@
 """JSON text into objects, and those objects read with errors that name the place."""
 
+import json
 import math
 import re
 from collections.abc import Iterator
@@ -16,6 +17,11 @@ from indexer.transcript import Seconds
 MAX_NESTING = 1024
 
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+_NOT_SPACE = re.compile(r"[^\s,]")
+_PRINTED_DICT = re.compile(r"\{'.{1,1000000}")
+# Vosk writes its numbers in the user's locale, and its log to the same terminal.
+_DECIMAL_COMMA = re.compile(r'("(?:conf|confidence|start|end)" ?: ?-?[0-9]+),(?=[0-9])')
+_KALDI_LOG = re.compile(r"^(?:LOG|WARNING) \(.*", re.MULTILINE)
 
 
 def parse_json(data: bytes, name: str) -> object:
@@ -32,6 +38,47 @@ def loads(text: str, name: str) -> object:
             raise TooLargeError(f"{name}: JSON nested deeper than the limit of {MAX_NESTING} levels") from None
         near = quoted(text[max(error.pos - 30, 0) : error.pos + 30].strip())
         raise InputError(f"{name}, line {error.lineno}: not valid JSON ({error.msg}), near {near}") from None
+
+
+def loads_stream(text: str, name: str) -> object:
+    """One document, or a list of the documents that a streaming recognizer printed one after another."""
+    try:
+        return loads(text, name)
+    except TooLargeError:
+        raise
+    except InputError:
+        documents = _documents(_DECIMAL_COMMA.sub(r"\1.", _KALDI_LOG.sub("", text)), name)
+        if not documents:
+            raise
+    return documents[0] if len(documents) == 1 else documents
+
+
+def _documents(text: str, name: str) -> list[object]:
+    # Python's parser, unlike orjson, stops at the end of a document, and takes the NaN that Python writes.
+    decoder = json.JSONDecoder(parse_constant=lambda _: None)
+    documents: list[object] = []
+    position = 0
+    while start := _NOT_SPACE.search(text, position):
+        try:
+            if printed := _PRINTED_DICT.match(text, start.start()):
+                document, position = _literal(printed[0]), printed.end()
+            else:
+                document, position = decoder.raw_decode(text, start.start())
+        except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError) as error:
+            if not documents:
+                break
+            at = getattr(error, "pos", start.start())
+            near = quoted(text[at : at + 60].strip())
+            line = text.count("\n", 0, at) + 1
+            raise InputError(f"{name}, line {line}: not valid JSON, or cut short, near {near}") from None
+        documents.append(document)
+    return documents
+
+
+def _literal(line: str) -> object:
+    import ast
+
+    return ast.literal_eval(line)
 
 
 def storable(text: str) -> str:

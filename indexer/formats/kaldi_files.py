@@ -1,14 +1,15 @@
 """The side files without which Kaldi's outputs have no words, recordings or times."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from pathlib import PurePath
 from typing import NamedTuple
 
 from indexer.errors import InputError, quoted
 from indexer.formats.source import Source
-from indexer.formats.tokens import is_marker, number, span
+from indexer.formats.tokens import Hypotheses, is_marker, number, ranked, span
 from indexer.text import decode
-from indexer.transcript import Seconds, Token
+from indexer.transcript import Seconds, Token, Transcript
 
 DEFAULT_FRAME_SECONDS = 0.01
 
@@ -23,7 +24,49 @@ class Segment(NamedTuple):
 
     def place(self, tokens: Iterable[Token]) -> list[Token]:
         """Tokens timed from the utterance's start, timed from the recording's."""
-        return [t._replace(start=self.start + (t.start or 0), end=self.start + (t.end or 0)) for t in tokens]
+        return [
+            token
+            if token.start is None or token.end is None
+            else token._replace(start=self.start + token.start, end=self.start + token.end)
+            for token in tokens
+        ]
+
+
+class Utterances:
+    """Gathers an archive's utterances into recordings. One with no segment is a recording of its own."""
+
+    def __init__(self, source: Source, keys: Iterable[str]) -> None:
+        self._source = source
+        self.segments = segments(source)
+        if not any(self._split(key)[0] in self.segments for key in keys):
+            self.segments = {}
+        self._lists: dict[str, dict[int, list[Token]]] = defaultdict(dict)
+
+    def _split(self, key: str) -> tuple[str, int]:
+        """`utt-2` is an n-best entry only where `segments` knows `utt`: ordinary ids end in digits too."""
+        utterance, _, rank = key.rpartition("-")
+        is_entry = key not in self.segments and utterance in self.segments and rank.isdecimal() and len(rank) < 7
+        return (utterance, int(rank)) if is_entry else (key, 1)
+
+    def segment(self, key: str, line_number: int, line: str) -> Segment | None:
+        utterance, rank = self._split(key)
+        if rank in self._lists[utterance]:
+            raise self._source.error(line_number, line, "this utterance id came before")
+        if self.segments and utterance not in self.segments:
+            raise self._source.error(line_number, line, "this utterance is not in the segments file")
+        return self.segments.get(utterance)
+
+    def add(self, key: str, tokens: list[Token]) -> None:
+        utterance, rank = self._split(key)
+        self._lists[utterance][rank] = tokens
+
+    def transcripts(self) -> list[Transcript]:
+        recordings: dict[str, list[Hypotheses]] = defaultdict(list)
+        places = {key: self.segments.get(key, Segment(key, 0.0, 0.0)) for key in self._lists}
+        for key in sorted(places, key=places.__getitem__):
+            if any(self._lists[key].values()):
+                recordings[places[key].recording].append([tokens for _, tokens in sorted(self._lists[key].items())])
+        return [one for recording, lists in recordings.items() for one in ranked(lists, recording=recording)]
 
 
 def plain_name(name: str) -> str:

@@ -38,7 +38,8 @@ _OUTPUT_DEFAULTS = {"recording": "", "language": "", "recognizer": "", "rank": 1
 
 
 def _word_to_json(word: Token | Alternative) -> dict[str, Any]:
-    fields = {key: value for key, value in zip(word._fields, word, strict=True) if value is not None and value != ()}
+    named = zip(word._fields, word, strict=True)
+    fields: dict[str, Any] = {key: value for key, value in named if value is not None and value != ()}
     if "phonemes" in fields:
         fields["phonemes"] = list(word.phonemes or ())
     if isinstance(word, Token) and word.alternatives:

@@ -5,32 +5,60 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from operator import attrgetter
+from typing import Any
 
 from indexer.errors import InputError, TooLargeError, quoted
 from indexer.transcript import Alternative, Seconds, Token, Transcript
+
+# One segment's n-best list, best first.
+Hypotheses = list[list[Token]]
 
 MAX_TOKENS = 10_000_000
 MAX_TOKEN_CHARACTERS = 100_000
 MAX_SECONDS = 500 * 3600.0
 MAX_ALTERNATIVES = 20
+MAX_RANKS = 10
 
 # Rounded posteriors, and Julius's sums of them, pass 1 by a little.
 _LARGEST_PROBABILITY = 1.1
 _EARLIEST_START = -1.0
 
 MARKER_STARTS = "<[{%@!+*"
-_MARKER = re.compile(r"<[^<>]*>|\[[^\[\]]*\]|\{[^{}]*\}|%[A-Za-z]+|@|![A-Z_]+|\+\+\w+\+\+|\*+")
+_MARKER = re.compile(r"<[^<>]*>|\[[^\[\]]*\]|\{[^{}]*\}|%[A-Za-z]+|@|![A-Z_]+|\+\+\w+\+\+|\*+[.,?!]?")
+_SOUND = re.compile(r"\[[^\[\]]{0,80}\]:?|[♪♫]|>>+")
 _CHANNEL = re.compile(r"(?:ch(?:annel)?[_-]?)?([0-9]{1,4})")
 
 
-def is_marker(word: str) -> bool:
+def is_marker(text: str) -> bool:
     """Whether a recognizer's word stands for silence, noise or a masked word: `<unk>`, `[noise]`, `%HESITATION`."""
-    return _MARKER.fullmatch(word) is not None
+    return _MARKER.fullmatch(text) is not None
 
 
-def words_of(text: str) -> list[Token]:
-    """Untimed tokens, for text with no times of any kind."""
-    return [Token(word) for word in text.split() if not is_marker(word)]
+def cue(text: str, start: Seconds | None, end: Seconds | None, **details: Any) -> list[Token]:
+    """One token for a stretch of text that has times only at its ends, or none if nothing was said."""
+    said = " ".join(part for part in _SOUND.sub(" ", text).split() if not is_marker(part))
+    if start is None:
+        return [Token(part, **details) for part in said.split()]
+    return [Token(said, start, end, **details)] if any(map(str.isalnum, said)) else []
+
+
+def word(text: str, start: Seconds | None, end: Seconds | None, **details: Any) -> list[Token]:
+    """One token, or none for a marker."""
+    text = text.strip()
+    return [Token(text, start, end, **details)] if text and not is_marker(text) else []
+
+
+def ranked(segments: Sequence[Hypotheses], **details: Any) -> list[Transcript]:
+    """Whole transcripts from each segment's n-best list. Where a list is short, its best fills the lower ranks."""
+    segments = [segment for segment in segments if segment]
+    return [
+        Transcript(
+            tuple(token for segment in segments for token in segment[index if index < len(segment) else 0]),
+            rank=index + 1,
+            **details,
+        )
+        for index in range(min(max(map(len, segments), default=1), MAX_RANKS))
+    ]
 
 
 def number(text: str) -> float:

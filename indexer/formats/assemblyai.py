@@ -1,0 +1,24 @@
+"""AssemblyAI. Times are in milliseconds, and `utterances` repeats the words."""
+
+from collections import defaultdict
+
+from indexer.formats.json_text import Node
+from indexer.formats.tokens import channel_numbers, cue, word
+from indexer.transcript import DEFAULT_CHANNEL, Token, Transcript
+
+
+def read(root: Node) -> list[Transcript]:
+    channels: dict[str, list[Token]] = defaultdict(list)
+    for item in root["words"] or [item for utterance in root["utterances"] for item in utterance["words"]]:
+        channels[item["channel"].label() or DEFAULT_CHANNEL] += word(
+            item["text"].text(),
+            *item.times(per_second=1000),
+            confidence=item["confidence"].number(),
+            speaker=item["speaker"].label(),
+        )
+    if not channels:
+        channels[DEFAULT_CHANNEL] = cue(root["text"].text(), None, None)
+    return [
+        Transcript(tuple(channels[label]), channel=channel, language=root["language_code"].text())
+        for label, channel in sorted(channel_numbers(channels).items())
+    ]

@@ -1,0 +1,52 @@
+"""Julius: its log or -outfile results, and its module messages."""
+
+from collections import Counter, defaultdict
+from pathlib import PureWindowsPath
+
+from indexer.errors import InputError
+from indexer.formats import julius_log, julius_module
+from indexer.formats.julius_result import Result
+from indexer.formats.source import Source
+from indexer.formats.tokens import MAX_SECONDS, Hypotheses, ranked
+from indexer.transcript import Transcript
+
+
+def read(source: Source) -> list[Transcript]:
+    is_module = "<RECOGOUT" in source.text or "<RECOGFAIL" in source.text
+    results = (julius_module if is_module else julius_log).results(source)
+    if not any(tokens for result in results for tokens in result.hypotheses):
+        raise InputError(
+            f"{source.name}: Julius recognized no words: each search failed or its input was rejected. "
+            "Check the audio's format and the models, and run it again"
+        )
+    by_audio: dict[str, list[Result]] = defaultdict(list)
+    for result in results:
+        by_audio[result.audio].append(result)
+    stems = Counter(PureWindowsPath(audio).stem for audio in by_audio)
+    transcripts = []
+    for audio, own in by_audio.items():
+        stem = PureWindowsPath(audio).stem
+        recording = "" if len(by_audio) == 1 else stem if stems[stem] == 1 else audio
+        transcripts += [one for one in ranked(_end_to_end(own, source.name), recording=recording) if one.tokens]
+    return transcripts
+
+
+def _end_to_end(results: list[Result], name: str) -> list[Hypotheses]:
+    """Frames start again from zero at each input."""
+    segments = []
+    offset = 0.0
+    for result in results:
+        offset = max(offset, result.start)
+        if offset + result.seconds > MAX_SECONDS:
+            raise InputError(f"{name}: times must lie between 0 and {MAX_SECONDS:,.0f} seconds")
+        segments.append(
+            [
+                [
+                    t if t.start is None else t._replace(start=offset + t.start, end=offset + (t.end or 0))
+                    for t in tokens
+                ]
+                for tokens in result.hypotheses
+            ]
+        )
+        offset += result.seconds
+    return segments

@@ -1,0 +1,164 @@
+"""What Julius prints: results among log lines, with forced alignments and confusion networks if they were asked for."""
+
+import re
+from dataclasses import dataclass, field
+
+from rapidfuzz.distance import Levenshtein
+
+from indexer.formats.julius_result import Result, spoken_phones, spoken_word
+from indexer.formats.source import Source
+from indexer.formats.tokens import MAX_ALTERNATIVES, best_of, is_marker, number
+from indexer.transcript import Alternative, Seconds, Token
+
+_FIELD = re.compile(r"\s*+(sentence|wseq|phseq|cmscore)([0-9]{1,6})(?:\[[^\]]*\])?:(.*)")
+_AUDIO = re.compile(r"(?:Stat: \w+: )?input (?:speech|MFCC )file: *(.+)")
+_SAMPLES = re.compile(r"STAT: [0-9]+ samples \(([0-9.]+) sec")
+_ALIGNMENT = re.compile(r"\s*+-- (\w+) alignment --")
+_UNIT = re.compile(r"\s*+\[ *([0-9]+) +([0-9]+)\]\s+\S+\s*(.*)")
+_RIVAL = re.compile(r"\(([^()]*):([0-9.]+)\)")
+
+_Times = tuple[Seconds | None, Seconds | None]
+
+
+@dataclass
+class _Sentence:
+    line_number: int
+    fields: dict[str, str] = field(default_factory=dict)
+    alignments: dict[str, list[tuple[_Times, str]]] = field(default_factory=dict)
+
+
+@dataclass
+class _Input:
+    result: Result
+    sentences: list[_Sentence] = field(default_factory=list)
+    bins: list[list[Token]] = field(default_factory=list)
+
+
+def results(source: Source) -> list[Result]:
+    inputs = _inputs(source)
+    for one in inputs:
+        for sentence in one.sentences:
+            try:
+                one.result.hypotheses.append(_tokens(sentence))
+            except ValueError as error:
+                raise source.error(sentence.line_number, sentence.fields.get("sentence", ""), error) from None
+        if one.bins:
+            one.result.hypotheses[:1] = [_with_rivals(next(iter(one.result.hypotheses), []), one.bins)]
+    return [one.result for one in inputs if one.result.hypotheses or one.result.seconds]
+
+
+def _inputs(source: Source) -> list[_Input]:
+    inputs = [_Input(Result())]
+    units: list[tuple[_Times, str]] = []
+    in_network = False
+    for line_number, line in source.lines():
+        current = inputs[-1]
+        try:
+            if match := _FIELD.match(line):
+                name, rank, value = match.groups()
+                if name == "sentence":
+                    if rank == "1" and current.sentences:
+                        inputs.append(_Input(Result(current.result.audio)))
+                    inputs[-1].sentences.append(_Sentence(line_number))
+                if inputs[-1].sentences:
+                    inputs[-1].sentences[-1].fields.setdefault(name, value)
+            elif match := _AUDIO.match(line):
+                inputs.append(_Input(Result(match[1].strip())))
+            elif (match := _SAMPLES.match(line)) and not current.sentences:
+                current.result.seconds = number(match[1])
+            elif (match := _ALIGNMENT.match(line)) and current.sentences:
+                units = current.sentences[-1].alignments[match[1]] = []
+            elif match := _UNIT.match(line):
+                units.append((current.result.times(number(match[1]), number(match[2])), match[3]))
+            elif "confusion network" in line and line.lstrip().startswith("--"):
+                in_network = "begin" in line
+                if in_network and current.bins:
+                    inputs.append(_Input(Result(current.result.audio)))
+            elif in_network and (rivals := _RIVAL.findall(line)):
+                current.bins.append([_rival(text, number(posterior)) for text, posterior in rivals])
+        except ValueError as error:
+            raise source.error(line_number, line, error) from None
+    return inputs
+
+
+def _rival(text: str, posterior: float) -> Token:
+    is_nothing = text in ("-", "、", "。") or is_marker(text)
+    return Token("" if is_nothing else text, confidence=min(posterior, 1.0))
+
+
+def _tokens(sentence: _Sentence) -> list[Token]:
+    fields = sentence.fields
+    scores = [min(number(score), 1.0) for score in fields.get("cmscore", "").split()]
+    phones = fields["phseq"].split("|") if "phseq" in fields else []
+    displays = _displays(fields, phones)
+    phones = phones or [""] * len(displays)
+    confidences = scores if len(scores) == len(displays) else [None] * len(displays)
+    words = map(spoken_word, displays, phones, confidences)
+    timed = zip(words, _word_times(sentence, phones), strict=True)
+    return [word._replace(start=start, end=end) for word, (start, end) in timed if word]
+
+
+def _displays(fields: dict[str, str], phones: list[str]) -> list[str]:
+    """One display form for each word. An empty one shows only as a second space, which editors remove."""
+    exact, shown = fields["sentence"].split(" ")[1:], fields["sentence"].split()
+    count = len(phones) or len(fields.get("wseq", "").split()) or len(shown)
+    for displays in shown, exact:
+        if len(displays) == count:
+            return displays
+    if not phones:
+        return shown
+    said = [text for text in shown if any(map(str.isalnum, text)) and not is_marker(text)]
+    is_spoken = [bool(spoken_phones(names)) for names in phones]
+    if len(said) == sum(is_spoken):
+        texts = iter(said)
+        return [next(texts) if spoken else "" for spoken in is_spoken]
+    entries = [entry.partition("+")[0] for entry in fields.get("wseq", "").split()]
+    if len(entries) != count:
+        raise ValueError("the words of this sentence don't match those of its phseq")
+    return ["" if entry.isdecimal() else entry for entry in entries]
+
+
+def _word_times(sentence: _Sentence, phones: list[str]) -> list[_Times]:
+    by_word = sentence.alignments.get("word", [])
+    if len(by_word) == len(phones):
+        return [times for times, _ in by_word]
+    by_phone = [times for times, unit in sentence.alignments.get("phoneme", []) if spoken_phones(_logical(unit))]
+    counts = [len(spoken_phones(names)) for names in phones]
+    if len(by_phone) != sum(counts):
+        return [(None, None)] * len(phones)
+    times: list[_Times] = []
+    done = 0
+    for count in counts:
+        times.append((by_phone[done][0], by_phone[done + count - 1][1]) if count else (None, None))
+        done += count
+    return times
+
+
+def _logical(unit: str) -> str:
+    """A phone is printed as `name`, `{name}` or `name[physical]`."""
+    return unit.partition("[")[0].strip("{} ")
+
+
+def _with_rivals(tokens: list[Token], bins: list[list[Token]]) -> list[Token]:
+    """The sentence has times and phones, and the network has rivals. Match them by their best words."""
+    winners = [winner for rivals in bins if (winner := best_of(rivals))]
+    said = [index for index, winner in enumerate(winners) if winner.text]
+    blocks = Levenshtein.opcodes([winners[index].text for index in said], [token.text for token in tokens])
+    places = {
+        said[block.src_start + step]: block.dest_start + step
+        for block in blocks
+        if block.tag in ("equal", "replace")
+        for step in range(block.src_end - block.src_start)
+    }
+    merged: list[Token] = []
+    done = 0
+    for index, winner in enumerate(winners):
+        if index not in places:
+            merged.append(winner)
+            continue
+        token = tokens[places[index]]
+        rivals = (Alternative(winner.text, winner.confidence), *winner.alternatives)
+        others = tuple(rival for rival in rivals if rival.text != token.text)[:MAX_ALTERNATIVES]
+        merged += [*tokens[done : places[index]], token._replace(alternatives=others)]
+        done = places[index] + 1
+    return merged + tokens[done:]

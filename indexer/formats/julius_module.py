@@ -1,0 +1,61 @@
+"""Julius's module messages. They only look like XML: there is no root, and older versions leave `<s>` unescaped."""
+
+import html
+import re
+
+from indexer.formats.julius_result import FRAMES_PER_SECOND, Result, spoken_word
+from indexer.formats.source import Source
+from indexer.formats.tokens import number
+from indexer.transcript import Token
+
+_TAG = re.compile(r'<(/?[A-Z]++)((?:\s++[A-Z]++="[^"]*+")*+)\s*+/?>')
+_ATTRIBUTE = re.compile(r'\s([A-Z]+)="([^"]*)"')
+
+
+def results(source: Source) -> list[Result]:
+    if "<!ENTITY" in source.text or "<!DOCTYPE" in source.text:
+        line_number, line = next((n, line) for n, line in source.lines() if "<!ENTITY" in line or "<!DOCTYPE" in line)
+        raise source.error(line_number, line, "XML declarations and entities are not read, and Julius writes none")
+    found: list[Result] = []
+    result = Result()
+    tokens: list[Token] = []
+    first_clock = opened = None
+    for line_number, line in source.lines():
+        tags = _TAG.findall(line)
+        try:
+            if line.count("<WHYPO") > sum(tag == "WHYPO" for tag, _ in tags):
+                raise ValueError("this WHYPO is damaged")
+            for tag, text in tags:
+                values = {key: html.unescape(value) for key, value in _ATTRIBUTE.findall(text)}
+                if tag == "INPUT" and values.get("STATUS") == "STARTREC" and "TIME" in values:
+                    first_clock = number(values["TIME"]) if first_clock is None else first_clock
+                    result.start = number(values["TIME"]) - first_clock
+                elif tag == "INPUTPARAM" and "FRAMES" in values:
+                    result.seconds = max(number(values["FRAMES"]) / FRAMES_PER_SECOND, 0.0)
+                elif tag == "RECOGOUT":
+                    opened = line_number, line
+                elif tag in ("SHYPO", "PHYPO"):
+                    tokens = []
+                    if tag == "SHYPO" and values.get("PASS") != "1":
+                        result.hypotheses.append(tokens)
+                elif tag == "WHYPO":
+                    tokens += _word(values, result)
+                elif tag == "/RECOGOUT" and not result.hypotheses:
+                    opened = None
+                elif tag in ("/RECOGOUT", "RECOGFAIL", "REJECTED"):
+                    found.append(result)
+                    result, tokens, opened = Result(), [], None
+        except ValueError as error:
+            raise source.error(line_number, line, error) from None
+    if opened:
+        raise source.error(*opened, "the file is cut short inside this result")
+    return found
+
+
+def _word(values: dict[str, str], result: Result) -> list[Token]:
+    start = end = None
+    if "BEGINFRAME" in values and "ENDFRAME" in values:
+        start, end = result.times(number(values["BEGINFRAME"]), number(values["ENDFRAME"]))
+    confidence = min(number(values["CM"]), 1.0) if "CM" in values else None
+    token = spoken_word(values.get("WORD", "").strip(), values.get("PHONE", ""), confidence)
+    return [token._replace(start=start, end=end)] if token else []

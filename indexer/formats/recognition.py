@@ -1,0 +1,180 @@
+"""Which format a file is in. Content decides; the name only says which reader should word the error."""
+
+import re
+from pathlib import PurePath
+from typing import Any
+
+from indexer.errors import InputError
+from indexer.formats import failed_jobs, kaldi_files
+from indexer.formats.json_text import Node
+from indexer.formats.source import Source, UnknownFormatError
+
+HEAD_CHARACTERS = 200_000
+HEAD_LINES = 200
+
+CURE = "Give the file as the recognizer wrote it, or as SRT, CTM or saidwhen's JSON (see docs/formats.md)"
+
+_KALDI_BINARY = re.compile(rb"[!-~]{1,200} (?:\0B|\xd6\xfd\xb2\x7e)")
+_JSON_START = re.compile(r"\s*+(?:(?:LOG|WARNING) \(.*\s*+)*+(?:\{\s*+[\"'}]|\[\s*+(?:\{|\[\s*+[\[{]|\]\s*+\Z))")
+_NUMBER = r"[-+]?[0-9]*+[.,]?[0-9]++(?:[eE][-+]?[0-9]+)?"
+_CTM_LINE = re.compile(rf"\S+\s+\S+\s+(?:{_NUMBER}\s+{_NUMBER}|\*\s+\*)\s+\S+(?:\s+(?:{_NUMBER}|NA)(?:\s+\S+){{0,2}})?")
+_CTM_TIMES = re.compile(r"\S+\s+(?:[AB12]\s|\S+\s+[0-9]*[.,][0-9])")
+_SIGNATURES = {
+    found: re.compile(pattern, re.MULTILINE)
+    for found, pattern in {
+        "vtt": r"\A\s*WEBVTT",
+        "textgrid": r'\A\s*File type ?= ?"ooTextFile[^\n]*\s+(?:Object class ?= ?)?"TextGrid',
+        "rev-nlp": r"(?i)\A\s*(?:\w+ ?\| ?)*(?:token ?\||\btoken *$(?<=\|token))",
+        "srt": r"^[ \t]*[0-9]+:[0-9]+:[0-9]+(?:[,.:][0-9]+)?[ \t]*--?>[ \t]*[0-9:,.]+(?:[ \t]+\S+:\S+)*[ \t]*$",
+        "timed-text": r"\A\s*start\tend\ttext[ \t]*$|^\[[0-9:.,]+ --> [0-9:.,]+\]",
+        "julius": r"^[ \t]*(?:sentence1:|<RECOGOUT|<RECOGFAIL|<search failed>|<input rejected|-+ begin confusion net)"
+        r"|^STAT: (?:include config|jconf)",
+        "htk-slf": r"^[ \t]*(?:(?:N|NODES)=[0-9]+[ \t]+(?:L|LINKS)=[0-9]|[IJ]=[0-9]+[ \t]+\w+=)",
+        "kaldi-sausage": rf"^\S+[ \t]+\[[ \t]+\S+[ \t]+{_NUMBER}[ \t]+(?:\S+[ \t]+{_NUMBER}[ \t]+)*\]",
+    }.items()
+}
+_BY_EXTENSION = {
+    **{".ctm": "ctm", ".nlp": "rev-nlp", ".srt": "srt", ".vtt": "vtt"},
+    **{".slf": "htk-slf", ".textgrid": "textgrid", ".sau": "kaldi-sausage"},
+}
+_UTTERANCE_ID = re.compile(r"(?=.*[0-9])(?=.*[A-Za-z_-])[\w.-]{2,200}(?<![.-])")
+_PROSE_WORD = re.compile(r"[^\w<{=|/\\]*+[^\W\d_][^=|/\\<>{}_,;0-9]*+[\W]*+|.*[\u0e00-\u9fff].*|[$€£]?[0-9]+%?[.,]")
+_TEXT_ONLY_KEYS = {"text", "usage", "language", "duration", "task", "logprobs", "x_groq"}
+_TIMED_KEYS = {"start", "end"}
+
+
+def refuse_binary_formats(data: bytes, name: str) -> None:
+    if _KALDI_BINARY.match(data):
+        raise InputError(f"{name}: this is a binary Kaldi archive. Re-run the Kaldi tool with ark,t: in place of ark:")
+    if data.startswith(b"ooBinaryFile"):
+        raise InputError(f"{name}: this is a binary Praat file. In Praat, choose Save as text file")
+
+
+def is_whisper_cpp(data: bytes) -> bool:
+    """Asked before decoding, because its files are UTF-8 that may be cut inside a character."""
+    head = data[:4096]
+    return head.lstrip().startswith(b"{") and b'"systeminfo"' in head and b'"transcription"' in head
+
+
+def is_json(source: Source) -> bool:
+    return _JSON_START.match(source.text) is not None or (
+        _extension(source.name) in (".json", ".jsonl") and source.text.lstrip().startswith(("{", "["))
+    )
+
+
+def json_format(root: Node, name: str) -> str:
+    if isinstance(root.value, dict):
+        found = _object_format(root.value)
+    elif isinstance(root.value, list):
+        if not root.value:
+            raise InputError(f"{name}: there are no words in this file, only an empty list")
+        found = _stream_format([item for item in root.value[:HEAD_LINES] if isinstance(item, dict)])
+    else:
+        found = None
+    failed_jobs.refuse(root.value, name, has_transcript=found is not None)
+    if root.value == {}:
+        raise InputError(f"{name}: there are no words in this file, only an empty object")
+    if found is None:
+        raise UnknownFormatError(f"{name}: JSON in an unknown format. {CURE}")
+    return found
+
+
+def _object_format(document: dict[str, Any]) -> str | None:
+    keys = document.keys()
+    response = document["response"] if isinstance(document.get("response"), dict) else document
+    results = response.get("results")
+    if "outputs" in keys:
+        return "native"
+    if isinstance(document.get("transcription"), list):
+        return "whisper-cpp"
+    if "monologues" in keys:
+        return "vosk" if "terms" in _first(document["monologues"]) or "schemaVersion" in keys else "rev"
+    if isinstance(results, dict) and response is document:
+        return "deepgram" if "channels" in results else "aws" if results.keys() & {"items", "transcripts"} else None
+    if "alternatives" in _first(results) or response.keys() & {"totalBilledTime", "total_billed_time"}:
+        return "google"
+    if keys & {"recognizedPhrases", "combinedPhrases"}:
+        return "azure"
+    if keys & {"audio_duration", "audio_url", "acoustic_model"} and keys & {"words", "text"}:
+        return "assemblyai"
+    if "text" in _first(document.get("words")) and "segments" not in keys and keys & {"status", "utterances"}:
+        return "assemblyai"
+    if _first(document.get("segments")).keys() & {"text", "words"} or document.get("segments") == []:
+        return "whisper"
+    if "word" in _first(document.get("words") or document.get("word_segments")):
+        return "whisper"
+    if "timestamp" in _first(document.get("chunks")) or ("text" in keys and keys <= _TEXT_ONLY_KEYS):
+        return "whisper"
+    return _stream_format([document])
+
+
+def _stream_format(items: list[dict[str, Any]]) -> str | None:
+    for item in items:
+        if item.keys() & {"NBest", "RecognitionStatus"}:
+            return "azure"
+        if "alternatives" in _first([item.get("channel")]):
+            return "deepgram"
+        if "partial" in item or "word" in _first(item.get("result")) or "text" in _first(item.get("alternatives")):
+            return "vosk"
+        if item.keys() >= _TIMED_KEYS | {"content"}:
+            return "vosk"
+        if item.keys() >= _TIMED_KEYS and item.keys() & {"text", "word"}:
+            return "whisper"
+    return "vosk" if items and all(item.keys() == {"text"} for item in items) else None
+
+
+def _first(items: object) -> dict[str, Any]:
+    return items[0] if isinstance(items, list) and items and isinstance(items[0], dict) else {}
+
+
+def text_format(source: Source) -> str:
+    head = source.text[:HEAD_CHARACTERS]
+    stripped = (line.strip() for line in head.split("\n"))
+    lines = [line for line in stripped if line and not line.startswith((";;", "#"))][:HEAD_LINES]
+    if 2 * sum(bool(_CTM_LINE.fullmatch(line) and _CTM_TIMES.match(line)) for line in lines) > len(lines):
+        return "ctm"
+    for found, signature in _SIGNATURES.items():
+        if signature.search(head):
+            return found
+    extension = _extension(source.name)
+    if extension in _BY_EXTENSION:
+        return _BY_EXTENSION[extension]
+    if extension in (".json", ".jsonl"):
+        raise InputError(f"{source.name}, line 1: not valid JSON, nor any other known format. {CURE}")
+    if _is_kaldi_text(lines, source):
+        return "kaldi-text"
+    if extension in ("", ".txt", ".text", ".lab") and _is_prose(lines):
+        return "text"
+    raise UnknownFormatError(f"{source.name}: not a transcript in any known format. {CURE}")
+
+
+def _extension(name: str) -> str:
+    suffix = PurePath(kaldi_files.plain_name(name)).suffix
+    return suffix if suffix[1:].isalpha() else ""
+
+
+def _is_kaldi_text(lines: list[str], source: Source) -> bool:
+    rows = [line.split() for line in lines]
+    keys = [row[0] for row in rows]
+    said = [" ".join(row[1:]) for row in rows if row[1:]]
+    if not said or not (_is_prose(said) or all(word.isdecimal() for row in rows for word in row[1:])):
+        return False
+    if kaldi_files.plain_name(source.name) == "text" and all(map(_UTTERANCE_ID.fullmatch, keys)):
+        return True
+    segments = kaldi_files.segments(source)
+    if keys[0] in segments or keys[0].rpartition("-")[0] in segments:
+        return True
+    # Sentences may each start with a name such as Q3, but hardly all with a different name of one pattern.
+    one_pattern = len({re.sub(r"[0-9]+", "0", key) for key in keys}) == 1 or all(re.search("[-_]", k) for k in keys)
+    distinct_ids = len(set(keys)) == len(keys) > 1 and all(map(_UTTERANCE_ID.fullmatch, keys))
+    return distinct_ids and one_pattern and _extension(source.name) in ("", ".txt", ".text", ".tra", ".hyp")
+
+
+def _is_prose(lines: list[str]) -> bool:
+    """Not markup, a table, code or the remains of a timed format."""
+    if not lines or any("-->" in line for line in lines) or re.match(r"<[?!]|<\w+[ >].*</|<\w+>$|<\w+ \w+=", lines[0]):
+        return False
+    if 2 * sum("\t" in line or "|" in line or bool(_CTM_LINE.match(line)) for line in lines) > len(lines):
+        return False
+    words = [word[:100] for line in lines for word in line.split() if not re.fullmatch(r"[<\[(].*[>\])]:?", word)]
+    return 3 * sum(bool(_PROSE_WORD.fullmatch(word)) for word in words) >= 2 * len(words) > 0

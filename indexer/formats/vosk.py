@@ -1,0 +1,27 @@
+"""Vosk: its stream of results, vosk-transcriber's JSON, and videogrep's list of sentences."""
+
+from indexer.formats.json_text import Node
+from indexer.formats.tokens import Hypotheses, cue, ranked, word
+from indexer.transcript import Token, Transcript
+
+
+def read(root: Node) -> list[Transcript]:
+    utterances = root if isinstance(root.value, list) else root["monologues"] or [root]
+    return ranked([_hypotheses(utterance) for utterance in utterances])
+
+
+def _hypotheses(utterance: Node) -> Hypotheses:
+    # An alternative's `confidence` is a log score, and its words have none. A partial result has no `text`.
+    hypotheses = [_tokens(alternative) for alternative in utterance["alternatives"] or [utterance]]
+    return hypotheses if any(hypotheses) else []
+
+
+def _tokens(hypothesis: Node) -> list[Token]:
+    words = hypothesis.either("result", "words", "terms")
+    if not words:
+        return cue(hypothesis.either("text", "content").text(), *hypothesis.times())
+    tokens = []
+    for item in words:
+        confidence = item.either("conf", "confidence").number()
+        tokens += word(item.either("word", "text").text(), *item.times(), confidence=confidence)
+    return tokens

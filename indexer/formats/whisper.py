@@ -1,0 +1,56 @@
+"""OpenAI's Whisper and its API, faster-whisper, whisper-timestamped, WhisperX, and Transformers' pipeline."""
+
+from indexer.formats.json_text import Node
+from indexer.formats.tokens import cue
+from indexer.formats.word_pieces import joined
+from indexer.transcript import Token, Transcript
+
+
+def read(root: Node) -> list[Transcript]:
+    if isinstance(root.value, list):
+        return [Transcript(tuple(_segments(list(root))))]
+    segments = list(root.either("segments", "chunks"))
+    words = root.either("words", "word_segments")
+    if words and not any(segment["words"] for segment in segments):
+        tokens = _words(words, None)
+    else:
+        tokens = _segments(segments or [root])
+    language = "en" if root["task"].value == "translate" else root["language"].text()
+    return [Transcript(tuple(tokens), language=language)]
+
+
+def _segments(segments: list[Node]) -> list[Token]:
+    tokens = []
+    for segment in segments:
+        speaker = segment["speaker"].label()
+        words = _words(segment["words"], speaker)
+        start, end = _times(segment)
+        if any(word.start is not None for word in words) or (words and start is None):
+            tokens += words
+        else:
+            text = segment.either("text", "word").text() or " ".join(word.text for word in words)
+            tokens += cue(text, start, end, confidence=_confidence(segment), speaker=speaker)
+    return tokens
+
+
+def _times(segment: Node) -> tuple[float | None, float | None]:
+    pair = [time.number() for time in segment["timestamp"]]
+    return segment.span(*pair) if len(pair) == 2 else segment.times()
+
+
+def _confidence(node: Node) -> float | None:
+    # WhisperX's `score` is left out: it rates the alignment, and is often near 0 for a right word.
+    return node.either("probability", "confidence").number()
+
+
+def _words(words: Node, speaker: str | None) -> list[Token]:
+    pieces = [
+        Token(
+            word.either("word", "text").text(),
+            *word.times(),
+            confidence=_confidence(word),
+            speaker=word["speaker"].label() or speaker,
+        )
+        for word in words
+    ]
+    return joined(pieces, spaces_mark_words=any(piece.text.startswith(" ") for piece in pieces))

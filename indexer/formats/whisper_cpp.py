@@ -1,0 +1,62 @@
+"""whisper.cpp's JSON, with or without tokens. Times are in milliseconds."""
+
+import codecs
+import re
+
+from indexer.formats.json_text import Node, loads, storable
+from indexer.formats.tokens import cue
+from indexer.formats.word_pieces import joined
+from indexer.transcript import Token, Transcript
+
+# A token can end inside a character. Such stray bytes pass through the JSON parser as private-use characters.
+_STAND_INS = 0x10FE00
+_STRAY_BYTE = re.compile("[\udc80-\udcff]")
+_STAND_IN = re.compile("[\U0010fe80-\U0010feff]")
+
+
+def parse(data: bytes, name: str) -> Node:
+    text = _STRAY_BYTE.sub(lambda byte: chr(ord(byte[0]) - 0xDC00 + _STAND_INS), data.decode(errors="surrogateescape"))
+    return Node(loads(text, name), name)
+
+
+def read(root: Node) -> list[Transcript]:
+    segments = list(root["transcription"])
+    segment_texts, token_texts = _Rejoiner(), _Rejoiner()
+    cues, pieces = [], []
+    for segment in segments:
+        start, end = segment["offsets"].times("from", "to", 1000)
+        cues.append(Token(segment_texts.add(segment["text"].text()), start, end, speaker=segment["speaker"].label()))
+        pieces.append(
+            [
+                Token(text, *token["offsets"].times("from", "to", 1000), token["p"].number(), speaker=cues[-1].speaker)
+                for token in segment["tokens"]
+                if not token["text"].text().startswith("[_") and (text := token_texts.add(token["text"].text()))
+            ]
+        )
+    if all(len(whole.text.split()) <= 1 for whole in cues) and not any(pieces):
+        # With `-ml 1`, each segment is one piece of a word.
+        tokens = joined(cues, spaces_mark_words=True)
+    else:
+        tokens = []
+        timed: list[Token] = []
+        for whole, own in zip(cues, pieces, strict=True):
+            if any(piece.end for piece in own):
+                timed += own
+            else:
+                tokens += joined(timed, spaces_mark_words=True)
+                tokens += cue(whole.text, whole.start, whole.end, speaker=whole.speaker)
+                timed = []
+        tokens += joined(timed, spaces_mark_words=True)
+    language = "en" if root["params"]["translate"].value is True else root["result"]["language"].text()
+    return [Transcript(tuple(tokens), language=language)]
+
+
+class _Rejoiner:
+    """Hands on a character that was split between pieces with the piece that completes it."""
+
+    def __init__(self) -> None:
+        self._decoder = codecs.getincrementaldecoder("utf-8")("ignore")
+
+    def add(self, text: str) -> str:
+        escaped = _STAND_IN.sub(lambda byte: chr(ord(byte[0]) - _STAND_INS + 0xDC00), text)
+        return storable(self._decoder.decode(escaped.encode(errors="surrogateescape")))
