@@ -16,6 +16,18 @@ def get_language(name: str) -> Language:
 
 @cache
 def _load(code: str) -> Language:
-    from indexer.languages.english import English
+    if code == "en":
+        from indexer.languages.english import English
 
-    return English()
+        return English()
+    if code == "ja":
+        from indexer.languages.japanese import Japanese
+
+        return Japanese()
+    if code == "zh":
+        from indexer.languages.mandarin import Mandarin
+
+        return Mandarin()
+    from indexer.languages.general import GeneralLanguage
+
+    return GeneralLanguage(code)

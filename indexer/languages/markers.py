@@ -3,7 +3,9 @@
 import re
 from collections.abc import Sequence
 
-_NOISE = re.compile(r"<[^<>]*>|\[[^\[\]]*\]|\{[^{}]*\}|^%[^\W\d]+|^\+\+?\w+\+\+?$|^!sil$", re.IGNORECASE)
+from indexer.languages.spelling import normalize
+
+_NOISE = re.compile(r"<[^<>]*>|\[[^\[\]]*\]|\{[^{}]*\}|^%[a-z]+|^\+\+?\w+\+\+?$|^!sil$", re.IGNORECASE)
 _VARIANT_NUMBER = re.compile(r"(?<=[^\W\d]|['.])\(\d\)$")
 _WORD_POSITION = re.compile(r"_[BIES]$", re.IGNORECASE)
 _SILENCES = frozenset({"sil", "silb", "sile", "sp", "spn", "nsn", "lau", "pau", "epi", "h#", "|", "#", "_", ""})
@@ -11,12 +13,17 @@ LONGEST_ASIDE = 6
 """Texts in a bracketed note such as `[door slams]`."""
 
 
-def without_markers(text: str) -> str:
-    """Drop `<unk>`, `[laughter]`, `%HESITATION`, `++NOISE++` and the `(2)` of `word(2)`."""
-    return _VARIANT_NUMBER.sub("", _NOISE.sub(" ", text))
+def speech_only(texts: Sequence[str]) -> list[str]:
+    """Each text normalized, less `<unk>`, `[door slams]`, `%HESITATION`, `++NOISE++` and the `(2)` of `word(2)`."""
+    plain = {text: _without_markers(normalize(text)) for text in set(texts)}
+    return _without_asides([plain[text] for text in texts])
 
 
-def without_asides(texts: Sequence[str]) -> list[str]:
+def _without_markers(text: str) -> str:
+    return text if text.isalpha() else _VARIANT_NUMBER.sub("", _NOISE.sub(" ", text)).strip()
+
+
+def _without_asides(texts: Sequence[str]) -> list[str]:
     """Blank the bracketed notes that span several texts."""
     kept = list(texts)
     for start in [i for i, text in enumerate(texts) if "[" in text and text[0] == "[" and "]" not in text]:

@@ -3,6 +3,8 @@
 from importlib.util import find_spec
 from pathlib import Path
 
+COMMON_RULES_VERSION = 1
+
 
 def package_folder(name: str) -> Path | None:
     spec = find_spec(name)
@@ -16,7 +18,12 @@ def package_file(name: str, *parts: str) -> Path:
     return folder.joinpath(*parts)
 
 
-def package_version(name: str) -> str:
+def version_of(rules: int, *packages: str) -> str:
+    """What a language's pronunciations depend on: its own rules, the rules common to all, and these packages."""
+    return " ".join([f"{COMMON_RULES_VERSION}.{rules}", *map(_package_version, packages)])
+
+
+def _package_version(name: str) -> str:
     """The name of the package's installation record, such as `cmudict-1.1.3`."""
     folder = package_folder(name)
     records = sorted(folder.parent.glob(f"{name}*.dist-info")) if folder else []

@@ -65,10 +65,7 @@ def decimal(written: str, *, is_amount: bool = False) -> list[str]:
     whole, _, fraction = written.partition(".")
     if not fraction:
         return integer(whole, is_amount=is_amount)
-    if whole.strip("0"):
-        heads = integer(whole, is_amount=True)[:2]
-    else:
-        heads = ["zero", "", "oh"] if whole else ["", "zero"]
+    heads = {"0": ["zero", "", "oh"], "": ["", "zero"]}.get(whole) or integer(whole, is_amount=True)[:2]
     tails = _as_code(fraction)
     if len(fraction) == 2 and fraction[0] != "0":
         tails.append(cardinal(int(fraction)))
