@@ -13,9 +13,11 @@ from indexer.text import read_text
 
 SEPARATORS = "\t,;|"
 HEADER_SEARCH_ROWS = 50
+MOST_TITLE_ROWS = 3
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[\t,; ]*(?=\n)', re.IGNORECASE)
+_BARE_SEPARATOR = re.compile(r"[;|](?! )|,(?! |[0-9]{3}\b)")
 _QUOTED_CELL = re.compile(r'"((?:[^"]|"")*)"')
 
 
@@ -36,7 +38,7 @@ def read_table(path: Path, columns: Sequence[str]) -> list[Row]:
 def read_terms(path: Path) -> list[str]:
     """Each distinct term of a list with one term a line, or of a table with a `term` column."""
     text, separators = _declared_separators(read_text(path))
-    rows = _table(text, str(path), separators, ["term"])
+    rows = None if _lists_the_word_term(text, str(path)) else _table(text, str(path), separators, ["term"])
     cells = _listed_terms(text, str(path)) if rows is None else (row.values["term"] for row in rows)
     terms = list(dict.fromkeys(cell.replace("\n", " ") for cell in cells if cell))
     if not terms:
@@ -117,14 +119,29 @@ def _records(text: str, separator: str, name: str) -> Iterator[tuple[int, list[s
         done += length
 
 
+def _lists_the_word_term(text: str, name: str) -> bool:
+    """Whether a line that says only `term` is one of the terms. A header comes first, or under a title and a gap."""
+    lines = [_lone_cell(line).lower() for line in islice(io.StringIO(text), HEADER_SEARCH_ROWS)]
+    if "term" not in lines:
+        return False
+    above = lines[: lines.index("term")]
+    filled = sum(map(bool, above))
+    if filled == 1 and above[-1]:
+        cause = "this may be a header or a term. Remove the title above it, or start the file with a `term` header"
+        raise bad_line(name, len(above) + 1, "term", cause)
+    return filled > MOST_TITLE_ROWS or (filled > 0 and above[-1] != "")
+
+
 def _listed_terms(text: str, name: str) -> Iterator[str]:
     lines = [(number, line.strip()) for number, line in enumerate(text.split("\n"), 1) if line.strip(SEPARATORS + " ")]
     for separator in ",;":
         # A spreadsheet pads every row out to its widest.
         while lines and all(line.endswith(separator) for _, line in lines):
             lines = [(number, line[:-1]) for number, line in lines]
+    # In a term, a comma comes before a space or between digits. In a table, every row has one that does not.
+    is_table = len(lines) > 1 and all(_BARE_SEPARATOR.search(_QUOTED_CELL.sub("x", line)) for _, line in lines)
     for number, line in lines:
-        if "\t" in line:
+        if is_table or "\t" in line:
             raise bad_line(name, number, line, "several columns, and none is headed `term`. Add that header")
         yield _lone_cell(line)
 

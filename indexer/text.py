@@ -60,8 +60,9 @@ def decode(data: bytes, name: str) -> str:
     import chardet
 
     data = gunzip(data, name)
-    encoding = chardet.detect(data, include_encodings=ENCODINGS, max_bytes=len(data) + 1, compat_names=False)
-    if encoding["encoding"] is None or "\0" in (text := data.decode(encoding["encoding"], "replace")):
+    # Without line ends after it, a last `é` in Windows-1252 would pass for UTF-8 that was cut short.
+    guess = chardet.detect(data + b"\n\n", include_encodings=ENCODINGS, max_bytes=len(data) + 2, compat_names=False)
+    if guess["encoding"] is None or "\0" in (text := data.decode(guess["encoding"], "replace")):
         raise NotTextError(f"{name}: this is not a text file. Save or export it as UTF-8 text")
     text = text.replace("\ufeff", "")
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text

@@ -30,7 +30,7 @@ def read(data: bytes, name: str, companions: Mapping[str, bytes] | None = None) 
     data = gunzip(data, name)
     recognition.refuse_binary_formats(data, name)
     content: Node | Source
-    if recognition.is_whisper_cpp(data):
+    if recognition.is_utf_8_whisper_cpp(data):
         found, content = "whisper-cpp", import_module(f"{__name__}.whisper_cpp").parse(data, name)
     else:
         source = Source(name, decode(data, name), companions or {})

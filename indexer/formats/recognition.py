@@ -15,8 +15,9 @@ HEAD_LINES = 200
 CURE = "Give the file as the recognizer wrote it, or as SRT, CTM or saidwhen's JSON (see docs/formats.md)"
 
 _KALDI_BINARY = re.compile(rb"[!-~]{1,200} (?:\0B|\xd6\xfd\xb2\x7e)")
+_UTF_8_TAIL = re.compile(rb'["\xc2-\xf4][\x80-\xbf]')
 _JSON_START = re.compile(r"\s*+(?:(?:LOG|WARNING) \(.*\s*+)*+(?:\{\s*+[\"'}]|\[\s*+(?:\{|\[\s*+[\[{]|\]\s*+\Z))")
-_NUMBER = r"[-+]?[0-9]*+[.,]?[0-9]++(?:[eE][-+]?[0-9]+)?"
+_NUMBER = r"[-+]?(?:[0-9]++(?:[.,][0-9]*+)?|\.[0-9]++)(?:[eE][-+]?[0-9]+)?"
 _CTM_LINE = re.compile(rf"\S+\s+\S+\s+(?:{_NUMBER}\s+{_NUMBER}|\*\s+\*)\s+\S+(?:\s+(?:{_NUMBER}|NA)(?:\s+\S+){{0,2}})?")
 _CTM_TIMES = re.compile(r"\S+\s+(?:[AB12]\s|\S+\s+[0-9]*[.,][0-9])")
 _SIGNATURES = {
@@ -27,8 +28,8 @@ _SIGNATURES = {
         "rev-nlp": r"(?i)\A\s*(?:\w+ ?\| ?)*(?:token ?\||\btoken *$(?<=\|token))",
         "srt": r"^[ \t]*[0-9]+:[0-9]+:[0-9]+(?:[,.:][0-9]+)?[ \t]*--?>[ \t]*[0-9:,.]+(?:[ \t]+\S+:\S+)*[ \t]*$",
         "timed-text": r"\A\s*start\tend\ttext[ \t]*$|^\[[0-9:.,]+ --> [0-9:.,]+\]",
-        "julius": r"^[ \t]*(?:sentence1:|<RECOGOUT|<RECOGFAIL|<search failed>|<input rejected|-+ begin confusion net)"
-        r"|^STAT: (?:include config|jconf)",
+        "julius": r"^[ \t]*(?:sentence1:|<RECOGOUT|<RECOGFAIL|<search failed>|<input (?:rejected|teminated)"
+        r"|-+ begin confusion network|STAT: (?:include config|jconf))",
         "htk-slf": r"^[ \t]*(?:(?:N|NODES)=[0-9]+[ \t]+(?:L|LINKS)=[0-9]|[IJ]=[0-9]+[ \t]+\w+=)",
         "kaldi-sausage": rf"^\S+[ \t]+\[[ \t]+\S+[ \t]+{_NUMBER}[ \t]+(?:\S+[ \t]+{_NUMBER}[ \t]+)*\]",
     }.items()
@@ -38,7 +39,8 @@ _BY_EXTENSION = {
     **{".slf": "htk-slf", ".textgrid": "textgrid", ".sau": "kaldi-sausage"},
 }
 _UTTERANCE_ID = re.compile(r"(?=.*[0-9])(?=.*[A-Za-z_-])[\w.-]{2,200}(?<![.-])")
-_PROSE_WORD = re.compile(r"[^\w<{=|/\\]*+[^\W\d_][^=|/\\<>{}_,;0-9]*+[\W]*+|.*[\u0e00-\u9fff].*|[$€£]?[0-9]+%?[.,]")
+_PROSE_WORD = re.compile(r"[^\w<{=|/\\]*+[^\W\d_][^=|/\\<>{},;0-9]*+[\W]*+|.*[\u0e00-\u9fff].*")
+_FIGURE_OR_MARK = re.compile(r"[$€£][0-9.,]+|[0-9.,]+%\W?|[0-9]{1,4}[.,:]?|[\W_]+|[<\[(].*[>\])]:?|[0-9:]{4,8}")
 _TEXT_ONLY_KEYS = {"text", "usage", "language", "duration", "task", "logprobs", "x_groq"}
 _TIMED_KEYS = {"start", "end"}
 
@@ -50,10 +52,10 @@ def refuse_binary_formats(data: bytes, name: str) -> None:
         raise InputError(f"{name}: this is a binary Praat file. In Praat, choose Save as text file")
 
 
-def is_whisper_cpp(data: bytes) -> bool:
+def is_utf_8_whisper_cpp(data: bytes) -> bool:
     """Asked before decoding, because its files are UTF-8 that may be cut inside a character."""
     head = data[:4096]
-    return head.lstrip().startswith(b"{") and b'"systeminfo"' in head and b'"transcription"' in head
+    return b'"systeminfo"' in head and b'"transcription"' in head and _UTF_8_TAIL.search(data) is not None
 
 
 def is_json(source: Source) -> bool:
@@ -174,7 +176,9 @@ def _is_prose(lines: list[str]) -> bool:
     """Not markup, a table, code or the remains of a timed format."""
     if not lines or any("-->" in line for line in lines) or re.match(r"<[?!]|<\w+[ >].*</|<\w+>$|<\w+ \w+=", lines[0]):
         return False
-    if 2 * sum("\t" in line or "|" in line or bool(_CTM_LINE.match(line)) for line in lines) > len(lines):
+    if 2 * sum("\t" in line.replace(":\t", "") or "|" in line for line in lines) > len(lines):
         return False
-    words = [word[:100] for line in lines for word in line.split() if not re.fullmatch(r"[<\[(].*[>\])]:?", word)]
-    return 3 * sum(bool(_PROSE_WORD.fullmatch(word)) for word in words) >= 2 * len(words) > 0
+    parts = [part[:100] for line in lines for part in line.split()]
+    words = sum(bool(_PROSE_WORD.fullmatch(part)) for part in parts)
+    others = sum(not (_PROSE_WORD.fullmatch(part) or _FIGURE_OR_MARK.fullmatch(part)) for part in parts)
+    return words >= 3 * others and 3 * words >= len(parts)

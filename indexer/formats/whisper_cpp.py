@@ -15,7 +15,9 @@ _STAND_IN = re.compile("[\U0010fe80-\U0010feff]")
 
 
 def parse(data: bytes, name: str) -> Node:
-    text = _STRAY_BYTE.sub(lambda byte: chr(ord(byte[0]) - 0xDC00 + _STAND_INS), data.decode(errors="surrogateescape"))
+    text = _STRAY_BYTE.sub(
+        lambda byte: chr(ord(byte[0]) - 0xDC00 + _STAND_INS), data.decode("utf-8-sig", errors="surrogateescape")
+    )
     return Node(loads(text, name), name)
 
 

@@ -1,0 +1,143 @@
+import pickle
+from pathlib import Path
+
+import pytest
+
+from indexer import folders
+from indexer.folders import names
+from tests.formats import samples
+
+TEXTS = {found: text for found, (text, _) in samples.files().items()}
+OTHER = {found: text for found, (text, _) in samples.files([("could", 1, 1.5), *samples.WORDS[1:]]).items()}
+
+
+@pytest.fixture
+def read(tmp_path, monkeypatch):
+    """Write files, then survey and load paths: each recording with its recognizers, what was skipped, and failures."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(files, *paths):
+        for name, text in files.items():
+            Path(name).parent.mkdir(parents=True, exist_ok=True)
+            Path(name).write_text(text, encoding="utf-8")
+        survey = folders.survey([Path(path) for path in paths or ["in"]])
+        loads = [folders.load(pickle.loads(pickle.dumps(batch))) for batch in survey.batches]
+        run.media = [path.as_posix() for path in survey.media]
+        run.deliveries = [delivery for loaded in loads for delivery in loaded.recordings]
+        run.skipped = {item.path.name: item.reason for part in (survey, *loads) for item in part.skipped}
+        run.failures = [failure for part in (survey, *loads) for failure in part.failures]
+        return [(one.recording, [t.recognizer for t in one.transcripts]) for one in run.deliveries]
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("file_name", "expected"),
+    [
+        ("talk.en.vtt", ("talk", "", "en")),
+        ("talk.pt-BR.srt.gz", ("talk", "", "pt-BR")),
+        ("talk.it.srt", ("talk", "", "it")),
+        ("let.it.be.srt", ("let.it.be", "", "")),
+        ("talk.mp3.json", ("talk", "", "")),
+        ("call.whisper.json", ("call", "whisper", "")),
+        ("2024.03.01.json", ("2024.03.01", "", "")),
+        ("2024.03.01", ("2024.03.01", "", "")),
+        ("ep.1.srt", ("ep.1", "", "")),
+        ("whisper.json", ("whisper", "", "")),
+    ],
+)
+def test_names(file_name, expected):
+    assert names.parse(file_name) == expected
+
+
+def test_sibling_folders_are_recognizers_of_one_recording(read):
+    files = {"in/aws/talk.json": TEXTS["aws"], "in/kaldi/talk.ctm": TEXTS["ctm"], "in/yt/talk.en.vtt": TEXTS["vtt"]}
+    assert read(files) == read({}, "in/aws", "in/kaldi", "in/yt", "in") == [("talk", ["aws", "kaldi", "yt"])]
+    assert [one.language for one in read.deliveries[0].transcripts] == ["", "", "en"]
+    assert read.deliveries[0].files[0] == (str(Path("in/aws/talk.json")), "aws", "aws")
+
+
+def test_the_current_folder_has_a_name(read, tmp_path):
+    assert read({"a.srt": TEXTS["srt"]}, ".") == read({}, "a.srt") == [("a", [tmp_path.name])]
+
+
+def test_one_name_in_two_collections_is_never_merged(read):
+    files = dict.fromkeys(["in/2023/w/call.json", "in/2024/w/call.json", "in/2024/aws/call.json"], TEXTS["whisper"])
+    assert read(files) == [("call", ["w"]), ("call", ["aws", "w"])]
+    assert read({}, "in/2023/w", "in/2024/w", "in/2024/aws") == [("call", ["w"]), ("call", ["w", "aws"])]
+    assert read({}, "in/2023/w", "in/2024/aws") == [("call", ["w", "aws"])]
+
+
+def test_exports_vote_once(read):
+    endings = {"json": "whisper", "srt": "srt", "vtt": "vtt", "txt": "text", "tsv": "timed-text"}
+    assert read({f"in/talk.{ending}": TEXTS[found] for ending, found in endings.items()}) == [("talk", ["in"])]
+    assert read.skipped.keys() == {"talk.srt", "talk.vtt", "talk.txt", "talk.tsv"}
+    assert all("talk.json" in reason for reason in read.skipped.values())
+
+
+def test_different_recognizers_in_one_folder_are_all_kept(read):
+    files = {"in/a.whisper.json": TEXTS["whisper"], "in/a.aws.json": TEXTS["aws"]}
+    files |= {"in/b.json": TEXTS["deepgram"], "in/b.out": OTHER["aws"]}
+    assert read(files) == [("a", ["in.aws", "in.whisper"]), ("b", ["in", "in.aws"])]
+
+
+def test_translations_are_recordings_of_their_own(read):
+    files = {"in/talk.en.vtt": TEXTS["vtt"], "in/talk.de.vtt": OTHER["vtt"]}
+    assert read(files) == [("talk.de", ["in"]), ("talk.en", ["in"])]
+
+
+def test_files_that_name_their_recordings_and_recognizers(read):
+    native = '{"recording": "x.wav", "outputs": [{"recognizer": "mine", "tokens": [{"text": "hi"}]}]}'
+    files = {"in/all.ctm": "b.wav A 1.0 1 hi\nc A 1.0 1 hi\n", "in/any.json": native}
+    assert read(files) == [("b", ["in"]), ("c", ["in"]), ("x.wav", ["mine"])]
+
+
+def test_a_kaldi_data_folder(read):
+    files = {"in/text": "u1 good day\n", "in/segments": "u1 call 1 2\n", "in/utt2spk": "u1 ann\n", "in/wav.scp": "a b"}
+    assert read(files) == read({}, "in/text") == [("call", ["in"])]
+    assert read.deliveries[0].transcripts[0].tokens[0].start == 1
+
+
+def test_what_lies_beside_transcripts_is_skipped_with_a_reason(read):
+    prose = ["README.md", "notes.txt", "talk.txt", "Makefile", ".hidden.txt", "talk.mp3", "talk.srt~", "slides.pdf"]
+    prose += ["saidwhen.db", "saidwhen.db-wal", "saidwhen.db-shm"]
+    clutter = dict.fromkeys(prose, "Remember to buy milk") | {"terms.tsv": "term\tclass\nQ3\tiv\n", "empty": ""}
+    clutter["talk.info.json"] = '{"title": "A talk"}'
+    files = {f"in/{name}": text for name, text in clutter.items()} | {"in/talk.srt": TEXTS["srt"]}
+    files |= {"in/__MACOSX/a.srt": "x", "in/saidwhen.db.blocks/a.json": "x"}
+    assert read(files) == [("talk", ["in"])]
+    assert read.skipped.keys() == {*clutter, "__MACOSX", "saidwhen.db.blocks"}
+    assert (read.failures, read.media) == ([], [])
+
+
+def test_a_file_named_directly_is_read_or_fails(read):
+    assert read({"in/notes.txt": "good day", "in/a.pdf": "%PDF"}, "in/notes.txt", "in/a.pdf", "gone") == [
+        ("notes", ["in"])
+    ]
+    assert [failure.partition(":")[0] for failure in read.failures] == ["gone", str(Path("in/a.pdf"))]
+
+
+@pytest.mark.parametrize(("name", "text"), [("talk.json", '{"segments": ['), ("talk.ctm", ""), ("talk.srt", "x")])
+def test_a_bad_file_fails_alone(read, name, text):
+    assert read({"in/good/talk.vtt": TEXTS["vtt"], f"in/bad/{name}": text}) == [("talk", ["good"])]
+    (failure,) = read.failures
+    assert name in failure
+
+
+def test_media_are_audio_named_directly_or_without_transcripts(read):
+    files = {"audio/a.wav": "", "audio/notes.txt": "buy milk", "in/b.mp3": "", "in/c.mp3": "", "in/b.srt": TEXTS["srt"]}
+    read(files, "audio", "in", "in/c.mp3")
+    assert (read.media, read.failures) == (["audio/a.wav", "in/c.mp3"], [])
+
+
+def test_a_folder_with_nothing_to_read_fails(read):
+    assert read({"in/README.md": "hello"}) == []
+    assert "no transcripts" in read.failures[0]
+
+
+def test_links_that_loop(read):
+    read({"in/w/a.srt": TEXTS["srt"]})
+    Path("in/w/up").symlink_to("..")
+    Path("in/self").symlink_to("self")
+    assert read({}) == [("a", ["w"])]
+    assert read.skipped.keys() == {"up", "self"}
