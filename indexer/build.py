@@ -1,44 +1,39 @@
 """A recording's transcripts in, its selected networks out."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from enum import StrEnum
+from typing import NamedTuple
 
 import numpy as np
 
-from indexer.alignment import align, to_network
+from indexer.alignment import Alignment, align, to_network
 from indexer.alignment.likeness import strangers
+from indexer.arrays import Floats, Ints
 from indexer.errors import InputError, OutputError
 from indexer.languages import get_language
-from indexer.network import UNITS, Network, Unit
+from indexer.network import Network
+from indexer.recipe import UNITS, Recipe, Selection, Unit
 from indexer.transcript import Transcript
 
 # Raise it whenever the same transcripts would give another network: stored networks are then rebuilt.
 VERSION = 1
 
 
-class Selection(StrEnum):
-    AUTO = "auto"
-    NONE = "none"
-    ARC = "arc"
-    UNIT = "unit"
-    BOTH = "both"
+class Placed(NamedTuple):
+    """For each spoken word of a transcript, its token's position and the times that the alignment gave it."""
 
-
-@dataclass(frozen=True)
-class Recipe:
-    """How a recording's networks are built. It is stored with the recording."""
-
-    language: str = "en"
-    selection: Selection = Selection.AUTO
-    unit: Unit | None = None
-    """Forces one unit throughout."""
+    tokens: Ints
+    starts: Floats
+    ends: Floats
 
 
 @dataclass(frozen=True)
 class Built:
     network: Network
+    phoneme_bins: int
     arcs_before_selection: int
+    placed: Mapping[tuple[str, int], Placed]
+    """By recognizer and rank."""
 
 
 def builder_version(language: str) -> str:
@@ -59,11 +54,23 @@ def build(transcripts: Sequence[Transcript], recipe: Recipe, unchecked: set[str]
         if alignment is None:
             continue
         if unchecked and (odd := strangers(alignment, unchecked)):
-            reference = alignment.paths[0].source.recognizer
-            raise OutputError(f"{', '.join(odd)} and {reference} are not outputs of the same speech.", odd)
+            rest = sorted({path.source.recognizer for path in alignment.paths} - set(odd))
+            # With no majority, there is no telling which of them belongs under this id.
+            culprits = odd if len(rest) > len(odd) else odd + rest
+            raise OutputError(f"The output of {', '.join(odd)} is not the same speech as that of {rest[0]}.", culprits)
         unit = UNITS.index(recipe.unit or Unit.PHONEME)
         network = to_network(alignment, np.full(len(alignment.utterances) - 1, unit, np.uint8))
-        built.append(Built(network, int(network.arcs_per_bin().sum())))
+        built.append(Built(network, len(alignment.starts), int(network.arcs_per_bin().sum()), _placed(alignment)))
     if not built:
         raise InputError(f"There is no speech to index: nothing in it can be pronounced in `{language.code}`.")
     return built
+
+
+def _placed(alignment: Alignment) -> dict[tuple[str, int], Placed]:
+    return {
+        (path.source.recognizer, path.source.rank): Placed(
+            path.tokens, alignment.starts[bins[path.offsets[:-1]]], alignment.ends[bins[path.offsets[1:] - 1]]
+        )
+        for path, bins in zip(alignment.paths, alignment.grid.bins, strict=True)
+        if not path.source.rival
+    }

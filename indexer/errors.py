@@ -1,4 +1,4 @@
-"""Errors that are the user's to fix. Their messages are shown as they are, with no traceback."""
+"""Errors whose cause lies outside the program. Their messages are shown as they are, with no traceback."""
 
 from collections.abc import Sequence
 
@@ -31,6 +31,10 @@ class NotFoundError(InputError):
 
 class MissingExtraError(InputError):
     """A feature's optional dependencies are not installed."""
+
+
+class StorageError(Exception):
+    """The database can't be reached or written. The request itself may be fine."""
 
 
 def quoted(text: str) -> str:

@@ -1,7 +1,6 @@
 """The confusion network of one channel."""
 
 from dataclasses import dataclass
-from enum import StrEnum
 from typing import NamedTuple
 
 import numpy as np
@@ -20,15 +19,6 @@ RESERVED_SYMBOLS = ("<absent>", "<dropped>", "<epsilon>")
 TICKS_PER_SECOND = 100
 LONG_SILENCE_TICKS = 2 * TICKS_PER_SECOND
 NO_CONFIDENCE = 255
-
-
-class Unit(StrEnum):
-    PHONEME = "phoneme"
-    SYLLABLE = "syllable"
-    WORD = "word"
-
-
-UNITS = tuple(Unit)
 
 
 class Source(NamedTuple):

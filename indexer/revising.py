@@ -28,8 +28,8 @@ def check_distinct(transcripts: Sequence[Transcript]) -> None:
 
 def revise(
     stored: Sequence[Transcript], sent: Sequence[Transcript], language: Language, replace: bool
-) -> list[Transcript]:
-    """The stored outputs that stay beside the sent ones.
+) -> list[Transcript] | None:
+    """The stored outputs that stay beside the sent ones, or None if those are other speech and replace them all.
 
     Raises ConflictError if speech would be lost or mixed up, unless `replace` allows the sent outputs to take over.
     """
@@ -37,7 +37,7 @@ def revise(
     if not _same_recording(stored, sent, vocabulary):
         if not replace:
             raise ConflictError("it already holds other speech")
-        return []
+        return None
     ranks = {(new.recognizer, new.channel, new.rank) for new in sent}
     kept = []
     for old in stored:

@@ -7,7 +7,7 @@ import numpy as np
 from indexer.alignment.units import split
 from indexer.arrays import Floats, Ints
 from indexer.languages import Reading, get_language
-from indexer.network import UNITS, Unit
+from indexer.recipe import UNITS, Unit
 from search.blocks.block import UNIT_SHIFT
 from search.blocks.coarse import coarse_tracks
 from search.places import Places, Scope

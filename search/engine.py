@@ -4,7 +4,6 @@ import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from enum import StrEnum
 from functools import cache, cached_property
 from itertools import islice
 
@@ -13,22 +12,12 @@ import numpy as np
 from indexer.arrays import Ints
 from search.distance import rank_by_distance
 from search.hits import Ranked
+from search.options import SearchOptions
 from search.places import Places, Scope
 from search.query import Query
 
 # Below this, handing blocks to other threads costs more than it saves.
 LEAST_PARALLEL_BINS = 2_000_000
-
-
-class Ranking(StrEnum):
-    DISTANCE = "distance"
-
-
-@dataclass(frozen=True)
-class SearchOptions:
-    ranking: Ranking = Ranking.DISTANCE
-    weaker: bool = False
-    """Also list candidates that are not accepted."""
 
 
 @dataclass(frozen=True)
@@ -52,11 +41,11 @@ class Engine:
         is_large = sum(scope.block.bins for scope in self.scopes) >= LEAST_PARALLEL_BINS
         return self._search(query, options, _threads().map if is_large else map)
 
-    def search_many(self, queries: Iterable[Query], options: SearchOptions) -> Iterator[Ranked]:
+    def search_many(self, queries: Iterable[Query], options: SearchOptions) -> Iterator[tuple[Query, Ranked]]:
         """In the order of the queries, which are spread over the cores."""
         remaining = iter(queries)
         while batch := list(islice(remaining, 64)):
-            yield from _threads().map(lambda query: self._search(query, options, map), batch)
+            yield from _threads().map(lambda query: (query, self._search(query, options, map)), batch)
 
     def _search(self, query: Query, options: SearchOptions, each: Callable[..., Iterable[Places]]) -> Ranked:
         def in_block(scope: Scope) -> Places:

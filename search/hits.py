@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from indexer.arrays import Ints
-from indexer.network import TICKS_PER_SECOND, UNITS, Unit
+from indexer.network import TICKS_PER_SECOND
+from indexer.recipe import UNITS, Unit
 from indexer.transcript import Seconds
 from search.blocks import Block
 from search.blocks.block import UNIT_SHIFT

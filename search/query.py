@@ -1,5 +1,6 @@
 """A query and the ways to say it."""
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -22,6 +23,8 @@ class Query:
             raise TooLargeError(f"The query has {len(text):,} characters. The limit is {MAX_QUERY_CHARACTERS:,}.")
         if not text.strip():
             raise InputError("The query is empty.")
+        if re.search(r"[\ud800-\udfff]", text):
+            raise InputError("The query is not valid Unicode text.")
         readings, refusals = {}, []
         for code in sorted(languages):
             try:

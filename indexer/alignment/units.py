@@ -10,8 +10,8 @@ from indexer.alignment.band import Band
 from indexer.alignment.grid import Grid
 from indexer.arrays import Ints, gather, owners, to_offsets, to_ragged
 from indexer.languages import Language, Phonemes
-from indexer.network import UNITS, Unit
 from indexer.pronounced import Path, Vocabulary
+from indexer.recipe import UNITS, Unit
 
 # How far, in phoneme bins, a symbol may move from where its phonemes were aligned.
 PLAY = 12

@@ -1,14 +1,15 @@
 """A block's syllable or word utterances as a track of their own, for the distance in that unit."""
 
 from collections.abc import Sequence
-from weakref import WeakKeyDictionary
 from dataclasses import dataclass
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numba import njit
 
 from indexer.arrays import Bools, Ints, to_offsets
-from indexer.network import EPSILON, FIRST_SYMBOL, UNITS, Unit
+from indexer.network import EPSILON, FIRST_SYMBOL
+from indexer.recipe import UNITS, Unit
 from search.blocks.block import GROUP_START, UNHEARD, UNIT_SHIFT, Block
 from search.scan.matches import BREAK, Matches, Track, candidate_ends, verify
 from search.scan.planes import empty_planes, mark_bins

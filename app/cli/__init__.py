@@ -1,0 +1,33 @@
+"""The command line: one module per command. Each imports what it needs when it runs, so that start-up is quick."""
+
+import os
+import sys
+
+import typer
+
+from app.cli import delete, demo, index, search, serve, stats
+from app.cli.console import fail
+from indexer.errors import InputError, StorageError
+
+cli = typer.Typer(
+    help="Find where a word or phrase was spoken, even when every transcript misspells it.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+cli.command()(demo.demo)
+cli.command()(index.index)
+cli.command()(search.search)
+cli.command()(serve.serve)
+cli.command()(stats.stats)
+cli.command()(delete.delete)
+
+
+def main() -> None:
+    # No work here is matrix algebra large enough to repay OpenBLAS for starting its threads.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        cli()
+    except (InputError, StorageError, OSError) as error:
+        fail(str(error))
+        sys.exit(1)

@@ -1,0 +1,45 @@
+"""Options and steps that several commands share."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from app.cli.console import progress, tracked
+
+if TYPE_CHECKING:
+    from app.searching import Searcher
+    from app.store.database import Database
+
+Db = Annotated[
+    str | None,
+    typer.Option(
+        "--db", metavar="DB", help="A file path or a SQLAlchemy URL.", show_default="SAIDWHEN_DB or saidwhen.db"
+    ),
+]
+
+
+def open_database(db: str | None, create: bool = False) -> "Database":
+    """Open the database, and rebuild any networks that another version built."""
+    from app.indexing.storing import rebuild_outdated
+    from app.settings import load_settings
+    from app.store.database import Database
+
+    database = Database(load_settings(db=db).db, create)
+    if rebuild_outdated(database, lambda names: tracked(names, "Rebuilding networks", len(names))):
+        merge_blocks(database)
+    return database
+
+
+def open_searcher(db: str | None, recording: str | None = None) -> "Searcher":
+    from app.searching import Searcher
+    from app.store.shelf import Shelf
+
+    database = open_database(db)
+    return Searcher.open(database, Shelf(database), recording)
+
+
+def merge_blocks(database: "Database") -> None:
+    from app.store.merging import tidy
+
+    with progress("Merging blocks") as report:
+        tidy(database, report)

@@ -1,0 +1,16 @@
+"""saidwhen delete"""
+
+from typing import Annotated
+
+import typer
+
+from app.cli.common import Db, open_database
+from app.cli.console import say
+
+
+def delete(recording: Annotated[str, typer.Argument(help="The recording's id.")], db: Db = None) -> None:
+    """Remove a recording, with its transcripts."""
+    from app import catalogue
+
+    catalogue.delete(open_database(db), recording)
+    say(f"Deleted {recording}.")

@@ -1,0 +1,38 @@
+"""saidwhen demo"""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from app.cli.common import open_database, open_searcher
+from app.cli.console import say
+from app.cli.hit_formats import print_tables
+from search.options import SearchOptions
+
+SAMPLE = Path(__file__).parents[1] / "sample"
+NAME = "Tuktoyaktuk"
+OTHER_TERMS = ("Q3", "ice road")
+
+
+def demo() -> None:
+    """Find a name that every transcript misspells, in a made-up sample and a temporary database."""
+    from app.indexing.batches import index_batches
+    from app.indexing.preparing import IndexOptions
+    from app.searching import Page
+    from indexer.folders import load, survey
+
+    batches = survey([SAMPLE]).batches
+    transcripts = [it for batch in batches for delivery in load(batch).recordings for it in delivery.transcripts]
+    texts = {transcript.recognizer: " ".join(token.text for token in transcript.tokens) for transcript in transcripts}
+    print(f"{len(texts)} recognizers heard the same bulletin:\n")
+    for recognizer, text in texts.items():
+        print(f"  {recognizer:8} {text[:85]}…")
+    spelled = sum(NAME.casefold() in text.casefold() for text in texts.values())
+    print(f"\nA text search for {NAME} finds it in {spelled} of them. saidwhen searches by sound:\n", flush=True)
+
+    say("(The first run compiles the search code for this processor, which takes about half a minute.)\n")
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        db = str(Path(folder, "demo.db"))
+        list(index_batches(open_database(db, create=True), batches, IndexOptions()))
+        searcher = open_searcher(db)
+        print_tables(searcher.search_many(map(searcher.pronounce, [NAME, *OTHER_TERMS]), SearchOptions(), Page()))
+    print("Now your own: `saidwhen index FOLDER...`, with a folder for each recognizer, then `saidwhen search TERM`.")

@@ -1,0 +1,84 @@
+"""saidwhen search"""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from app.cli.common import Db, open_searcher
+from app.cli.console import fail, say, tracked
+from app.cli.hit_formats import Format, print_results
+from indexer.errors import InputError, quoted
+from search.options import Ranking, SearchOptions
+
+if TYPE_CHECKING:
+    from app.searching import Result, Searcher
+    from search.evaluation.nist import KeywordList
+    from search.query import Query
+
+# A long list of terms has many that never occur, and a line for each would bury the errors.
+MOST_EXPLAINED = 20
+
+
+def search(
+    term: Annotated[
+        list[str] | None, typer.Argument(metavar="[TERM]...", help="A word, a phrase, or /phonemes/ between slashes.")
+    ] = None,
+    terms: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="One term a line, a table with a `term` column, or a kwlist.")
+    ] = None,
+    db: Db = None,
+    ranking: Annotated[Ranking, typer.Option(help="How hits are scored.")] = SearchOptions.ranking,
+    weaker: Annotated[bool, typer.Option("--all", help="Also list candidates that are not accepted.")] = False,
+    limit: Annotated[int | None, typer.Option(min=1, metavar="N", help="The most hits for each term.")] = None,
+    recording: Annotated[str | None, typer.Option(metavar="ID", help="Search this recording only.")] = None,
+    format: Annotated[Format, typer.Option(help="How to print the hits.")] = Format.TABLE,
+) -> None:
+    """Find where terms were spoken."""
+    from app.searching import Page
+
+    keywords = _keywords(term or [], terms)
+    searcher = open_searcher(db, recording)
+    queries = list(_pronounced(searcher, keywords.terms, terms))
+    if queries:
+        results = searcher.search_many(queries, SearchOptions(ranking, weaker), Page(limit=limit))
+        if len(queries) > MOST_EXPLAINED:
+            results = tracked(results, "Searching", len(queries))
+        else:
+            results = _explaining_the_empty(results, weaker)
+        print_results(results, format, keywords)
+    if len(queries) < len(keywords.terms):
+        raise typer.Exit(1)
+
+
+def _keywords(terms: list[str], file: Path | None) -> "KeywordList":
+    from indexer.tables import read_terms
+    from indexer.text import read_text
+    from search.evaluation.nist import KeywordList, is_kwlist, read_kwlist
+
+    if file and is_kwlist(read_text(file)):
+        if terms:
+            raise InputError("A kwlist gives each term an id, so it can't be combined with other terms.")
+        return read_kwlist(file)
+    if not terms and not file:
+        raise InputError("Give a term to search for, or --terms FILE.")
+    return KeywordList.from_terms([*terms, *(read_terms(file) if file else [])])
+
+
+def _pronounced(searcher: "Searcher", terms: Iterable[str], file: Path | None) -> Iterator["Query"]:
+    """One bad term does not stop the others."""
+    for term in terms:
+        try:
+            yield searcher.pronounce(term)
+        except InputError as error:
+            fail(f"{file}, term {quoted(term)}: {error}" if file else str(error))
+
+
+def _explaining_the_empty(results: Iterable["Result"], weaker: bool) -> Iterator["Result"]:
+    for result in results:
+        if not result.total:
+            said = " or ".join(f"/{' '.join(phonemes)}/" for _, phonemes in result.query.pronunciations())
+            advice = "" if weaker else " --all lists weaker candidates."
+            say(f"No hits for {quoted(result.query.text)}, pronounced {said}.{advice}")
+        yield result

@@ -1,0 +1,1 @@
+"""From transcripts to stored recordings. The command line and the routes both come through here."""

@@ -1,0 +1,30 @@
+"""/admin and /health"""
+
+from typing import Literal
+
+from fastapi import APIRouter
+from pydantic import BaseModel
+
+from app import catalogue
+from app.routes import TheArchive
+from app.store.database import generation
+
+router = APIRouter(tags=["admin"])
+
+
+class Health(BaseModel):
+    status: Literal["ok"] = "ok"
+
+
+@router.get("/admin/index-size")
+def index_size(archive: TheArchive) -> catalogue.IndexSize:
+    """Arcs and bytes, in all and for each word."""
+    return catalogue.index_size(archive.database)
+
+
+@router.get("/health")
+def health(archive: TheArchive) -> Health:
+    """200 if the database answers, else 503."""
+    with archive.database.read() as connection:
+        generation(connection)
+    return Health()

@@ -1,0 +1,1 @@
+"""The database, which is the only truth, and the block files that are derived from it."""

@@ -1,0 +1,78 @@
+"""A built recording as the rows that store it. They are plain data, so that any process can make them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from indexer.build import Built, builder_version
+from indexer.packing import pack_network, pack_tokens
+from indexer.recipe import UNITS, Recipe
+from indexer.transcript import Transcript
+
+PASSAGE_TOKENS = 1024
+
+Row = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Rows:
+    recording: Row
+    outputs: list[Row]
+    passages: list[Row]
+    networks: list[Row]
+
+
+def to_rows(recording: str, recipe: Recipe, transcripts: Sequence[Transcript], built: Sequence[Built]) -> Rows:
+    ordered = sorted(transcripts, key=lambda transcript: (transcript.channel, transcript.recognizer, transcript.rank))
+    networks = [{"channel": part.network.channel} | pack_network(part.network)._asdict() for part in built]
+    passages = [
+        {"output": position} | passage
+        for position, transcript in enumerate(ordered)
+        for passage in _passages(transcript, built)
+    ]
+    sizes = {part: sum(len(network[part]) for network in networks) for part in ("arcs", "times", "words")}
+    arcs = sum(np.bincount(it.network.bin_units(), it.network.arcs_per_bin(), len(UNITS)) for it in built)
+    by_unit = {unit.value: int(count) for unit, count in zip(UNITS, np.asarray(arcs), strict=True)}
+    return Rows(
+        recording={
+            "id": recording,
+            "language": recipe.language,
+            "selection": recipe.selection,
+            "unit": recipe.unit,
+            "builder": builder_version(recipe.language),
+            "seconds": max(part.network.seconds for part in built),
+            "bins": sum(part.phoneme_bins for part in built),
+            "words": sum(part.network.reference_words for part in built),
+            "arcs": sum(by_unit.values()),
+            "breakdown": {
+                "timed": all(part.network.timed for part in built),
+                "references": {part.network.channel: part.network.sources[0].recognizer for part in built},
+                "arcs_before_selection": sum(part.arcs_before_selection for part in built),
+                "arcs_by_unit": by_unit,
+                "bytes": sizes | {"transcripts": sum(len(passage["tokens"]) for passage in passages)},
+            },
+        },
+        outputs=[
+            {"position": position, "tokens": len(transcript.tokens)}
+            | {name: getattr(transcript, name) for name in ("recognizer", "kind", "rank", "channel")}
+            for position, transcript in enumerate(ordered)
+        ],
+        passages=passages,
+        networks=networks,
+    )
+
+
+def _passages(transcript: Transcript, built: Sequence[Built]) -> Iterator[Row]:
+    """Each spans its tokens' own times and the times that the network gave to those that have none."""
+    key = transcript.recognizer, transcript.rank
+    placed = next((part.placed.get(key) for part in built if part.network.channel == transcript.channel), None)
+    for position, first in enumerate(range(0, len(transcript.tokens), PASSAGE_TOKENS)):
+        tokens = transcript.tokens[first : first + PASSAGE_TOKENS]
+        times = [time for token in tokens for time in token[1:3] if time is not None]
+        if placed and len(times) < 2 * len(tokens):
+            inside = slice(*np.searchsorted(placed.tokens, [first, first + PASSAGE_TOKENS]))
+            times += [*placed.starts[inside].tolist(), *placed.ends[inside].tolist()]
+        start, end = min(times, default=0.0), max(times, default=0.0)
+        yield {"position": position, "start": start, "end": end, "tokens": pack_tokens(tokens)}

@@ -1,0 +1,67 @@
+"""The blocks that the database lists, opened from their files or rebuilt."""
+
+import threading
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+from sqlalchemy import Connection, Row, select
+
+from app.store.database import Database, generation
+from app.store.recordings import read_networks
+from app.store.schema import blocks, recordings
+from search.blocks import Block, to_block
+from search.blocks.files import open_block, save_block
+from search.engine import Engine
+from search.places import Scope
+
+
+class Shelf:
+    """Hands out an engine that holds every write committed so far, by any process."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._lock = threading.Lock()
+        self._generation = -1
+        self._scopes: dict[str, tuple[int, Scope]] = {}
+        self._engine = Engine([])
+
+    def engine(self) -> Engine:
+        with self._database.read() as connection:
+            if generation(connection) == self._generation:
+                return self._engine
+        with self._lock, self._database.read() as connection:
+            if (current := generation(connection)) != self._generation:
+                rows = connection.execute(select(blocks).order_by(blocks.c.id)).all()
+                self._scopes = {row.id: (row.recordings, self._scope(connection, row)) for row in rows}
+                self._engine = Engine([scope for _, scope in self._scopes.values()])
+                self._generation = current
+            return self._engine
+
+    def _scope(self, connection: Connection, row: Row) -> Scope:
+        count, known = self._scopes.get(row.id, (0, None))
+        if known and count == row.recordings:
+            return known
+        block = known.block if known else open_block(block_path(self._database, row.id))
+        if block and not row.removed and len({member.recording for member in block.members}) == row.recordings:
+            return Scope.whole(block)
+        live = set(connection.scalars(select(recordings.c.id).where(recordings.c.block == row.id)))
+        if not block or not live <= {member.recording for member in block.members}:
+            block = shelve(
+                self._database, row.id, to_block(list(read_networks(connection, recordings.c.block == row.id)))
+            )
+        return Scope(block, np.array([member.recording in live for member in block.members]))
+
+
+def block_path(database: Database, block: str) -> Path:
+    return database.folder("blocks") / f"{block}.block"
+
+
+def shelve(database: Database, name: str, block: Block) -> Block:
+    """Save a block and map it. Where the disk is full or read-only, it serves from memory."""
+    path = block_path(database, name)
+    with suppress(OSError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        save_block(block, path)
+        return open_block(path) or block
+    return block
