@@ -48,6 +48,10 @@ class Excerpts:
         self._starts = {key: [e.start for e in found] for key, found in by_track.items()}
         self._furthest_ends = {key: list(accumulate((e.end for e in found), max)) for key, found in by_track.items()}
 
+    def channel_for(self, recording: str, indexed_channel: str) -> str:
+        """The indexer numbers channels from 1, even where the files, and so the excerpts, number them from 0."""
+        return str(int(indexed_channel) - 1) if (recording, 0) in self._starts else indexed_channel
+
     def hold(self, recording: str, channel: str, start: Seconds, end: Seconds) -> bool:
         key = track(recording, channel)
         begun = bisect_right(self._starts.get(key, ()), start + ROUNDING)

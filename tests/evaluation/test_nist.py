@@ -105,7 +105,7 @@ def test_ids_that_share_a_text_are_one_term(tmp_path):
 def test_oov_counts_give_classes(tmp_path):
     keywords = KeywordList.from_terms("abc")
     text = to_kwslist(keywords, []).replace('"NA"', '"0"', 1).replace('"NA"', '"2"', 1)
-    assert read_kwslist(write(tmp_path / "s.xml", text), keywords).classes == {"a": "iv", "b": "oov"}
+    assert read_kwslist(write(tmp_path / "s.xml", text), keywords).classes == {"a": "iv", "b": "oov", "c": ""}
 
 
 def test_a_kwslist_longer_than_one_chunk(tmp_path):

@@ -22,7 +22,7 @@ NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 class SystemOutput:
     detections: list[Detection]
     classes: dict[str, str]
-    """iv or oov, for the terms whose words the system counted against its vocabulary."""
+    """Each term that has an entry: iv or oov by the system's vocabulary, or empty where it does not say."""
 
 
 def read_kwslist(path: Path, keywords: KeywordList) -> SystemOutput:
@@ -42,9 +42,15 @@ def read_kwslist(path: Path, keywords: KeywordList) -> SystemOutput:
             continue
         if element.tag == "kw":
             output.detections.append(_detection(term, element))
-        elif (oov_words := element.attributes.get("oov_count", "")).isdecimal():
-            output.classes[term] = "oov" if oov_words.strip("0") else "iv"
+        else:
+            output.classes[term] = _term_class(element.attributes.get("oov_count", "NA"))
     return output
+
+
+def _term_class(oov_count: str) -> str:
+    if not oov_count.isdecimal():
+        return ""
+    return "oov" if oov_count.strip("0") else "iv"
 
 
 def _detection(term: str, element: Element) -> Detection:

@@ -1,0 +1,141 @@
+"""saidwhen evaluate"""
+
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from app.cli.common import Db, open_searcher
+from app.cli.console import plain, say, tracked
+from app.cli.stats import Format
+from indexer.errors import InputError, NotFoundError, quoted
+from search.options import Ranking, SearchOptions
+
+if TYPE_CHECKING:
+    from app.searching import Searcher
+    from search.evaluation import Detection, Report, Truth
+
+MOST_NAMED = 3
+
+
+def evaluate(
+    split: Annotated[
+        Path | None,
+        typer.Argument(metavar="[SPLIT_DIR]", help="A folder with terms.tsv, recordings.tsv and occurrences.tsv."),
+    ] = None,
+    ecf: Annotated[Path | None, typer.Option(metavar="FILE", help="NIST's list of the speech to score.")] = None,
+    kwlist: Annotated[Path | None, typer.Option(metavar="FILE", help="NIST's list of terms.")] = None,
+    rttm: Annotated[Path | None, typer.Option(metavar="FILE", help="NIST's reference transcript.")] = None,
+    db: Db = None,
+    ranking: Annotated[Ranking, typer.Option(help="How hits are scored.")] = SearchOptions.ranking,
+    hits: Annotated[Path | None, typer.Option(metavar="FILE", help="Score this tsv or csv, with no search.")] = None,
+    kwslist: Annotated[Path | None, typer.Option(metavar="FILE", help="Score this kwslist, with no search.")] = None,
+    plot: Annotated[Path | None, typer.Option(metavar="FILE", help="Save a DET plot: .png, .svg or .pdf.")] = None,
+    format: Annotated[Format, typer.Option(help="How to print the figures.")] = Format.TABLE,
+) -> None:
+    """Measure hits against a reference: F, MAP, MTWV and ATWV."""
+    from search import evaluation
+
+    if sum(source is not None for source in (db, hits, kwslist)) > 1:
+        raise InputError("Hits come from one place. Give only one of --db, --hits and --kwslist.")
+    if plot:
+        from search.evaluation.plot import check_plot_path, save_det_plot
+
+        check_plot_path(plot)
+    truth = _read_truth(split, ecf, kwlist, rttm)
+    detections: Iterable[Detection]
+    if hits:
+        detections = evaluation.read_hits(hits)
+    elif kwslist:
+        truth, detections = _with_kwslist(truth, kwslist, kwlist)
+    else:
+        detections = _search(_narrowed(open_searcher(db), truth), truth, SearchOptions(ranking, weaker=True))
+    report = evaluation.evaluate(truth, detections)
+    _explain_omissions(report)
+    _print(report, format)
+    if plot:
+        save_det_plot(report, plot)
+
+
+def _read_truth(split: Path | None, ecf: Path | None, kwlist: Path | None, rttm: Path | None) -> "Truth":
+    from search.evaluation import read_nist, read_split
+
+    if split and not (ecf or kwlist or rttm):
+        return read_split(split)
+    if ecf and kwlist and rttm and not split:
+        return read_nist(ecf, kwlist, rttm)
+    raise InputError("Give the reference either as SPLIT_DIR, or as all three of --ecf, --kwlist and --rttm.")
+
+
+def _with_kwslist(truth: "Truth", kwslist: Path, kwlist: Path | None) -> tuple["Truth", list["Detection"]]:
+    from search.evaluation.nist import KeywordList, read_kwlist, read_kwslist
+
+    output = read_kwslist(kwslist, read_kwlist(kwlist) if kwlist else KeywordList.from_terms(truth.terms))
+    # Without a kwlist an id is only a position, so another list's ids would name the wrong terms.
+    if not kwlist and len(output.classes) != len(truth.terms):
+        raise InputError(f"{kwslist}: its keywords are not those of terms.tsv. Search with --terms SPLIT_DIR/terms.tsv")
+    classes = {term: known or output.classes.get(term, "") for term, known in truth.terms.items()}
+    return replace(truth, terms=classes), output.detections
+
+
+def _narrowed(searcher: "Searcher", truth: "Truth") -> "Searcher":
+    engine = searcher.engine.narrowed(truth.recordings)
+    held = {
+        member.recording
+        for block, wanted in engine.scopes
+        for member, is_wanted in zip(block.members, wanted, strict=True)
+        if is_wanted
+    }
+    missing = sorted(truth.recordings - held)
+    if not held:
+        raise NotFoundError(
+            f"The database has none of the reference's recordings ({_some(missing)}). Index them first."
+        )
+    if missing:
+        say(
+            f"The database lacks {len(missing):,} of the reference's {len(truth.recordings):,} recordings, "
+            f"so all that is said in them counts as missed: {_some(missing)}."
+        )
+    return replace(searcher, engine=engine)
+
+
+def _search(searcher: "Searcher", truth: "Truth", options: SearchOptions) -> Iterator["Detection"]:
+    from app.searching import Page
+
+    queries = []
+    for term in truth.terms:
+        try:
+            queries.append(searcher.pronounce(term))
+        except InputError as error:
+            say(f"The term {quoted(term)} counts as not found. {error}")
+    excerpts = truth.excerpts
+    for result in tracked(searcher.search_many(queries, options, Page()), "Searching", len(queries)):
+        for hit in result.detections():
+            yield hit._replace(channel=excerpts.channel_for(hit.recording, hit.channel)) if excerpts else hit
+
+
+def _explain_omissions(report: "Report") -> None:
+    if outside := report.outside_hits:
+        say(f"Hits left out because they lie outside the scored speech: {outside.total():,}, in {_some(outside)}.")
+    if unlisted := report.unlisted_hits:
+        say(f"Hits left out because their term is not listed: {unlisted.total():,}, for {_some(unlisted)}.")
+    if not report.overall.terms:
+        say("No listed term is spoken in the reference, so there is no F, MAP or TWV.")
+
+
+def _some(names: Collection[str]) -> str:
+    named = ", ".join(map(quoted, list(names)[:MOST_NAMED]))
+    return named if len(names) <= MOST_NAMED else f"{named} and {len(names) - MOST_NAMED:,} more"
+
+
+def _print(report: "Report", format: Format) -> None:
+    import orjson
+
+    from search.evaluation.summary import to_json, to_lines
+
+    if format is Format.JSON:
+        print(orjson.dumps(to_json(report), option=orjson.OPT_INDENT_2).decode())
+    else:
+        print(*map(plain, to_lines(report)), sep="\n")
