@@ -1,0 +1,85 @@
+"""Recognizer outputs for ../shared/librispeech, decoded once and kept in the user's cache folder.
+
+python -m benchmarks.librispeech    decodes both halves, which takes about an hour of CPU
+"""
+
+import sys
+from pathlib import Path
+from typing import Literal
+
+import orjson
+from filelock import FileLock
+from platformdirs import user_cache_path
+
+from indexer.recognizers import DEFAULT_RECOGNIZERS
+from indexer.recognizers.language_models import build_models
+from indexer.recognizers.model_files import ModelFiles
+from indexer.recognizers.sphinx import SphinxRecognizer
+from indexer.recognizers.transcription import Progress, transcribe
+from indexer.text import read_text
+from indexer.transcript import Kind
+
+DATA = Path(__file__).resolve().parents[2] / "shared" / "librispeech"
+CACHE = user_cache_path("saidwhen") / "librispeech"
+
+Variant = Literal["paper", "5-best", "default"]
+
+
+def recognizer_folders(split: str, variant: Variant = "paper", *, decode: bool = True) -> dict[str, Path]:
+    """The four recognizers' folders of native JSON for `train` or `test`, by name. They share one parent.
+
+    `paper`: all four models are from text.txt, so the OOV terms are unknown to them. Best paths, with their rivals.
+    `5-best`: the same, with the paths of ranks 2 to 5 too.
+    `default`: what `saidwhen transcribe` writes. Its `word` is PocketSphinx's stock model.
+
+    With `decode=False` the folders hold the recordings that are finished so far, and nothing is waited for.
+    """
+    decoded = CACHE / "decoded" / split
+    if decode:
+        _decode(split, decoded, with_stock_model=variant == "default")
+    root = CACHE / (split if variant == "paper" else f"{split}-{variant}")
+    root.mkdir(parents=True, exist_ok=True)
+    with FileLock(CACHE / "views.lock"):
+        for name in DEFAULT_RECOGNIZERS:
+            (root / name).mkdir(exist_ok=True)
+            for source in decoded.glob(f"{'stock-word' if (name, variant) == ('word', 'default') else name}/*.json"):
+                _copy_paths(source, root / name / source.name, name, 5 if variant == "5-best" else 1)
+    return {name: root / name for name in DEFAULT_RECOGNIZERS}
+
+
+def _decode(split: str, out: Path, with_stock_model: bool) -> None:
+    models = CACHE / "models"
+    models.mkdir(parents=True, exist_ok=True)
+    # The shipped subword models are the ones from text.txt.
+    recognizers = [
+        SphinxRecognizer("word", Kind.WORD, models),
+        *(SphinxRecognizer(name, Kind(name)) for name in DEFAULT_RECOGNIZERS if name != "word"),
+    ]
+    if with_stock_model:
+        recognizers.append(SphinxRecognizer("stock-word", Kind.WORD))
+    with FileLock(CACHE / f"{split}.lock"):
+        if not all(path.exists() for path in ModelFiles(models, Kind.WORD).paths.values()):
+            build_models([read_text(DATA / "text.txt")], models, [Kind.WORD])
+        audio = sorted((DATA / split / "audio").iterdir())
+        if failures := transcribe(audio, out, recognizers, paths=5, on_progress=_report):
+            sys.exit("\n".join(failures))
+
+
+def _report(progress: Progress) -> None:
+    print(f"{progress.file.name}: {progress.seconds_done:.0f} of {progress.seconds:.0f} s", file=sys.stderr)
+
+
+def _copy_paths(source: Path, target: Path, name: str, paths: int) -> None:
+    if target.exists() and target.stat().st_mtime >= source.stat().st_mtime:
+        return
+    document = orjson.loads(source.read_bytes())
+    document["outputs"] = [output | {"recognizer": name} for output in document["outputs"] if output["rank"] <= paths]
+    scratch = CACHE / "view.tmp"
+    scratch.write_bytes(orjson.dumps(document))
+    scratch.replace(target)
+
+
+if __name__ == "__main__":
+    for half in ("test", "train"):
+        print(recognizer_folders(half)["word"].parent)
+    print(recognizer_folders("test", "default")["word"].parent)

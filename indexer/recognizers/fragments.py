@@ -1,0 +1,72 @@
+"""Grow syllables into fragments by joining the most frequent neighbouring pair, again and again."""
+
+import heapq
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+Fragment = tuple[str, ...]
+_Pair = tuple[Fragment, Fragment]
+_EDGE: Fragment = ()
+
+
+def join_fragments(sentences: Sequence[Sequence[str]], target: int) -> list[list[Fragment]]:
+    """Join until the sentences hold at most `target` fragments, or no pair is seen twice.
+
+    Pairs may span words but not sentences. Each join touches only its own places, so time is linear in the text.
+    """
+    singles: dict[str, Fragment] = {}
+    units = [_EDGE]
+    for sentence in sentences:
+        units += [singles.setdefault(syllable, (syllable,)) for syllable in sentence]
+        units.append(_EDGE)
+    # A fragment stays at its first syllable's place, so the next one starts its length further on.
+    previous = list(range(-1, len(units) - 1))
+    places: defaultdict[_Pair, set[int]] = defaultdict(set)
+    for place in range(len(units) - 1):
+        if units[place] and units[place + 1]:
+            places[units[place], units[place + 1]].add(place)
+    queue = [(-len(found), pair) for pair, found in places.items()]
+    heapq.heapify(queue)
+
+    remaining = sum(map(len, sentences))
+    while queue and remaining > target:
+        priority, pair = heapq.heappop(queue)
+        count = len(places[pair])
+        if count < 2:
+            continue
+        if count != -priority:
+            heapq.heappush(queue, (-count, pair))
+            continue
+        left, right = pair
+        joined = left + right
+        new_pairs: Counter[_Pair] = Counter()
+        for place in sorted(places[pair]):
+            if place not in places[pair]:  # in `a a a`, the first join takes the second pair's left half
+                continue
+            places[pair].remove(place)
+            before, after = previous[place], place + len(joined)
+            if units[before]:
+                places[units[before], left].remove(before)
+                places[units[before], joined].add(before)
+                new_pairs[units[before], joined] += 1
+            if units[after]:
+                places[right, units[after]].remove(place + len(left))
+                places[joined, units[after]].add(place)
+                new_pairs[joined, units[after]] += 1
+            units[place], previous[after] = joined, place
+            remaining -= 1
+        for new_pair in new_pairs:
+            heapq.heappush(queue, (-len(places[new_pair]), new_pair))
+    return _read_sentences(units)
+
+
+def _read_sentences(units: list[Fragment]) -> list[list[Fragment]]:
+    sentences: list[list[Fragment]] = [[]]
+    place = 1
+    while place < len(units):
+        if units[place]:
+            sentences[-1].append(units[place])
+        else:
+            sentences.append([])
+        place += len(units[place]) or 1
+    return sentences[:-1]

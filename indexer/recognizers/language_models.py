@@ -1,0 +1,140 @@
+"""The four language models, from one English text."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice, product
+from pathlib import Path
+from typing import NamedTuple
+
+from indexer.errors import InputError, TooLargeError, missing_extra
+from indexer.languages import Phonemes, get_language
+from indexer.recognizers.fragments import join_fragments
+from indexer.recognizers.model_files import ModelFiles
+from indexer.recognizers.ngrams import arpa_lines
+from indexer.transcript import Kind
+
+KINDS = (Kind.WORD, Kind.SYLLABLE, Kind.WORD_SYLLABLE, Kind.FRAGMENT)
+
+MAX_WORDS = 10_000_000
+MIN_WORD_COUNT = 2
+"""The word-syllable model spells rarer words in syllables."""
+MIN_TRIGRAM_COUNT = 2
+MAX_VARIANTS = 4
+MIN_VARIANT_SHARE = 0.3
+
+_SENTENCE_END = re.compile(r"\n|(?<=[a-z]{3}[.!?])\s")
+_PLAIN_WORD = re.compile(r"[a-z]+(?:'[a-z]+)*")
+
+Dictionary = dict[str, list[Phonemes]]
+
+
+class Corpus(NamedTuple):
+    sentences: list[list[str]]
+    dictionary: Dictionary
+    """Each token's pronunciations, the usual one first."""
+
+
+def build_models(
+    texts: Iterable[str],
+    out: Path,
+    kinds: Sequence[Kind] = KINDS,
+    on_built: Callable[[Kind, Corpus], None] = lambda kind, corpus: None,
+) -> None:
+    words = _read_words(texts)
+    try:
+        out.mkdir(parents=True, exist_ok=True)
+        for kind in kinds:
+            corpus = convert(words, kind)
+            ModelFiles(out, kind).write(arpa_lines(corpus.sentences, MIN_TRIGRAM_COUNT), corpus.dictionary)
+            on_built(kind, corpus)
+    except OSError as error:
+        raise InputError(f"{out}: can't be written: {error.strerror}") from None
+
+
+def convert(words: Corpus, kind: Kind) -> Corpus:
+    """The same sentences in another kind of token."""
+    if kind is Kind.WORD:
+        return words
+    counts = Counter(word for sentence in words.sentences for word in sentence)
+    spellings = {word: _syllables(variants[0]) for word, variants in words.dictionary.items()}
+    dictionary = _syllable_dictionary(words.dictionary, counts)
+    if kind is Kind.WORD_SYLLABLE:
+        spellings |= {word: [word] for word, count in counts.items() if count >= MIN_WORD_COUNT}
+        dictionary |= words.dictionary
+    sentences = [[token for word in sentence for token in spellings[word]] for sentence in words.sentences]
+    if kind is Kind.FRAGMENT:
+        # With as many fragments as words, their mean lengths are the same.
+        joined = join_fragments(sentences, target=counts.total())
+        sentences = [["_".join(fragment) for fragment in sentence] for sentence in joined]
+        dictionary = {
+            "_".join(fragment): [
+                sum(parts, ()) for parts in islice(product(*map(dictionary.__getitem__, fragment)), MAX_VARIANTS)
+            ]
+            for fragment in sorted({fragment for sentence in joined for fragment in sentence})
+        }
+    return Corpus(sentences, {token: dictionary[token] for sentence in sentences for token in sentence})
+
+
+def _read_words(texts: Iterable[str]) -> Corpus:
+    variants = _stock_dictionary()
+    corpus = Corpus([], {})
+    total = 0
+    for line in (line for text in texts for line in _SENTENCE_END.split(text)):
+        sentence = []
+        for word, phonemes in _spoken_words(line):
+            sentence.append(word)
+            if word not in corpus.dictionary:
+                corpus.dictionary[word] = list(dict.fromkeys([phonemes, *variants.get(word, ())]))
+        if sentence:
+            corpus.sentences.append(sentence)
+        if (total := total + len(sentence)) > MAX_WORDS:
+            raise TooLargeError(f"the text has more than the limit of {MAX_WORDS:,} words. Use a part of it")
+    if not total:
+        raise InputError("the text has no English words")
+    return corpus
+
+
+def _spoken_words(line: str) -> Iterator[tuple[str, Phonemes]]:
+    texts = line.split()
+    for text, reading in zip(texts, get_language("en").speak(texts), strict=True):
+        # A spelling has no apostrophe, and `we'll` is not `well`.
+        written = _PLAIN_WORD.findall(text.lower().replace("’", "'"))
+        with_apostrophes = {word.replace("'", ""): word for word in written}
+        for word in reading:
+            yield with_apostrophes.get(word.spelling, word.spelling), word.phonemes
+
+
+def _stock_dictionary() -> Dictionary:
+    """The pronunciations that the acoustic model was trained with."""
+    try:
+        from pocketsphinx import get_model_path
+    except ImportError:
+        raise missing_extra("Building language models", "audio") from None
+    dictionary = defaultdict(list)
+    for line in Path(get_model_path("en-us/cmudict-en-us.dict")).read_text("utf-8").splitlines():
+        word, *phonemes = line.split()
+        dictionary[word.partition("(")[0]].append(tuple(phonemes))
+    return dictionary
+
+
+def _syllables(phonemes: Phonemes) -> list[str]:
+    return ["_".join(syllable) for syllable in get_language("en").syllables(phonemes)]
+
+
+def _syllable_dictionary(words: Dictionary, counts: Counter[str]) -> Dictionary:
+    """A syllable takes the variants of the words that it is mostly in: `DH_AH` may be said DH IY."""
+    heard_as: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for word, variants in words.items():
+        usual, *others = map(_syllables, variants)
+        for place, syllable in enumerate(usual):
+            for variant in dict.fromkeys(way[place] for way in (usual, *others) if len(way) == len(usual)):
+                heard_as[syllable][variant] += counts[word]
+    return {
+        syllable: [
+            tuple(variant.split("_"))
+            for variant, count in heard.most_common(MAX_VARIANTS - 1)
+            if count > MIN_VARIANT_SHARE * heard[syllable]
+        ]
+        for syllable, heard in heard_as.items()
+    }

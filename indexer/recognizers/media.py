@@ -1,0 +1,122 @@
+"""Audio and video files as 16 kHz channels, a few seconds at a time."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from indexer.errors import InputError, missing_extra
+from indexer.recognizers.passages import AUDIBLE_PEAK, FRAME, SAMPLE_RATE, Passage, PassageCutter, Samples
+from indexer.transcript import Seconds
+
+BLOCK = 2 * SAMPLE_RATE
+ENVELOPE_WINDOW = 4 * FRAME
+# A channel repeats another unless, in some block, the other's loudness fails to explain this share of its energy
+# and what is left over is within 25 dB of its loudest block.
+OWN_SHARE = 0.2
+OWN_LEVEL = 0.003
+
+
+class Media(NamedTuple):
+    """What one quick pass over a file shows."""
+
+    path: Path
+    seconds: Seconds
+    channels: tuple[int, ...]
+    """Counted from 1. Silent channels, and those that repeat another, are left out."""
+    damage: str
+    """A message if only a part can be read."""
+
+    def passages(self) -> Iterator[tuple[int, Passage]]:
+        cutters = {channel: PassageCutter() for channel in self.channels}
+        for block in _Reader(self.path).blocks():
+            for channel, cutter in cutters.items():
+                yield from ((channel, passage) for passage in cutter.add(block[:, channel - 1]))
+        for channel, cutter in cutters.items():
+            yield from ((channel, passage) for passage in cutter.finish())
+
+
+def inspect(path: Path) -> Media:
+    reader = _Reader(path)
+    samples = 0
+    comparison = None
+    for block in reader.blocks():
+        comparison = comparison or _Channels(block.shape[1])
+        comparison.add(block)
+        samples += len(block)
+    if comparison is None:
+        raise InputError(f"{path}: holds no sound that can be read. It may be empty or cut short")
+    if not (channels := comparison.different()):
+        raise InputError(f"{path}: the audio is silent")
+    return Media(path, samples / SAMPLE_RATE, channels, reader.damage(samples / SAMPLE_RATE))
+
+
+class _Channels:
+    """Compares loudness over time, which a codec, a gain or the gap between two microphones hardly changes."""
+
+    def __init__(self, count: int) -> None:
+        self._peak = np.zeros(count)
+        self._loudest = np.zeros(count)
+        self._unexplained = np.zeros((count, count))
+
+    def add(self, block: Samples) -> None:
+        padded = np.pad(block, ((0, -len(block) % ENVELOPE_WINDOW), (0, 0))).T.astype(np.float32, order="C")
+        self._peak = np.maximum(self._peak, np.ptp(block.T.astype(np.float32, order="C"), axis=1) / 2)
+        envelopes = padded.reshape(len(padded), -1, ENVELOPE_WINDOW).std(axis=2)
+        products = envelopes @ envelopes.T
+        energy = products.diagonal()
+        left = energy[:, None] - products**2 / np.maximum(energy, 1e-9)
+        self._loudest = np.maximum(self._loudest, energy)
+        self._unexplained = np.maximum(self._unexplained, left * (left > OWN_SHARE * energy[:, None]))
+
+    def different(self) -> tuple[int, ...]:
+        kept: list[int] = []
+        # Of two that repeat each other, the first is kept unless the other is far louder.
+        for channel in sorted(range(len(self._peak)), key=lambda c: self._loudest[c] < self._loudest.max() / 4):
+            is_own = self._unexplained[channel, kept] > OWN_LEVEL * self._loudest[channel]
+            if self._peak[channel] >= AUDIBLE_PEAK and is_own.all():
+                kept.append(channel)
+        return tuple(sorted(channel + 1 for channel in kept))
+
+
+class _Reader:
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._promised: Seconds = 0.0
+        self._broken = False
+
+    def blocks(self) -> Iterator[Samples]:
+        """Sample by channel."""
+        try:
+            import av
+        except ImportError:
+            raise missing_extra("Transcribing audio", "audio") from None
+        try:
+            with av.open(
+                str(self._path.absolute()), options={"protocol_whitelist": "file"}, metadata_errors="ignore"
+            ) as container:
+                if not container.streams.audio:
+                    raise InputError(f"{self._path}: has no audio track")
+                held: list[Samples] = []
+                count = 0
+                for samples in self._resampled(container):
+                    held.append(samples)
+                    if (count := count + len(samples)) >= BLOCK:
+                        yield np.concatenate(held)
+                        held, count = [], 0
+                if count:
+                    yield np.concatenate(held)
+        except av.FFmpegError as error:
+            raise InputError(f"{self._path}: not audio or video, or cut short ({error.strerror})") from None
+
+    def damage(self, seconds: Seconds) -> str:
+        return ""
+
+    def _resampled(self, container: Any) -> Iterator[Samples]:
+        import av
+
+        resampler = av.AudioResampler("s16", None, SAMPLE_RATE)
+        for frame in container.decode(audio=0):
+            for out in resampler.resample(frame):
+                yield out.to_ndarray().reshape(out.samples, -1)

@@ -1,0 +1,137 @@
+"""The output folder: what is finished, what is under way, and which audio each came from."""
+
+import hashlib
+import shutil
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import orjson
+
+from indexer.errors import ConflictError
+from indexer.formats.native import to_json
+from indexer.recognizers.base import Recognizer
+from indexer.transcript import Token, Transcript
+
+UNFINISHED = ".unfinished"
+
+
+class Source(NamedTuple):
+    """Stored on an output's first line. The location is a digest, so that an output shows no one's folders."""
+
+    file: str
+    location: str
+    audio: str
+    model: str = ""
+    paths: int = 1
+
+    @classmethod
+    def from_path(cls, path: Path) -> "Source":
+        with path.open("rb") as file:
+            audio = hashlib.file_digest(file, "sha256").hexdigest()[:32]
+        return cls(path.name, _digest(bytes(path.resolve())), audio)
+
+    @property
+    def work(self) -> tuple[str, str, int]:
+        """All that decides the tokens."""
+        return self.audio, self.model, self.paths
+
+
+class Output:
+    """One recognizer's file for one recording. Passages wait on disk, so memory is flat and a new run can go on."""
+
+    def __init__(self, out: Path, recording: str, recognizer: Recognizer, source: Source) -> None:
+        self.recognizer = recognizer
+        self.path = out / recognizer.name / f"{recording}.json"
+        self._recording = recording
+        self._source = source
+        self._attempts = out / UNFINISHED / _digest(bytes(self.path.relative_to(out)))
+        self._parts = self._attempts / _digest(orjson.dumps(source.work))
+
+    def is_finished(self) -> bool:
+        stored = _stored_source(self.path) if self.path.exists() else None
+        return stored is not None and stored.work == self._source.work
+
+    def has(self, channel: int, first_frame: int) -> bool:
+        return self._part(channel, first_frame).exists()
+
+    def add(self, channel: int, first_frame: int, paths: Sequence[Sequence[Token]]) -> None:
+        """A line for each path, holding its tokens as they will stand in the file."""
+        outputs = to_json([Transcript(tuple(tokens)) for tokens in paths])["outputs"]
+        self._parts.mkdir(parents=True, exist_ok=True)
+        scratch = self._parts / "scratch"
+        scratch.write_bytes(b"\n".join(orjson.dumps(output["tokens"])[1:-1] for output in outputs))
+        scratch.replace(self._part(channel, first_frame))
+
+    def finish(self, channels: Sequence[int]) -> bool:
+        """Write the file, unless nothing was heard."""
+        outputs = [
+            (channel, rank)
+            for channel in channels
+            for rank in range(1, self._source.paths + 1)
+            if any(self._lines(channel, rank))
+        ]
+        if outputs:
+            scratch = self._parts / "scratch"
+            with scratch.open("wb") as file:
+                file.writelines(self._document(outputs))
+            self.path.parent.mkdir(exist_ok=True)
+            shutil.move(scratch, self.path)
+        else:
+            self.path.unlink(missing_ok=True)
+        shutil.rmtree(self._attempts, ignore_errors=True)
+        return bool(outputs)
+
+    def _document(self, outputs: Sequence[tuple[int, int]]) -> Iterator[bytes]:
+        head = {"source": self._source._asdict(), "recording": self._recording, "language": "en"}
+        yield orjson.dumps(head)[:-1] + b',\n"outputs":['
+        for number, (channel, rank) in enumerate(outputs):
+            names = {"recognizer": self.recognizer.name, "kind": self.recognizer.kind.value}
+            fields: Mapping[str, Any] = names | {"channel": str(channel), "rank": rank}
+            yield b"," * bool(number) + orjson.dumps(fields)[:-1] + b',"tokens":[\n'
+            for index, line in enumerate(filter(None, self._lines(channel, rank))):
+                yield b",\n" * bool(index) + line
+            yield b"]}"
+        yield b"]}\n"
+
+    def _lines(self, channel: int, rank: int) -> Iterator[bytes]:
+        for part in sorted(self._parts.glob(f"{channel}-*")):
+            yield from part.read_bytes().split(b"\n")[rank - 1 : rank]
+
+    def _part(self, channel: int, first_frame: int) -> Path:
+        return self._parts / f"{channel}-{first_frame:010}"
+
+
+def check_name_is_free(audio: Path, source: Source, out: Path, recording: str, recognizers: Sequence[str]) -> None:
+    """Refuse to write over, or beside, the outputs of other audio. A file that changed may replace its own."""
+    for path in sorted(folder / f"{recording}.json" for folder in out.iterdir()):
+        if not path.is_file():
+            continue
+        stored, is_replaced = _stored_source(path), path.parent.name in recognizers
+        if stored is None:
+            if is_replaced:
+                raise ConflictError(f"{audio}: would overwrite {path}, which was edited or written by something else")
+        elif stored.audio == source.audio:
+            continue
+        elif stored.location != source.location:
+            raise ConflictError(
+                f"{audio}: {path} is the transcript of another file, also named {recording}. "
+                "Rename the audio, or write to another folder"
+            )
+        elif not is_replaced:
+            raise ConflictError(
+                f"{audio}: has changed since {path} was written. Remove that file, or run its recognizer too"
+            )
+
+
+def _stored_source(path: Path) -> Source | None:
+    with path.open("rb") as file:
+        first_line = file.readline(10_000)
+    try:
+        return Source(**orjson.loads(first_line.rstrip(b",\r\n") + b"}")["source"])
+    except (ValueError, KeyError, TypeError):
+        return None
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:16]
