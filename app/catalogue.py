@@ -10,7 +10,6 @@ from sqlalchemy import Connection, RowMapping, func, select
 
 from app.store import recordings, schema
 from app.store.database import Database
-from app.store.merging import tidy
 from indexer.recipe import Selection, Unit
 from indexer.transcript import Kind
 
@@ -76,12 +75,6 @@ def describe(database: Database, recording: str) -> Recording:
         return _described(connection, [recordings.require(connection, recording)])[0]
 
 
-def delete(database: Database, recording: str) -> None:
-    with database.write() as connection:
-        recordings.remove(connection, recording)
-    tidy(database)
-
-
 def index_size(database: Database) -> IndexSize:
     with database.read() as connection:
         rows = connection.execute(select(schema.recordings).order_by(schema.recordings.c.id)).mappings().all()
@@ -110,6 +103,8 @@ def _described(connection: Connection, rows: Sequence[RowMapping]) -> list[Recor
     return [
         Recording(
             **row,
+            selection=row["recipe"]["selection"],
+            unit=row["recipe"]["unit"],
             timed=row["breakdown"]["timed"],
             recognizers=sorted({own["recognizer"] for own in outputs[row["key"]]}),
             outputs=[Output(**own) for own in outputs[row["key"]]],

@@ -7,7 +7,7 @@ from importlib.metadata import version
 from fastapi import FastAPI
 
 from app.archive import Archive
-from app.routes import admin, errors, index, recordings, search, transcripts
+from app.routes import admin, errors, index, lexicon, media, page, recordings, search, topics, transcripts
 from app.routes.body_limit import BodyLimit
 from app.settings import Settings
 
@@ -26,7 +26,7 @@ def create_app(settings: Settings) -> FastAPI:
         lifespan=lifespan,
         responses=errors.RESPONSES,
     )
-    for resource in (index, search, recordings, transcripts, admin):
+    for resource in (index, search, recordings, transcripts, lexicon, media, topics, admin, page):
         app.include_router(resource.router)
     errors.explain_errors(app)
     app.add_middleware(BodyLimit, limit=settings.max_body_bytes)

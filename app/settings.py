@@ -1,5 +1,7 @@
 """Settings, from `SAIDWHEN_*` environment variables. docs/settings.md describes each."""
 
+from pathlib import Path
+
 from pydantic import PositiveInt, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
@@ -12,6 +14,7 @@ class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix=PREFIX, env_ignore_empty=True, frozen=True)
 
     db: str = "saidwhen.db"
+    model: Path | None = None
     max_body_bytes: PositiveInt = 256 * 1024 * 1024
     max_batch_terms: PositiveInt = 10_000
 

@@ -1,7 +1,8 @@
 """The choices behind a recording's networks."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from enum import StrEnum
+from typing import Any
 
 
 class Unit(StrEnum):
@@ -29,3 +30,10 @@ class Recipe:
     selection: Selection = Selection.AUTO
     unit: Unit | None = None
     """Forces one unit throughout."""
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def from_json(cls, fields: dict[str, Any]) -> "Recipe":
+        return cls(fields["language"], Selection(fields["selection"]), fields["unit"] and Unit(fields["unit"]))

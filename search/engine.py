@@ -66,7 +66,7 @@ class Engine:
         return Ranked(blocks, homes[order], places.take(order))
 
     @cached_property
-    def _ranks(self) -> list[Ints]:
+    def _ranks(self) -> Sequence[Ints]:
         """Each network's place in the order of recordings and channels."""
         names = [member[:2] for scope in self.scopes for member in scope.block.members]
         ranks = np.empty(len(names), np.int64)

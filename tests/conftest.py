@@ -1,7 +1,16 @@
+import os
+import sys
 from pathlib import Path
+from typing import NamedTuple
 
 import pytest
+from fastapi.testclient import TestClient
 from hypothesis import HealthCheck, settings
+
+from app.cli import main
+from app.service import create_app
+from app.settings import Settings
+from app.store.database import Database
 
 settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 settings.load_profile("seeded")
@@ -15,3 +24,47 @@ def shared():
     if not SHARED.is_dir():
         pytest.skip("the sample data in ../shared is absent")
     return SHARED
+
+
+@pytest.fixture(autouse=True)
+def no_settings_from_outside(monkeypatch):
+    for name in [name for name in os.environ if name.startswith("SAIDWHEN_")]:
+        monkeypatch.delenv(name)
+
+
+@pytest.fixture
+def db(tmp_path):
+    return str(tmp_path / "index.db")
+
+
+@pytest.fixture
+def database(db):
+    opened = Database(db, create=True)
+    yield opened
+    opened.close()
+
+
+@pytest.fixture
+def client(db):
+    with TestClient(create_app(Settings(db=db)), base_url="http://localhost") as client:
+        yield client
+
+
+class Ran(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def saidwhen(db, monkeypatch, capsys):
+    """Runs a command in this process, on the `db` fixture. A traceback fails the test."""
+    monkeypatch.setenv("SAIDWHEN_DB", db)
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["saidwhen", *map(str, arguments)])
+        with pytest.raises(SystemExit) as ended:
+            main()
+        return Ran(ended.value.code, *capsys.readouterr())
+
+    return run

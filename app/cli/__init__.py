@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from app.cli import delete, demo, index, search, serve, stats
+from app.cli import backup, delete, demo, evaluate, index, media, reindex, search, serve, stats, topics
 from app.cli.console import fail
 from indexer.errors import InputError, StorageError
 
@@ -21,6 +21,12 @@ cli.command()(search.search)
 cli.command()(serve.serve)
 cli.command()(stats.stats)
 cli.command()(delete.delete)
+cli.command()(reindex.reindex)
+cli.command()(evaluate.evaluate)
+cli.command()(backup.export)
+cli.command("import")(backup.restore)
+cli.add_typer(topics.topics, name="topics")
+cli.add_typer(media.media, name="media")
 
 
 def main() -> None:

@@ -1,5 +1,6 @@
 """Options and steps that several commands share."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -15,6 +16,10 @@ Db = Annotated[
     typer.Option(
         "--db", metavar="DB", help="A file path or a SQLAlchemy URL.", show_default="SAIDWHEN_DB or saidwhen.db"
     ),
+]
+Model = Annotated[
+    Path | None,
+    typer.Option("--model", metavar="MODEL", help="A file from `saidwhen train`.", show_default="the shipped model"),
 ]
 
 

@@ -10,7 +10,7 @@ from app.cli.console import say
 
 def delete(recording: Annotated[str, typer.Argument(help="The recording's id.")], db: Db = None) -> None:
     """Remove a recording, with its transcripts."""
-    from app import catalogue
+    from app import deleting
 
-    catalogue.delete(open_database(db), recording)
+    deleting.delete(open_database(db), recording)
     say(f"Deleted {recording}.")

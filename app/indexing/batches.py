@@ -77,7 +77,8 @@ def _prepare_batch(location: str, options: IndexOptions, batch: Batch) -> Report
 
 def _prepare_delivery(delivery: Delivery, stored: Stored | None, options: IndexOptions) -> Outcome:
     """An output that can't be used is left out, and the rest are indexed, unless it is unclear who is right."""
-    transcripts, files, failures = delivery.transcripts, delivery.files, []
+    transcripts, files = delivery.transcripts, delivery.files
+    failures: list[str] = []
     while True:
         try:
             return Outcome(

@@ -15,7 +15,7 @@ from app.store.schema import blocks, networks, outputs, passages, recordings
 from indexer.errors import NotFoundError, quoted
 from indexer.network import Network
 from indexer.packing import PackedNetwork, unpack_network, unpack_tokens
-from indexer.recipe import Recipe, Selection, Unit
+from indexer.recipe import Recipe
 from indexer.transcript import Kind, Seconds, Token, Transcript
 
 # Control characters and lone surrogates. No name holds one, and a database may refuse even to look for it.
@@ -49,8 +49,9 @@ def require(connection: Connection, recording: str) -> RowMapping:
 def read_stored(connection: Connection, recording: str) -> Stored | None:
     if (row := find(connection, recording)) is None:
         return None
-    recipe = Recipe(row["language"], Selection(row["selection"]), row["unit"] and Unit(row["unit"]))
-    return Stored(row["revision"], recipe, row["builder"], read_transcripts(connection, row["key"]))
+    return Stored(
+        row["revision"], Recipe.from_json(row["recipe"]), row["builder"], read_transcripts(connection, row["key"])
+    )
 
 
 def read_transcripts(connection: Connection, key: int, start: Seconds = 0, end: Seconds = math.inf) -> list[Transcript]:

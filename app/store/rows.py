@@ -27,20 +27,19 @@ class Rows:
 def to_rows(recording: str, recipe: Recipe, transcripts: Sequence[Transcript], built: Sequence[Built]) -> Rows:
     ordered = sorted(transcripts, key=lambda transcript: (transcript.channel, transcript.recognizer, transcript.rank))
     networks = [{"channel": part.network.channel} | pack_network(part.network)._asdict() for part in built]
-    passages = [
+    passages: list[Row] = [
         {"output": position} | passage
         for position, transcript in enumerate(ordered)
         for passage in _passages(transcript, built)
     ]
     sizes = {part: sum(len(network[part]) for network in networks) for part in ("arcs", "times", "words")}
-    arcs = sum(np.bincount(it.network.bin_units(), it.network.arcs_per_bin(), len(UNITS)) for it in built)
-    by_unit = {unit.value: int(count) for unit, count in zip(UNITS, np.asarray(arcs), strict=True)}
+    arcs = np.sum([np.bincount(it.network.bin_units(), it.network.arcs_per_bin(), len(UNITS)) for it in built], 0)
+    by_unit = {unit.value: int(count) for unit, count in zip(UNITS, arcs, strict=True)}
     return Rows(
         recording={
             "id": recording,
             "language": recipe.language,
-            "selection": recipe.selection,
-            "unit": recipe.unit,
+            "recipe": recipe.to_json(),
             "builder": builder_version(recipe.language),
             "seconds": max(part.network.seconds for part in built),
             "bins": sum(part.phoneme_bins for part in built),

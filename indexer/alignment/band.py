@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from indexer.alignment.anchors import find_anchors
+from indexer.alignment.anchors import ANCHOR_PHONEMES, find_anchors
 from indexer.arrays import Floats, Ints
 
 ANCHOR_PLAY = 6
@@ -40,7 +40,7 @@ class Band(NamedTuple):
 def find_band(path: Timed, backbone: Timed, backbone_bins: Ints, bins: int) -> Band:
     """`backbone` is one path through the bins so far, and `backbone_bins` says where its symbols lie."""
     heres, theres = find_anchors(path.symbols, backbone.symbols)
-    heres, theres = _without_strays(heres, theres, _lags(path, backbone, heres, theres))
+    heres, theres = _without_strays(path, backbone, heres, theres)
     lows, highs = _between_anchors(heres, theres, len(path.symbols), len(backbone.symbols))
     if clock := _by_clock(path, backbone, heres, theres):
         timed = np.isfinite(path.earliest)
@@ -59,8 +59,12 @@ def _lags(path: Timed, backbone: Timed, heres: Ints, theres: Ints) -> Floats:
     return (backbone.earliest[theres] + backbone.latest[theres] - path.earliest[heres] - path.latest[heres]) / 2
 
 
-def _without_strays(heres: Ints, theres: Ints, lags: Floats) -> tuple[Ints, Ints]:
-    """Drop the anchors that pair a common phrase with its repeat at another time."""
+def _without_strays(path: Timed, backbone: Timed, heres: Ints, theres: Ints) -> tuple[Ints, Ints]:
+    """Drop the anchors that reach over a dropped passage, or pair a common phrase with its repeat at another time."""
+    lags = _lags(path, backbone, heres, theres)
+    last = ANCHOR_PHONEMES - 1
+    whole = ~(np.abs(_lags(path, backbone, heres + last, theres + last) - lags) > 2 * CLOCK_PLAY_SECONDS)
+    heres, theres, lags = heres[whole], theres[whole], lags[whole]
     if not np.isfinite(lags).any():
         return heres, theres
     off_clock = np.abs(lags - np.median(lags[np.isfinite(lags)])) > 2 * CLOCK_PLAY_SECONDS

@@ -68,7 +68,7 @@ class Block:
 
     @cached_property
     def track(self) -> Track:
-        return Track(*(self.arrays[name] for name in Track._fields[:-1]), len(self.symbols))  # type: ignore[call-arg]
+        return Track._make([*(self.arrays[name] for name in Track._fields[:-1]), len(self.symbols)])
 
     @cached_property
     def words(self) -> WordTable:

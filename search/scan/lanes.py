@@ -8,8 +8,11 @@ from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
-from numba import types
-from numba.extending import intrinsic, models, overload, register_model
+from numba import extending, types
+from numba.extending import models, overload, register_model
+
+# Callers leave out an intrinsic's first parameter, which its declared type does not know.
+intrinsic: Any = extending.intrinsic
 
 WORDS = 8
 LANES = 64 * WORDS

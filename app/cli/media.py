@@ -1,0 +1,5 @@
+"""saidwhen media"""
+
+import typer
+
+media = typer.Typer()

@@ -1,0 +1,5 @@
+"""saidwhen reindex"""
+
+
+def reindex() -> None:
+    raise NotImplementedError

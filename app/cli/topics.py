@@ -1,0 +1,5 @@
+"""saidwhen topics"""
+
+import typer
+
+topics = typer.Typer()

@@ -1,0 +1,5 @@
+"""/lexicon"""
+
+from fastapi import APIRouter
+
+router = APIRouter()

@@ -1,0 +1,5 @@
+"""/page"""
+
+from fastapi import APIRouter
+
+router = APIRouter()

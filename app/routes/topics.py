@@ -1,0 +1,5 @@
+"""/topics"""
+
+from fastapi import APIRouter
+
+router = APIRouter()

@@ -1,0 +1,55 @@
+import random
+
+import pytest
+
+from indexer.build import build
+from indexer.errors import ConflictError, OutputError
+from indexer.languages import get_language
+from indexer.recipe import Recipe
+from indexer.revising import revise
+from indexer.transcript import Kind
+from tests.making import garbled, speech, timed, untimed
+from tests.network.test_alignment import spoken
+
+ENGLISH = get_language("en")
+
+
+def joins(stored, sent):
+    return revise([stored], [sent], ENGLISH, replace=True) is not None
+
+
+@pytest.mark.parametrize("make", [timed, untimed])
+@pytest.mark.parametrize("words", [12, 100, 3000])
+def test_a_poor_recognizer_passes_and_other_speech_does_not(make, words):
+    assert joins(make(speech(words)), make(garbled(speech(words), 0.45), "b"))
+    assert not joins(make(speech(words)), make(speech(words, seed=1), "b"))
+
+
+def test_a_phone_loop_that_gets_half_the_phonemes_wrong_passes():
+    phonemes, chance = spoken(timed(speech(500))), random.Random(0)
+    heard = [chance.choice(phonemes) if chance.random() < 0.57 else phoneme for phoneme in phonemes]
+    assert joins(timed(speech(500)), untimed(" ".join(heard), "b", kind=Kind.PHONEME))
+
+
+def test_a_shared_preamble_does_not_make_two_calls_the_same():
+    preamble = speech(300, seed=9)
+    assert not joins(timed(f"{preamble} {speech(700)}"), timed(f"{preamble} {speech(700, seed=1)}", "b"))
+
+
+def test_an_excerpt_joins_but_does_not_replace_its_own_recognizers_whole_output():
+    whole, excerpt = timed(speech(1000)), " ".join(speech(1000).split()[500:560])
+    assert joins(whole, untimed(excerpt, "b"))
+    with pytest.raises(ConflictError, match="much longer"):
+        revise([whole], [untimed(excerpt)], ENGLISH, replace=False)
+
+
+def test_a_recognizer_sent_again_replaces_all_its_ranks_on_that_channel():
+    stored = [timed(speech(20)), timed(speech(20), rank=2), timed(speech(20), "b"), timed("yes", channel="2")]
+    assert revise(stored, [timed(garbled(speech(20), 0.1))], ENGLISH, replace=False) == stored[2:]
+
+
+def test_outputs_that_come_together_are_checked_against_each_other():
+    outputs = [timed(speech(100)), timed(garbled(speech(100), 0.2), "b"), timed(speech(100, seed=1), "c")]
+    with pytest.raises(OutputError, match="c is not the same speech") as refusal:
+        build(outputs, Recipe(), unchecked={"a", "b", "c"})
+    assert refusal.value.recognizers == ["c"]

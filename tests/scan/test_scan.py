@@ -1,0 +1,71 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from indexer.arrays import to_offsets
+from indexer.network import ABSENT, EPSILON, FIRST_SYMBOL
+from search.scan import Track, find_matches
+from search.scan.matches import BREAK
+from search.scan.planes import empty_planes, mark_cells
+from tests.scan.plain_table import plain_matches
+
+
+def random_grid(random, bins, sources, symbols, epsilons):
+    cells = np.repeat(random.integers(FIRST_SYMBOL, symbols, (bins, 1)), sources, axis=1)
+    cells = np.where(random.random(cells.shape) < 0.2, random.integers(ABSENT, symbols, cells.shape), cells)
+    return np.where(random.random(cells.shape) < epsilons, EPSILON, cells).astype(np.uint16)
+
+
+def compare(grids, symbols, breaks, query, edits):
+    offsets = to_offsets([len(grid) for grid in grids])
+    breaks = {*breaks, *offsets[:-1].tolist()}
+    flags = np.zeros(offsets[-1], np.uint8)
+    flags[list(breaks)] = BREAK
+    planes = empty_planes(symbols, len(flags))
+    for grid, first in zip(grids, offsets, strict=False):
+        mark_cells(planes, grid, first)
+    cells = np.concatenate([grid.ravel() for grid in grids])
+    widths = np.array([grid.shape[1] for grid in grids])
+    track = Track(cells, flags, offsets, to_offsets([grid.size for grid in grids]), widths, symbols)
+    found = find_matches(track, planes, np.array(query), edits, np.ones(len(grids), np.bool_))
+    expected = plain_matches([set(row) for grid in grids for row in grid.tolist()], breaks, query, edits)
+    assert list(zip(*(part.tolist() for part in found), strict=True)) == expected
+    return expected
+
+
+@settings(max_examples=300)
+@given(
+    seed=st.integers(0, 2**32),
+    shapes=st.lists(st.tuples(st.integers(1, 150), st.integers(1, 4)), min_size=1, max_size=3),
+    symbols=st.sampled_from([5, 7, 12, 300]),
+    epsilons=st.sampled_from([0, 0.05, 0.3, 0.7]),
+    length=st.integers(1, 45),
+    share=st.sampled_from([0, 0.2, 1 / 3, 0.5]),
+)
+def test_the_scan_gives_the_plain_tables_hits(seed, shapes, symbols, epsilons, length, share):
+    random = np.random.default_rng(seed)
+    grids = [random_grid(random, bins, sources, symbols, epsilons) for bins, sources in shapes]
+    path = [symbol for grid in grids for symbol in grid[:, 0].tolist() if symbol >= FIRST_SYMBOL] or [FIRST_SYMBOL]
+    query = path[random.integers(len(path)) :][:length]
+    query = [int(random.integers(FIRST_SYMBOL, symbols)) if random.random() < share / 2 else it for it in query]
+    breaks = random.integers(0, sum(len(grid) for grid in grids), 2).tolist()
+    compare(grids, symbols, breaks, query, int(share * len(query)))
+
+
+@pytest.mark.parametrize("bins", [16384, 16385, 30000])
+def test_hits_are_found_in_every_stripe_and_across_their_seams(bins):
+    grid = random_grid(np.random.default_rng(bins), bins, 2, 7, 0.1)
+    assert len(compare([grid], 7, [], [3, 4, 5, 6, 3, 5], 1)) > 300
+
+
+def test_a_query_far_longer_than_the_stripes_overlap():
+    grid = random_grid(np.random.default_rng(1), 1500, 2, 40, 0.05)
+    query = [symbol for symbol in grid[400:1100, 1].tolist() if symbol >= FIRST_SYMBOL]
+    query[::10] = [FIRST_SYMBOL] * len(query[::10])
+    assert len(compare([grid], 40, [], query, len(query) // 3)) == 1
+
+
+def test_a_match_may_run_through_any_number_of_epsilon_arcs():
+    grid = np.array([[3, 3], [4, 4], *[[9, EPSILON]] * 500, [5, 5], [6, 6]], np.uint16)
+    assert compare([grid], 10, [], [3, 4, 5, 6], 0) == [(0, 503, 0)]
