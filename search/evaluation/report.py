@@ -9,6 +9,7 @@ from search.evaluation.calibration import Band, calibration
 from search.evaluation.detection import Detection
 from search.evaluation.figures import Figures, TermResult, average, term_result
 from search.evaluation.matching import judge
+from search.evaluation.spellings import Spellings
 from search.evaluation.truth import Truth
 
 
@@ -44,12 +45,13 @@ def evaluate(truth: Truth, detections: Iterable[Detection]) -> Report:
     unlisted_hits: Counter[str] = Counter()
     outside_hits: Counter[str] = Counter()
     terms, recordings, excerpts = truth.terms, truth.recordings, truth.excerpts
-    for hit in detections:
-        term, recording, start, end, score, accepted, channel = hit
+    listed_term, listed_recording = Spellings(terms), Spellings(recordings)
+    for term, recording, start, end, score, accepted, channel in detections:
+        term, recording = listed_term[term], listed_recording[recording]
         if recording not in recordings or (excerpts and not excerpts.hold(recording, channel, start, end)):
             outside_hits[recording] += 1
         elif term in hits:
-            hits[term].append(hit)
+            hits[term].append(Detection(term, recording, start, end, score, accepted, channel))
         elif term in terms:
             absent_scores.append(score)
             if accepted:

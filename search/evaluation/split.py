@@ -11,6 +11,7 @@ from indexer.errors import InputError, NotFoundError, bad_line, quoted
 from indexer.tables import Row, as_text, read_table
 from indexer.transcript import DEFAULT_CHANNEL, Seconds
 from search.evaluation.detection import Detection
+from search.evaluation.spellings import Spellings
 from search.evaluation.truth import Occurrence, Truth
 
 ANSWERS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
@@ -68,8 +69,9 @@ def read_split(folder: Path) -> Truth:
     lengths = _read_lengths(folder / "recordings.tsv")
     table = Table(folder / "occurrences.tsv", ["term", "recording"], ["start", "end"])
     occurrences = defaultdict(list)
+    listed_term, listed_recording = Spellings(terms), Spellings(lengths)
     for row in table.rows:
-        term, recording = table.text(row, "term"), table.text(row, "recording")
+        term, recording = listed_term[table.text(row, "term")], listed_recording[table.text(row, "recording")]
         if term not in terms:
             raise table.error(row, "the term is not in terms.tsv")
         if recording not in lengths:

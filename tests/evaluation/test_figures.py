@@ -78,6 +78,12 @@ def test_other_recordings_and_terms_are_left_out_and_counted():
     assert (report.overall.atwv, report.outside_hits, report.unlisted_hits) == (1, {"c": 1}, {"ed": 1})
 
 
+def test_names_match_across_case_and_unicode_form_unless_that_is_ambiguous():
+    truth = Truth(dict.fromkeys(["Zoë Li", "US", "us"], ""), {"Zoë Li": spoken(0)}, 100, frozenset("a"))
+    report = evaluate(truth, [hit(0, term="zoe\u0308\xa0li", recording="A"), hit(0, term="US"), hit(0, term="Us")])
+    assert (report.overall.atwv, report.absent_hits, report.unlisted_hits) == (1, {"US": 1}, {"Us": 1})
+
+
 def test_terms_come_worst_first():
     truth = truth_of({"ada": spoken(0), "bo": spoken(0), "cy": spoken(0, 9), "di": spoken(0)})
     report = evaluate(truth, [hit(0), hit(0, term="bo", accepted=False), hit(50, term="di")])
