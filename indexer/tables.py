@@ -17,6 +17,7 @@ MOST_TITLE_ROWS = 3
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[\t,; ]*(?=\n)', re.IGNORECASE)
+_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
 _BARE_SEPARATOR = re.compile(r"[;|](?! )|,(?! |[0-9]{3}\b)")
 _QUOTED_CELL = re.compile(r'"((?:[^"]|"")*)"')
 
@@ -28,10 +29,14 @@ class Row(NamedTuple):
 
 def read_table(path: Path, columns: Sequence[str]) -> list[Row]:
     """The rows under the first header that has all of `columns`. A missing cell is an empty string."""
-    text, separators = _declared_separators(read_text(path))
-    rows = _table(text, str(path), separators, columns)
+    return parse_table(read_text(path), str(path), columns)
+
+
+def parse_table(text: str, name: str, columns: Sequence[str]) -> list[Row]:
+    text, separators = _declared_separators(text)
+    rows = _table(text, name, separators, columns)
     if rows is None:
-        raise InputError(f"{path}: no header row with the columns {', '.join(columns)}. Add one above the data")
+        raise InputError(f"{name}: no header row with the columns {', '.join(columns)}. Add one above the data")
     return rows
 
 
@@ -52,7 +57,8 @@ def as_text(cell: str) -> str:
 
 
 def _declared_separators(text: str) -> tuple[str, str]:
-    """The text less Excel's `sep=` line, and the separators that it may use."""
+    """The text less Excel's `sep=` line and any Markdown fence, and the separators that it may use."""
+    text = _FENCE.sub("", text)
     declared = _SEPARATOR_LINE.match(text)
     return (text[declared.end() :], declared[1]) if declared and declared[1] != '"' else (text, SEPARATORS)
 
@@ -71,17 +77,15 @@ def _table(text: str, name: str, separators: str, columns: Sequence[str]) -> lis
     for column in columns:
         if header.count(column.lower()) > 1:
             raise bad_line(name, header_line, lines[header_line - 1], f"two columns are named {column}")
-    if len(header) == 1:
-        # With one column nothing needs separating, so a comma is part of the cell.
-        records = ((line, [_lone_cell(cell)]) for line, cell in enumerate(lines, 1))
-        return _rows(records, header_line, header, name)
-    return _rows(_records(text, separators[order], name), header_line, header, name)
+    # With one column nothing needs separating, so a comma is part of the cell.
+    separator = separators[order] if len(header) > 1 else "\x1f"
+    return _rows(_records(lines, header_line, separator, name), header, name)
 
 
-def _rows(records: Iterator[tuple[int, list[str]]], header_line: int, header: list[str], name: str) -> list[Row]:
+def _rows(records: Iterator[tuple[int, list[str]]], header: list[str], name: str) -> list[Row]:
     rows = []
     for line, cells in records:
-        if line <= header_line or not any(cells) or (len(header) > 1 and [c.lower() for c in cells] == header):
+        if not "".join(cells).strip(SEPARATORS) or (len(header) > 1 and [c.lower() for c in cells] == header):
             continue
         if any(cells[len(header) :]):
             cause = "more cells than the header has. Put quotes around a cell that holds the separator"
@@ -98,9 +102,8 @@ def _first_rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
         yield number, [cell.strip() for cell in cells]
 
 
-def _records(text: str, separator: str, name: str) -> Iterator[tuple[int, list[str]]]:
-    lines = text.split("\n")
-    done = 0
+def _records(lines: list[str], done: int, separator: str, name: str) -> Iterator[tuple[int, list[str]]]:
+    """The rows after the first `done` lines."""
     while done < len(lines):
         rest = (lines[index] + "\n" for index in range(done, len(lines)))
         reader = csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True)
@@ -109,11 +112,11 @@ def _records(text: str, separator: str, name: str) -> Iterator[tuple[int, list[s
         except csv.Error:
             if reader.line_num > 1 or len(lines[done]) > csv.field_size_limit():
                 raise bad_line(name, done + 1, lines[done], "a quote is not closed, or a cell is too long") from None
-            # Typed by hand, as in `"Big Blue" servers`: the quotes are part of the text.
-            spaced = re.sub(f'" +(?={re.escape(separator)}|$)', '"', lines[done])
-            if spaced != lines[done]:
-                lines[done] = spaced
+            trimmed = re.sub(f'" +(?={re.escape(separator)}|$)', '"', lines[done])
+            if trimmed != lines[done]:
+                lines[done] = trimmed
                 continue
+            # Typed by hand, as in `"Big Blue" servers`: the quotes are part of the text.
             cells, length = [_lone_cell(cell) for cell in lines[done].split(separator)], 1
         yield done + 1, [cell.strip() for cell in cells]
         done += length
@@ -124,7 +127,7 @@ def _lists_the_word_term(text: str, name: str) -> bool:
     lines = [_lone_cell(line).lower() for line in islice(io.StringIO(text), HEADER_SEARCH_ROWS)]
     if "term" not in lines:
         return False
-    above = lines[: lines.index("term")]
+    above = [line for line in lines[: lines.index("term")] if not line.startswith("#") and ": " not in line]
     filled = sum(map(bool, above))
     if filled == 1 and above[-1]:
         cause = "this may be a header or a term. Remove the title above it, or start the file with a `term` header"

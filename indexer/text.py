@@ -11,7 +11,7 @@ from indexer.errors import InputError, NotFoundError, TooLargeError
 MAX_FILE_BYTES = 256 * 1024 * 1024
 
 # What editors and spreadsheets write, and the encodings of Julius's and NIST's older kits.
-# A longer list makes short Western files come out wrong.
+# Each further candidate makes more short Windows-1252 files come out wrong.
 ENCODINGS = (
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("cp1252", "cp932", "euc_jis_2004", "gb18030"),

@@ -1,6 +1,7 @@
 """Which format a file is in. Content decides; the name only says which reader should word the error."""
 
 import re
+from itertools import islice
 from pathlib import PurePath
 from typing import Any
 
@@ -8,6 +9,7 @@ from indexer.errors import InputError
 from indexer.formats import failed_jobs, kaldi_files
 from indexer.formats.json_text import Node
 from indexer.formats.source import Source, UnknownFormatError
+from indexer.tables import HEADER_SEARCH_ROWS
 
 HEAD_CHARACTERS = 200_000
 HEAD_LINES = 200
@@ -20,19 +22,17 @@ _JSON_START = re.compile(r"\s*+(?:(?:LOG|WARNING) \(.*\s*+)*+(?:\{\s*+[\"'}]|\[\
 _NUMBER = r"[-+]?(?:[0-9]++(?:[.,][0-9]*+)?|\.[0-9]++)(?:[eE][-+]?[0-9]+)?"
 _CTM_LINE = re.compile(rf"\S+\s+\S+\s+(?:{_NUMBER}\s+{_NUMBER}|\*\s+\*)\s+\S+(?:\s+(?:{_NUMBER}|NA)(?:\s+\S+){{0,2}})?")
 _CTM_TIMES = re.compile(r"\S+\s+(?:[AB12]\s|\S+\s+[0-9]*[.,][0-9])")
+# Compiled on use: most runs need only the first few.
 _SIGNATURES = {
-    found: re.compile(pattern, re.MULTILINE)
-    for found, pattern in {
-        "vtt": r"\A\s*WEBVTT",
-        "textgrid": r'\A\s*File type ?= ?"ooTextFile[^\n]*\s+(?:Object class ?= ?)?"TextGrid',
-        "rev-nlp": r"(?i)\A\s*(?:\w+ ?\| ?)*(?:token ?\||\btoken *$(?<=\|token))",
-        "srt": r"^[ \t]*[0-9]+:[0-9]+:[0-9]+(?:[,.:][0-9]+)?[ \t]*--?>[ \t]*[0-9:,.]+(?:[ \t]+\S+:\S+)*[ \t]*$",
-        "timed-text": r"\A\s*start\tend\ttext[ \t]*$|^\[[0-9:.,]+ --> [0-9:.,]+\]",
-        "julius": r"^[ \t]*(?:sentence1:|<RECOGOUT|<RECOGFAIL|<search failed>|<input (?:rejected|teminated)"
-        r"|-+ begin confusion network|STAT: (?:include config|jconf))",
-        "htk-slf": r"^[ \t]*(?:(?:N|NODES)=[0-9]+[ \t]+(?:L|LINKS)=[0-9]|[IJ]=[0-9]+[ \t]+\w+=)",
-        "kaldi-sausage": rf"^\S+[ \t]+\[[ \t]+\S+[ \t]+{_NUMBER}[ \t]+(?:\S+[ \t]+{_NUMBER}[ \t]+)*\]",
-    }.items()
+    "vtt": r"\A\s*WEBVTT",
+    "textgrid": r'\A\s*File type ?= ?"ooTextFile[^\n]*\s+(?:Object class ?= ?)?"TextGrid',
+    "rev-nlp": r"(?i)\A\s*(?:\w+ ?\| ?)*(?:token ?\||\btoken *$(?<=\|token))",
+    "srt": r"^[ \t]*[0-9]+:[0-9]+:[0-9]+(?:[,.:][0-9]+)?[ \t]*--?>[ \t]*[0-9:,.]+(?:[ \t]+\S+:\S+)*[ \t]*$",
+    "timed-text": r"^\[[0-9:.,]+ --> [0-9:.,]+\]",
+    "julius": r"^[ \t]*(?:sentence1:|<RECOGOUT|<RECOGFAIL|<search failed>|<input (?:rejected|teminated)"
+    r"|-+ begin confusion network|STAT: (?:include config|jconf))",
+    "htk-slf": r"^[ \t]*(?:(?:N|NODES)=[0-9]+[ \t]+(?:L|LINKS)=[0-9]|[IJ]=[0-9]+[ \t]+\w+=)",
+    "kaldi-sausage": rf"^\S+[ \t]+\[[ \t]+\S+[ \t]+{_NUMBER}[ \t]+(?:\S+[ \t]+{_NUMBER}[ \t]+)*\]",
 }
 _BY_EXTENSION = {
     **{".ctm": "ctm", ".nlp": "rev-nlp", ".srt": "srt", ".vtt": "vtt"},
@@ -131,13 +131,15 @@ def _first(items: object) -> dict[str, Any]:
 
 def text_format(source: Source) -> str:
     head = source.text[:HEAD_CHARACTERS]
-    stripped = (line.strip() for line in head.split("\n"))
-    lines = [line for line in stripped if line and not line.startswith((";;", "#"))][:HEAD_LINES]
+    stripped = map(str.strip, head.split("\n"))
+    lines = list(islice((line for line in stripped if line and not line.startswith((";;", "#"))), HEAD_LINES))
     if 2 * sum(bool(_CTM_LINE.fullmatch(line) and _CTM_TIMES.match(line)) for line in lines) > len(lines):
         return "ctm"
     for found, signature in _SIGNATURES.items():
-        if signature.search(head):
+        if re.search(signature, head, re.MULTILINE):
             return found
+    if any(_is_timed_header(line) for line in lines[:HEADER_SEARCH_ROWS]):
+        return "timed-text"
     extension = _extension(source.name)
     if extension in _BY_EXTENSION:
         return _BY_EXTENSION[extension]
@@ -148,6 +150,12 @@ def text_format(source: Source) -> str:
     if extension in ("", ".txt", ".text", ".lab") and _is_prose(lines):
         return "text"
     raise UnknownFormatError(f"{source.name}: not a transcript in any known format. {CURE}")
+
+
+def _is_timed_header(line: str) -> bool:
+    """A `recording` column would make it a table of something else, such as hits."""
+    cells = {cell.strip(' "') for cell in re.split("[\t,;]", line.lower())}
+    return cells >= {"start", "end", "text"} and "recording" not in cells
 
 
 def _extension(name: str) -> str:

@@ -67,6 +67,7 @@ def test_terms_are_kept_as_given(saved, content):
 def test_a_list_may_hold_the_word_term(saved):
     assert read_terms(saved("loan\nrate\nterm\nyield\n")) == ["loan", "rate", "term", "yield"]
     assert read_terms(saved("My list\n\nterm\nyield\n")) == ["yield"]
+    assert read_terms(saved('# Exported\nSource: a\nterm\n"high\nyield"\n')) == ["high yield"]
 
 
 @pytest.mark.parametrize(

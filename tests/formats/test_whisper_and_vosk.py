@@ -131,3 +131,14 @@ def test_vosk_transcriber_is_not_rev():
 
 def test_videogrep():
     assert timed(tokens([{"content": "a", "start": 0, "end": 9, "words": words("a")}])) == [("a", 1, 2)]
+
+
+def test_whisper_s_table_as_written_and_as_a_spreadsheet_saves_it():
+    assert timed(tokens('start\tend\ttext\n0\t900\t"Good\n900\t2000\tday"\n')) == [('"Good', 0, 0.9), ('day"', 0.9, 2)]
+    assert timed(tokens('My talk\nText;Start;End\n"Good; day";0;900\n')) == [("Good; day", 0, 0.9)]
+
+
+@pytest.mark.parametrize("row", ["1,000\t1,500\tday", "1\t2\tday"])
+def test_whisper_s_table_is_in_plain_milliseconds(row):
+    with pytest.raises(InputError, match="milliseconds"):
+        parse(f"start\tend\ttext\n{row}\n")
