@@ -59,7 +59,7 @@ def _decode(split: str, out: Path, with_stock_model: bool) -> None:
         recognizers.append(SphinxRecognizer("stock-word", Kind.WORD))
     with FileLock(CACHE / f"{split}.lock"):
         if not all(path.exists() for path in ModelFiles(models, Kind.WORD).paths.values()):
-            build_models([read_text(DATA / "text.txt")], models, [Kind.WORD])
+            build_models({"text.txt": read_text(DATA / "text.txt")}, models, [Kind.WORD])
         audio = sorted((DATA / split / "audio").iterdir())
         if failures := transcribe(audio, out, recognizers, paths=5, on_progress=_report):
             sys.exit("\n".join(failures))

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import islice, product
 from pathlib import Path
 from typing import NamedTuple
@@ -16,7 +16,7 @@ from indexer.transcript import Kind
 
 KINDS = (Kind.WORD, Kind.SYLLABLE, Kind.WORD_SYLLABLE, Kind.FRAGMENT)
 
-MAX_WORDS = 10_000_000
+MAX_WORDS = 5_000_000
 MIN_WORD_COUNT = 2
 """The word-syllable model spells rarer words in syllables."""
 MIN_TRIGRAM_COUNT = 2
@@ -36,11 +36,12 @@ class Corpus(NamedTuple):
 
 
 def build_models(
-    texts: Iterable[str],
+    texts: Mapping[str, str],
     out: Path,
     kinds: Sequence[Kind] = KINDS,
     on_built: Callable[[Kind, Corpus], None] = lambda kind, corpus: None,
 ) -> None:
+    """Write a model of each kind, from texts by their files' names."""
     words = _read_words(texts)
     try:
         out.mkdir(parents=True, exist_ok=True)
@@ -76,22 +77,23 @@ def convert(words: Corpus, kind: Kind) -> Corpus:
     return Corpus(sentences, {token: dictionary[token] for sentence in sentences for token in sentence})
 
 
-def _read_words(texts: Iterable[str]) -> Corpus:
+def _read_words(texts: Mapping[str, str]) -> Corpus:
     variants = _stock_dictionary()
     corpus = Corpus([], {})
     total = 0
-    for line in (line for text in texts for line in _SENTENCE_END.split(text)):
-        sentence = []
-        for word, phonemes in _spoken_words(line):
-            sentence.append(word)
-            if word not in corpus.dictionary:
-                corpus.dictionary[word] = list(dict.fromkeys([phonemes, *variants.get(word, ())]))
-        if sentence:
-            corpus.sentences.append(sentence)
-        if (total := total + len(sentence)) > MAX_WORDS:
-            raise TooLargeError(f"the text has more than the limit of {MAX_WORDS:,} words. Use a part of it")
-    if not total:
-        raise InputError("the text has no English words")
+    for name, text in texts.items():
+        total_before = total
+        for line in _SENTENCE_END.split(text):
+            spoken = list(_spoken_words(line))
+            for word, phonemes in spoken:
+                if word not in corpus.dictionary:
+                    corpus.dictionary[word] = list(dict.fromkeys([phonemes, *variants.get(word, ())]))
+            if spoken:
+                corpus.sentences.append([word for word, _ in spoken])
+            if (total := total + len(spoken)) > MAX_WORDS:
+                raise TooLargeError(f"{name}: the texts pass the limit of {MAX_WORDS:,} words in all. Use a part")
+        if total == total_before:
+            raise InputError(f"{name}: there are no English words in this file")
     return corpus
 
 

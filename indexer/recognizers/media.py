@@ -1,16 +1,16 @@
-"""Audio and video files as 16 kHz channels, a few seconds at a time."""
+"""An audio or video file as passages of the channels that are worth decoding."""
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from indexer.errors import InputError, missing_extra
+from indexer.errors import InputError
 from indexer.recognizers.passages import AUDIBLE_PEAK, FRAME, SAMPLE_RATE, Passage, PassageCutter, Samples
+from indexer.recognizers.sound import SoundReader
 from indexer.transcript import Seconds
 
-BLOCK = 2 * SAMPLE_RATE
 ENVELOPE_WINDOW = 4 * FRAME
 # A channel repeats another unless, in some block, the other's loudness fails to explain this share of its energy
 # and what is left over is within 25 dB of its loudest block.
@@ -30,7 +30,7 @@ class Media(NamedTuple):
 
     def passages(self) -> Iterator[tuple[int, Passage]]:
         cutters = {channel: PassageCutter() for channel in self.channels}
-        for block in _Reader(self.path).blocks():
+        for block in SoundReader(self.path).blocks():
             for channel, cutter in cutters.items():
                 yield from ((channel, passage) for passage in cutter.add(block[:, channel - 1]))
         for channel, cutter in cutters.items():
@@ -38,7 +38,7 @@ class Media(NamedTuple):
 
 
 def inspect(path: Path) -> Media:
-    reader = _Reader(path)
+    reader = SoundReader(path)
     samples = 0
     comparison = None
     for block in reader.blocks():
@@ -78,45 +78,3 @@ class _Channels:
             if self._peak[channel] >= AUDIBLE_PEAK and is_own.all():
                 kept.append(channel)
         return tuple(sorted(channel + 1 for channel in kept))
-
-
-class _Reader:
-    def __init__(self, path: Path) -> None:
-        self._path = path
-        self._promised: Seconds = 0.0
-        self._broken = False
-
-    def blocks(self) -> Iterator[Samples]:
-        """Sample by channel."""
-        try:
-            import av
-        except ImportError:
-            raise missing_extra("Transcribing audio", "audio") from None
-        try:
-            with av.open(
-                str(self._path.absolute()), options={"protocol_whitelist": "file"}, metadata_errors="ignore"
-            ) as container:
-                if not container.streams.audio:
-                    raise InputError(f"{self._path}: has no audio track")
-                held: list[Samples] = []
-                count = 0
-                for samples in self._resampled(container):
-                    held.append(samples)
-                    if (count := count + len(samples)) >= BLOCK:
-                        yield np.concatenate(held)
-                        held, count = [], 0
-                if count:
-                    yield np.concatenate(held)
-        except av.FFmpegError as error:
-            raise InputError(f"{self._path}: not audio or video, or cut short ({error.strerror})") from None
-
-    def damage(self, seconds: Seconds) -> str:
-        return ""
-
-    def _resampled(self, container: Any) -> Iterator[Samples]:
-        import av
-
-        resampler = av.AudioResampler("s16", None, SAMPLE_RATE)
-        for frame in container.decode(audio=0):
-            for out in resampler.resample(frame):
-                yield out.to_ndarray().reshape(out.samples, -1)

@@ -3,9 +3,10 @@
 import multiprocessing
 import os
 import signal
+import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Executor, Future, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -76,6 +77,10 @@ def transcribe(
                 (out / UNFINISHED).rmdir()
     except Timeout:
         raise ConflictError(f"{out}: another transcription is writing to this folder") from None
+    except BrokenExecutor:
+        raise InputError(
+            "A decoding process was ended, perhaps for lack of memory. Run again to go on, with fewer --workers"
+        ) from None
     except OSError as error:
         raise InputError(f"{error.filename or out}: can't be written: {error.strerror}") from None
     return run.failures
@@ -173,5 +178,13 @@ def _start_worker() -> None:
     from threadpoolctl import threadpool_limits
 
     threadpool_limits(1)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
     # Ctrl-C reaches the whole process group, and only the parent should report it.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
+def _end_with_parent() -> None:
+    """A pool's workers would otherwise wait for ever once their parent is killed."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)

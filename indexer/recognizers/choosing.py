@@ -1,0 +1,30 @@
+"""Recognizers by name."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from indexer.errors import InputError, quoted
+from indexer.recognizers import DEFAULT_RECOGNIZERS, DEFAULT_WHISPER_MODEL
+from indexer.recognizers.base import Recognizer
+from indexer.recognizers.sphinx import SphinxRecognizer
+from indexer.recognizers.whisper import WhisperRecognizer
+from indexer.transcript import Kind
+
+NAMES = (*DEFAULT_RECOGNIZERS, "whisper")
+
+
+def choose_recognizers(
+    names: Sequence[str] = DEFAULT_RECOGNIZERS, models: Path | None = None, whisper_model: str | None = None
+) -> list[Recognizer]:
+    chosen = list(dict.fromkeys(name.strip().lower().replace("_", "-") for name in names if name.strip()))
+    for name in chosen or [""]:
+        if name not in NAMES:
+            raise InputError(f"There is no recognizer {quoted(name)}. Choose from {', '.join(NAMES)}")
+    if whisper_model and "whisper" not in chosen:
+        raise InputError("A Whisper model is given, but `whisper` is not among the recognizers")
+    return [
+        WhisperRecognizer.from_name(whisper_model or DEFAULT_WHISPER_MODEL)
+        if name == "whisper"
+        else SphinxRecognizer(name, Kind(name), models and models.absolute())
+        for name in chosen
+    ]
