@@ -1,7 +1,8 @@
 """From terms to pages of hits. The command line and the routes both come through here."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from app.store import recordings
@@ -12,7 +13,7 @@ from search.engine import Engine
 from search.evaluation import Detection
 from search.hits import Hit, Ranked
 from search.options import SearchOptions
-from search.query import Query
+from search.query import Lexicon, Query
 
 
 @dataclass(frozen=True)
@@ -52,17 +53,31 @@ class Searcher:
     """The archive as it stood when this was opened."""
 
     engine: Engine
+    lexicon: Lexicon = field(default_factory=dict)
 
     @classmethod
-    def open(cls, database: Database, shelf: Shelf, recording: str | None = None) -> "Searcher":
-        if recording is None:
-            return cls(shelf.engine())
-        with database.read() as connection:
-            recordings.require(connection, recording)
-        return cls(shelf.engine().narrowed({recording}))
+    def open(
+        cls,
+        database: Database,
+        shelf: Shelf,
+        recording: str | None = None,
+        topic: str | None = None,
+        model: Path | None = None,
+    ) -> "Searcher":
+        """`recording` and `topic` narrow the search. `model` is a file from `saidwhen train`."""
+        engine = shelf.engine()
+        if recording is not None:
+            with database.read() as connection:
+                recordings.require(connection, recording)
+            engine = engine.narrowed({recording})
+        if topic is not None:
+            from app.topics import recordings_about
+
+            engine = engine.narrowed(recordings_about(database, shelf, topic))
+        return cls(engine, shelf.lexicon)
 
     def pronounce(self, term: str) -> Query:
-        return Query.from_text(term, self.engine.languages or [Recipe.language])
+        return Query.from_text(term, self.engine.languages or [Recipe.language], self.lexicon)
 
     def search(self, query: Query, options: SearchOptions, page: Page) -> Result:
         return _result(query, self.engine.search(query, options), page)

@@ -1,13 +1,22 @@
 """A query and the ways to say it."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice, product
 
 from indexer.errors import InputError, TooLargeError
 from indexer.languages import Phonemes, Reading, Word, get_language
 
 MAX_QUERY_CHARACTERS = 1000
+MAX_READINGS = 8
+MAX_LEXICON_WORDS = 8
+
+Lexicon = Mapping[tuple[str, str], Sequence[Phonemes]]
+"""Users' pronunciations, by language and spelling."""
+
+# The whole query, or words of it. The slashes in `and/or` and `this / that / other` are only punctuation.
+PRONUNCIATION = re.compile(r"(?:^/|(?<=\s)/(?=\S))([^/]*)/(?!\S)")
 
 
 @dataclass(frozen=True)
@@ -15,42 +24,72 @@ class Query:
     text: str
     readings: Mapping[str, Sequence[Reading]]
     """By language, likeliest first."""
+    given: Collection[Reading] = ()
+    """The readings that come from the lexicon."""
 
     @classmethod
-    def from_text(cls, text: str, languages: Collection[str]) -> "Query":
-        """Pronounce a query in each language that can. Between slashes, it is a pronunciation already."""
+    def from_text(cls, text: str, languages: Collection[str], lexicon: Lexicon | None = None) -> "Query":
+        """Pronounce a query in each language that can. What stands between slashes is a pronunciation already."""
         if len(text) > MAX_QUERY_CHARACTERS:
             raise TooLargeError(f"The query has {len(text):,} characters. The limit is {MAX_QUERY_CHARACTERS:,}.")
         if not text.strip():
             raise InputError("The query is empty.")
         if re.search(r"[\ud800-\udfff]", text):
             raise InputError("The query is not valid Unicode text.")
-        readings, refusals = {}, []
+        readings, given, refusals = {}, [], []
         for code in sorted(languages):
             try:
-                readings[code] = _readings(text.strip(), code)
+                usual = _readings(text.strip(), code)
             except InputError as refusal:
                 refusals.append(refusal)
+                continue
+            own = list(islice(_from_lexicon(usual[0], code, lexicon), MAX_READINGS)) if lexicon else []
+            readings[code] = list(dict.fromkeys([*own, *usual]))
+            given += own
         if not readings:
             raise refusals[0]
-        return cls(text, readings)
+        return cls(text, readings, given)
 
     def pronunciations(self) -> list[tuple[str, Phonemes]]:
         """Each distinct (language, phonemes)."""
-        return list(
-            dict.fromkeys((code, phonemes_of(it)) for code, readings in self.readings.items() for it in readings)
-        )
+        said = [(code, phonemes_of(reading)) for code, readings in self.readings.items() for reading in readings]
+        return list(dict.fromkeys(said))
 
 
 def phonemes_of(reading: Reading) -> Phonemes:
     return tuple(phoneme for word in reading for phoneme in word.phonemes)
 
 
-def _readings(text: str, code: str) -> list[Reading]:
-    language = get_language(code)
-    if not (len(text) > 1 and text[0] == text[-1] == "/"):
-        return language.readings(text)
-    phonemes = language.read_phonemes(text[1:-1].replace("_", " ").split())
+def spelling_of(reading: Reading) -> str:
+    """Without spaces, so that `health care` and `healthcare` are spelled alike."""
+    return "".join(word.spelling for word in reading)
+
+
+def read_pronunciation(text: str, code: str) -> Phonemes:
+    phonemes = get_language(code).read_phonemes(text.replace("_", " ").split())
     if not phonemes:
-        raise InputError("There are no phonemes between the slashes.")
-    return [(Word("", phonemes),)]
+        raise InputError("The pronunciation has no phonemes.")
+    return phonemes
+
+
+def _readings(text: str, code: str) -> list[Reading]:
+    parts = [
+        [(Word("", read_pronunciation(part, code)),)] if position % 2 else get_language(code).readings(part)
+        for position, part in enumerate(PRONUNCIATION.split(text))
+        if position % 2 or part.strip()
+    ]
+    return [sum(choice, ()) for choice in islice(product(*parts), MAX_READINGS)]
+
+
+def _from_lexicon(reading: Reading, code: str, lexicon: Lexicon) -> Iterator[Reading]:
+    """The reading with each stored term in it, the longest first, said as the lexicon says. None if it holds none."""
+    choices: list[list[Word]] = []
+    first, is_changed = 0, False
+    while first < len(reading):
+        for stop in range(min(len(reading), first + MAX_LEXICON_WORDS), first, -1):
+            spelling = spelling_of(reading[first:stop])
+            if stored := lexicon.get((code, spelling)):
+                break
+        choices.append([Word(spelling, phonemes) for phonemes in stored or [reading[first].phonemes]])
+        first, is_changed = stop, is_changed or bool(stored)
+    return product(*choices) if is_changed else iter(())

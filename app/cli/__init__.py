@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from app.cli import backup, delete, demo, evaluate, index, media, reindex, search, serve, stats, topics
+from app.cli import backup, delete, demo, evaluate, index, lexicon, media, reindex, search, serve, stats, topics
 from app.cli.console import fail
 from indexer.errors import InputError, StorageError
 
@@ -25,6 +25,7 @@ cli.command()(reindex.reindex)
 cli.command()(evaluate.evaluate)
 cli.command()(backup.export)
 cli.command("import")(backup.restore)
+cli.add_typer(lexicon.lexicon, name="lexicon")
 cli.add_typer(topics.topics, name="topics")
 cli.add_typer(media.media, name="media")
 

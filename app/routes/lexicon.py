@@ -1,5 +1,43 @@
 """/lexicon"""
 
 from fastapi import APIRouter
+from pydantic import BaseModel, Field
 
-router = APIRouter()
+from app import lexicon
+from app.routes import TheArchive
+from indexer.recipe import Recipe
+
+router = APIRouter(tags=["lexicon"])
+
+
+class Pronunciations(BaseModel):
+    language: str = Field(Recipe.language, examples=["en"])
+    pronunciations: list[str] = Field(min_length=1, max_length=100, examples=[["SH AH V AO N"]])
+
+
+class Entry(Pronunciations):
+    term: str = Field(examples=["Siobhan"])
+
+
+class Lexicon(BaseModel):
+    entries: list[Entry]
+
+
+@router.get("/lexicon")
+def get_lexicon(archive: TheArchive) -> Lexicon:
+    """The pronunciations that users have stored."""
+    return Lexicon(entries=[Entry(**entry._asdict()) for entry in lexicon.entries(archive.database)])
+
+
+@router.put("/lexicon/{term:path}")
+def put_entry(archive: TheArchive, term: str, given: Pronunciations) -> Entry:
+    """Store how a word or name is said. Every query that holds it is then searched in these ways too."""
+    entry = lexicon.to_entry(term, given.pronunciations, given.language)
+    lexicon.store(archive.database, [entry])
+    return Entry(**entry._asdict())
+
+
+@router.delete("/lexicon/{term:path}", status_code=204)
+def delete_entry(archive: TheArchive, term: str, language: str = Recipe.language) -> None:
+    """Forget a term's stored pronunciations."""
+    lexicon.remove(archive.database, term, language)

@@ -8,12 +8,14 @@ import numpy as np
 from sqlalchemy import Connection, Row, select
 
 from app.store.database import Database, generation
+from app.store.lexicon import lexicon_version, read_lexicon
 from app.store.recordings import read_networks
 from app.store.schema import blocks, recordings
 from search.blocks import Block, to_block
 from search.blocks.files import open_block, save_block
 from search.engine import Engine
 from search.places import Scope
+from search.query import Lexicon
 
 
 class Shelf:
@@ -25,6 +27,9 @@ class Shelf:
         self._generation = -1
         self._scopes: dict[str, tuple[int, Scope]] = {}
         self._engine = Engine([])
+        self._lexicon_version: object = None
+        self.lexicon: Lexicon = {}
+        """As it stood at the last call of `engine`."""
 
     def engine(self) -> Engine:
         with self._database.read() as connection:
@@ -35,6 +40,8 @@ class Shelf:
                 rows = connection.execute(select(blocks).order_by(blocks.c.id)).all()
                 self._scopes = {row.id: (row.recordings, self._scope(connection, row)) for row in rows}
                 self._engine = Engine([scope for _, scope in self._scopes.values()])
+                if (version := lexicon_version(connection)) != self._lexicon_version:
+                    self.lexicon, self._lexicon_version = read_lexicon(connection), version
                 self._generation = current
             return self._engine
 

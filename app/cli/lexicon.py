@@ -1,0 +1,63 @@
+"""saidwhen lexicon"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from app.cli.common import Db, open_database
+from app.cli.console import say
+from indexer.recipe import Recipe
+
+lexicon = typer.Typer(help="Store your own pronunciations of names.", no_args_is_help=True)
+
+Language = Annotated[str, typer.Option(help="The language whose phonemes these are.")]
+
+
+@lexicon.command()
+def add(
+    term: Annotated[str, typer.Argument(help="A word or name.")],
+    pronunciations: Annotated[list[str], typer.Argument(metavar="PRONUNCIATION...", help='Such as "SH AH V AO N".')],
+    language: Language = Recipe.language,
+    db: Db = None,
+) -> None:
+    """Store how a term is said, in place of what was stored for it."""
+    from app.lexicon import store, to_entry
+
+    entry = to_entry(term, pronunciations, language)
+    store(open_database(db), [entry])
+    say(f"{entry.term} is now also searched as /{'/ and /'.join(entry.pronunciations)}/.")
+
+
+@lexicon.command()
+def load(
+    file: Annotated[Path, typer.Argument(help="A table with the columns `term` and `pronunciation`.")],
+    language: Language = Recipe.language,
+    db: Db = None,
+) -> None:
+    """Store all the pronunciations in a file, or none if one is wrong."""
+    from app.lexicon import read_entries, store
+
+    entries = read_entries(file, language)
+    store(open_database(db), entries)
+    say(f"Terms stored: {len(entries):,}.")
+
+
+@lexicon.command("list")
+def show(db: Db = None) -> None:
+    """Print the lexicon as a table that `load` reads."""
+    from app.lexicon import entries
+
+    stored = entries(open_database(db))
+    print("term\tpronunciation\tlanguage")
+    for entry in stored:
+        for pronunciation in entry.pronunciations:
+            print(entry.term, pronunciation, entry.language, sep="\t")
+
+
+@lexicon.command()
+def remove(term: str, language: Language = Recipe.language, db: Db = None) -> None:
+    """Forget a term's stored pronunciations."""
+    from app.lexicon import remove
+
+    remove(open_database(db), term, language)
