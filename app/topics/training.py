@@ -1,0 +1,42 @@
+"""Making and removing topic models."""
+
+from collections.abc import Iterable
+
+from app.store import topics as store
+from app.store.database import Database
+from app.store.shelf import Shelf
+from app.topics.labelling import Label, check_name, to_labels
+from app.topics.scores import forget_old_scores
+from indexer.errors import InputError, quoted
+from search.topics import model
+from search.topics.options import Method, Options
+from search.topics.speech import speeches_of
+from search.topics.spotter import Progress, no_progress
+
+
+def train(
+    database: Database,
+    shelf: Shelf,
+    name: str,
+    given: Iterable[Label],
+    method: Method,
+    options: Options,
+    on_progress: Progress = no_progress,
+) -> None:
+    """Searches and writes go on meanwhile. An earlier model of this name is replaced only if all goes well."""
+    check_name(name, "A topic model's name")
+    if "/" in name or not name.strip("."):
+        raise InputError(f"A topic model's name is part of a URL, so it can't hold `/` or be only dots: {quoted(name)}")
+    speeches = speeches_of(shelf.engine().scopes)
+    labels = to_labels(given, speeches)
+    trained = model.train(speeches, labels, method, options, on_progress)
+    row = store.to_row(name, trained, options)
+    with database.write() as connection:
+        store.write(connection, row, labels, trained.learned.quotations)
+    forget_old_scores(database)
+
+
+def delete(database: Database, name: str) -> None:
+    with database.write() as connection:
+        store.remove(connection, name)
+    forget_old_scores(database)

@@ -1,0 +1,1 @@
+"""Spotting topics from phonemes, after Kuhn, Nowell and Drouin. This file imports nothing, for quick start-up."""

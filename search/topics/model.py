@@ -1,0 +1,92 @@
+"""A topic model: any method, trained on labelled recordings."""
+
+import io
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from importlib import import_module
+
+import numpy as np
+
+from indexer.arrays import Bools, Floats
+from search.topics.labels import Labels
+from search.topics.options import Method, Options
+from search.topics.speech import Speech
+from search.topics.spotter import Learned, Lesson, Progress, Quotation, Spotter, no_progress
+
+# Stored models must open in every later release: a change to a method's arrays, or to what they mean, needs a new
+# number and a reader for the old one.
+FORMAT = 1
+BATCH_BINS = 1_000_000
+
+# Each method's module, its function that learns and its spotter. They are imported on use, since some are slow to.
+_METHODS = {
+    Method.AUTO: ("auto", "learn", "AutoSpotter"),
+    Method.ENWN: ("enwn", "learn_extended", "EuclideanSpotter"),
+    Method.ENWN_ORIGINAL: ("enwn", "learn_original", "EuclideanSpotter"),
+    Method.CI_NGRAM: ("ci_ngrams", "learn", "ExactSpotter"),
+    Method.DP_NGRAM_V1: ("dp_ngrams", "learn_by_usefulness", "ApproximateSpotter"),
+    Method.DP_NGRAM_V2: ("dp_ngrams", "learn_by_error_rate", "ApproximateSpotter"),
+    Method.TREE: ("trees", "learn", "TreeSpotter"),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class TopicModel:
+    method: Method
+    topics: Sequence[str]
+    languages: Sequence[str]
+    learned: Learned
+
+    @cached_property
+    def spotter(self) -> Spotter:
+        module, _, name = _METHODS[self.method]
+        kind: type[Spotter] = getattr(import_module(f"{__package__}.{module}"), name)
+        return kind(self.learned)
+
+    def scores(self, speeches: Sequence[Speech], on_progress: Progress = no_progress) -> Floats:
+        """A row for each speech and a column for each topic. Speech in a language without examples scores 0."""
+        scores = np.zeros((len(speeches), len(self.topics)))
+        rows = np.flatnonzero([speech.language in self.languages for speech in speeches])
+        batches = np.cumsum([speeches[row].bins for row in rows]) // BATCH_BINS
+        for batch in np.unique(batches):
+            chosen = rows[batches == batch]
+            scores[chosen] = self.spotter.scores([speeches[row] for row in chosen])
+            on_progress(int(chosen[-1]) + 1, len(speeches))
+        return scores
+
+
+def accepted(scores: Floats) -> Bools:
+    return scores > 0.5
+
+
+def learner(method: Method) -> Callable[[Lesson], Learned]:
+    module, name, _ = _METHODS[method]
+    learn: Callable[[Lesson], Learned] = getattr(import_module(f"{__package__}.{module}"), name)
+    return learn
+
+
+def train(
+    speeches: Mapping[str, Speech],
+    labels: Labels,
+    method: Method = Method.AUTO,
+    options: Options | None = None,
+    on_progress: Progress = no_progress,
+) -> TopicModel:
+    """`speeches` has every labelled recording. From the others, `auto` learns what the archive sounds like."""
+    examples = [speeches[recording] for recording in labels.recordings]
+    languages, labelled = sorted({speech.language for speech in examples}), set(labels.recordings)
+    others = [it for it in speeches.values() if it.recording not in labelled and it.language in languages]
+    lesson = Lesson(examples, labels.about, options or Options.of(method), others, on_progress)
+    return TopicModel(method, labels.topics, languages, learner(method)(lesson))
+
+
+def pack_arrays(learned: Learned) -> bytes:
+    packed = io.BytesIO()
+    np.savez_compressed(packed, **learned.arrays)  # type: ignore[arg-type]
+    return packed.getvalue()
+
+
+def unpack_arrays(packed: bytes, quotations: Sequence[Quotation]) -> Learned:
+    with np.load(io.BytesIO(packed), allow_pickle=False) as arrays:
+        return Learned(dict(arrays), quotations)
