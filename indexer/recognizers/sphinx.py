@@ -4,7 +4,8 @@ import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from importlib.metadata import PackageNotFoundError, version
+from importlib.metadata import version
+from importlib.util import find_spec
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -38,10 +39,9 @@ class SphinxRecognizer:
     """A folder from `build_models`. Without one: PocketSphinx's own word model, and the shipped subword models."""
 
     def fingerprint(self) -> str:
-        try:
-            release = version("pocketsphinx")
-        except PackageNotFoundError:
-            raise missing_extra("Transcribing audio", "audio") from None
+        if not find_spec("pocketsphinx"):
+            raise missing_extra("Transcribing audio", "audio")
+        release = version("pocketsphinx")
         files = self.files()
         return f"pocketsphinx {release}, revision {REVISION}, {files.digest() if files else 'stock model'}"
 

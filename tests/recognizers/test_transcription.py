@@ -1,0 +1,155 @@
+"""Files, resuming and failures, with a recognizer that only reports each passage."""
+
+import pickle
+from concurrent.futures import Executor, Future
+from dataclasses import dataclass
+
+import orjson
+import pytest
+from filelock import FileLock
+
+from indexer.errors import InputError
+from indexer.formats.native import from_json
+from indexer.recognizers.transcription import transcribe
+from indexer.transcript import Kind, Token
+from tests.recognizers.sounds import babble, save
+
+
+@dataclass(frozen=True)
+class Reporter:
+    name: str = "word"
+    kind: Kind = Kind.WORD
+    model: str = "one"
+
+    def fingerprint(self):
+        return self.model
+
+    def recognize(self, passage, paths):
+        span = passage.time_of(0), passage.time_of(passage.seconds * 100)
+        return [[Token(f"{self.model}{rank}", *span)] if self.model else [] for rank in range(paths)]
+
+
+class Remote(Executor):
+    """Like a cluster, it passes nothing but pickles."""
+
+    def __init__(self, interrupt_at=None):
+        self.tasks = 0
+        self.interrupt_at = interrupt_at
+
+    def submit(self, *task):
+        self.tasks += 1
+        if self.tasks == self.interrupt_at:
+            raise KeyboardInterrupt
+        function, *arguments = pickle.loads(pickle.dumps(task))
+        future = Future()
+        future.set_result(pickle.loads(pickle.dumps(function(*arguments))))
+        return future
+
+
+@pytest.fixture
+def out(tmp_path):
+    return tmp_path / "heard"
+
+
+def run(audio, out, *recognizers, **options):
+    executor = options.setdefault("executor", Remote())
+    return transcribe(audio, out, recognizers or [Reporter()], workers=1, **options), executor.tasks
+
+
+def read(path):
+    return from_json(orjson.loads(path.read_bytes()), str(path))
+
+
+def test_each_recognizer_gets_a_folder_with_every_channel_and_rank(tmp_path, out):
+    call = save(tmp_path / "call.2.wav", babble(50), babble(50, seed=1))
+    assert run([call], out, Reporter(), Reporter("fragment", Kind.FRAGMENT), paths=2) == ([], 4)
+    transcripts = read(out / "fragment" / "call.2.json")
+    assert [(t.channel, t.rank) for t in transcripts] == [("1", 1), ("1", 2), ("2", 1), ("2", 2)]
+    for transcript in transcripts:
+        assert (transcript.recording, transcript.recognizer, transcript.kind) == ("call.2", "fragment", Kind.FRAGMENT)
+        first, second = transcript.tokens
+        assert (first.text, first.start, first.end, second.end) == (f"one{transcript.rank - 1}", 0, second.start, 50)
+    assert str(tmp_path) not in (out / "word" / "call.2.json").read_text()
+
+
+def test_an_interrupted_file_goes_on_from_its_last_passage(tmp_path, out):
+    talk = save(tmp_path / "talk.wav", babble(200))
+    _, all_tasks = run([talk], tmp_path / "whole")
+    with pytest.raises(KeyboardInterrupt):
+        run([talk], out, executor=Remote(interrupt_at=7))
+    assert not (out / "word" / "talk.json").exists()
+    assert run([talk], out) == ([], all_tasks - 3)
+    assert read(out / "word" / "talk.json") == read(tmp_path / "whole" / "word" / "talk.json")
+    assert not (out / ".unfinished").exists()
+
+
+def test_work_is_repeated_only_when_the_audio_the_model_or_the_paths_change(tmp_path, out):
+    talk = save(tmp_path / "talk.wav", babble(2))
+    assert [run([talk], out)[1], run([talk], out)[1]] == [1, 0]
+    assert run([save(tmp_path / "moved" / "talk.wav", babble(2))], out) == ([], 0)
+    assert run([talk], out, paths=2) == ([], 1)
+    assert run([talk], out, Reporter(model="two"), paths=2) == ([], 1)
+    assert run([save(talk, babble(3))], out, Reporter(model="two"), paths=2) == ([], 1)
+    assert read(out / "word" / "talk.json")[0].tokens == (Token("two0", 0, 3),)
+
+
+def test_passages_of_changed_audio_are_not_reused(tmp_path, out):
+    talk = save(tmp_path / "talk.wav", babble(200))
+    with pytest.raises(KeyboardInterrupt):
+        run([talk], out, executor=Remote(interrupt_at=7))
+    assert run([save(talk, babble(2))], out) == ([], 1)
+    assert read(out / "word" / "talk.json")[0].tokens == (Token("one0", 0, 2),)
+
+
+@pytest.mark.parametrize("name", ["b/talk.wav", "a/talk.flac", "b/TALK.wav"])
+def test_two_files_with_one_stem_are_refused_in_one_run(tmp_path, out, name):
+    first, second = save(tmp_path / "a" / "talk.wav", babble(2)), save(tmp_path / name, babble(3))
+    (failure,), _ = run([first, second, first], out)
+    assert str(first) in failure
+    assert str(second) in failure
+    assert read(out / "word" / "talk.json")[0].tokens[0].end == 2
+
+
+@pytest.mark.parametrize("recognizer", ["word", "other"])
+def test_a_later_file_with_the_same_stem_is_refused(tmp_path, out, recognizer):
+    run([save(tmp_path / "a" / "talk.wav", babble(2))], out)
+    (failure,), tasks = run([save(tmp_path / "b" / "talk.wav", babble(3))], out, Reporter(recognizer))
+    assert ("another file" in failure, tasks) == (True, 0)
+
+
+def test_changed_audio_is_not_left_beside_an_output_of_the_old(tmp_path, out):
+    talk = save(tmp_path / "talk.wav", babble(2))
+    run([talk], out, Reporter(), Reporter("other"))
+    (failure,), _ = run([save(talk, babble(3))], out)
+    assert str(out / "other" / "talk.json") in failure
+
+
+def test_a_file_that_something_else_wrote_is_kept(tmp_path, out):
+    (out / "word").mkdir(parents=True)
+    (out / "word" / "talk.json").write_text('{"text": "mine"}')
+    (failure,), _ = run([save(tmp_path / "talk.wav", babble(2))], out)
+    assert "would overwrite" in failure
+    assert (out / "word" / "talk.json").read_text() == '{"text": "mine"}'
+
+
+def test_bad_files_are_named_and_the_others_finished(tmp_path, out):
+    (tmp_path / "page.mp3").write_text("<html></html>")
+    short = save(tmp_path / "short.wav", babble(4))
+    short.write_bytes(short.read_bytes()[:64_044])
+    bad = [tmp_path / "page.mp3", tmp_path / "absent.wav", tmp_path, save(tmp_path / "mute.wav", babble(2) * 0), short]
+    failures, _ = run([*bad, save(tmp_path / "good.wav", babble(2))], out)
+    assert [failure.partition(": ")[0] for failure in failures] == list(map(str, bad))
+    assert sorted(path.name for path in (out / "word").iterdir()) == ["good.json", "short.json"]
+
+
+def test_a_file_in_which_nothing_is_heard_is_named(tmp_path, out):
+    hum = save(tmp_path / "hum.wav", babble(2))
+    assert run([hum], out, Reporter(model=""))[0] == [f"{hum}: no speech was heard"]
+
+
+def test_a_folder_in_use_or_a_file_is_refused_as_the_output(tmp_path, out):
+    talk = save(tmp_path / "talk.wav", babble(2))
+    with FileLock(out / ".lock"), pytest.raises(InputError, match="another transcription"):
+        run([talk], out)
+    with pytest.raises(InputError, match="can't be written"):
+        run([talk], talk)
