@@ -35,7 +35,7 @@ _PRICE = re.compile(r"([$€£¥₹])(\d+(?:[.,]\d+)*)")
 _PIECE = re.compile(
     rf"""
     (?P<grouped>[1-9]\d{{0,2}}(?:(?:\.\d{{3}})+|(?:,\d{{2}}){{0,4}}(?:,\d{{3}})+)(?![.,]?\d))
-    | (?P<decimal>\d{{1,9}}(?:[.,]\d{{3}}){{0,3}}[.,]\d{{1,6}}(?!\d))
+    | (?P<decimal>(?<!\d)(?:\d{{1,3}}[.,]\d{{3}}|\d{{1,6}})[.,]\d{{1,6}}(?!\d))
     | (?P<ordinal>\d+)(?:\.?°|(?:er|re|ère|e|ème|eme)(?![^\W\d]))
     | (?P<integer>\d+)
     | (?P<word>[{_SYMBOLS}\u3400-\u9fff]|[^\s\d.,'°{_SYMBOLS}\u3400-\u9fff]+(?:'[^\W\d]+)*)
@@ -51,6 +51,7 @@ class GeneralLanguage:
         self.version = version_of(RULES_VERSION, "espeakng_loader", "unicode_rbnf", "wordfreq")
         self._inventory = ipa.Inventory(code)
         self._choices = cached_if_short(self._find_choices)
+        self._word = cached_if_short(self._pronounce)
         self._is_readable = lru_cache(maxsize=4096)(self._belongs)
 
     def speak(self, texts: Sequence[str]) -> list[Reading]:
@@ -59,7 +60,7 @@ class GeneralLanguage:
     def readings(self, query: str) -> list[Reading]:
         require_script(query, self.code)
         found = distinct(likeliest(choice for text in self._prepared(query.split()) for choice in self._choices(text)))
-        if not found:
+        if not any(found):
             raise nothing_to_pronounce(query, self.code)
         return found
 
@@ -92,7 +93,7 @@ class GeneralLanguage:
 
     def _find_choices(self, text: str) -> list[list[Reading]]:
         """The ways to say each piece of a text, likeliest first."""
-        choices = (distinct(self._ways(piece)) for piece in self._pieces(_PRICE.sub(r"\2 \1", text)))
+        choices = (distinct(filter(None, self._ways(piece))) for piece in self._pieces(_PRICE.sub(r"\2 \1", text)))
         return [choice for choice in choices if choice]
 
     def _pieces(self, text: str) -> Iterator[re.Match[str]]:
@@ -133,7 +134,7 @@ class GeneralLanguage:
                 found[plain].append(word)
         return dict(found)
 
-    def _word(self, written: str) -> Reading:
+    def _pronounce(self, written: str) -> Reading:
         parts = (written[start : start + LONGEST_WORD] for start in range(0, len(written), LONGEST_WORD))
         symbols = [symbol for part in parts for symbol in to_ipa(part, _VOICES.get(self.code, self.code))]
         phonemes = self._inventory.from_espeak(symbols)

@@ -20,7 +20,7 @@ def likeliest(choices: Iterable[Sequence[Reading]]) -> list[Reading]:
 def distinct(readings: Iterable[Reading]) -> list[Reading]:
     """The first readings that differ in sound or in spelling. Where words are divided makes no difference."""
     kept: dict[tuple[str, ...], Reading] = {}
-    for reading in filter(None, readings):
+    for reading in readings:
         spelling = "".join(word.spelling for word in reading)
         kept.setdefault((spelling, *chain.from_iterable(word.phonemes for word in reading)), reading)
     return list(kept.values())[:MOST_READINGS]

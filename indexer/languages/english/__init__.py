@@ -17,7 +17,7 @@ from indexer.languages.spelling import fold, normalize, nothing_to_pronounce, re
 from indexer.languages.syllables import split_syllables
 from indexer.languages.variants import MOST_READINGS, distinct, interleaved, likeliest
 
-RULES_VERSION = 1
+RULES_VERSION = 2
 _PARENTHESIS = re.compile(r"(?<=\s)\([^()]*\)")
 
 
@@ -34,7 +34,8 @@ class English:
         require_script(query, self.code)
         texts = _prepared(query.split())
         wordings = [texts, _prepared(_PARENTHESIS.sub("", normalize(query)).split()), with_digits(texts)]
-        found = interleaved([_all_readings(wording) for wording in dict.fromkeys(map(tuple, wordings))])
+        rankings = [_all_readings(wording) for wording in dict.fromkeys(map(tuple, wordings))]
+        found = [reading for reading in interleaved(rankings) if reading]
         if not found:
             raise nothing_to_pronounce(query, self.code)
         return found
@@ -66,11 +67,7 @@ def _likeliest_reading(text: str) -> Reading:
 
 
 def _all_readings(texts: Sequence[str]) -> list[Reading]:
-    return likeliest(
-        interleaved([_said(way) for way in choice]) + [()] * ("" in choice)
-        for text in texts
-        for choice in choices(text)
-    )
+    return likeliest(interleaved([_said(way) for way in choice]) for text in texts for choice in choices(text))
 
 
 def _said(words: str) -> list[Reading]:

@@ -9,7 +9,7 @@ from indexer.languages.base import Phonemes
 from indexer.languages.markers import is_silence, sounded
 
 
-def _table(entries: str) -> dict[str, Phonemes]:
+def phoneme_table(entries: str) -> dict[str, Phonemes]:
     pairs = (entry.split("=") for entry in entries.split())
     return {symbol: tuple(sounds.split("+")) if sounds else () for symbol, sounds in pairs}
 
@@ -24,11 +24,11 @@ _CLUSTERS = """
 ONSETS = frozenset({(c,) for c in CONSONANTS - {"NG"}} | {tuple(cluster.split("+")) for cluster in _CLUSTERS.split()})
 
 _CLOSURES = {"BCL": ("B",), "DCL": ("D", "JH"), "GCL": ("G",), "PCL": ("P",), "TCL": ("T", "CH"), "KCL": ("K",)}
-_ARPABET = {phoneme: (phoneme,) for phoneme in PHONEMES} | _table(
+_ARPABET = {phoneme: (phoneme,) for phoneme in PHONEMES} | phoneme_table(
     """AX=AH AX-H=AH AXR=ER IX=IH UX=UW EL=AH+L EM=AH+M EN=AH+N ENG=IH+NG NX=N DX=T HV=HH H=HH WH=W Q=
     BCL=B DCL=D GCL=G PCL=P TCL=T KCL=K"""
 )
-_IPA = _table(
+_IPA = phoneme_table(
     """
     aɪ=AY aʊ=AW eɪ=EY oʊ=OW əʊ=OW ɔɪ=OY aj=AY aw=AW ej=EY ow=OW ɔj=OY ɜɹ=ER ɜr=ER ə˞=ER ɜ˞=ER tʃ=CH dʒ=JH ʧ=CH ʤ=JH
     a=AA ɑ=AA ɒ=AA æ=AE ʌ=AH ə=AH ɐ=AH ɔ=AO o=OW ɛ=EH e=EY ɜ=ER ɝ=ER ɚ=ER ɪ=IH ᵻ=IH ɨ=IH i=IY ʊ=UH u=UW ʉ=UW y=UW

@@ -8,6 +8,7 @@ from indexer.languages.english.written import CURRENCIES, NUMBER
 _PRICE = re.compile(rf"(\W*?)([$€£¥₹])({NUMBER}(?:-[$€£¥₹]?{NUMBER})?)")
 _SCALE = re.compile(rf"({'|'.join(numbers.SCALES)})\W*")
 _LETTER = re.compile(r"[b-hj-z]\W*|&")
+_INITIALS = re.compile(r"[a-z]{1,2}\W*")
 _NUMBER_WORDS = {*numbers.VALUES, *numbers.SCALES, "hundred", "and", "oh"}
 _LONGEST_NUMBER_PHRASE = 16
 
@@ -20,6 +21,8 @@ def in_context(texts: list[str]) -> list[str]:
         if text == "a":
             if _is_letter(*padded[i - 2 : i], padded[i + 1]):
                 padded[i] = "a."
+        elif text == "&" and all(_INITIALS.fullmatch(neighbour) for neighbour in padded[i - 1 : i + 2 : 2]):
+            padded[i - 1] = "".join(f"{letter}." for letter in padded[i - 1] if letter.isalpha())
         elif text in CURRENCIES and padded[i + 1][:1].isdigit():
             padded[i : i + 2] = "", text + padded[i + 1]
         elif (price := _PRICE.fullmatch(text)) and (scale := _SCALE.fullmatch(padded[i + 1])):
@@ -30,7 +33,9 @@ def in_context(texts: list[str]) -> list[str]:
 
 def _is_letter(second_last: str, last: str, following: str) -> bool:
     after_letter = _LETTER.fullmatch(second_last if last == "and" else last)
-    return bool(after_letter or _LETTER.fullmatch(following))
+    # Before a number it may be either, and `A3`, `A 3` and `a three` must meet.
+    is_number = following[:1].isdigit() or (following != "a" and re.split(r"\W", following)[0] in numbers.VALUES)
+    return bool(after_letter or is_number or _LETTER.fullmatch(following))
 
 
 def with_digits(texts: list[str]) -> list[str]:

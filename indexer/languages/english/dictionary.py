@@ -1,5 +1,6 @@
 """The CMU Pronouncing Dictionary."""
 
+import zlib
 from bisect import bisect_left
 from functools import cache
 
@@ -32,3 +33,8 @@ def look_up(word: str) -> list[Phonemes]:
 
 def phonemes_of(line: bytes) -> Phonemes:
     return tuple(map(_UNSTRESSED.__getitem__, line.partition(b"#")[0].split()[1:]))
+
+
+def is_held_out(word: str) -> bool:
+    """Whether the letter model is fitted without it. By the first letters, so that a word's plural goes with it."""
+    return zlib.crc32(word[:5].encode()) % 20 == 0

@@ -88,7 +88,8 @@ def from_words(words: list[str]) -> int | None:
     """The number that these words are a way to say, if there is one."""
     phrase = " ".join(words)
     splits = [(_sum_of(words[:cut]), _sum_of(words[cut:])) for cut in (1, 2)]
-    for number in [_sum_of(words), *(high * 100 + low for high, low in splits)]:
+    as_code = sum(VALUES.get(word, 0) * 10**place for place, word in enumerate(reversed(words)))
+    for number in [_sum_of(words), *(high * 100 + low for high, low in splits), as_code]:
         if phrase in integer(str(number)):
             return number
     return None

@@ -60,7 +60,7 @@ _PIECE = re.compile(
 
 def choices(text: str) -> Iterator[Choice]:
     """What is said for each piece of a text in lower case without accents."""
-    for piece in _PIECE.finditer(text):
+    for piece in _PIECE.finditer(text.replace(".'s", "'s")):
         match piece.lastgroup:
             case "word":
                 yield _word(piece)
@@ -77,7 +77,7 @@ def choices(text: str) -> Iterator[Choice]:
             case "initials":
                 yield [_initials(piece[0])]
             case "range":
-                yield ["to", ""]
+                yield ["to", ""] if _is_range(piece) else ["", "to"]
             case "minus":
                 yield ["minus", "negative", ""]
             case "numbered":
@@ -88,15 +88,24 @@ def choices(text: str) -> Iterator[Choice]:
                 yield _SYMBOLS[piece[0]]
 
 
+def _is_range(dash: re.Match[str]) -> bool:
+    """`5-10` is a range. `50-50`, `24-7`, `1-800` and `2020-03-31` are not."""
+    near = dash.string[max(0, dash.start() - 20) : dash.end() + 20]
+    ends = re.fullmatch(r"\D*(\d[\d,]*(?:\.\d+)?)%?-(\d[\d,]*(?:\.\d+)?)\D*", near)
+    if ends is None or ends.groups() == ("1", "800"):
+        return False
+    return float(ends[1].replace(",", "")) < float(ends[2].replace(",", ""))
+
+
 def _word(piece: re.Match[str]) -> Choice:
     word, text = piece[0], piece.string
     if word != "a":
         return _ABBREVIATIONS.get(word, [word])
-    before, after = text[: piece.start()][-2:], text[piece.end() :][:2]
+    before, after = text[max(0, piece.start() - 2) : piece.start()], text[piece.end() : piece.end() + 2]
     # It is the article when alone or inside a phrase (`once-a-day`), and otherwise the letter (`a.m.`, `a320`).
     is_alone = not any(character.isalnum() for character in before + after) and not after.startswith(".")
     is_article = is_alone or (before.endswith("-") and after.startswith("-"))
-    return ["a"] if is_article else ["a."]
+    return ["a"] if is_article else ["a.", "a"]
 
 
 def _initials(text: str) -> str:
