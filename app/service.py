@@ -1,33 +1,71 @@
 """The HTTP service."""
 
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, closing
 from importlib.metadata import version
 
+from anyio.to_thread import current_default_thread_limiter
 from fastapi import FastAPI
+from fastapi.middleware import Middleware
 
 from app.archive import Archive
-from app.routes import admin, errors, index, lexicon, media, page, recordings, search, topics, transcripts
-from app.routes.body_limit import BodyLimit
+from app.guards.browsers import SameOriginOnly
+from app.guards.keys import Keys, RequireKey
+from app.guards.limits import BodyLimit, WorkLimit
+from app.monitoring.metrics import Metrics
+from app.monitoring.requests import Observe
+from app.routes import (
+    admin,
+    errors,
+    index,
+    lexicon,
+    media,
+    page,
+    recordings,
+    reference,
+    search,
+    session,
+    topics,
+    transcripts,
+)
 from app.settings import Settings
+from app.warming import warm_up
+
+# For the routes that the limits on reads and writes don't count.
+SPARE_THREADS = 16
 
 
-def create_app(settings: Settings) -> FastAPI:
+def create_app(settings: Settings, warm: bool = False) -> FastAPI:
+    """With `warm`, start-up takes on the loading and compiling that the first requests would wait for."""
+
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
-        app.state.archive = Archive(settings)
-        yield
-        app.state.archive.close()
+        current_default_thread_limiter().total_tokens = settings.max_reads + settings.max_writes + SPARE_THREADS
+        with closing(Archive(settings)) as app.state.archive:
+            if warm:
+                warm_up(app.state.archive)
+            yield
 
+    keys, metrics = Keys(settings), Metrics()
     app = FastAPI(
         title="saidwhen",
         summary="Find where a word or phrase was spoken, even when every transcript misspells it.",
         version=version("saidwhen"),
         lifespan=lifespan,
         responses=errors.RESPONSES,
+        docs_url=None,
+        redoc_url=None,
+        middleware=[
+            Middleware(Observe, metrics),
+            Middleware(SameOriginOnly, any_host=keys.required),
+            Middleware(RequireKey, keys),
+            Middleware(WorkLimit, settings),
+            Middleware(BodyLimit, settings),
+        ],
     )
-    for resource in (index, search, recordings, transcripts, lexicon, media, topics, admin, page):
+    app.state.keys, app.state.metrics = keys, metrics
+    for resource in (index, search, recordings, transcripts, lexicon, media, topics, admin, session, reference, page):
         app.include_router(resource.router)
     errors.explain_errors(app)
-    app.add_middleware(BodyLimit, limit=settings.max_body_bytes)
+    reference.describe_keys(app, keys.required)
     return app

@@ -1,22 +1,60 @@
 """Settings, from `SAIDWHEN_*` environment variables. docs/settings.md describes each."""
 
+import re
 from pathlib import Path
+from typing import Annotated, Literal
 
-from pydantic import PositiveInt, ValidationError
+from pydantic import (
+    BeforeValidator,
+    Field,
+    NonNegativeInt,
+    PositiveInt,
+    SecretStr,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+)
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from indexer.errors import InputError
 
 PREFIX = "SAIDWHEN_"
+MIB = 1024 * 1024
+LEAST_KEY_CHARACTERS = 16
+MAKING_A_KEY = "Make one with: python3 -c 'import secrets; print(secrets.token_hex(24))'"
 
 
 class Settings(BaseSettings):
-    model_config = SettingsConfigDict(env_prefix=PREFIX, env_ignore_empty=True, frozen=True)
+    model_config = SettingsConfigDict(env_prefix=PREFIX, env_ignore_empty=True, frozen=True, hide_input_in_errors=True)
 
-    db: str = "saidwhen.db"
+    db: str = Field("saidwhen.db", repr=False)
+    data: Path | None = None
     model: Path | None = None
-    max_body_bytes: PositiveInt = 256 * 1024 * 1024
+    api_key: SecretStr | None = None
+    read_key: SecretStr | None = None
+    max_body_bytes: PositiveInt = 256 * MIB
+    max_json_bytes: PositiveInt = 8 * MIB
+    max_media_bytes: PositiveInt = 8 * 1024 * MIB
     max_batch_terms: PositiveInt = 10_000
+    max_reads: PositiveInt = 64
+    max_writes: PositiveInt = 32
+    index_workers: NonNegativeInt = 2
+    log_level: Annotated[Literal["debug", "info", "warning", "error"], BeforeValidator(str.lower)] = "info"
+
+    @property
+    def keys(self) -> list[str]:
+        return [key.get_secret_value() for key in (self.api_key, self.read_key) if key]
+
+    @field_validator("api_key", "read_key")
+    @classmethod
+    def _check_key(cls, key: SecretStr | None, info: ValidationInfo) -> SecretStr | None:
+        if key is None:
+            return None
+        if not re.fullmatch(f"[!-~]{{{LEAST_KEY_CHARACTERS},}}", key.get_secret_value()):
+            raise ValueError(f"a key is {LEAST_KEY_CHARACTERS} or more ASCII characters, with no space. {MAKING_A_KEY}")
+        if key == info.data.get("api_key"):
+            raise ValueError(f"it must differ from {PREFIX}API_KEY, or it could write too.")
+        return key
 
 
 def load_settings(**options: object) -> Settings:
@@ -25,4 +63,5 @@ def load_settings(**options: object) -> Settings:
         return Settings(**{name: value for name, value in options.items() if value is not None})  # type: ignore[arg-type]
     except ValidationError as error:
         first = error.errors()[0]
-        raise InputError(f"{PREFIX}{str(first['loc'][0]).upper()}: {first['msg']}") from error
+        cause = first["msg"].removeprefix("Value error, ")
+        raise InputError(f"{PREFIX}{str(first['loc'][0]).upper()}: {cause}") from error

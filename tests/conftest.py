@@ -30,6 +30,8 @@ def shared():
 def no_settings_from_outside(monkeypatch):
     for name in [name for name in os.environ if name.startswith("SAIDWHEN_")]:
         monkeypatch.delenv(name)
+    # A worker process for each test would take seconds. tests/service has the tests that use them.
+    monkeypatch.setenv("SAIDWHEN_INDEX_WORKERS", "0")
 
 
 @pytest.fixture

@@ -4,19 +4,21 @@ from typing import Annotated
 
 import typer
 
-from app.cli.common import Db, open_database
+from app.cli.common import Db, Model, open_database
 
 
 def serve(
     db: Db = None,
-    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
+    host: Annotated[str, typer.Option(help="The address to listen on. Any but loopback needs a key.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, help="The port to listen on.")] = 8000,
+    workers: Annotated[int, typer.Option(min=1, max=256, help="Processes that answer requests.")] = 1,
+    model: Model = None,
 ) -> None:
-    """Serve the HTTP API. Its reference is at /docs."""
-    import uvicorn
-
-    from app.service import create_app
+    """Serve the search page and the HTTP API, whose reference is at /docs."""
+    from app import serving
     from app.settings import load_settings
 
-    open_database(db, create=True).close()
-    uvicorn.run(create_app(load_settings(db=db)), host=host, port=port)
+    settings = load_settings(db=db, model=model)
+    with serving.listen(host, port, settings) as listener:
+        open_database(db, create=True).close()
+        serving.serve(listener, settings, workers)

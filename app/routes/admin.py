@@ -1,8 +1,10 @@
-"""/admin and /health"""
+"""/admin, /health and /metrics"""
 
 from typing import Literal
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Request
+from fastapi.responses import PlainTextResponse
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 from pydantic import BaseModel
 
 from app import catalogue
@@ -28,3 +30,9 @@ def health(archive: TheArchive) -> Health:
     with archive.database.read() as connection:
         generation(connection)
     return Health()
+
+
+@router.get("/metrics", response_class=PlainTextResponse)
+def metrics(archive: TheArchive, request: Request) -> PlainTextResponse:
+    """Requests and the archive's size, for Prometheus."""
+    return PlainTextResponse(request.app.state.metrics.report(archive.database), media_type=CONTENT_TYPE_PLAIN_0_0_4)

@@ -1,15 +1,21 @@
 """Every failure is JSON with one `detail` string."""
 
+import logging
+from collections.abc import Mapping
 from typing import Any
 
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel, Field
+from starlette.requests import ClientDisconnect
 
+from app.guards import is_public, route_path
 from indexer.errors import ConflictError, InputError, NotFoundError, StorageError, TooLargeError
 
-STATUSES = {NotFoundError: 404, ConflictError: 409, TooLargeError: 413, InputError: 422, StorageError: 503}
+log = logging.getLogger(__name__)
+
+STATUSES = {NotFoundError: 404, ConflictError: 409, TooLargeError: 413, InputError: 422}
 
 
 class Problem(BaseModel):
@@ -18,20 +24,39 @@ class Problem(BaseModel):
 
 RESPONSES: dict[int | str, dict[str, Any]] = {
     "4XX": {"model": Problem, "description": "The request can't be used, and nothing was changed."},
-    503: {"model": Problem, "description": "The database can't be reached or written."},
+    503: {"model": Problem, "description": "The database or the disk can't be reached or written. Try again."},
 }
 
 
-def problem(status: int, detail: str) -> JSONResponse:
-    return JSONResponse({"detail": detail.encode(errors="replace").decode()}, status)
+def problem(status: int, detail: str, headers: Mapping[str, str] | None = None) -> JSONResponse:
+    return JSONResponse({"detail": detail.encode(errors="replace").decode()}, status, headers)
 
 
 def explain_errors(app: FastAPI) -> None:
-    async def ours(_: Request, error: Exception) -> JSONResponse:
+    @app.exception_handler(InputError)
+    async def refused(_: Request, error: InputError) -> JSONResponse:
         return problem(next(status for kind, status in STATUSES.items() if isinstance(error, kind)), str(error))
 
-    app.add_exception_handler(InputError, ours)
-    app.add_exception_handler(StorageError, ours)
+    @app.exception_handler(StorageError)
+    @app.exception_handler(OSError)
+    @app.exception_handler(MemoryError)
+    async def unavailable(request: Request, error: Exception) -> JSONResponse:
+        log.error("%s", str(error) or repr(error))
+        if isinstance(error, OSError):
+            detail = f"The server's system failed: {error.strerror or error}."
+        elif isinstance(error, MemoryError):
+            detail = "The server ran out of memory."
+        else:  # the cause names the database, which is not for those without a key
+            detail = "The database does not answer." if is_public(route_path(request.scope)) else str(error)
+        return problem(503, detail, {"Retry-After": "5"})
+
+    @app.exception_handler(ClientDisconnect)
+    async def gone(_: Request, error: ClientDisconnect) -> JSONResponse:
+        return problem(400, "The request was cut off.")
+
+    @app.exception_handler(Exception)
+    async def failed(_: Request, error: Exception) -> JSONResponse:
+        return problem(500, "saidwhen has a fault here. The server's log has the details.")
 
     @app.exception_handler(RequestValidationError)
     async def invalid(_: Request, error: RequestValidationError) -> JSONResponse:

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query
 
-from app import catalogue, deleting
+from app import catalogue
 from app.routes import TheArchive
 
 router = APIRouter(tags=["recordings"])
@@ -28,5 +28,5 @@ def get_recording(archive: TheArchive, id: str) -> catalogue.Recording:
 
 @router.delete("/recordings/{id:path}", status_code=204)
 def delete_recording(archive: TheArchive, id: str) -> None:
-    """Remove a recording, with its transcripts."""
-    deleting.delete(archive.database, id)
+    """Remove a recording, with its transcripts and media."""
+    archive.delete(id)

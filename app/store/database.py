@@ -1,41 +1,45 @@
 """Opening a database, and its transactions."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from hashlib import sha256
 from pathlib import Path
-from typing import Any
 
-from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url, select, update
-from sqlalchemy.exc import ArgumentError, DBAPIError
+from sqlalchemy import Connection, exc, select, update
 
-from app.store import schema
+from app.settings import load_settings
+from app.store import engines, schema
 from app.store.migrating import migrate
 from indexer.errors import InputError, NotFoundError, StorageError
 
-BUSY_SECONDS = 60
-
 
 class Database:
-    def __init__(self, location: str, create: bool = False) -> None:
-        """`location` is a file path or a SQLAlchemy URL. The schema is brought up to date."""
-        self.location = location
-        url = _to_url(location)
-        self.file = Path(url.database or "").resolve() if url.get_backend_name() == "sqlite" else None
-        self.name = url.database if self.file else url.render_as_string(hide_password=True)
+    def __init__(self, location: str, create: bool = False, data: Path | None = None) -> None:
+        """`location` is a file path or a SQLAlchemy URL. The schema is brought up to date.
+
+        `data` is the folder for media and blocks, by default that of the settings.
+        """
+        url = engines.to_url(location)
+        self.name = engines.public_name(url)
+        self.file = Path(self.name).resolve() if url.get_backend_name() == "sqlite" else None
+        self.location = str(self.file or location)
+        data = data or load_settings().data
+        self.data = data and data.expanduser().resolve()
         if self.file:
-            _check_file(self.file, str(self.name), create)
-        self._engine = _sqlite(url) if self.file else _server(url)
-        with self._explained():
-            migrate(self._engine, str(self.name), create)
+            _check_file(self.file, self.name, create)
+        self.read_only = bool(self.file and engines.is_read_only(self.file))
+        self._engine = engines.sqlite_engine(self.file) if self.file else engines.postgres_engine(url)
+        try:
+            with self._explained():
+                migrate(self._engine, self.name, create)
+            self._prefix = f"{self.file}." if self.file and not self.data else f"{self._home()}/"
+        except BaseException:
+            self.close()
+            raise
 
     def folder(self, purpose: str) -> Path:
         """Where files that belong to this database are kept."""
-        if self.file:
-            return self.file.with_name(f"{self.file.name}.{purpose}")
-        from platformdirs import user_cache_path
-
-        return user_cache_path("saidwhen") / purpose / sha256(str(self.name).encode()).hexdigest()[:16]
+        return Path(self._prefix + purpose)
 
     @contextmanager
     def read(self) -> Iterator[Connection]:
@@ -48,37 +52,51 @@ class Database:
     @contextmanager
     def write(self) -> Iterator[Connection]:
         """All or nothing, and one writer at a time."""
+        if self.read_only:
+            raise StorageError(f"{self.name}: the file or its folder is read-only, so it can only be searched.")
         with self._explained(), self._engine.execution_options(writing=True).begin() as connection:
+            if not self.file:
+                connection.exec_driver_sql(f"SET LOCAL lock_timeout = '{engines.BUSY_SECONDS}s'")
             connection.execute(update(schema.state).values(generation=schema.state.c.generation + 1))
             yield connection
+
+    def forget_old_pages(self, seconds: float) -> bool:
+        """Clear deleted rows from SQLite's WAL. False if it stayed in use for that long."""
+        with self._explained():
+            return not self.file or engines.empty_wal(self._engine, seconds)
 
     def close(self) -> None:
         """Drop the open connections. Later calls make new ones."""
         self._engine.dispose()
 
+    def _home(self) -> Path:
+        """Named so that no other database, not even a copy of this one, takes its files for leftovers."""
+        from platformdirs import user_data_path
+
+        with self.read() as connection:
+            identity = connection.execute(select(schema.state.c.identity)).scalar_one()
+            name = self.file.name if self.file else connection.exec_driver_sql("SELECT current_database()").scalar_one()
+        return (self.data or user_data_path("saidwhen")) / re.sub(r"[^\w.-]", "_", f"{name}-{identity}")
+
     @contextmanager
     def _explained(self) -> Iterator[None]:
         try:
             yield
-        except DBAPIError as error:
-            raise StorageError(f"{self.name}: {str(error.orig).strip()}") from error
+        except exc.DataError as error:
+            raise InputError(f"The database can't hold that value: {_cause(error)}") from error
+        except exc.DBAPIError as error:
+            raise StorageError(f"{self.name}: {_cause(error)}") from error
+        except exc.TimeoutError as error:
+            raise StorageError(f"{self.name}: all connections stayed busy. Try again.") from error
 
 
 def generation(connection: Connection) -> int:
     return connection.execute(select(schema.state.c.generation)).scalar_one()
 
 
-def _to_url(location: str) -> URL:
-    try:
-        url = make_url(location) if "://" in location else URL.create("sqlite", database=location)
-        url.get_dialect()
-    except (ArgumentError, ValueError) as error:
-        raise InputError("The database is neither a file path nor a URL that SQLAlchemy knows.") from error
-    if url.get_backend_name() != "sqlite":
-        return url
-    if url.database in (None, "", ":memory:"):
-        raise InputError("The database needs a file, since several threads and processes share it.")
-    return url.set(database=str(Path(url.database or "").expanduser()))
+def _cause(error: exc.DBAPIError) -> str:
+    """PostgreSQL's further lines may quote stored rows."""
+    return str(error.orig).strip().partition("\n")[0]
 
 
 def _check_file(file: Path, name: str, create: bool) -> None:
@@ -88,27 +106,3 @@ def _check_file(file: Path, name: str, create: bool) -> None:
         raise NotFoundError(f"There is no database at {name}. Make one with `saidwhen index`.")
     if not file.parent.is_dir():
         raise NotFoundError(f"{name}: its folder does not exist.")
-
-
-def _sqlite(url: URL) -> Engine:
-    engine = create_engine(url, connect_args={"timeout": BUSY_SECONDS}, max_overflow=-1)
-
-    @event.listens_for(engine, "connect")
-    def configure(connection: Any, _: object) -> None:
-        # The driver would begin no transaction before a SELECT or a CREATE.
-        connection.isolation_level = None
-        connection.execute("PRAGMA foreign_keys = ON")
-        connection.execute("PRAGMA secure_delete = ON")
-
-    @event.listens_for(engine, "begin")
-    def begin(connection: Connection) -> None:
-        connection.exec_driver_sql("BEGIN IMMEDIATE" if connection.get_execution_options().get("writing") else "BEGIN")
-
-    return engine
-
-
-def _server(url: URL) -> Engine:
-    try:
-        return create_engine(url, pool_pre_ping=True)
-    except ImportError as error:
-        raise InputError(f"The driver for {url.drivername} is not installed: {error}") from error

@@ -1,16 +1,20 @@
 """Bringing a database's schema up to date."""
 
-from contextlib import closing
+import threading
 from pathlib import Path
 
-from sqlalchemy import Connection, Engine, inspect, text
+from sqlalchemy import Connection, Engine, func, inspect, select, text
 
 import migrations
+from app.store.engines import use_wal
 from indexer.errors import InputError, NotFoundError
 
 FOLDER = Path(migrations.__file__).parent
 # Migrations are named by number, so that a database is seen to be current without the cost of importing Alembic.
 REVISIONS = sorted(path.name.partition("_")[0] for path in (FOLDER / "versions").glob("[0-9]*.py"))
+ADVISORY_LOCK = int.from_bytes(b"said")
+# Alembic keeps the migration under way in module globals.
+_ALEMBIC = threading.Lock()
 
 
 def migrate(engine: Engine, name: str, create: bool) -> None:
@@ -24,14 +28,15 @@ def migrate(engine: Engine, name: str, create: bool) -> None:
     from alembic import command
     from alembic.config import Config
 
-    with engine.execution_options(writing=True).begin() as connection:
+    if engine.dialect.name == "sqlite":
+        use_wal(engine)
+    # Of several processes that start at once, one migrates. The others wait, and then find nothing to do.
+    with _ALEMBIC, engine.execution_options(writing=True).begin() as connection:
+        if engine.dialect.name == "postgresql":
+            connection.execute(select(func.pg_advisory_xact_lock(ADVISORY_LOCK)))
         config = Config(attributes={"connection": connection})
         config.set_main_option("script_location", str(FOLDER).replace("%", "%%"))
         command.upgrade(config, "head")
-    if engine.dialect.name == "sqlite":
-        # Readers then go on while another process writes. It can't be set inside a transaction.
-        with closing(engine.raw_connection()) as raw:
-            raw.cursor().execute("PRAGMA journal_mode = WAL").close()
 
 
 def _revision(connection: Connection, name: str) -> str | None:

@@ -21,6 +21,8 @@ state = Table(
     metadata,
     # Every write raises it first: that takes turns among writers, and tells readers that something changed.
     Column("generation", BigInteger, nullable=False),
+    # Random. It tells this database's files from another's in a data folder.
+    Column("identity", String, nullable=False),
 )
 
 blocks = Table(

@@ -1,5 +1,7 @@
 """Recordings, with their transcripts and networks."""
 
+from secrets import token_hex
+
 import sqlalchemy as sa
 from alembic import op
 
@@ -16,8 +18,8 @@ def _part_of_recording() -> sa.Column:
 
 
 def upgrade() -> None:
-    state = op.create_table("state", _required("generation", sa.BigInteger))
-    op.bulk_insert(state, [{"generation": 0}])
+    state = op.create_table("state", _required("generation", sa.BigInteger), _required("identity", sa.String))
+    op.bulk_insert(state, [{"generation": 0, "identity": token_hex(6)}])
     op.create_table(
         "blocks",
         sa.Column("id", sa.String, primary_key=True),

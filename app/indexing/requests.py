@@ -1,0 +1,110 @@
+"""Indexing what a request sent. These are jobs for a background worker: bytes go in, and a summary comes out."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from pydantic import BaseModel, Field, ValidationError
+
+from app import catalogue
+from app.indexing import storing
+from app.indexing.preparing import IndexOptions, Status, parse_kinds
+from app.indexing.uploads import Read, Upload, read_uploads
+from app.store.database import Database
+from indexer.errors import ConflictError, InputError, NotFoundError, quoted
+from indexer.formats import native, parse_json
+from indexer.recipe import Selection, Unit
+from indexer.transcript import Kind
+
+BODY = "the request's body"
+
+
+class Choices(BaseModel):
+    """They may come in the URL, as form fields or as keys of the JSON."""
+
+    recording: str | None = Field(None, description="The recording's id. Needed unless the files name it.")
+    language: str | None = Field(None, description="By default the recording's, the file's or `en`.")
+    selection: Selection | None = Field(None, description="By default the recording's or `auto`.")
+    unit: Unit | None = Field(None, description="Force one unit throughout.")
+    kind: list[str] = Field([], description="`NAME=KIND`, for a recognizer that does not write words.")
+    replace: bool = Field(False, description="Let other speech replace a stored recording.")
+
+    def overridden(self, fields: Mapping[str, Any]) -> "Choices":
+        try:
+            return Choices.model_validate(self.model_dump() | dict(fields))
+        except ValidationError as error:
+            first = error.errors()[0]
+            raise InputError(f"{first['loc'][0]}: {first['msg']}") from error
+
+
+class OutputRead(BaseModel):
+    recognizer: str = Field(examples=["whisper"])
+    file: str = Field(examples=["call1.json"])
+    format: str = Field(examples=["whisper"])
+    kind: Kind
+    channel: str = Field(examples=["1"])
+    rank: int = Field(examples=[1])
+    tokens: int = Field(examples=[9120])
+    timed: bool
+
+
+class Indexed(BaseModel):
+    recording: str = Field(examples=["call1"])
+    status: Status
+    language: str = Field(examples=["en"])
+    read: list[OutputRead]
+    recognizers: list[str] = Field(description="All that the recording now has.", examples=[["aws", "whisper"]])
+    seconds: float = Field(examples=[3595.2])
+    words: int = Field(examples=[9187])
+    arcs: int = Field(examples=[41830])
+
+
+def index_uploads(database: Database, uploads: Sequence[Upload], choices: Choices) -> list[Indexed]:
+    return _index(database, read_uploads(uploads, choices.recording), choices)
+
+
+def index_json(database: Database, body: bytes, in_url: Choices) -> list[Indexed]:
+    document = parse_json(body, BODY)
+    transcripts = native.from_json(document, BODY)
+    keys = document if isinstance(document, dict) else {}
+    choices = in_url.overridden({name: keys[name] for name in ("selection", "unit", "replace") if name in keys})
+    recordings: dict[str, list[Read]] = {}
+    for transcript in transcripts:
+        if not (recording := choices.recording or transcript.recording):
+            raise InputError(f"{BODY} needs a `recording`: the id to store it under.")
+        named = replace(transcript, recognizer=transcript.recognizer or (transcript.kind or Kind.WORD).value)
+        recordings.setdefault(recording, []).append(Read(BODY, "native", named))
+    return _index(database, recordings, choices)
+
+
+def _index(database: Database, recordings: Mapping[str, Sequence[Read]], choices: Choices) -> list[Indexed]:
+    if not recordings:
+        raise InputError("There is no transcript in what was sent.")
+    options = IndexOptions(
+        choices.language, choices.selection, choices.unit, parse_kinds(choices.kind), choices.replace
+    )
+    sent = {recording: [read.transcript for read in reads] for recording, reads in recordings.items()}
+    prepared = storing.index(database, sent, options)
+    return [_indexed(database, it.recording, it.status, recordings[it.recording]) for it in prepared]
+
+
+def _indexed(database: Database, recording: str, status: Status, reads: Sequence[Read]) -> Indexed:
+    try:
+        stored = catalogue.describe(database, recording)
+    except NotFoundError as error:
+        raise ConflictError(f"{quoted(recording)} was indexed, but another request deleted it at once.") from error
+    kinds = {output.recognizer: output.kind for output in stored.outputs}
+    read = [
+        OutputRead(
+            recognizer=transcript.recognizer,
+            file=file,
+            format=format,
+            kind=kinds.get(transcript.recognizer, Kind.WORD),
+            channel=transcript.channel,
+            rank=transcript.rank,
+            tokens=len(transcript.tokens),
+            timed=any(token.start is not None for token in transcript.tokens),
+        )
+        for file, format, transcript in reads
+    ]
+    return Indexed(**dict(stored), recording=recording, status=status, read=read)

@@ -1,0 +1,1 @@
+"""What the service tells whoever runs it: logs and metrics."""
