@@ -25,6 +25,8 @@ if hasattr(os, "register_at_fork"):
 def to_ipa(text: str, voice: str) -> list[str]:
     """The IPA phonemes of a short text, as eSpeak writes them: with stress marks and tags such as `(en)`."""
     global _voice
+    if voice == "kl":
+        text = text.replace("0", " nul ")  # The Greenlandic voice crashes the process when it has to say a zero.
     position = ctypes.c_char_p(encoded := text.encode())
     clauses = []
     with _lock:

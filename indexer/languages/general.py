@@ -20,7 +20,7 @@ from indexer.languages.spelling import fold, nothing_to_pronounce, require_scrip
 from indexer.languages.syllables import split_syllables
 from indexer.languages.variants import distinct, likeliest
 
-RULES_VERSION = 1
+RULES_VERSION = 2
 LONGEST_WORD = 48
 """Longer runs of letters are cut up, because eSpeak's buffers are small."""
 ACCENT_MARGIN = 1.5
@@ -119,6 +119,9 @@ class GeneralLanguage:
 
     def _spellings(self, word: str) -> list[str]:
         """The word, and the common words that it may stand for if it was typed without accents."""
+        elided, apostrophe, rest = word.rpartition("'")
+        if apostrophe and self.code in _ELIDING:
+            return [elided + apostrophe + spelling for spelling in self._spellings(rest)]
         accented = self._accented.get(word.replace("ı", "i"))
         if not accented:
             return [word]

@@ -6,8 +6,6 @@ from unicode_rbnf import FormatPurpose, RbnfEngine
 from unicode_rbnf.engine import RbnfError
 
 LONGEST_CARDINAL = 12
-LONGEST_UNSPELLED = 6
-"""Digits that are left for eSpeak to read as one number. Some of its voices crash on longer ones."""
 _RULE_NAMES = {"nb": "no"}
 _CENTURY_YEARS = range(1100, 2000)
 _COUNTS_CENTURIES = frozenset({"da", "de", "nb", "nl", "sv"})
@@ -22,7 +20,7 @@ def spell_number(digits: str, code: str) -> list[str]:
     if len(digits) == 4:
         year = _spelled(number, code, FormatPurpose.YEAR)[:1]
         ways = year + ways if number in _CENTURY_YEARS and code in _COUNTS_CENTURIES else ways[:1] + year + ways[1:]
-    return list(dict.fromkeys(ways)) or [digits if len(digits) <= LONGEST_UNSPELLED else digit_by_digit(digits, code)]
+    return list(dict.fromkeys(ways)) or [digits]
 
 
 def spell_ordinal(digits: str, code: str) -> list[str]:

@@ -51,12 +51,13 @@ def _sources(rewritten: str, passage: str) -> list[int]:
     """Where in the passage each character of its rewritten form comes from."""
     sources: list[int] = []
     last_changed = -1
-    for tag, start, end, source_start, source_end in Levenshtein.opcodes(rewritten, passage):
+    for edit in Levenshtein.opcodes(rewritten, passage):
+        size, source_start, source_end = edit.src_end - edit.src_start, edit.dest_start, edit.dest_end
         if source_start < source_end:
-            sources += range(source_start, source_start + end - start)
-            last_changed = source_end - 1 if tag == "replace" else -1
+            sources += range(source_start, source_start + size)
+            last_changed = source_end - 1 if edit.tag == "replace" else -1
         else:  # A numeral grew when it was written out, and the extra characters are that numeral's too.
-            sources += [last_changed if last_changed >= 0 else min(source_start, len(passage) - 1)] * (end - start)
+            sources += [last_changed if last_changed >= 0 else min(source_start, len(passage) - 1)] * size
     return sources
 
 

@@ -19,7 +19,7 @@ def in_context(texts: list[str]) -> list[str]:
     for i in [i for i, text in enumerate(padded) if text == "a" or not text.isalpha()]:
         text = padded[i]
         if text == "a":
-            if _is_letter(*padded[i - 2 : i], padded[i + 1]):
+            if _is_letter(padded[i - 2], padded[i - 1], padded[i + 1]):
                 padded[i] = "a."
         elif text == "&" and all(_INITIALS.fullmatch(neighbour) for neighbour in padded[i - 1 : i + 2 : 2]):
             padded[i - 1] = "".join(f"{letter}." for letter in padded[i - 1] if letter.isalpha())
@@ -32,7 +32,7 @@ def in_context(texts: list[str]) -> list[str]:
 
 
 def _is_letter(second_last: str, last: str, following: str) -> bool:
-    after_letter = _LETTER.fullmatch(second_last if last == "and" else last)
+    after_letter = last == "a." or _LETTER.fullmatch(second_last if last == "and" else last)
     # Before a number it may be either, and `A3`, `A 3` and `a three` must meet.
     is_number = following[:1].isdigit() or (following != "a" and re.split(r"\W", following)[0] in numbers.VALUES)
     return bool(after_letter or is_number or _LETTER.fullmatch(following))

@@ -23,12 +23,11 @@ def look_up(word: str) -> list[Phonemes]:
     first = bisect_left(lines, key + b" ")
     if first == len(lines) or not lines[first].startswith(key + b" "):
         return []
-    found = [lines[first]]
-    variant = bisect_left(lines, key + b"(", first)
-    while variant < len(lines) and lines[variant].startswith(key + b"("):
-        found.append(lines[variant])
-        variant += 1
-    return [phonemes_of(line) for line in found]
+    end = first + 1
+    while end < len(lines) and lines[end] < key + b")":
+        end += 1
+    # The lines of `word's` sort between those of `word` and `word(2)`.
+    return [phonemes_of(line) for line in lines[first:end] if line[len(key)] in b" ("]
 
 
 def phonemes_of(line: bytes) -> Phonemes:

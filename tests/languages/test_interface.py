@@ -1,0 +1,143 @@
+"""What every language promises."""
+
+import contextlib
+import os
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import espeakng_loader
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from indexer.errors import InputError, MissingExtraError
+from indexer.languages import fold, get_language, language_code
+from indexer.languages.codes import LANGUAGES
+from indexer.languages.espeak import to_ipa
+from tests.languages.helpers import sounds, spoken
+
+ROOT = Path(__file__).parents[2]
+CODES = ["en", "es", "hi", "ja", "zh"]
+TEXTS = st.text("aAsté'’.,-&$%:/()[]<_ 01259\0\ud800ー音はッन्ि½😀", max_size=16) | st.text(max_size=8)
+
+
+def run_python(script):
+    return subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True, timeout=100)
+
+
+@pytest.mark.parametrize(
+    ("code", "names"),
+    [
+        ("en", ["EN", "en-US", "en_GB", "English", "eng", " en_US.UTF-8"]),
+        ("zh", ["zh-CN", "cmn", "cmn-Hans-CN", "chinese"]),
+        ("yue", ["zh-HK", "Cantonese"]),
+        ("ja", ["ja-JP", "jpn"]),
+        ("es", ["es-419", "spa"]),
+        ("ht", ["haitian creole"]),
+    ],
+)
+def test_names_of_a_language(code, names):
+    assert {language_code(name) for name in names} == {code}
+    assert get_language(names[0]) is get_language(code)
+
+
+@pytest.mark.parametrize("name", ["", "xx", "und", "x", "elvish", "12", "\0"])
+def test_unknown_language(name):
+    with pytest.raises(InputError, match="unknown language"):
+        language_code(name)
+
+
+def test_every_language_is_documented():
+    page = (ROOT / "docs" / "languages.md").read_text()
+    assert [code for code in LANGUAGES if f"`{code}`" not in page] == []
+
+
+def test_fold():
+    texts = ["O’Néal's", "Ｓtraße", "Łódź", "İ", "हिंदी", "ｶﾞ", "й"]
+    assert [fold(text) for text in texts] == ["oneals", "strasse", "lodz", "i", "हिंदी", "ガ", "й"]
+
+
+@pytest.mark.parametrize("code", CODES)
+@settings(max_examples=120)
+@given(text=TEXTS)
+def test_any_text_is_read_soundly(code, text):
+    language = get_language(code)
+    with contextlib.suppress(InputError):
+        reading = spoken(text, code)
+        for word in reading:
+            assert word.phonemes
+            assert word.spelling == fold(word.spelling) != ""
+            assert sum(language.syllables(word.phonemes), ()) == word.phonemes
+        language.read_subword(text)
+        readings = language.readings(text)
+        assert readings[0] == reading
+        assert len(set(readings)) == len(readings) <= 8
+
+
+@pytest.mark.parametrize("code", CODES)
+def test_absurd_texts(code):
+    texts = ["9" * 5000, "ab" * 2500, "a" + "'s" * 2000, "\0", "\ud800", "", "<unk>"]
+    with contextlib.suppress(MissingExtraError):
+        readings = get_language(code).speak(texts)
+        assert readings[0]
+        assert readings[3:] == [()] * 4
+
+
+@pytest.mark.parametrize(
+    ("code", "query", "cause"),
+    [
+        ("en", "音楽", "Chinese or Japanese script"),
+        ("en", "hello мир", "Cyrillic script"),
+        ("en", "😀", "nothing to pronounce"),
+        ("es", "भारत", "Devanagari script"),
+        ("ja", "мир", "Cyrillic script"),
+        ("zh", "?!", "nothing to pronounce"),
+    ],
+)
+def test_a_query_that_cannot_be_pronounced(code, query, cause):
+    with pytest.raises(InputError, match=cause):
+        get_language(code).readings(query)
+
+
+@pytest.mark.parametrize(("code", "word"), [("en", "dont"), ("es", "tambien"), ("ja", "音楽"), ("zh", "中國")])
+def test_commonness_is_by_folded_spelling(code, word):
+    assert get_language(code).commonness(word) > 4
+    assert get_language(code).commonness("zzyzx") == 0
+
+
+def test_threads_keep_their_voices():
+    voices = ["es", "de", "fr", "it"] * 20
+    expected = [to_ipa("chance", voice) for voice in voices]
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(to_ipa, ["chance"] * len(voices), voices)) == expected
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+def test_espeak_works_under_a_long_path_and_after_a_fork(tmp_path):
+    link = tmp_path / ("long" * 60) / "espeak-ng-data"
+    link.parent.mkdir()
+    link.symlink_to(espeakng_loader.get_data_path())
+    result = run_python(f"""
+import os, espeakng_loader
+espeakng_loader.get_data_path = lambda: {str(link)!r}
+from tests.languages.helpers import sounds
+sounds("Hund", "de")
+if os.fork() == 0:
+    print(sounds("gato", "es"), flush=True)
+    os._exit(0)
+os.wait()
+""")
+    assert (result.stdout.strip(), result.stderr) == (sounds("gato", "es"), "")
+
+
+def test_every_language_speaks_and_prints_nothing():
+    result = run_python("""
+from indexer.languages.codes import LANGUAGES
+from indexer.languages.espeak import to_ipa
+from tests.languages.helpers import sounds
+assert sounds("おんがく", "ja")
+assert [code for code in LANGUAGES.keys() - {"ja", "zh"} if not to_ipa("mana", code)] == []
+""")
+    assert (result.stdout, result.stderr) == ("", "")
