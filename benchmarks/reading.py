@@ -13,7 +13,7 @@ from functools import partial
 from indexer import formats
 from tests.formats import samples
 
-WORDS_AN_HOUR = 10_000
+DEFAULT_WORDS = 3000
 ROUNDS = 5
 VOCABULARY = ("good", "morning", "and", "welcome", "to", "our", "café")
 
@@ -40,7 +40,7 @@ def peak_bytes(read: Callable[[], formats.Parsed]) -> int:
 
 
 def main() -> None:
-    words = int(sys.argv[1]) if sys.argv[1:] else WORDS_AN_HOUR
+    words = int(sys.argv[1]) if sys.argv[1:] else DEFAULT_WORDS
     short, long = readers(words), readers(10 * words)
     print(f"{'format':14} {f'{words:,} words':>14} {'ten times':>10} {'time ratio':>11} {'memory ratio':>13}")
     for found in short:

@@ -12,6 +12,8 @@ from indexer.formats import is_companion
 
 MAX_DEPTH = 64
 
+_SIDE_FILE = "a side file, read only with the Kaldi output beside it"
+
 
 class Skipped(NamedTuple):
     path: Path
@@ -96,7 +98,7 @@ class _Walk:
             elif names.extension(path.name) in names.MEDIA:
                 self.found.media.append(path)
             elif is_companion(path.name):
-                self.found.skipped.append(Skipped(path, "a side file, read only with the Kaldi output beside it"))
+                self.found.skipped.append(Skipped(path, _SIDE_FILE))
             else:
                 self.named_folders.append(_absolute(path.parent))
                 self._add_file(path, named=True)
@@ -111,11 +113,12 @@ class _Walk:
         files = self._files_under(folder, 0)
         media = [path for path in files if names.extension(path.name) in names.MEDIA]
         others = [path for path in files if names.extension(path.name) not in names.MEDIA]
+        kaldi_folders = {p.parent for p in others if p.name == "text" or names.extension(p.name) in ("ctm", "sau")}
         for path in others:
-            if is_companion(path.name):
-                self.found.skipped.append(Skipped(path, "a side file, read only with the Kaldi output beside it"))
-            else:
+            if not is_companion(path.name):
                 self._add_file(path, named=False)
+            elif path.parent not in kaldi_folders:
+                self.found.skipped.append(Skipped(path, _SIDE_FILE))
         if any(_is_likely_transcript(path.name) for path in others):
             self.found.skipped += [Skipped(path, "audio or video beside transcripts") for path in media]
         else:

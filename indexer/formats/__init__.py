@@ -1,6 +1,8 @@
 """Any recognizer's output, recognised from its content and read into transcripts."""
 
-from collections.abc import Mapping
+import gc
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib import import_module
 
@@ -25,6 +27,19 @@ class Parsed:
     transcripts: tuple[Transcript, ...]
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Reading makes millions of objects and no cycles. Walking them again and again would slow long files most."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_collector_paused()
 def read(data: bytes, name: str, companions: Mapping[str, bytes] | None = None) -> Parsed:
     """Read a file's bytes. `companions` are its side files, by file name."""
     data = gunzip(data, name)

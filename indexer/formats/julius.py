@@ -10,6 +10,9 @@ from indexer.formats.source import Source
 from indexer.formats.tokens import MAX_SECONDS, Hypotheses, ranked
 from indexer.transcript import Transcript
 
+_ONLY_JAPANESE = {"N", "a:", "i:", "u:", "e:", "o:", "by", "dy", "gy", "hy", "ky", "my", "ny", "py", "ry"}
+_JAPANESE = _ONLY_JAPANESE | {"ch", "sh", "ts", "ty", "zy", *"aiueobdfghjkmnpqrstwyz"}
+
 
 def read(source: Source) -> list[Transcript]:
     is_module = "<RECOGOUT" in source.text or "<RECOGFAIL" in source.text
@@ -23,12 +26,21 @@ def read(source: Source) -> list[Transcript]:
     for result in results:
         by_audio[result.audio].append(result)
     stems = Counter(PureWindowsPath(audio).stem for audio in by_audio)
+    language = _language(results)
     transcripts = []
     for audio, own in by_audio.items():
         stem = PureWindowsPath(audio).stem
         recording = "" if len(by_audio) == 1 else stem if stems[stem] == 1 else audio
-        transcripts += [one for one in ranked(_end_to_end(own, source.name), recording=recording) if one.tokens]
+        hypotheses = ranked(_end_to_end(own, source.name), recording=recording, language=language)
+        transcripts += [one for one in hypotheses if one.tokens]
     return transcripts
+
+
+def _language(results: list[Result]) -> str:
+    """Julius names no language, but the phone set of its Japanese kits is like no other."""
+    tokens = (token for result in results for hypothesis in result.hypotheses for token in hypothesis)
+    phones = {phone for token in tokens for phone in token.phonemes or ()}
+    return "ja" if phones & _ONLY_JAPANESE and phones <= _JAPANESE else ""
 
 
 def _end_to_end(results: list[Result], name: str) -> list[Hypotheses]:

@@ -94,7 +94,9 @@ def test_files_that_name_their_recordings_and_recognizers(read):
 
 def test_a_kaldi_data_folder(read):
     files = {"in/text": "u1 good day\n", "in/segments": "u1 call 1 2\n", "in/utt2spk": "u1 ann\n", "in/wav.scp": "a b"}
-    assert read(files) == read({}, "in/text") == [("call", ["in"])]
+    assert read({"in/text": files["in/text"], "in/segments": files["in/segments"]}, "in/text") == [("call", ["in"])]
+    assert read(files) == [("call", ["in"])]
+    assert read.skipped.keys() == {"utt2spk", "wav.scp"}
     assert read.deliveries[0].transcripts[0].tokens[0].start == 1
 
 

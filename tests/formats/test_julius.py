@@ -33,6 +33,11 @@ def test_older_kits_encodings(encoding):
     assert said(tokens(RESULT.encode(encoding))) == "今日 は"
 
 
+def test_the_japanese_phone_set_names_the_language():
+    assert parse(RESULT).transcripts[0].language == "ja"
+    assert parse("sentence1: the\nphseq1: dh ax\n").transcripts[0].language == ""
+
+
 def test_n_best_and_a_failed_input():
     second = "sentence2: 京 わ\nphseq2: ky o: | w a\nMBRscore2: 1.0\ngrammar2: 0\n"
     assert outputs(parse(RESULT + second + "<search failed>\n")) == [("1", 1, "今日 は"), ("1", 2, "京 わ")]
