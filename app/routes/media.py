@@ -1,6 +1,7 @@
 """/media"""
 
 from collections.abc import Iterator
+from typing import Any
 
 from anyio import from_thread
 from fastapi import APIRouter, Request
@@ -16,7 +17,7 @@ from indexer.errors import InputError, TooLargeError
 router = APIRouter(tags=["media"])
 
 BINARY = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
-PLAYABLE = {"content": {"audio/*": {}, "video/*": {}}}
+PLAYABLE: dict[str, Any] = {"content": {"audio/*": {}, "video/*": {}}}
 # A browser must ask again before it plays from its cache, since the file may have been replaced or deleted.
 HEADERS = {"Cache-Control": "private, no-cache", "X-Content-Type-Options": "nosniff"}
 

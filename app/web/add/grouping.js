@@ -1,0 +1,55 @@
+// Sorting files into recordings. A group is `{ recording, language, transcripts, media, state }`.
+
+import { send, summariesOf } from "../api.js";
+
+const folderOf = (path) => path.slice(0, path.lastIndexOf("/") + 1);
+const collectionOf = (path) => folderOf(folderOf(path).slice(0, -1));
+
+/** Put files in those groups that are still to be sent, or in new ones. Gives the files that are left out. */
+export async function sortInto(groups, files) {
+  const identity = ({ path, file }) => `${path} ${file.size} ${file.lastModified}`;
+  const waiting = groups.filter(({ state }) => state === "ready");
+  const known = new Set(waiting.flatMap((it) => [...it.transcripts, it.media ?? []].flat()).map(identity));
+  const fresh = files.filter((file) => !known.has(identity(file)));
+  const places = await send("POST", "page/drops", { paths: fresh.map(({ path }) => path) });
+  const placed = fresh.map((file, position) => ({ ...file, ...places[position], isChosen: !places[position].doubt }));
+  // The chosen files come first, and so get the plain names.
+  placed.sort((a, b) => b.isChosen - a.isChosen || (a.path < b.path ? -1 : 1));
+  const { transcript: transcripts = [], media = [], side = [], skipped = [] } = Object.groupBy(placed, ({ role }) => role);
+  const sides = Map.groupBy(side, ({ path }) => folderOf(path));
+  const open = Map.groupBy(waiting, ({ recording }) => recording);
+  const stored = await summariesOf(transcripts.filter((it) => !it.recognizer).map(({ recording }) => recording));
+
+  function home({ recording, path }, fits) {
+    if (!open.has(recording)) open.set(recording, []);
+    let group = open.get(recording).find(fits);
+    if (!group) {
+      group = { recording, language: "", collection: collectionOf(path), transcripts: [], media: null, state: "ready" };
+      open.get(recording).push(group);
+      groups.push(group);
+    }
+    return group;
+  }
+
+  for (const file of transcripts) {
+    // 1998/whisper/news.json and 1999/whisper/news.json are different speech.
+    const isApart = (other) => other.recognizer === file.recognizer && folderOf(other.path) !== folderOf(file.path);
+    const group = home(file, (it) => it.collection === collectionOf(file.path) || !it.transcripts.some(isApart));
+    // A made-up name must not take the place of a stored recognizer's output.
+    const taken = file.recognizer ? [] : (stored.get(file.recording)?.recognizers ?? []);
+    const recognizer = unused(file.recognizer || "upload", [...taken, ...group.transcripts.map((it) => it.recognizer)]);
+    group.transcripts.push({ ...file, recognizer, sides: sides.get(folderOf(file.path)) ?? [] });
+    group.language ||= file.language;
+  }
+  for (const file of media) {
+    const isAlone = open.get(file.recording)?.length === 1;
+    home(file, (it) => !it.media && (isAlone || file.path.startsWith(it.collection))).media = file;
+  }
+  return skipped;
+}
+
+function unused(name, taken) {
+  let candidate = name;
+  for (let suffix = 2; taken.includes(candidate); suffix++) candidate = `${name}-${suffix}`;
+  return candidate;
+}

@@ -1,0 +1,64 @@
+// A page of words in paragraphs, which follows the player.
+
+import { h } from "../dom.js";
+import { clock } from "../format.js";
+import { onTime, play } from "../player.js";
+
+const PAUSE_SECONDS = 0.7;
+const [FEWEST_WORDS, ENOUGH_WORDS, MOST_WORDS] = [25, 60, 110];
+
+let shown = null;
+
+onTime((recording, time) => {
+  if (!shown?.element.isConnected) return;
+  shown.element.querySelector(".now")?.classList.remove("now");
+  const word = recording === shown.recording && shown.words.findLast(({ start }) => start <= time);
+  if (word && time < word.end + PAUSE_SECONDS) word.element.classList.add("now");
+});
+
+/** `sought` is a start and an end to mark and scroll to, or null. */
+export function transcript(recording, page, regions, hasMedia, sought) {
+  const words = page.words.map(([text, start, end]) => ({ text, start, end, element: h("span", text) }));
+  const within = (start, end) => words.filter((word) => word.start < end && word.end > start);
+  const [first, last] = [words[0]?.start, words.at(-1)?.end];
+  for (const { start, end } of regions.filter((region) => region.end > first && region.start < last)) {
+    for (const { element } of within(start, end)) element.classList.add("oov");
+  }
+  const paragraph = (own) => {
+    const { start } = own[0];
+    const playing = { "aria-label": `Play from ${clock(start)}`, onclick: () => play(recording, start) };
+    const time = hasMedia ? h("button.link.time", playing, clock(start)) : h("span.time", clock(start));
+    return h("div.paragraph", time, h("p.speech", { dir: "auto" }, own.map(({ element }) => [element, page.separator])));
+  };
+  const onclick = ({ target }) => {
+    const word = hasMedia && getSelection().isCollapsed && words.find(({ element }) => element === target);
+    if (word) play(recording, word.start);
+  };
+  const element = h("article.card.transcript", { onclick }, paragraphs(words).map(paragraph));
+  element.classList.toggle("audible", hasMedia);
+  if (sought && words.length) {
+    const overlapping = within(...sought);
+    const marks = overlapping.length ? overlapping : [words.find(({ start }) => start >= sought[0]) ?? words.at(-1)];
+    for (const word of marks) word.element.classList.add("sought");
+    requestAnimationFrame(() => marks[0].element.scrollIntoView({ block: marks[0] === words[0] ? "nearest" : "center" }));
+  }
+  shown = { recording, words, element };
+  return element;
+}
+
+/** They break at a pause or a sentence's end, once they are long enough. */
+function paragraphs(words) {
+  const result = [];
+  for (const word of words) {
+    const open = result.at(-1);
+    if (!open || endsBefore(open, word)) result.push([word]);
+    else open.push(word);
+  }
+  return result;
+}
+
+function endsBefore(paragraph, word) {
+  const { end, text } = paragraph.at(-1);
+  if (paragraph.length >= ENOUGH_WORDS && /[.?!。]$/.test(text)) return true;
+  return paragraph.length >= MOST_WORDS || (paragraph.length >= FEWEST_WORDS && word.start - end > PAUSE_SECONDS);
+}

@@ -1,0 +1,33 @@
+// An opened hit: what each recognizer wrote, and the path that matched.
+
+import { recordingHref } from "../address.js";
+import { get } from "../api.js";
+import { h } from "../dom.js";
+import { number } from "../format.js";
+import { marked } from "../parts.js";
+import { networkDrawing } from "./network.js";
+
+export async function explanation(q, hit, hasMedia) {
+  const { recording, channel, start, end } = hit;
+  const explained = await get("explain", { q, recording, channel, start, end });
+  const heard = explained.heard.map(({ recognizer, text, match }) => [
+    h("dt", recognizer),
+    h("dd.speech", { dir: "auto" }, text ? marked(text, match) : h("i.muted", "nothing")),
+  ]);
+  const attach = h("a.writes", { href: recordingHref(recording, { t: start }) }, "Attach some to hear it.");
+  return h(
+    "div.explanation",
+    h("h3", "What each recognizer heard"),
+    h("dl.heard", heard),
+    h("h3", "The path through their phonemes"),
+    h("div.network", { tabindex: 0, role: "group", "aria-label": "Confusion network" }, networkDrawing(explained)),
+    h(
+      "p.row.legend",
+      h("span.match", "same as the query"),
+      h("span.edit", "differs"),
+      h("span.rival", "other arcs"),
+      h("span", `ε is no sound · thicker is more votes · distance ${number(hit.distance, 2)}`),
+    ),
+    !hasMedia && h("p.muted", "This recording has no audio. ", attach),
+  );
+}

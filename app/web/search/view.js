@@ -1,0 +1,104 @@
+// The search box, and what it found.
+
+import { go, href, query } from "../address.js";
+import { get } from "../api.js";
+import { h } from "../dom.js";
+import { count, number } from "../format.js";
+import { icon } from "../icons.js";
+import { announce, blank, later, menu } from "../parts.js";
+import { hitList } from "./hits.js";
+import { pronunciation } from "./pronunciation.js";
+import { timelines } from "./timelines.js";
+import { welcome } from "./welcome.js";
+
+const PAGE_HITS = 20;
+const MOST_EXPORTED = 100_000;
+const KEYS = [
+  [["j", "k"], "next and previous hit"],
+  [["o"], "open it"],
+  [["t"], "its transcript"],
+  [["p", "r"], "pause, play again"],
+  [["/"], "new search"],
+];
+
+export function searchView(values) {
+  const { q = "", recording, topic, ranking } = values;
+  const asked = { q, recording, topic, ranking, all: values.all === "true" };
+  if (!q.trim()) return h("div.landing", welcome(searchBox(asked), scopes(values)));
+  return h("div", h("h1.unseen", "Search"), searchBox(asked), scopes(values), later(() => results(asked, values)));
+}
+
+function searchBox(asked) {
+  const input = h("input", {
+    type: "search",
+    value: asked.q,
+    placeholder: "A name, a word or a phrase",
+    "aria-label": "Search term",
+    dir: "auto",
+    autocomplete: "off",
+    autocapitalize: "off",
+    spellcheck: "false",
+    "data-focus": true,
+  });
+  input.setSelectionRange(asked.q.length, asked.q.length);
+  const onsubmit = (event) => {
+    event.preventDefault();
+    go(href({ ...asked, q: input.value.trim(), all: false }));
+  };
+  return h("form.search-box", { role: "search", onsubmit }, icon("search"), input, h("button.primary", "Search"));
+}
+
+function scopes(values) {
+  const chip = (name) => {
+    const lifting = { href: href({ ...values, [name]: null }), title: `Search without this ${name}` };
+    return values[name] && h("a.chip", lifting, `Only in the ${name}`, h("b", values[name]), icon("close"));
+  };
+  return h("div.row.scopes", chip("recording"), chip("topic"));
+}
+
+async function results(asked, values) {
+  const page = (offset) => get("search", { ...asked, limit: PAGE_HITS, offset, timeline: offset === 0 });
+  const [result, { models }] = await Promise.all([page(0), get("topics")]);
+  const total = (result.total_exact ? "" : "About ") + count(result.total, asked.all ? "candidate" : "hit");
+  announce(total);
+  const weaker = { href: href({ ...values, all: !asked.all }) };
+  const tools = h(
+    "div.row.toolbar",
+    h("h2", total),
+    result.total > 0 && h("a", weaker, asked.all ? "Hide weaker candidates" : "Show weaker candidates"),
+    h("span.spacer"),
+    choices(values, models),
+    result.total > 0 && exportLink(asked, result.total),
+  );
+  const said = pronunciation(result, values);
+  if (!result.total) return [said, tools, nothingFound(asked, weaker)];
+  const list = await hitList(result, page, (hit) => overview.point(hit));
+  const overview = timelines(result.timeline ?? [], values, list.reveal);
+  const keys = KEYS.map(([names, does]) => h("li", h("span", names.map((name) => h("kbd", name))), does));
+  return [said, tools, h("div.columns", list.element, h("aside", overview.element, h("ul.keys", keys)))];
+}
+
+function choices(values, models) {
+  const choose = (name) => (value) => go(href({ ...values, [name]: value }));
+  const topics = models.flatMap(({ name, topics }) => topics.map((topic) => [`${name}/${topic}`, `${name}: ${topic}`]));
+  const rankings = [["", "Likelihood"], ["distance", "Edit distance"]];
+  return [
+    topics.length > 0 && menu("Topic", [["", "Any"], ...topics], values.topic, choose("topic")),
+    menu("Rank by", rankings, values.ranking, choose("ranking")),
+  ];
+}
+
+function exportLink(asked, total) {
+  const url = `search${query({ ...asked, format: "csv", limit: MOST_EXPORTED })}`;
+  const label = total > MOST_EXPORTED ? `Export the best ${number(MOST_EXPORTED)}` : "Export CSV";
+  return h("a.button", { href: url, download: "hits.csv" }, icon("download"), label);
+}
+
+function nothingFound({ q, all }, weaker) {
+  const advice = "If it is said differently, edit the pronunciation or spell it the way it sounds.";
+  return blank(
+    all ? `Nothing sounds like “${q}”` : `No sure hit for “${q}”`,
+    h("p", advice),
+    !all && h("a.button.primary", weaker, "Show weaker candidates"),
+  );
+}

@@ -1,0 +1,43 @@
+// How large the index is, before and after selection.
+
+import { recordingHref } from "./address.js";
+import { get } from "./api.js";
+import { h } from "./dom.js";
+import { bytes, count, duration, number } from "./format.js";
+import { bar, blank, heading, later, table } from "./parts.js";
+
+const MOST_LISTED = 20;
+
+export const sizeView = () => h("div", heading("Size of the index"), later(content));
+
+async function content() {
+  const size = await get("admin/index-size");
+  if (!size.recordings) return blank("Nothing is indexed yet");
+  const saved = 1 - size.arcs / (size.arcs_before_selection || 1);
+  const selection = { "before selection": size.arcs_per_word_before_selection, stored: size.arcs_per_word };
+  const largest = Object.entries(size.by_recording).sort(([, a], [, b]) => b.bytes - a.bytes).slice(0, MOST_LISTED);
+  const rows = largest.map(([id, own]) => [
+    h("a", { href: recordingHref(id) }, id),
+    number(own.words),
+    number(own.arcs_per_word_before_selection, 2),
+    number(own.arcs_per_word, 2),
+    bytes(own.bytes),
+  ]);
+  return [
+    h("p.muted", `${count(size.recordings, "recording")} · ${duration(size.seconds)} · ${count(size.words, "word")}`),
+    h(
+      "div.cards",
+      figure(number(size.arcs_per_word, 2), "arcs per word", selection, (value) => number(value, 2)),
+      figure(`${Math.round(100 * saved)}%`, "of arcs saved by selection", size.arcs_by_unit, number),
+      figure(number(size.bytes_per_word, 1), "bytes per word", size.bytes_by_content, bytes),
+    ),
+    h("h2", size.recordings > MOST_LISTED ? `The ${MOST_LISTED} largest recordings` : "By recording"),
+    table(["Recording", "Words", "Arcs per word before", "After selection", "Stored"], rows),
+  ];
+}
+
+function figure(value, unit, parts, format) {
+  const most = Math.max(...Object.values(parts)) || 1;
+  const rows = Object.entries(parts).map(([name, part]) => [h("dt", name), h("dd", bar(part / most), format(part))]);
+  return h("section.card", h("h2.figure", h("b", value), ` ${unit}`), h("dl.parts", rows));
+}
