@@ -119,7 +119,7 @@ class SoundReader:
             for frame in chain(frames, [None]):
                 for resampled in resampler.resample(frame):
                     layout = layout or resampled.layout
-                    yield resampled.time, resampled.to_ndarray().reshape(resampled.samples, -1)
+                    yield resampled.time, np.asarray(resampled.to_ndarray(), np.int16).reshape(resampled.samples, -1)
 
     def _frames(self, container: Any) -> Iterator[Any]:
         import av

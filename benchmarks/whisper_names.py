@@ -1,0 +1,81 @@
+"""Does a subword recognizer beside Whisper find the rare words that Whisper alone loses?
+
+python -m benchmarks.whisper_names [--model openai/whisper-tiny] [--every N]
+"""
+
+import argparse
+import shutil
+import sys
+from collections.abc import Collection
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import orjson
+
+from benchmarks.audio_scoring import TEST, measure, print_header, print_row
+from benchmarks.librispeech import CACHE, recognizer_folders
+from indexer.languages import fold
+from indexer.recognizers.choosing import choose_recognizers
+from indexer.recognizers.transcription import transcribe
+
+COMPANIONS = (), ("fragment",), ("syllable",), ("fragment", "syllable", "word-syllable")
+
+
+def write_split(folder: Path, recordings: Collection[str], terms: Collection[str] | None = None) -> Path:
+    """The test half's truth, for some recordings and perhaps some terms."""
+    (folder / "reference").mkdir(parents=True)
+    for recording in recordings:
+        shutil.copy(TEST / "reference" / f"{recording}.ctm", folder / "reference")
+    for table in ("recordings.tsv", "occurrences.tsv", "terms.tsv"):
+        header, *lines = (TEST / table).read_text().splitlines(keepends=True)
+        rows = (dict(zip(header.split(), line.rstrip("\n").split("\t"), strict=True)) for line in lines)
+        kept = [
+            line
+            for line, row in zip(lines, rows, strict=True)
+            if ("recording" not in row or row["recording"] in recordings)
+            and ("term" not in row or terms is None or row["term"] in terms)
+        ]
+        (folder / table).write_text(header + "".join(kept))
+    return folder
+
+
+def lost_terms(split: Path, whisper: Path) -> set[str]:
+    """The spoken terms that Whisper never spells."""
+    documents = (orjson.loads(path.read_bytes()) for path in whisper.iterdir())
+    written = {fold(token["text"]) for document in documents for token in document["outputs"][0]["tokens"]}
+    spoken = {line.split("\t")[0] for line in (split / "occurrences.tsv").read_text().splitlines()[1:]}
+    return {term for term in spoken if fold(term) not in written}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser()
+    parser.add_argument("--model", default="openai/whisper-tiny")
+    parser.add_argument("--every", type=int, default=1, metavar="N", help="use every Nth recording")
+    options = parser.parse_args()
+    audio = sorted((TEST / "audio").iterdir())[:: options.every]
+    recordings = [path.stem for path in audio]
+    out = CACHE / "whisper" / Path(options.model).name
+    if failures := transcribe(audio, out, choose_recognizers(["whisper"], whisper_model=options.model)):
+        sys.exit("\n".join(failures))
+    sources = recognizer_folders("test") | {"whisper": out / "whisper"}
+
+    with TemporaryDirectory() as scratch:
+        root = Path(scratch)
+        for name, source in sources.items():
+            (root / name).mkdir()
+            for recording in recordings:
+                shutil.copy(source / f"{recording}.json", root / name)
+        split = write_split(root / "all", recordings)
+        lost = lost_terms(split, root / "whisper")
+        lost_split = write_split(root / "lost", recordings, lost)
+        title = f"F (%) of {options.model} on {len(recordings)} recordings. It never spells {len(lost)} spoken terms"
+        print_header(title, "Recognizers", "Ranking", "iv", "oov", "Never spelled")
+        for ranking in ("distance", "model"):
+            for others in COMPANIONS:
+                folders = [root / name for name in ("whisper", *others)]
+                scores, on_lost = (measure(folders, (), ["--ranking", ranking], part) for part in (split, lost_split))
+                print_row(", ".join(("whisper", *others)), ranking, scores.iv, scores.oov, on_lost.overall)
+
+
+if __name__ == "__main__":
+    main()

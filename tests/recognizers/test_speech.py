@@ -1,0 +1,136 @@
+"""The real recognizers, on speech from eSpeak NG."""
+
+import json
+import sys
+
+import numpy as np
+import pytest
+
+from indexer.formats.native import from_json
+from indexer.recognizers.adaptation import adapt
+from indexer.recognizers.choosing import choose_recognizers
+from indexer.recognizers.features import adapted_utterances
+from indexer.recognizers.media import inspect
+from indexer.recognizers.passages import Passage
+from tests.recognizers.sounds import RATE, VOICE_RATE, babble, save, speak
+
+NAME = "Shamberlisky"
+BEFORE, AFTER = "Yesterday we walked by the river with", "and talked about the price of the old house."
+
+
+@pytest.fixture(scope="module")
+def talk(tmp_path_factory):
+    """An MP3, and when the name is said in it."""
+    parts = [np.zeros(2 * VOICE_RATE, np.int16), *(np.trim_zeros(speak(text)) for text in (BEFORE, NAME, AFTER))]
+    ends = np.cumsum([len(part) for part in parts]) / VOICE_RATE
+    path = save(tmp_path_factory.mktemp("audio") / "walk.mp3", np.concatenate(parts), rate=VOICE_RATE)
+    return path, ends[1], ends[2]
+
+
+def read(path):
+    return from_json(json.loads(path.read_text()), str(path))
+
+
+def test_an_invented_name_is_found(saidwhen, talk, tmp_path):
+    audio, start, end = talk
+    heard = tmp_path / "heard"
+    assert saidwhen("transcribe", audio, "--out", heard, "--workers", 1).status == 0
+    assert NAME.lower() not in (heard / "word" / "walk.json").read_text()
+    indexed = saidwhen("index", heard)
+    assert indexed.status == 0
+    assert all(name in indexed.out for name in ("word", "syllable", "word-syllable", "fragment"))
+    header, *rows = (line.split("\t") for line in saidwhen("search", NAME, "--format", "tsv").out.splitlines())
+    (hit,) = (dict(zip(header, row, strict=True)) for row in rows)
+    assert hit["recording"] == "walk"
+    assert (float(hit["start"]), float(hit["end"])) == pytest.approx((start, end), abs=0.5)
+
+
+def test_own_models_give_scores_rivals_and_five_paths(saidwhen, talk, tmp_path):
+    (tmp_path / "text.txt").write_text(f"{BEFORE} {NAME} {AFTER}\n{BEFORE}\n{AFTER}\nA walk, a talk or an older mouse")
+    assert saidwhen("build-models", tmp_path / "text.txt", "--out", tmp_path / "models").status == 0
+    options = "--models", tmp_path / "models", "--out", tmp_path, "--nbest", 5, "--recognizers", "Word, word-syllable"
+    assert saidwhen("transcribe", talk[0].parent, *options).status == 0
+
+    (name,) = (token for token in read(tmp_path / "word" / "walk.json")[0].tokens if token.text == NAME.lower())
+    assert (name.start, name.end) == pytest.approx(talk[1:], abs=0.2)
+    paths = read(tmp_path / "word-syllable" / "walk.json")
+    assert [path.rank for path in paths] == [1, 2, 3, 4, 5]
+    assert len({tuple(token.text for token in path.tokens) for path in paths}) > 1
+    assert {"yesterday", "B_ER"} <= {token.text for token in paths[0].tokens}
+    assert any(token.alternatives for token in paths[0].tokens)
+    for token in paths[0].tokens:
+        assert token.phonemes
+        assert token.lm_score < 0
+        assert token.confidence + sum(rival.confidence for rival in token.alternatives) == pytest.approx(1, abs=0.1)
+    assert all(token.acoustic_score < 0 for token in paths[0].tokens[:-1])
+
+    (tmp_path / "models" / "word.arpa.xz").write_bytes(b"damaged")
+    ran = saidwhen("transcribe", talk[0], *options)
+    assert ran.status == 1
+    assert "word.arpa.xz: damaged" in ran.err
+
+
+def test_adaptation_undoes_much_of_a_distortion(talk):
+    _, passage = next(inspect(talk[0]).passages())
+    clean = np.concatenate([utterance.cepstra for utterance in adapted_utterances(passage)])
+    distorted = clean * np.linspace(0.7, 1.4, 13, dtype=np.float32) + 3
+    assert np.abs(adapt(distorted) - clean).mean() < np.abs(distorted - clean).mean() * 0.7
+
+
+@pytest.mark.parametrize(
+    "samples",
+    [babble(0.01), babble(0.05), babble(0.3), np.full(RATE, 20_000, np.int16), np.pad(babble(0.02), RATE)],
+    ids=["one frame", "five frames", "a blip", "constant", "a click"],
+)
+def test_scraps_of_sound_do_no_harm(samples):
+    (recognizer,) = choose_recognizers(["syllable"])
+    first, second = recognizer.recognize(Passage(100, samples), 2)
+    assert all(1 <= token.start < token.end <= 1 + len(samples) / RATE for token in first + second)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--recognizers", "word,phone"], "no recognizer 'phone'"),
+        (["--recognizers", ","], "Choose from"),
+        (["--models", "absent"], "saidwhen build-models"),
+        (["--whisper-model", "openai/whisper-tiny"], "not among the recognizers"),
+    ],
+)
+def test_bad_options_are_explained(saidwhen, talk, tmp_path, options, message):
+    ran = saidwhen("transcribe", talk[0], "--out", tmp_path / "heard", *options)
+    assert ran.status == 1
+    assert message in ran.err
+
+
+@pytest.mark.parametrize(
+    ("module", "recognizer", "extra"),
+    [("av", "word", "audio"), ("pocketsphinx", "word", "audio"), ("faster_whisper", "whisper", "whisper")],
+)
+def test_a_missing_extra_is_named(saidwhen, talk, tmp_path, monkeypatch, module, recognizer, extra):
+    monkeypatch.setitem(sys.modules, module, None)
+    ran = saidwhen("transcribe", talk[0], "--out", tmp_path / "heard", "--recognizers", recognizer)
+    assert ran.status == 1
+    assert f".[{extra}]" in ran.err
+
+
+def test_whisper_times_its_words(saidwhen, talk, tmp_path):
+    pytest.importorskip("faster_whisper", reason="needs the `whisper` extra")
+    options = "--recognizers", "whisper", "--whisper-model", "openai/whisper-tiny"
+    ran = saidwhen("transcribe", talk[0], "--out", tmp_path, *options)
+    if "can't be had from Hugging Face" in ran.err:
+        pytest.skip("openai/whisper-tiny can't be downloaded here")
+    assert ran.status == 0
+    words = {token.text.strip(".,").lower(): token for token in read(tmp_path / "whisper" / "walk.json")[0].tokens}
+    assert words["yesterday"].start == pytest.approx(2, abs=0.5)
+    assert words["with"].end == pytest.approx(talk[1], abs=0.5)
+    assert words["price"].start > talk[2]
+
+
+def test_a_folder_that_is_not_a_whisper_model_is_named(saidwhen, talk, tmp_path):
+    pytest.importorskip("faster_whisper", reason="needs the `whisper` extra")
+    for name in ("tokenizer.json", "model.safetensors"):
+        (tmp_path / name).write_text("{}")
+    ran = saidwhen("transcribe", talk[0], "--out", tmp_path, "--recognizers", "whisper", "--whisper-model", tmp_path)
+    assert ran.status == 1
+    assert f"{tmp_path}: not a Whisper model" in ran.err
