@@ -41,7 +41,7 @@ def spot(
     only: Sequence[str] = (),
     weaker: bool = False,
     topic: str | None = None,
-    page: slice = slice(None),  # noqa: B008
+    page: slice = slice(None),
     on_progress: Progress = no_progress,
 ) -> Spots:
     """Recording after recording, each one's best topic first. For one `topic`, its best recording comes first."""

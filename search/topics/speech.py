@@ -27,6 +27,10 @@ class Path(NamedTuple):
     bins: Ints
     """Where each phoneme is in the block."""
 
+    @classmethod
+    def joined(cls, paths: Sequence["Path"]) -> "Path":
+        return cls(*(np.concatenate(field) for field in zip(*paths, strict=True)))
+
 
 @lru_cache(maxsize=10_000)
 def phoneme_code(language: str, phoneme: str) -> int:
@@ -53,8 +57,7 @@ class Speech:
 
     def best_path(self) -> Path:
         """What most recognizers heard in each bin."""
-        paths = [self.path(network, self.consensus(network)) for network in self.networks]
-        return Path(*(np.concatenate(field) for field in zip(*paths, strict=True)))
+        return Path.joined([self.path(network, self.consensus(network)) for network in self.networks])
 
     def consensus(self, network: int) -> Ints:
         return _consensus(self.block.cells_of(network), len(self.block.members[network].recognizers))
@@ -67,9 +70,9 @@ class Speech:
         codes = _codes(self.language, tuple(self.block.symbols))[cells[spoken]]
         return Path(codes, np.diff(stretches[spoken], prepend=-1) > 0, origin + spoken)
 
-    def spell(self, codes: Ints) -> list[str]:
+    def spell(self, codes: Iterable[int]) -> list[str]:
         names = {phoneme_code(self.language, name): name for name in self.block.symbols}
-        return [names[code] for code in codes.tolist()]
+        return [names[int(code)] for code in codes]
 
 
 def speeches_of(scopes: Iterable[Scope]) -> dict[str, Speech]:

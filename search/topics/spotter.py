@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
+
+from numpy.typing import NDArray
 
 from indexer.arrays import Bools, Floats, Ints
 from search.topics.options import Options
@@ -14,6 +16,11 @@ Progress = Callable[[int, int], object]
 
 def no_progress(done: int, total: int) -> None:
     pass
+
+
+def part_of(on_progress: Progress, part: int, parts: int) -> Progress:
+    """Progress through one of several equal parts of a job."""
+    return lambda done, total: on_progress(round(100 * (part + done / total) / parts), 100)
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +47,7 @@ class Quotation(NamedTuple):
 class Learned(NamedTuple):
     """A trained method as data. The arrays hold numbers and hashes, and nothing that was said."""
 
-    arrays: Mapping[str, Ints | Floats]
+    arrays: Mapping[str, NDArray[Any]]
     quotations: Sequence[Quotation] = ()
     """Kept apart, so that they can leave with their recordings."""
 
@@ -57,11 +64,10 @@ class Clues(NamedTuple):
 
 
 class Spotter(Protocol):
-    def __init__(self, learned: Learned) -> None: ...
+    lexicon: int
+    """How many sequences it listens for."""
 
-    @property
-    def lexicon(self) -> int:
-        """How many sequences it listens for."""
+    def __init__(self, learned: Learned) -> None: ...
 
     def scores(self, speeches: Sequence[Speech]) -> Floats:
         """From 0 to 1, with a row for each speech and a column for each topic. Above a half means accepted."""

@@ -1,0 +1,31 @@
+"""CI-ngrams: sequences heard in several contexts, ranked by usefulness and matched exactly."""
+
+from collections.abc import Sequence
+
+from indexer.arrays import Floats
+from search.topics.sequences import Lexicon, Text, gather, in_several_contexts, repeats
+from search.topics.speech import Speech
+from search.topics.spotter import Clues, Learned, Lesson
+from search.topics.usefulness import Tally, fit_tally, select_by_usefulness
+
+
+def learn(lesson: Lesson) -> Learned:
+    text, options = Text.of(lesson.speeches), lesson.options
+    levels = (in_several_contexts(text, level) for level in repeats(text, options.longest, options.least_count))
+    lexicon, counts = gather(text, levels)
+    columns, tally = fit_tally(counts, lesson.about, select_by_usefulness, options.sequences, lesson.on_progress)
+    return Learned(lexicon.take(columns)._asdict() | tally._asdict())
+
+
+class ExactSpotter:
+    def __init__(self, learned: Learned) -> None:
+        self._lexicon = Lexicon(learned.arrays["keys"], learned.arrays["lengths"])
+        self._tally = Tally(learned.arrays["weights"], learned.arrays["thresholds"])
+        self.lexicon = len(self._lexicon.keys)
+
+    def scores(self, speeches: Sequence[Speech]) -> Floats:
+        return self._tally.scores(self._lexicon.count(Text.of(speeches)))
+
+    def clues(self, speech: Speech, topic: int) -> Clues:
+        text = Text.of([speech])
+        return self._lexicon.find(text).to_clues(text.path, self._tally.weights[topic])

@@ -1,0 +1,179 @@
+"""DP-ngrams: clusters of similar phoneme strings, each matched within some edits of its centroid."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from rapidfuzz import process
+from rapidfuzz.distance import Levenshtein
+from scipy import sparse
+
+from indexer.arrays import Bools, Floats, Ints
+from indexer.network import FIRST_SYMBOL
+from search.blocks.block import UNHEARD
+from search.scan import Matches, Track, find_matches
+from search.scan.matches import BREAK
+from search.scan.planes import empty_planes, mark_cells
+from search.topics.sequences import Counts, Found, Lexicon, Text, gather, in_several_contexts, repeats
+from search.topics.speech import Speech, phoneme_code
+from search.topics.spotter import Clues, Learned, Lesson, Quotation, part_of
+from search.topics.usefulness import (
+    Selector,
+    Tally,
+    fit_tally,
+    most_useful,
+    select_by_error_rate,
+    select_by_usefulness,
+    usefulness,
+)
+
+SHORTEST = 6
+PHONEMES_PER_EDIT = 5
+STRINGS_PER_TOPIC = 1500
+CLUSTERS_PER_TOPIC = 500
+QUOTED_EXAMPLES = 5
+
+String = tuple[int, ...]
+"""Phoneme codes."""
+
+
+def learn_by_usefulness(lesson: Lesson) -> Learned:
+    return _learn(lesson, select_by_usefulness)
+
+
+def learn_by_error_rate(lesson: Lesson) -> Learned:
+    return _learn(lesson, select_by_error_rate)
+
+
+def cluster(strings: Sequence[String], counts: Sequence[float]) -> Iterator[int]:
+    """The position of each cluster's centroid.
+
+    The first string that is in no cluster takes all free ones within its permissible distance. The centroid is the
+    member with the least sum of distances to the members' occurrences.
+    """
+    letters = {code: chr(number) for number, code in enumerate({code for string in strings for code in string})}
+    spelled = ["".join(letters[code] for code in string) for string in strings]
+    distances = process.cdist(spelled, spelled, scorer=Levenshtein.distance, dtype=np.uint8)
+    free, weights = np.ones(len(strings), np.bool_), np.array(counts)
+    for leader, string in enumerate(strings):
+        if free[leader]:
+            members = np.flatnonzero(free & (distances[leader] <= len(string) // PHONEMES_PER_EDIT))
+            free[members] = False
+            yield int(members[(distances[np.ix_(members, members)] @ weights[members]).argmin()])
+
+
+class Scanner:
+    """The search's own scan, over a text."""
+
+    def __init__(self, text: Text) -> None:
+        codes, symbols = np.unique(text.path.codes, return_inverse=True)
+        self._numbers = {code: number for number, code in enumerate(codes.tolist(), FIRST_SYMBOL)}
+        count = FIRST_SYMBOL + len(codes)
+        cells = (symbols + FIRST_SYMBOL).astype(np.min_scalar_type(count))
+        self._planes = empty_planes(count, len(cells))
+        mark_cells(self._planes, cells.reshape(-1, 1), 0)
+        offsets = np.array([0, len(cells)])
+        arrays = cells, (text.path.breaks * BREAK).astype(np.uint8), offsets, offsets, np.array([1])
+        # Like a block's, so that the scan is not compiled a second time.
+        for array in (*arrays, self._planes):
+            array.setflags(write=False)
+        self._track = Track(*arrays, count)
+
+    def find(self, centroid: String, edits: int) -> Matches:
+        query = np.array([self._numbers.get(code, UNHEARD) for code in centroid], np.int64)
+        return find_matches(self._track, self._planes, query, edits, np.ones(1, np.bool_))
+
+
+class _Centroid(NamedTuple):
+    string: String
+    examples: Ints
+    """Some that have it exactly."""
+
+
+def _learn(lesson: Lesson, select: Selector) -> Learned:
+    text = Text.of(lesson.speeches)
+    centroids, scanner = _centroids(text, lesson), Scanner(text)
+    radii, columns = [], []
+    for done, (string, _) in enumerate(centroids):
+        part_of(lesson.on_progress, 0, 2)(done, len(centroids))
+        radius, column = _best_radius(text, scanner, string, lesson.about)
+        radii.append(radius)
+        columns.append(sparse.csc_array(column[:, None]))
+    table = sparse.hstack([sparse.csc_array((len(lesson.speeches), 0)), *columns], "csr")
+    counts = Counts(table, np.diff(text.offsets))
+    kept, tally = fit_tally(counts, lesson.about, select, lesson.options.sequences, part_of(lesson.on_progress, 1, 2))
+    quotations = [
+        Quotation(speech.recording, position, " ".join([speech.language, *speech.spell(centroids[column].string)]))
+        for position, column in enumerate(kept)
+        for speech in (lesson.speeches[example] for example in centroids[column].examples)
+    ]
+    return Learned(tally._asdict() | {"radii": np.array(radii, np.uint8)[kept]}, quotations)
+
+
+def _centroids(text: Text, lesson: Lesson) -> list[_Centroid]:
+    options = lesson.options
+    levels = repeats(text, options.longest, options.least_count)
+    shortest = min(SHORTEST, options.longest)
+    lexicon, counts = gather(
+        text, (in_several_contexts(text, level) for length, level in enumerate(levels, 1) if length >= shortest)
+    )
+    shortlists = [most_useful(row, STRINGS_PER_TOPIC) for row in usefulness(counts, lesson.about)]
+    strings = _spelled(text, lexicon, np.unique(np.concatenate(shortlists)))
+    totals, table = counts.table.sum(axis=0), counts.table.tocsc()
+    chosen = {
+        int(own[position])
+        for own in shortlists
+        for position in list(cluster([strings[column] for column in own], totals[own]))[:CLUSTERS_PER_TOPIC]
+    }
+    return [
+        _Centroid(strings[column], table.indices[table.indptr[column] : table.indptr[column + 1]][:QUOTED_EXAMPLES])
+        for column in sorted(chosen)
+    ]
+
+
+def _spelled(text: Text, lexicon: Lexicon, columns: Ints) -> dict[int, String]:
+    found = lexicon.take(columns).find(text)
+    once = found.take(np.unique(found.sequences, return_index=True)[1])
+    return {
+        int(columns[sequence]): tuple(text.path.codes[first : last + 1].tolist())
+        for first, last, sequence in zip(*once, strict=True)
+    }
+
+
+def _best_radius(text: Text, scanner: Scanner, centroid: String, about: Bools) -> tuple[int, Floats]:
+    """The permissible distance at which a cluster is most useful to some topic, and its counts at that distance."""
+    most = len(centroid) // PHONEMES_PER_EDIT
+    matches = scanner.find(centroid, most)
+    table = np.zeros((len(about), most + 1))
+    np.add.at(table, (text.recordings[matches.firsts], matches.edits), 1)
+    table = table.cumsum(axis=1)
+    radius = int(usefulness(Counts(sparse.csr_array(table), np.diff(text.offsets)), about).max(axis=0).argmax())
+    return radius, table[:, radius]
+
+
+class ApproximateSpotter:
+    def __init__(self, learned: Learned) -> None:
+        self._tally = Tally(learned.arrays["weights"], learned.arrays["thresholds"])
+        self._radii = learned.arrays["radii"].tolist()
+        # A centroid whose examples have all been deleted is gone, and matches nothing.
+        self._centroids: dict[int, String] = {}
+        for _, position, phonemes in learned.quotations:
+            language, *names = phonemes.split(" ")
+            self._centroids[position] = tuple(phoneme_code(language, name) for name in names)
+        self.lexicon = len(self._centroids)
+
+    def scores(self, speeches: Sequence[Speech]) -> Floats:
+        text = Text.of(speeches)
+        return self._tally.scores(text.count(self._find(text, self._tally.weights.any(axis=0)), len(self._radii)))
+
+    def clues(self, speech: Speech, topic: int) -> Clues:
+        text, weights = Text.of([speech]), self._tally.weights[topic]
+        return self._find(text, weights > 0).to_clues(text.path, weights)
+
+    def _find(self, text: Text, wanted: Bools) -> Found:
+        scanner, parts = Scanner(text), []
+        for position, centroid in self._centroids.items():
+            if wanted[position]:
+                firsts, lasts, _ = scanner.find(centroid, self._radii[position])
+                parts.append(Found(firsts, lasts, np.full(len(firsts), position)))
+        return Found.joined(parts)

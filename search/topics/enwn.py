@@ -1,0 +1,142 @@
+"""The Euclidean nearest wrong neighbour method: a recording belongs to the topic whose frequencies are nearest."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from indexer.arrays import Bools, Floats, Ints
+from search.topics.options import Options, Weighting
+from search.topics.pruning import removal_order
+from search.topics.sequences import Counts, Lexicon, Text, gather, repeats
+from search.topics.speech import Speech
+from search.topics.splits import folds, with_background
+from search.topics.spotter import Clues, Learned, Lesson
+from search.topics.usefulness import log_ratios
+
+HELD_OUT_ONE_IN = 5
+SHARES_TRIED = np.arange(100, 0, -1) / 100
+
+
+class View(NamedTuple):
+    """The examples as one run of the pruning sees them. Only plain N-way pruning serves every topic in one run."""
+
+    classes: Bools
+    interest: Bools | None
+    """The examples of the topic of interest, if usefulness is to weigh the frequencies."""
+
+    def rows(self, chosen: Bools) -> "View":
+        return View(self.classes[chosen], None if self.interest is None else self.interest[chosen])
+
+    def weights(self, counts: Counts, weighting: Weighting) -> Floats:
+        """A frequency times its weight is the sequence's usefulness in that recording, or 0 if that is negative."""
+        if self.interest is None:
+            return np.ones(counts.table.shape[1])
+        (ratios,) = log_ratios(counts, self.interest[:, None])
+        return np.abs(ratios) if weighting is Weighting.SYMMETRIC else np.maximum(ratios, 0)
+
+
+def learn_original(lesson: Lesson) -> Learned:
+    return _learn(lesson, _prune_until_negative)
+
+
+def learn_extended(lesson: Lesson) -> Learned:
+    return _learn(lesson, _prune_to_held_out_size)
+
+
+def _learn(lesson: Lesson, prune: Callable[[Counts, View, Options], Floats]) -> Learned:
+    text, about, options = Text.of(lesson.speeches), lesson.about, lesson.options
+    lexicon, counts = gather(text, repeats(text, options.longest, options.least_count))
+    classes, is_weighted = with_background(about), options.weighting is not Weighting.NONE
+    views = [
+        View(np.column_stack([inside, ~inside]) if options.two_way else classes, inside if is_weighted else None)
+        for inside in (about.T if options.two_way or is_weighted else about.T[:1])
+    ]
+    centres = counts.pooled(np.column_stack([about, ~about]) if options.two_way else classes)
+    weights = np.zeros((len(views), len(lexicon.keys)))
+    for done, view in enumerate(views):
+        lesson.on_progress(done, len(views))
+        weights[done] = prune(counts, view, options)
+    kept = weights.any(axis=0)
+    return Learned(
+        lexicon.take(kept)._asdict()
+        | {"weights": weights[:, kept].astype(np.float32), "centres": centres[:, kept].astype(np.float32)}
+        | {"topics": np.array(about.shape[1]), "two_way": np.array(options.two_way), "initial": np.array(len(kept))}
+    )
+
+
+def _weighted(counts: Counts, weights: Floats) -> Counts:
+    return Counts(counts.table @ sparse.diags_array(weights), counts.lengths)
+
+
+def _order(counts: Counts, classes: Bools, keep: int, early: bool = False) -> Ints:
+    most = max(0, counts.table.shape[1] - max(keep, 1))
+    return removal_order(counts.frequencies(), counts.pooled(classes), classes, most, early)
+
+
+def _prune_until_negative(counts: Counts, view: View, options: Options) -> Floats:
+    weights = view.weights(counts, options.weighting)
+    weights[_order(_weighted(counts, weights), view.classes, 1, early=True)] = 0
+    return weights
+
+
+def _prune_to_held_out_size(counts: Counts, view: View, options: Options) -> Floats:
+    weights = view.weights(counts, options.weighting)
+    keep = round(_best_share(counts, view, options) * len(weights))
+    weights[_order(_weighted(counts, weights), view.classes, keep)] = 0
+    return weights
+
+
+def _best_share(counts: Counts, view: View, options: Options) -> float:
+    """The share of the lexicon with which the fewest held-out examples are nearest to a wrong topic."""
+    held = folds(view.classes, HELD_OUT_ONE_IN) == 0
+    counts = counts.columns(counts.rows(~held).table.sum(axis=0) >= options.least_count)
+    counts = _weighted(counts, view.rows(~held).weights(counts.rows(~held), options.weighting))
+    size, training, truth = counts.table.shape[1], view.classes[~held], view.classes[held]
+    order = _order(counts.rows(~held), training, round(SHARES_TRIED[-1] * size))
+    centres, frequencies = counts.rows(~held).pooled(training), counts.rows(held).frequencies().tocsc()
+
+    def part(columns: Ints | slice) -> Floats:
+        return (centres[:, columns] ** 2).sum(axis=1) - 2 * (frequencies[:, columns] @ centres[:, columns].T)
+
+    # Each class counts the same, or a pooled background would outvote its topic.
+    costs = (truth / np.maximum(truth.sum(axis=0), 1)).max(axis=1)
+    distances, errors = part(slice(None)), []
+    for going in np.split(order, size - np.round(SHARES_TRIED[:-1] * size).astype(np.int64)):
+        distances -= part(going)
+        errors.append(costs @ ~truth[np.arange(len(truth)), distances.argmin(axis=1)])
+    return float(np.median(SHARES_TRIED[np.isclose(errors, min(errors))]))
+
+
+class EuclideanSpotter:
+    def __init__(self, learned: Learned) -> None:
+        arrays = learned.arrays
+        self._lexicon = Lexicon(arrays["keys"], arrays["lengths"])
+        self._weights, self._centres = arrays["weights"].astype(np.float64), arrays["centres"].astype(np.float64)
+        self._topics, self._two_way = int(arrays["topics"]), bool(arrays["two_way"])
+        self.lexicon = len(self._lexicon.keys)
+
+    def scores(self, speeches: Sequence[Speech]) -> Floats:
+        """S(C, F) / (S(C, T) + S(C, F)), with F the nearest class other than the topic T."""
+        frequencies = self._lexicon.count(Text.of(speeches)).frequencies()
+        scores = np.empty((len(speeches), self._topics))
+        for topic in range(self._topics):
+            if topic < len(self._weights):
+                scales, centres = self._weights[topic] ** 2, self._centres
+                own = frequencies.power(2) @ scales
+                distances = own[:, None] + centres**2 @ scales - 2 * (frequencies @ (centres * scales).T)
+                distances = np.maximum(distances, 1e-30)
+            wrong = distances[:, self._rivals(topic)].min(axis=1)
+            scores[:, topic] = wrong / (distances[:, topic] + wrong)
+        return scores
+
+    def clues(self, speech: Speech, topic: int) -> Clues:
+        """A sequence speaks for a topic by how far its frequency there is above that in any rival."""
+        own, rival = self._centres[topic], self._centres[self._rivals(topic)].max(axis=0)
+        weights = self._weights[topic % len(self._weights)] * (own - rival) / np.sqrt(own + rival + 1e-30)
+        text = Text.of([speech])
+        return self._lexicon.find(text).to_clues(text.path, weights)
+
+    def _rivals(self, topic: int) -> Ints:
+        return np.array([self._topics + topic]) if self._two_way else np.delete(np.arange(len(self._centres)), topic)

@@ -1,0 +1,88 @@
+"""Decision trees whose questions are "is f(c) < k?"."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from indexer.arrays import Bools, Floats, to_offsets
+from search.topics.sequences import Lexicon, Text, gather, repeats
+from search.topics.speech import Speech
+from search.topics.splits import with_background
+from search.topics.spotter import Clues, Learned, Lesson
+
+LEAST_IN_LEAF = 2
+LEAF = -1
+
+
+def learn(lesson: Lesson) -> Learned:
+    """The nodes of one tree, or of a tree for each topic, end to end. A tree scores 0 for the topics of other trees."""
+    text, about = Text.of(lesson.speeches), lesson.about
+    lexicon, counts = gather(text, repeats(text, lesson.options.longest, lesson.options.least_count))
+    frequencies, topics = counts.frequencies(), about.shape[1]
+    trees = []
+    if lesson.options.two_way:
+        for topic, inside in enumerate(about.T):
+            lesson.on_progress(topic, topics)
+            tree = _grow(frequencies, np.column_stack([inside, ~inside]))
+            trees.append(tree | {"shares": tree["shares"][:, :1] * (np.arange(topics) == topic)})
+    else:
+        tree = _grow(frequencies, with_background(about))
+        trees.append(tree | {"shares": tree["shares"][:, :topics]})
+    offsets = to_offsets([len(tree["questions"]) for tree in trees])
+    nodes = {name: np.concatenate([tree[name] for tree in trees]) for name in trees[0]}
+    nodes["children"] += np.repeat(offsets[:-1], np.diff(offsets))[:, None]
+    asks = nodes["questions"] != LEAF
+    columns, nodes["questions"][asks] = np.unique(nodes["questions"][asks], return_inverse=True)
+    return Learned(lexicon.take(columns)._asdict() | nodes | {"roots": offsets[:-1]})
+
+
+def _grow(frequencies: Any, classes: Bools) -> dict[str, NDArray[Any]]:
+    from sklearn.tree import DecisionTreeClassifier
+
+    rows, columns = np.nonzero(classes)
+    samples = frequencies[rows].astype(np.float32)
+    samples.indices, samples.indptr = samples.indices.astype(np.int32), samples.indptr.astype(np.int32)
+    grown = DecisionTreeClassifier(min_samples_leaf=LEAST_IN_LEAF, random_state=0).fit(samples, columns)
+    tree = grown.tree_
+    shares = np.zeros((tree.node_count, classes.shape[1]))
+    shares[:, grown.classes_] = tree.value[:, 0]
+    # One more example, spread as all are, so that a large pure leaf outranks a small one.
+    sizes = tree.n_node_samples[:, None]
+    return {
+        "questions": np.where(tree.children_left < 0, LEAF, tree.feature),
+        "limits": tree.threshold,
+        "children": np.column_stack([tree.children_left, tree.children_right]),
+        "shares": (sizes * shares + shares[0]) / (sizes + 1),
+    }
+
+
+class TreeSpotter:
+    def __init__(self, learned: Learned) -> None:
+        arrays = learned.arrays
+        self._lexicon = Lexicon(arrays["keys"], arrays["lengths"])
+        self._roots, self._questions, self._limits = arrays["roots"], arrays["questions"], arrays["limits"]
+        self._children, self._shares = arrays["children"], arrays["shares"]
+        self.lexicon = len(self._lexicon.keys)
+
+    def scores(self, speeches: Sequence[Speech]) -> Floats:
+        frequencies = self._lexicon.count(Text.of(speeches)).frequencies().toarray()
+        scores = np.zeros((len(speeches), self._shares.shape[1]))
+        for root in self._roots:
+            nodes = np.full(len(speeches), root)
+            while len(rows := np.flatnonzero(self._questions[nodes] != LEAF)):
+                at = nodes[rows]
+                is_common = frequencies[rows, self._questions[at]] > self._limits[at]
+                nodes[rows] = self._children[at, is_common.astype(np.int64)]
+            scores += self._shares[nodes]
+        return scores
+
+    def clues(self, speech: Speech, topic: int) -> Clues:
+        """A sequence speaks for a topic by as much as hearing it often raises the topic's share."""
+        asks = self._questions != LEAF
+        rare, common = self._shares[self._children[asks], topic].T
+        weights = np.zeros(self.lexicon)
+        np.maximum.at(weights, self._questions[asks], common - rare)
+        text = Text.of([speech])
+        return self._lexicon.find(text).to_clues(text.path, weights)
