@@ -52,6 +52,9 @@ def survey(paths: Sequence[Path]) -> Survey:
     walk = _Walk()
     for path in paths:
         walk.add(path)
+    folders_read = {entry.folder for entry in walk.entries.values()}
+    alone = [path for path in walk.named_side_files if _absolute(path.parent) not in folders_read]
+    walk.found.failures += [f"{path}: {_SIDE_FILE}. Name that output too, or rename this file" for path in alone]
     collections = _collections(walk.named_folders)
     groups: dict[tuple[str, Path], list[Entry]] = defaultdict(list)
     for entry in walk.entries.values():
@@ -86,6 +89,7 @@ class _Walk:
         self.found = Survey()
         self.entries: dict[tuple[Path, str], Entry] = {}
         self.named_folders: list[Path] = []
+        self.named_side_files: list[Path] = []
         self._visited: set[Path] = set()
         self._companions: dict[Path, tuple[Path, ...]] = {}
 
@@ -98,7 +102,7 @@ class _Walk:
             elif names.extension(path.name) in names.MEDIA:
                 self.found.media.append(path)
             elif is_companion(path.name):
-                self.found.skipped.append(Skipped(path, _SIDE_FILE))
+                self.named_side_files.append(path)
             else:
                 self.named_folders.append(_absolute(path.parent))
                 self._add_file(path, named=True)

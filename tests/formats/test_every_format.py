@@ -121,6 +121,8 @@ def test_escapes_can_not_smuggle_in_nuls_or_lone_surrogates():
         ("今日はいい天気です。", "今日はいい天気です。"),
         ("In 2023, revenue was $4.5 million, up 12%.", "In 2023, revenue was $4.5 million, up 12%."),
         ("Ann:\tGood morning to you\nBob:\tGood morning", "Ann: Good morning to you Bob: Good morning"),
+        ("नमस्ते, आप कैसे हैं?", "नमस्ते, आप कैसे हैं?"),
+        ("¿Qué tal? «Muy bien».", "¿Qué tal? «Muy bien»."),
         ("K_AE_T S_AE_T", "K_AE_T S_AE_T"),
         ("[00:01] Hi\n[00:05] Bye", "Hi Bye"),
     ],

@@ -97,6 +97,9 @@ def test_a_kaldi_data_folder(read):
     assert read({"in/text": files["in/text"], "in/segments": files["in/segments"]}, "in/text") == [("call", ["in"])]
     assert read(files) == [("call", ["in"])]
     assert read.skipped.keys() == {"utt2spk", "wav.scp"}
+    assert read({}, "in/segments") == []
+    assert "side file" in read.failures[0]
+    assert (read({}, "in/segments", "in/text"), read.failures) == ([("call", ["in"])], [])
     assert read.deliveries[0].transcripts[0].tokens[0].start == 1
 
 
