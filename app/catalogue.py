@@ -10,6 +10,7 @@ from sqlalchemy import Connection, RowMapping, func, select
 
 from app.store import recordings, schema
 from app.store.database import Database
+from indexer.oov.regions import likely_regions
 from indexer.recipe import Selection, Unit
 from indexer.transcript import Kind
 
@@ -23,7 +24,7 @@ class Output(BaseModel):
     reference: bool = Field(description="Whether the others on its channel were aligned to it.")
 
 
-class Recording(BaseModel):
+class Summary(BaseModel):
     id: str = Field(examples=["call1"])
     language: str = Field(examples=["en"])
     selection: Selection
@@ -36,9 +37,21 @@ class Recording(BaseModel):
     outputs: list[Output]
 
 
+class OovRegion(BaseModel):
+    channel: str = Field(examples=["1"])
+    start: float = Field(examples=[12.4])
+    end: float = Field(examples=[13.15])
+    score: float = Field(description="The probability that an unknown word was spoken here.", examples=[0.82])
+    text: str = Field(description="What the reference recognizer wrote.", examples=["site Eva"])
+
+
+class Recording(Summary):
+    oov_regions: list[OovRegion] = Field(description="Names and terms that the transcript probably got wrong.")
+
+
 class RecordingList(BaseModel):
     total: int
-    recordings: list[Recording]
+    recordings: list[Summary]
 
 
 class Size(BaseModel):
@@ -70,9 +83,29 @@ def list_recordings(database: Database, offset: int, limit: int) -> RecordingLis
         return RecordingList(total=total, recordings=_described(connection, rows))
 
 
-def describe(database: Database, recording: str) -> Recording:
+def recording_ids(database: Database, named: Sequence[str] | None = None) -> list[str]:
+    """Those that are named, which must exist, or else all."""
+    with database.read() as connection:
+        if named:
+            return [recordings.require(connection, name)["id"] for name in dict.fromkeys(named)]
+        return list(connection.scalars(select(schema.recordings.c.id).order_by(schema.recordings.c.id)))
+
+
+def summarize(database: Database, recording: str) -> Summary:
+    """All that can be said of a recording without reading its networks."""
     with database.read() as connection:
         return _described(connection, [recordings.require(connection, recording)])[0]
+
+
+def describe(database: Database, recording: str) -> Recording:
+    with database.read() as connection:
+        row = recordings.require(connection, recording)
+        regions = [
+            OovRegion(channel=network.channel, **region._asdict())
+            for _, network in recordings.read_networks(connection, schema.recordings.c.key == row["key"])
+            for region in likely_regions(network)
+        ]
+        return Recording(**dict(_described(connection, [row])[0]), oov_regions=regions)
 
 
 def index_size(database: Database) -> IndexSize:
@@ -90,7 +123,7 @@ def index_size(database: Database) -> IndexSize:
     )
 
 
-def _described(connection: Connection, rows: Sequence[RowMapping]) -> list[Recording]:
+def _described(connection: Connection, rows: Sequence[RowMapping]) -> list[Summary]:
     table = schema.outputs
     outputs = defaultdict(list)
     chosen = select(table).where(table.c.recording.in_([row["key"] for row in rows])).order_by(table.c.position)
@@ -101,7 +134,7 @@ def _described(connection: Connection, rows: Sequence[RowMapping]) -> list[Recor
         for own in outputs[row["key"]]:
             own["reference"] = own["rank"] == 1 and references.get(own["channel"]) == own["recognizer"]
     return [
-        Recording(
+        Summary(
             **row,
             selection=row["recipe"]["selection"],
             unit=row["recipe"]["unit"],

@@ -1,22 +1,26 @@
 """A recording's transcripts in, its selected networks out."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
-from indexer.alignment import Alignment, align, to_network
+from indexer.alignment import Alignment, align
+from indexer.alignment.combine import count_arcs
 from indexer.alignment.likeness import strangers
 from indexer.arrays import Floats, Ints
 from indexer.errors import InputError, OutputError
 from indexer.languages import get_language
 from indexer.network import Network
-from indexer.recipe import UNITS, Recipe, Selection, Unit
+from indexer.oov import Evidence, shipped_classifier
+from indexer.recipe import Recipe
+from indexer.selection import select
 from indexer.transcript import Transcript
 
-# Raise it whenever the same transcripts would give another network: stored networks are then rebuilt.
-VERSION = 1
+# Raise it whenever the same transcripts would give another network, as under a new shipped classifier or default
+# threshold: stored networks are then rebuilt.
+VERSION = 2
 
 
 class Placed(NamedTuple):
@@ -45,12 +49,11 @@ def build(transcripts: Sequence[Transcript], recipe: Recipe, unchecked: set[str]
 
     The `unchecked` recognizers are refused if they plainly heard other speech than the rest.
     """
-    if recipe.selection not in (Selection.AUTO, Selection.NONE):
-        raise InputError(f"The selection `{recipe.selection}` is not available. Use `auto` or `none`.")
     language = get_language(recipe.language)
     built = []
     for channel in sorted({transcript.channel for transcript in transcripts}):
-        alignment = align([transcript for transcript in transcripts if transcript.channel == channel], language)
+        outputs = [transcript for transcript in transcripts if transcript.channel == channel]
+        alignment = align(outputs, language)
         if alignment is None:
             continue
         if unchecked and (odd := strangers(alignment, unchecked)):
@@ -58,9 +61,11 @@ def build(transcripts: Sequence[Transcript], recipe: Recipe, unchecked: set[str]
             # With no majority, there is no telling which of them belongs under this id.
             culprits = odd if len(rest) > len(odd) else odd + rest
             raise OutputError(f"The output of {', '.join(odd)} is not the same speech as that of {rest[0]}.", culprits)
-        unit = UNITS.index(recipe.unit or Unit.PHONEME)
-        network = to_network(alignment, np.full(len(alignment.utterances) - 1, unit, np.uint8))
-        built.append(Built(network, len(alignment.starts), int(network.arcs_per_bin().sum()), _placed(alignment)))
+        evidence = Evidence(alignment, outputs)
+        scores = (recipe.classifier or shipped_classifier()).scores(evidence)
+        network = select(alignment, scores, evidence.lineup, recipe)
+        network = replace(network, words=replace(network.words, oov_scores=np.rint(100 * scores).astype(np.uint8)))
+        built.append(Built(network, len(alignment.starts), count_arcs(alignment), _placed(alignment)))
     if not built:
         raise InputError(f"There is no speech to index: nothing in it can be pronounced in `{language.code}`.")
     return built

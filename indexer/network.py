@@ -51,6 +51,8 @@ class Words:
     """As written. The later spoken words of one written word, like `three` in `Q3`, have no text."""
     spellings: tuple[str, ...]
     """As spoken. Subwords have no spelling."""
+    oov_scores: Ints
+    """For each of the reference's words, the probability in percent that it lies in an unknown word."""
 
     def of(self, source: int) -> slice:
         return slice(self.offsets[source], self.offsets[source + 1])
@@ -97,11 +99,15 @@ class Network:
         return self.units[owners(self.utterances)]
 
     def arcs_per_bin(self) -> Ints:
-        """Epsilon arcs included."""
-        ordered = np.sort(self.cells, axis=1)
-        is_new = np.diff(ordered, axis=1, prepend=ABSENT) != 0
-        return np.count_nonzero(is_new & (ordered >= EPSILON), axis=1)
+        return arcs_per_bin(self.cells)
 
     def after_silence(self) -> Bools:
         """The bins that no hit may reach from the bin before."""
         return np.concatenate([[True], self.starts[1:] - self.ends[:-1] > LONG_SILENCE_TICKS])
+
+
+def arcs_per_bin(cells: Ints) -> Ints:
+    """Epsilon arcs included."""
+    ordered = np.sort(cells, axis=1)
+    is_new = np.diff(ordered, axis=1, prepend=ABSENT) != 0
+    return np.count_nonzero(is_new & (ordered >= EPSILON), axis=1)

@@ -39,7 +39,7 @@ def pack_network(network: Network) -> PackedNetwork:
             {"texts": words.texts, "spellings": words.spellings},
             {"offsets": words.offsets, "entries": words.entries, "confidences": words.confidences}
             | {"gaps": words.first_bins - np.append(0, words.last_bins[:-1])}
-            | {"lengths": words.last_bins - words.first_bins},
+            | {"lengths": words.last_bins - words.first_bins, "oov_scores": words.oov_scores},
         ),
     )
 
@@ -69,6 +69,7 @@ def unpack_network(packed: PackedNetwork) -> Network:
             entries=words["entries"],
             texts=tuple(words["texts"]),
             spellings=tuple(words["spellings"]),
+            oov_scores=words["oov_scores"].astype(np.uint8),
         ),
     )
 

@@ -1,8 +1,12 @@
 """The choices behind a recording's networks."""
 
-from dataclasses import asdict, dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from indexer.oov import Classifier
 
 
 class Unit(StrEnum):
@@ -23,6 +27,18 @@ class Selection(StrEnum):
 
 
 @dataclass(frozen=True)
+class Thresholds:
+    arc_share: float
+    """The paper's N, for `arc` and `both`: the share of the words at each end of the OOV scores that may lose arcs."""
+    unit_threshold: float
+    """The paper's θ, for `unit` and `both`: an utterance whose scores are all under it is in syllables."""
+    auto_unit_threshold: float
+    """A word whose score is under it is in syllables."""
+    auto_arc_threshold: float
+    """A word whose score is under it loses its outvoted arcs."""
+
+
+@dataclass(frozen=True)
 class Recipe:
     """How a recording's networks are built. It is stored with the recording."""
 
@@ -30,10 +46,20 @@ class Recipe:
     selection: Selection = Selection.AUTO
     unit: Unit | None = None
     """Forces one unit throughout."""
+    thresholds: Mapping[str, float] = field(default_factory=dict)
+    """The fields of Thresholds that the user set."""
+    model: str | None = None
+    """The digest of the user's own classifier."""
+    classifier: "Classifier | None" = field(default=None, compare=False, repr=False)
+    """That classifier, which is stored apart. Without it, the shipped one is used."""
+
+    def with_classifier(self, classifier: "Classifier | None") -> "Recipe":
+        return replace(self, model=classifier.digest if classifier else None, classifier=classifier)
 
     def to_json(self) -> dict[str, Any]:
-        return asdict(self)
+        return {name: value for name, value in vars(self).items() if name != "classifier"}
 
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> "Recipe":
-        return cls(fields["language"], Selection(fields["selection"]), fields["unit"] and Unit(fields["unit"]))
+        known = cls(**fields)
+        return replace(known, selection=Selection(known.selection), unit=known.unit and Unit(known.unit))

@@ -1,22 +1,24 @@
 """The paper's ranking: the edit distance to any path through the network, divided by the query's length."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 import numpy as np
 
 from indexer.alignment.units import split
 from indexer.arrays import Floats, Ints
-from indexer.languages import Reading, get_language
+from indexer.languages import Phonemes, Reading, get_language
 from indexer.recipe import UNITS, Unit
-from search.blocks.block import UNIT_SHIFT
-from search.blocks.coarse import coarse_tracks
+from search.blocks.coarse import coarseness, syllable_edits
 from search.places import Places, Scope
 from search.query import phonemes_of
-from search.scan.matches import best_of, find_matches
+from search.scan.matches import Matches, best_of, find_matches
 
 # The threshold with the best F on Earnings-21's train split: python -m benchmarks.accuracy --split train
 ACCEPTED_DISTANCE = 0.15
 WEAKEST_DISTANCE = 1 / 3
+# Syllable accuracy over phoneme accuracy, which makes the two units' distances comparable.
+ACCURACY_RATIO = 0.95
 
 
 def rank_by_distance(scope: Scope, readings: Sequence[Reading], weaker: bool) -> Places:
@@ -25,7 +27,8 @@ def rank_by_distance(scope: Scope, readings: Sequence[Reading], weaker: bool) ->
     if len(found) > 1:
         best = best_of(found)
         firsts, lasts, distances = (np.concatenate(parts)[best] for parts in zip(*found, strict=True))
-    return Places(firsts, lasts, 1 - distances, distances <= ACCEPTED_DISTANCE, distances)
+    places = Places(firsts, lasts, 1 - distances, distances <= ACCEPTED_DISTANCE, distances)
+    return places if weaker or places.accepted.all() else places.take(places.accepted)
 
 
 def edits_within(distance: float, length: int) -> int:
@@ -34,19 +37,23 @@ def edits_within(distance: float, length: int) -> int:
 
 def _distances(scope: Scope, readings: Sequence[Reading], limit: float) -> Iterator[tuple[Ints, Ints, Floats]]:
     block, wanted = scope
-    tracks = coarse_tracks(block)
-    for phonemes in dict.fromkeys(map(phonemes_of, readings)):
-        edits = edits_within(limit, len(phonemes))
-        firsts, lasts, edited = find_matches(block.track, block.planes, block.encode(phonemes), edits, wanted)
-        if tracks:
-            # Inside a coarser unit the distance is that unit's. Only a term whose syllables split differently in
-            # running speech is taken from the phonemes.
-            units = block.track.flags[np.stack([firsts, (firsts + lasts) // 2, lasts])] >> UNIT_SHIFT
-            keep = (units == UNITS.index(Unit.PHONEME)).any(axis=0)
-            keep |= (edited == 0) & (units[0] == UNITS.index(Unit.SYLLABLE))
-            firsts, lasts, edited = firsts[keep], lasts[keep], edited[keep]
-        yield firsts, lasts, edited / len(phonemes)
+    finest, is_mixed, tracks = coarseness(block)
     language = get_language(block.language)
+    for phonemes, reading in {phonemes_of(reading): reading for reading in reversed(readings)}.items():
+        query = block.encode(phonemes)
+        found = find_matches(block.track, block.planes, query, edits_within(limit, len(phonemes)), wanted)
+        if tracks:
+            # In a network of one coarse unit, only a term whose syllables split differently in running speech is
+            # taken from the phonemes.
+            units = finest[block.networks_of(found.firsts)]
+            keep = (units == UNITS.index(Unit.PHONEME)) | ((units == UNITS.index(Unit.SYLLABLE)) & (found.edits == 0))
+            found = Matches(*(field[keep] for field in found))
+        distances = found.edits / len(phonemes)
+        if is_mixed and found.edits.any():
+            lengths = [len(syllable) for word in reading for syllable in _syllables(block.language, word.phonemes)]
+            edits = syllable_edits(block, query, lengths, found)
+            distances = np.maximum(distances, edits * (ACCURACY_RATIO / len(lengths)))
+        yield found.firsts, found.lasts, distances
     for unit, track in tracks.items():
         for reading in readings:
             symbols = [
@@ -54,3 +61,8 @@ def _distances(scope: Scope, readings: Sequence[Reading], limit: float) -> Itera
             ]
             firsts, lasts, edited = track.find(symbols, edits_within(limit, len(symbols)), wanted)
             yield firsts, lasts, edited / len(symbols)
+
+
+@lru_cache(4096)
+def _syllables(language: str, phonemes: Phonemes) -> list[Phonemes]:
+    return get_language(language).syllables(phonemes)

@@ -1,7 +1,10 @@
 """saidwhen index"""
 
+import shutil
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from hashlib import sha256
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -19,37 +22,93 @@ if TYPE_CHECKING:
     from app.store.database import Database
     from indexer.folders import Batch, Skipped
 
+SelectionChoice = Annotated[
+    Selection | None, typer.Option(help="How to shrink the networks.", show_default="the recording's or auto")
+]
+ForcedUnit = Annotated[Unit | None, typer.Option(help="Force one unit throughout.")]
+ClassifierFile = Annotated[
+    Path | None,
+    typer.Option(
+        "--model", metavar="MODEL", help="A file from `saidwhen train`.", show_default="the recording's or the shipped"
+    ),
+]
+
 
 def index(
-    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files, or folders named after recognizers.")],
+    paths: Annotated[
+        list[Path], typer.Argument(metavar="PATH...", help="Transcripts, audio, or folders named after recognizers.")
+    ],
     db: Db = None,
     language: Annotated[
         str | None, typer.Option(help="The language spoken.", show_default="the recording's, the file's or en")
     ] = None,
-    selection: Annotated[
-        Selection | None, typer.Option(help="How to shrink the networks.", show_default="the recording's or auto")
-    ] = None,
+    selection: SelectionChoice = None,
     kind: Annotated[
         list[str] | None, typer.Option(metavar="NAME=KIND", help=f"What a recognizer writes: {', '.join(Kind)}.")
     ] = None,
-    unit: Annotated[Unit | None, typer.Option(help="Force one unit throughout.")] = None,
+    unit: ForcedUnit = None,
+    model: ClassifierFile = None,
     replace: Annotated[bool, typer.Option("--replace", help="Let other speech replace a stored recording.")] = False,
 ) -> None:
-    """Index recognizers' outputs. Files with the same stem are one recording."""
+    """Index recognizers' outputs, or transcribe and index audio. Files with the same stem are one recording."""
     from app.indexing.preparing import IndexOptions, parse_kinds
+    from app.selection_settings import chosen_classifier
     from indexer.folders import survey
     from indexer.languages import get_language
 
-    options = IndexOptions(language and get_language(language).code, selection, unit, parse_kinds(kind or []), replace)
+    code, kinds = language and get_language(language).code, parse_kinds(kind or [])
+    options = IndexOptions(code, selection, unit, kinds, replace, chosen_classifier(model))
     found = survey(paths)
     _report(found.skipped, found.failures)
-    if not found.batches:
+    if not found.batches and not found.media:
         raise typer.Exit(1) if found.failures else InputError("There are no transcripts there.")
-    if not index_files(open_database(db, create=True), found.batches, options) or found.failures:
+    if found.media and code not in (None, "en"):
+        raise InputError(f"{found.media[0]}: only English audio can be transcribed. Index a transcript of it instead.")
+    database = open_database(db, create=True)
+    succeeded = not found.batches or index_files(database, found.batches, options)
+    if found.media:
+        succeeded &= index_audio(database, found.media, options)
+    if not succeeded or found.failures:
         raise typer.Exit(1)
 
 
-def index_files(database: "Database", batches: Sequence["Batch"], options: "IndexOptions") -> bool:
+def index_audio(database: "Database", audio: Sequence[Path], options: "IndexOptions") -> bool:
+    """Transcribe, index and attach. Outputs wait on disk until they are stored, so the same command can go on."""
+    from app.cli.transcribe import transcribe_files
+    from app.media import attach_file
+    from indexer.folders import survey
+
+    out = database.folder("heard") / sha256(b"\0".join(bytes(path.resolve()) for path in audio)).hexdigest()[:16]
+    failures = transcribe_files(audio, out)
+    _report([], failures)
+    heard = {path.stem: path for path in reversed(audio) if not any(it.startswith(f"{path}:") for it in failures)}
+    stored = set()
+
+    def attach(outcome: "Outcome") -> None:
+        stored.add(outcome.recording)
+        try:
+            attach_file(database, outcome.recording, heard[outcome.recording])
+        except InputError as error:
+            say(f"Warning: the page can't play {outcome.recording}: {error}")
+
+    outputs = [path for path in sorted(out.glob("*/*.json")) if path.stem in heard]
+    succeeded = not outputs or index_files(database, survey(outputs).batches, options, attach)
+    for path in outputs:
+        if path.stem in stored:
+            path.unlink()
+    if succeeded:
+        shutil.rmtree(out, ignore_errors=True)
+        with suppress(OSError):  # another run's outputs are there
+            out.parent.rmdir()
+    return succeeded and not failures
+
+
+def index_files(
+    database: "Database",
+    batches: Sequence["Batch"],
+    options: "IndexOptions",
+    on_stored: Callable[["Outcome"], None] = lambda outcome: None,
+) -> bool:
     """Index, and print a line for each recording. False if anything failed."""
     from app.indexing.batches import index_batches
 
@@ -65,6 +124,7 @@ def index_files(database: "Database", batches: Sequence["Batch"], options: "Inde
                 print(plain(f"{outcome.recording}: {outcome.prepared.status}, from {_sources(outcome)}"), flush=True)
                 statuses[outcome.prepared.status] += 1
                 recognizers |= {file.recognizer for file in outcome.files}
+                on_stored(outcome)
     merge_blocks(database)
     if not statuses and not failed:
         raise InputError("There are no transcripts there.")

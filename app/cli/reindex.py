@@ -1,5 +1,46 @@
 """saidwhen reindex"""
 
+from collections import Counter
+from typing import Annotated
 
-def reindex() -> None:
-    raise NotImplementedError
+import typer
+
+from app.cli.common import Db, merge_blocks, open_database
+from app.cli.console import fail, plain, say, tracked
+from app.cli.index import ClassifierFile, ForcedUnit, SelectionChoice
+
+
+def reindex(
+    recordings: Annotated[
+        list[str] | None, typer.Argument(metavar="[RECORDING]...", help="Their ids.", show_default="all")
+    ] = None,
+    db: Db = None,
+    selection: SelectionChoice = None,
+    unit: ForcedUnit = None,
+    model: ClassifierFile = None,
+    reset: Annotated[
+        bool, typer.Option("--reset", help="Forget the model and thresholds that each recording was built with.")
+    ] = False,
+) -> None:
+    """Build the networks again from the stored transcripts, under other settings."""
+    from app.catalogue import recording_ids
+    from app.indexing.preparing import IndexOptions
+    from app.indexing.storing import rebuild_many
+    from app.selection_settings import chosen_classifier
+
+    options = IndexOptions(selection=selection, unit=unit, classifier=chosen_classifier(model), reset=reset)
+    database = open_database(db)
+    names = recording_ids(database, recordings)
+    statuses: Counter[str] = Counter()
+    for name, outcome in tracked(rebuild_many(database, names, options), "Reindexing", len(names)):
+        if isinstance(outcome, Exception):
+            fail(f"{name}: {outcome}")
+            statuses["failed"] += 1
+        else:
+            print(plain(f"{name}: {outcome}"), flush=True)
+            statuses[outcome] += 1
+    merge_blocks(database)
+    counts = ", ".join(f"{count:,} {status}" for status, count in statuses.items())
+    say(f"Recordings in {database.name}: {counts or 'none'}.")
+    if statuses["failed"]:
+        raise typer.Exit(1)

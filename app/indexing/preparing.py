@@ -5,11 +5,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
+from app.selection_settings import chosen_classifier, chosen_thresholds
 from app.store.recordings import UNSTORABLE, Stored
 from app.store.rows import Rows, to_rows
 from indexer.build import build, builder_version
 from indexer.errors import ConflictError, InputError, OutputError, TooLargeError, quoted
 from indexer.languages import get_language, language_code
+from indexer.oov import Classifier
 from indexer.recipe import Recipe, Selection, Unit
 from indexer.revising import check_distinct, revise
 from indexer.transcript import Kind, Transcript
@@ -27,6 +29,11 @@ class IndexOptions:
     unit: Unit | None = None
     kinds: Mapping[str, Kind] = field(default_factory=dict)
     replace: bool = False
+    classifier: Classifier | None = field(default_factory=chosen_classifier)
+    """Like the thresholds, it comes from the settings unless it is given."""
+    thresholds: Mapping[str, float] = field(default_factory=chosen_thresholds)
+    reset: bool = False
+    """Start from the shipped classifier and thresholds, and not from the recording's."""
 
 
 def parse_kinds(pairs: Sequence[str]) -> dict[str, Kind]:
@@ -130,6 +137,9 @@ def _kept(
 
 def _with_options(recipe: Recipe, options: IndexOptions) -> Recipe:
     """Naming a selection lifts a unit that was forced earlier."""
+    if options.classifier or options.reset:
+        recipe = recipe.with_classifier(options.classifier)
+    recipe = replace(recipe, thresholds={**({} if options.reset else recipe.thresholds), **options.thresholds})
     if options.selection:
         return replace(recipe, selection=options.selection, unit=options.unit)
     return replace(recipe, unit=options.unit or recipe.unit)

@@ -1,22 +1,32 @@
 """Storing outputs, beside other writers."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, suppress
+from dataclasses import replace
+from functools import partial
+from itertools import chain
 
 from sqlalchemy import select
 
-from app.indexing.preparing import IndexOptions, Prepared, prepare
-from app.store import recordings, schema
+from app.indexing.preparing import IndexOptions, Prepared, Status, prepare
+from app.indexing.workers import map_in_processes
+from app.store import models, recordings, schema
 from app.store.database import Database
 from app.store.recordings import OvertakenError, Stored
 from indexer.build import builder_version
-from indexer.errors import MissingExtraError
+from indexer.errors import InputError, MissingExtraError
 from indexer.transcript import Transcript
+
+# A worker opens the database once for a task, which for short recordings takes longer than building one.
+MOST_PER_TASK = 16
 
 
 def read_stored(database: Database, recording: str) -> Stored | None:
     with database.read() as connection:
-        return recordings.read_stored(connection, recording)
+        stored = recordings.read_stored(connection, recording)
+        if stored and stored.recipe.model:
+            return replace(stored, recipe=stored.recipe.with_classifier(models.find(connection, stored.recipe.model)))
+        return stored
 
 
 def commit(database: Database, prepared: Iterable[Prepared]) -> None:
@@ -25,6 +35,8 @@ def commit(database: Database, prepared: Iterable[Prepared]) -> None:
         with database.write() as connection:
             for rows, revision in changes:
                 recordings.write(connection, rows, revision)
+                if rows.classifier:
+                    models.keep(connection, rows.classifier)
 
 
 def index(database: Database, sent: Mapping[str, Sequence[Transcript]], options: IndexOptions) -> list[Prepared]:
@@ -36,12 +48,53 @@ def index(database: Database, sent: Mapping[str, Sequence[Transcript]], options:
             return prepared
 
 
-def rebuild(database: Database, recording: str, options: IndexOptions) -> None:
-    """Build a recording again from its stored transcripts."""
+def rebuild(database: Database, recording: str, options: IndexOptions) -> Prepared | None:
+    """Build a recording again from its stored transcripts. None if it is gone."""
     while stored := read_stored(database, recording):
         with suppress(OvertakenError):
-            commit(database, [prepare(recording, [], stored, options)])
-            return
+            commit(database, [prepared := prepare(recording, [], stored, options)])
+            return prepared
+    return None
+
+
+def rebuild_many(
+    database: Database, names: Sequence[str], options: IndexOptions
+) -> Iterator[tuple[str, Status | InputError]]:
+    """Workers build, and this process stores. A recording that can't be built stays as it was."""
+    database.close()  # an open SQLite connection must not cross a fork
+    size = 1 + min(MOST_PER_TASK, len(names) // 16)
+    tasks = [names[first : first + size] for first in range(0, len(names), size)]
+    outcomes = map_in_processes(partial(_prepare_again, database.location, options), tasks)
+    return _stored_again(database, chain.from_iterable(outcomes), options)
+
+
+def _prepare_again(
+    location: str, options: IndexOptions, names: Sequence[str]
+) -> list[tuple[str, Prepared | InputError]]:
+    outcomes: list[tuple[str, Prepared | InputError]] = []
+    with closing(Database(location)) as database:
+        for name in names:
+            try:
+                if stored := read_stored(database, name):
+                    outcomes.append((name, prepare(name, [], stored, options)))
+            except InputError as error:
+                outcomes.append((name, error))
+    return outcomes
+
+
+def _stored_again(
+    database: Database, outcomes: Iterable[tuple[str, Prepared | InputError]], options: IndexOptions
+) -> Iterator[tuple[str, Status | InputError]]:
+    for name, outcome in outcomes:
+        if isinstance(outcome, InputError):
+            yield name, outcome
+            continue
+        try:
+            commit(database, [outcome])
+            yield name, outcome.status
+        except OvertakenError:
+            if again := rebuild(database, name, options):
+                yield name, again.status
 
 
 def rebuild_outdated(database: Database, track: Callable[[Sequence[str]], Iterable[str]] = iter) -> bool:
@@ -55,5 +108,5 @@ def rebuild_outdated(database: Database, track: Callable[[Sequence[str]], Iterab
                     chosen = select(table.c.id).where(table.c.language == language, table.c.builder == builder)
                     outdated += connection.scalars(chosen)
     for recording in track(outdated) if outdated else ():
-        rebuild(database, recording, IndexOptions())
+        rebuild(database, recording, IndexOptions(classifier=None, thresholds={}))
     return bool(outdated)

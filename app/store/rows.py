@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from indexer.build import Built, builder_version
+from indexer.oov import Classifier
 from indexer.packing import pack_network, pack_tokens
 from indexer.recipe import UNITS, Recipe
 from indexer.transcript import Transcript
@@ -22,6 +23,8 @@ class Rows:
     outputs: list[Row]
     passages: list[Row]
     networks: list[Row]
+    classifier: Classifier | None
+    """The user's own, if the networks were built with it."""
 
 
 def to_rows(recording: str, recipe: Recipe, transcripts: Sequence[Transcript], built: Sequence[Built]) -> Rows:
@@ -60,6 +63,7 @@ def to_rows(recording: str, recipe: Recipe, transcripts: Sequence[Transcript], b
         ],
         passages=passages,
         networks=networks,
+        classifier=recipe.classifier,
     )
 
 

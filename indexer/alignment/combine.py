@@ -12,7 +12,7 @@ from indexer.alignment.timing import bin_times, find_utterances, word_starts
 from indexer.alignment.units import regroup
 from indexer.arrays import Floats, Ints, owners, to_offsets
 from indexer.languages import Language
-from indexer.network import ABSENT, FIRST_SYMBOL, NO_CONFIDENCE, TICKS_PER_SECOND, Network, Words
+from indexer.network import ABSENT, FIRST_SYMBOL, NO_CONFIDENCE, TICKS_PER_SECOND, Network, Words, arcs_per_bin
 from indexer.pronounced import Path, Vocabulary, to_paths
 from indexer.transcript import Transcript
 
@@ -28,6 +28,10 @@ class Alignment:
     starts: Floats
     ends: Floats
     utterances: Ints
+
+    def word_bins(self, row: int) -> tuple[Ints, Ints]:
+        """The first and last bin of each of a path's words."""
+        return _word_bins(self.paths[row], self.grid.bins[row])
 
 
 def align(transcripts: Sequence[Transcript], language: Language) -> Alignment | None:
@@ -94,6 +98,11 @@ def to_network(alignment: Alignment, units: Ints | None = None) -> Network:
     )
 
 
+def count_arcs(alignment: Alignment) -> int:
+    """How many the network has in phonemes, with nothing dropped."""
+    return int(arcs_per_bin(_own_cells(alignment.paths, alignment.grid)).sum())
+
+
 def _own_cells(paths: Sequence[Path], grid: Grid) -> Ints:
     """The cells, with each path of rivals absent where it only repeats its hypothesis."""
     cells = grid.cells.copy()
@@ -102,9 +111,8 @@ def _own_cells(paths: Sequence[Path], grid: Grid) -> Ints:
         if path.source.rival and (best := best_rows.get(path.source._replace(rival=0))) is not None:
             echoes = grid.cells[:, row] == grid.cells[:, best]
             echoes[grid.bins[row][path.is_own[owners(path.offsets)]]] = False
-            for first, last in zip(*_word_bins(path, grid.bins[row]), strict=True):
-                echoes[first:last] = False
-            cells[echoes, row] = ABSENT
+            opened, closed = (np.bincount(edges, minlength=len(cells)) for edges in _word_bins(path, grid.bins[row]))
+            cells[echoes & (np.cumsum(opened - closed) == 0), row] = ABSENT
     return cells
 
 
@@ -137,4 +145,5 @@ def _words(paths: Sequence[Path], grid: Grid, vocabulary: Vocabulary) -> Words:
         entries=numbers[entries],
         texts=tuple(text for text, _ in distinct),
         spellings=tuple(spelling for _, spelling in distinct),
+        oov_scores=np.zeros(len(spans[0][0]), np.uint8),
     )

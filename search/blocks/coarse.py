@@ -1,7 +1,8 @@
-"""A block's syllable or word utterances as a track of their own, for the distance in that unit."""
+"""Distances in syllables or words, over bins that the block has spelled out in phonemes."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -17,7 +18,10 @@ from search.scan.planes import empty_planes, mark_bins
 
 @dataclass(frozen=True)
 class CoarseTrack:
-    """There are too many syllables to keep a plane for each, so a query's planes are made from lists of bins."""
+    """The networks that are in one coarse unit throughout.
+
+    There are too many syllables to keep a plane for each, so a query's planes are made from lists of bins.
+    """
 
     track: Track
     keys: Ints
@@ -42,21 +46,41 @@ class CoarseTrack:
         return Matches(self.firsts[found.firsts], self.lasts[found.lasts], found.edits)
 
     def _number(self, phonemes: Ints) -> int:
-        key = _group_keys(phonemes.reshape(-1, 1), np.array([0]), np.array([len(phonemes) - 1]))[0, 0]
+        key = np.uint64(_key(phonemes, 0, len(phonemes), 1))
         number = int(np.searchsorted(self.keys, key))
         return number if phonemes.all() and number < len(self.keys) and self.keys[number] == key else UNHEARD
 
 
-_tracks: WeakKeyDictionary[Block, dict[Unit, CoarseTrack]] = WeakKeyDictionary()
+class Coarseness(NamedTuple):
+    finest: Ints
+    """Each network's finest unit, as a position in UNITS."""
+    is_mixed: bool
+    """Whether any network has both phonemes and syllables."""
+    tracks: dict[Unit, CoarseTrack]
 
 
-def coarse_tracks(block: Block) -> dict[Unit, CoarseTrack]:
-    """A track for each unit but the phoneme that the block has. Made on first use: only the plain distance needs it."""
-    if block not in _tracks:
-        units = block.track.flags >> UNIT_SHIFT
-        present = [(unit, units == position) for position, unit in enumerate(UNITS) if position]
-        _tracks[block] = {unit: _to_track(block, inside) for unit, inside in present if inside.any()}
-    return _tracks[block]
+_known: WeakKeyDictionary[Block, Coarseness] = WeakKeyDictionary()
+
+
+def coarseness(block: Block) -> Coarseness:
+    """Made on first use: only the plain distance needs it."""
+    if block not in _known:
+        flags, offsets = block.track.flags, block.track.bin_offsets
+        finest, coarsest = (it.reduceat(flags, offsets[:-1]) >> UNIT_SHIFT for it in (np.minimum, np.maximum))
+        tracks = {
+            UNITS[unit]: _to_track(block, np.repeat(finest == unit, np.diff(offsets)))
+            for unit in set(finest.tolist()) - {UNITS.index(Unit.PHONEME)}
+        }
+        _known[block] = Coarseness(finest, bool((finest < coarsest).any()), tracks)
+    return _known[block]
+
+
+def syllable_edits(block: Block, query: Ints, lengths: Sequence[int], matches: Matches) -> Ints:
+    """The edits in syllables of each inexact match that lies wholly in syllables, and 0 for the others.
+
+    `lengths` cuts the query's phonemes into syllables.
+    """
+    return _syllable_edits(*block.track[:-1], query, np.array(lengths), *matches)
 
 
 def _to_track(block: Block, inside: Bools) -> CoarseTrack:
@@ -66,9 +90,9 @@ def _to_track(block: Block, inside: Bools) -> CoarseTrack:
     firsts, lasts = groups[chosen], np.append(groups[1:], block.bins)[chosen] - 1
     bin_offsets = np.searchsorted(firsts, base.bin_offsets)
     grids = [
-        _group_keys(block.cells_of(network).astype(np.int64), firsts[start:stop] - origin, lasts[start:stop] - origin)
-        for network, (start, stop, origin) in enumerate(
-            zip(bin_offsets, bin_offsets[1:], base.bin_offsets, strict=False)
+        _group_keys(base.cells[cell:], width, firsts[start:stop] - origin, lasts[start:stop] - origin)
+        for start, stop, origin, cell, width in zip(
+            bin_offsets, bin_offsets[1:], base.bin_offsets, base.cell_offsets, base.sources, strict=False
         )
     ]
     reserved = np.arange(FIRST_SYMBOL, dtype=np.uint64)
@@ -84,14 +108,81 @@ def _to_track(block: Block, inside: Bools) -> CoarseTrack:
 
 
 @njit(cache=True, nogil=True)
-def _group_keys(cells: Ints, firsts: Ints, lasts: Ints) -> Ints:
-    """For each group of bins and each source, a hash of its phonemes, or the reserved symbol that it has instead."""
-    keys = np.empty((len(firsts), cells.shape[1]), np.uint64)
+def _key(cells: Ints, start: int, stop: int, step: int) -> np.uint64:
+    """A hash of the phonemes in some cells or, if there are none, the reserved symbol that stands instead."""
+    key = np.uint64(0)
+    for cell in range(start, stop, step):
+        if cells[cell] >= FIRST_SYMBOL:
+            key = (key + np.uint64(cells[cell])) * np.uint64(0x9E3779B97F4A7C15)
+    return key if key else np.uint64(cells[start])
+
+
+@njit(cache=True, nogil=True)
+def _group_keys(cells: Ints, width: int, firsts: Ints, lasts: Ints) -> Ints:
+    """The key of each group of bins, for each source."""
+    keys = np.empty((len(firsts), width), np.uint64)
     for group in range(len(firsts)):
-        for source in range(cells.shape[1]):
-            key = np.uint64(0)
-            for place in range(firsts[group], lasts[group] + 1):
-                if cells[place, source] >= FIRST_SYMBOL:
-                    key = (key + np.uint64(cells[place, source])) * np.uint64(0x9E3779B97F4A7C15)
-            keys[group, source] = key if key else np.uint64(cells[firsts[group], source])
+        for source in range(width):
+            keys[group, source] = _key(cells, firsts[group] * width + source, (lasts[group] + 1) * width, width)
     return keys
+
+
+@njit(cache=True, nogil=True)
+def _syllable_edits(
+    cells: Ints,
+    flags: Ints,
+    bin_offsets: Ints,
+    cell_offsets: Ints,
+    sources: Ints,
+    query: Ints,
+    lengths: Ints,
+    firsts: Ints,
+    lasts: Ints,
+    phoneme_edits: Ints,
+) -> Ints:
+    rows = len(lengths)
+    wanted, column = np.empty(rows, np.uint64), np.empty(rows + 1, np.int64)
+    is_heard = np.empty(rows, np.bool_)
+    stop = 0
+    for row in range(rows):
+        start, stop = stop, stop + lengths[row]
+        wanted[row] = _key(query, start, stop, 1)
+        for phoneme in range(start, stop):
+            if query[phoneme] == UNHEARD:
+                wanted[row] = ~np.uint64(0)
+    edits = np.zeros(len(firsts), np.int64)
+    network = 0
+    for match in range(len(firsts)):
+        start, last = firsts[match], lasts[match]
+        place = start
+        while place <= last and flags[place] >> UNIT_SHIFT:
+            place += 1
+        if place <= last or not phoneme_edits[match]:
+            continue
+        while bin_offsets[network + 1] <= last:
+            network += 1
+        width = sources[network]
+        origin = cell_offsets[network] - bin_offsets[network] * width
+        while not flags[start] & GROUP_START:
+            start -= 1
+        for row in range(rows + 1):
+            column[row] = row
+        edits[match] = rows
+        while start <= last:
+            stop = start + 1
+            while stop < len(flags) and not flags[stop] & GROUP_START:
+                stop += 1
+            skip = 1
+            is_heard[:] = False
+            for source in range(width):
+                key = _key(cells, origin + start * width + source, origin + stop * width, width)
+                skip &= key != np.uint64(EPSILON)
+                for row in range(rows):
+                    is_heard[row] |= key == wanted[row]
+            diagonal = 0
+            for row in range(rows):
+                best = min(diagonal + 1 - is_heard[row], column[row + 1] + skip, column[row] + 1)
+                diagonal, column[row + 1] = column[row + 1], best
+            edits[match] = min(edits[match], column[rows])
+            start = stop
+    return edits

@@ -18,7 +18,9 @@ def spell_out(network: Network) -> tuple[Network, Ints]:
     numbers = Numbering[str]()
     phonemes, offsets = to_ragged([[numbers[name] for name in part] for part in parts])
     lengths = np.diff(offsets)
-    onsets = np.array([next((place for place, name in enumerate(part) if is_vowel(name)), 0) for part in parts])
+    vowels = np.append(np.flatnonzero(np.array([is_vowel(name) for name in numbers])[phonemes]), len(phonemes))
+    onsets = vowels[np.searchsorted(vowels, offsets[:-1])] - offsets[:-1]
+    onsets[onsets >= lengths] = 0
 
     cells = network.cells
     nuclei = onsets[cells].max(axis=1)
@@ -35,8 +37,10 @@ def spell_out(network: Network) -> tuple[Network, Ints]:
     words = network.words
     sources = owners(words.offsets)
     opening, closing = cells[words.first_bins, sources], cells[words.last_bins, sources]
-    first_bins = (bins[:-1] + nuclei)[words.first_bins] - onsets[opening]
-    last_bins = (bins[:-1] + nuclei)[words.last_bins] + (lengths - onsets)[closing] - 1
+    # Where selection dropped a word's edge, the word has the whole of that bin.
+    first_bins = bins[words.first_bins] + (opening >= FIRST_SYMBOL) * (nuclei[words.first_bins] - onsets[opening])
+    closes = nuclei[words.last_bins] + (lengths - onsets)[closing]
+    last_bins = bins[words.last_bins] + np.where(closing >= FIRST_SYMBOL, closes, widths[words.last_bins]) - 1
     return replace(
         network,
         symbols=tuple(numbers),

@@ -1,0 +1,57 @@
+"""Fit the shipped OOV-region classifier on the train splits of Earnings-21 and LibriSpeech.
+
+python -m benchmarks.oov_model
+"""
+
+import random
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from benchmarks.selection_data import THE_FOUR, THE_SEVEN, earnings, libri, only, without_rivals
+from indexer.examples import Example
+from indexer.model_file import write_model
+from indexer.oov import SECTION, Classifier
+from indexer.oov.classifier import SHIPPED
+from indexer.oov.crf import Crf
+from indexer.oov.fitting import Chains, add_chain, written_words
+
+CREDIT = (
+    "Fitted by `python -m benchmarks.oov_model` on Earnings-21 (Del Rio et al., 2021; CC BY-SA 4.0) and LibriSpeech "
+    "(Panayotov, Chen, Povey and Khudanpur, 2015; CC BY 4.0). These weights are under CC BY-SA 4.0."
+)
+
+
+def main() -> None:
+    chains: Chains = defaultdict(list)
+    chapters = libri("train")
+    for example in _chapter_lineups(chapters.examples):
+        add_chain(chains, example, lambda recognizer: chapters.vocabulary)
+    calls = earnings("train", THE_SEVEN).examples
+    vocabularies = written_words(calls)
+    for example in _call_lineups(calls):
+        add_chain(chains, example, vocabularies.__getitem__)
+    classifier = Classifier({lineup: Crf.fit(own) for lineup, own in sorted(chains.items())})
+    write_model(SHIPPED, {"credit": CREDIT, SECTION: classifier.to_json()})
+
+
+def _call_lineups(calls: Sequence[Example]) -> Iterator[Example]:
+    """Users bring any number of recognizers, with and without times and confidences."""
+    chance = random.Random(0)
+    for number, call in enumerate(calls):
+        yield only(call, THE_FOUR)
+        yield only(call, chance.sample(THE_SEVEN, (2, 3, 2, 3, 7)[number % 5]))
+        yield only(call, THE_SEVEN[:1])
+        yield only(call, [THE_SEVEN[1 + number % 5]])
+
+
+def _chapter_lineups(chapters: Sequence[Example]) -> Iterator[Example]:
+    chance = random.Random(0)
+    for chapter in chapters:
+        yield chapter
+        yield without_rivals(chapter)
+        yield only(chapter, ["word", chance.choice(["syllable", "fragment"])])
+        yield only(chapter, ["word"])
+
+
+if __name__ == "__main__":
+    main()

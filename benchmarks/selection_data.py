@@ -1,0 +1,72 @@
+"""The two corpora on which selection is fitted and measured."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from benchmarks import librispeech
+from indexer.examples import Example
+from indexer.folders import load, survey
+from indexer.languages import get_language
+from indexer.oov.fitting import written_words
+from indexer.text import read_text
+from indexer.transcript import Kind, Transcript
+from search.evaluation import read_split
+
+EARNINGS = librispeech.DATA.with_name("earnings21")
+THE_FOUR = ("rev-kaldi", "amazon", "google", "speechmatics")
+THE_SEVEN = (*THE_FOUR, "microsoft", "rev-espnet", "kaldi-librispeech")
+
+
+class Corpus(NamedTuple):
+    folder: Path
+    examples: list[Example]
+    vocabulary: set[str]
+    """The words that the word recognizer knows."""
+
+
+def earnings(split: str, recognizers: Sequence[str] = THE_FOUR) -> Corpus:
+    """rev-kaldi knows the words that it writes, and those of the terms that the corpus lists as in its vocabulary."""
+    folder = EARNINGS / split
+    seen = [it for half in {"train", split} for it in _examples(EARNINGS / half, (EARNINGS / half / "rev-kaldi",))]
+    listed = " ".join(term for term, term_class in read_split(folder).terms.items() if term_class == "iv")
+    examples = _examples(folder, tuple(folder / name for name in recognizers))
+    return Corpus(folder, examples, written_words(seen)["rev-kaldi"] | _words(listed))
+
+
+def libri(split: str) -> Corpus:
+    folder = librispeech.DATA / split
+    examples = _examples(folder, tuple(librispeech.recognizer_folders(split, decode=False).values()))
+    whole = [example for example in examples if len(example.outputs) == len(librispeech.DEFAULT_RECOGNIZERS)]
+    return Corpus(folder, whole, _words(read_text(librispeech.DATA / "text.txt")))
+
+
+def only(example: Example, recognizers: Sequence[str]) -> Example:
+    return replace(example, outputs=tuple(it for it in example.outputs if it.recognizer in recognizers))
+
+
+def without_rivals(example: Example) -> Example:
+    def best(output: Transcript) -> Transcript:
+        return replace(output, tokens=tuple(token._replace(alternatives=()) for token in output.tokens))
+
+    return replace(example, outputs=tuple(map(best, example.outputs)))
+
+
+def _words(text: str) -> set[str]:
+    return {word.spelling for reading in get_language("en").speak(sorted(set(text.split()))) for word in reading}
+
+
+def _examples(split: Path, folders: tuple[Path, ...]) -> list[Example]:
+    references = _read(split / "reference")
+    return [
+        Example(name, "en", tuple(_read(folder)[name] for folder in folders if name in _read(folder)), reference)
+        for name, reference in sorted(references.items())
+    ]
+
+
+@cache
+def _read(folder: Path) -> dict[str, Transcript]:
+    deliveries = [delivery for batch in survey([folder]).batches for delivery in load(batch).recordings]
+    return {it.recording: replace(it.transcripts[0], kind=it.transcripts[0].kind or Kind.WORD) for it in deliveries}

@@ -1,0 +1,73 @@
+"""Fitting the classifier to recordings whose true transcripts are known."""
+
+import random
+from collections import defaultdict
+from collections.abc import Callable, Container, Iterator, Sequence
+from typing import Any
+
+from indexer.alignment import align
+from indexer.arrays import Bools
+from indexer.examples import Example
+from indexer.languages import get_language
+from indexer.oov.classifier import Classifier, observe, shipped_classifier
+from indexer.oov.crf import Crf, Observed
+from indexer.oov.features import Evidence, Lineup
+from indexer.oov.labels import Spoken
+from indexer.transcript import Kind, Transcript
+
+# With fewer words of either label, the shipped CRF is the better one.
+LEAST_WORDS = 100
+# More adds time and memory, but next to no accuracy.
+MOST_WORDS = 300_000
+
+Chains = dict[Lineup, list[tuple[Observed, Bools]]]
+
+
+def fit(examples: Sequence[Example], on_progress: Callable[[int, int], None] = lambda done, total: None) -> Any:
+    """The model file's `oov` section. A lineup that the examples say too little about keeps the shipped CRF."""
+    chains: Chains = defaultdict(list)
+    vocabularies = written_words(examples)
+    steps = len(examples) + 1
+    for done, example in enumerate(random.Random(0).sample(examples, len(examples)), 1):
+        add_chain(chains, example, lambda recognizer: vocabularies[recognizer])
+        on_progress(done, steps)
+    crfs = {lineup: Crf.fit(own) for lineup, own in chains.items() if _is_enough(own)}
+    on_progress(steps, steps)
+    return Classifier({**shipped_classifier().crfs, **crfs}).to_json()
+
+
+def written_words(examples: Sequence[Example]) -> dict[str, set[str]]:
+    """All that can be told of each recognizer's vocabulary: the words that it wrote anywhere."""
+    written = defaultdict(set)
+    for example in examples:
+        for output in example.outputs:
+            if output.kind in (None, Kind.WORD, Kind.WORD_SYLLABLE):
+                readings = get_language(example.language).speak(list(_texts(output)))
+                written[output.recognizer] |= {word.spelling for reading in set(readings) for word in reading}
+    return written
+
+
+def add_chain(chains: Chains, example: Example, vocabulary_of: Callable[[str], Container[str]]) -> None:
+    """A word is unknown if the reference recognizer's vocabulary lacks it."""
+    alignment = align(example.outputs, get_language(example.language))
+    if alignment is None:
+        return
+    evidence = Evidence(alignment, example.outputs)
+    own = chains[evidence.lineup]
+    if not any(evidence.spellings) or sum(len(labels) for _, labels in own) >= MOST_WORDS:
+        return
+    if spoken := Spoken.from_reference(example.reference, alignment, evidence.host):
+        own.append((observe(evidence), spoken.labels(vocabulary_of(alignment.paths[0].source.recognizer))))
+
+
+def _texts(output: Transcript) -> Iterator[str]:
+    for token in output.tokens:
+        yield from token.text.split()
+    for token in output.tokens:
+        for rival in token.alternatives:
+            yield from rival.text.split()
+
+
+def _is_enough(chains: Sequence[tuple[Observed, Bools]]) -> bool:
+    unknown = sum(int(labels.sum()) for _, labels in chains)
+    return min(unknown, sum(len(labels) for _, labels in chains) - unknown) >= LEAST_WORDS

@@ -1,0 +1,79 @@
+"""Arc selection. Each rule marks the cells to drop, and always all the cells of an arc."""
+
+import numpy as np
+
+from indexer.arrays import Bools, Floats
+from indexer.network import EPSILON, NO_CONFIDENCE, Network
+from indexer.selection.scores import by_bin
+from indexer.transcript import Kind
+
+# The vote of a rival that has no confidence, or of a lower rank in an n-best list.
+RUNNER_UP_VOTE = 0.2
+
+
+def by_origin(network: Network, scores: Floats, share: float) -> Bools:
+    """The paper's two rules, in the top and the bottom `share` of the scores.
+
+    Among word recognizers alone, the second rule drops the lone dissenters from the reference.
+    """
+    ordered = np.sort(scores)
+    count = round(share * len(scores))
+    spread = _bin_scores(network, scores)[:, None]
+    top = spread > ordered[-count - 1] if count < len(scores) else spread >= 0
+    bottom = spread < ordered[count] if count < len(scores) else spread >= 0
+    kinds = [source.kind for source in network.sources]
+
+    def shared_by(*chosen: Kind) -> Bools:
+        return _votes(network, np.array([kind in chosen for kind in kinds], np.float32)) > 0
+
+    if set(kinds) == {Kind.WORD}:
+        voters = np.array([source.is_best_path for source in network.sources], np.float32)
+        return bottom & (_votes(network, voters) <= 1) & ~_of_reference(network)
+    subwords = [kind for kind in Kind if kind is not Kind.WORD]
+    return (top & ~shared_by(*subwords)) | (bottom & ~shared_by(Kind.WORD, Kind.FRAGMENT))
+
+
+def by_support(network: Network, least: Floats) -> Bools:
+    """The arcs that the reference lacks, with less than `least` of the votes. `least` is given for each word."""
+    is_best = np.array([source.is_best_path for source in network.sources])
+    is_rival = np.array([source.rival > 0 for source in network.sources])
+    weights = np.where(is_best, 1, RUNNER_UP_VOTE).astype(np.float32)
+    if is_rival.any():
+        weights = np.where(is_rival, np.nan_to_num(confidences(network), nan=RUNNER_UP_VOTE), weights)
+    voters = np.count_nonzero(network.cells[:, is_best] >= EPSILON, axis=1)
+    needed = -_bin_scores(network, -least) * voters
+    return (_votes(network, weights) < needed[:, None]) & ~_of_reference(network)
+
+
+def confidences(network: Network) -> Floats:
+    """For each cell, the confidence in the word that spans it, or NaN."""
+    words, places = network.words, np.arange(network.bins)
+    found = np.full(network.cells.shape, np.nan, np.float32)
+    for source in range(len(network.sources)):
+        firsts, lasts, percents = (
+            it[words.of(source)] for it in (words.first_bins, words.last_bins, words.confidences)
+        )
+        if len(firsts):
+            at = np.searchsorted(firsts, places, "right") - 1
+            inside = (at >= 0) & (places <= lasts[at]) & (percents[at] != NO_CONFIDENCE)
+            found[inside, source] = percents[at[inside]] / 100
+    return found
+
+
+def _bin_scores(network: Network, scores: Floats) -> Floats:
+    words = network.words
+    return by_bin(scores, words.first_bins[words.of(0)], words.last_bins[words.of(0)], network.bins)
+
+
+def _of_reference(network: Network) -> Bools:
+    return network.cells == network.cells[:, :1]
+
+
+def _votes(network: Network, weights: Floats) -> Floats:
+    """For each cell, the summed weights of its arc's cells. `weights` is given by source or by cell."""
+    cells = network.cells
+    weights = np.broadcast_to(weights, cells.shape)
+    votes = np.zeros(cells.shape, np.float32)
+    for source in range(cells.shape[1]):
+        votes += (cells == cells[:, source, None]) * weights[:, source, None]
+    return votes

@@ -1,0 +1,46 @@
+"""Which rules each selection applies, and at what thresholds."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from indexer.alignment import Alignment, to_network
+from indexer.arrays import Floats
+from indexer.network import Network
+from indexer.oov import Lineup
+from indexer.recipe import UNITS, Recipe, Selection, Thresholds
+from indexer.selection import arcs, units
+from indexer.selection.dropping import without
+
+# Set on the train splits: python -m benchmarks.selection --split train
+DEFAULTS: Mapping[Lineup, Thresholds] = {
+    Lineup.LONE: Thresholds(arc_share=0.5, unit_threshold=0.05, auto_unit_threshold=0.005, auto_arc_threshold=0.05),
+    Lineup.WORDS: Thresholds(arc_share=0.95, unit_threshold=0.1, auto_unit_threshold=0.015, auto_arc_threshold=0.05),
+    Lineup.SUBWORDS: Thresholds(arc_share=0.3, unit_threshold=0.1, auto_unit_threshold=0.015, auto_arc_threshold=0.05),
+}
+# An arc needs this share of the votes where no unknown word is likely, so one against three is dropped.
+LEAST_SUPPORT = 0.3
+# `auto` leaves a shorter recording whole: there is next to nothing to save, and too little to judge by.
+LEAST_AUTO_WORDS = 100
+
+
+def select(alignment: Alignment, scores: Floats, lineup: Lineup, recipe: Recipe) -> Network:
+    """`scores` gives each of the reference's words its probability of lying in an unknown word."""
+    selection, thresholds = recipe.selection, replace(DEFAULTS[lineup], **recipe.thresholds)
+    if selection is Selection.AUTO and (recipe.unit or len(scores) < LEAST_AUTO_WORDS):
+        selection = Selection.NONE
+    if recipe.unit:
+        network = to_network(alignment, np.full(len(alignment.utterances) - 1, UNITS.index(recipe.unit), np.uint8))
+    elif selection is Selection.AUTO:
+        network = to_network(*units.by_word(alignment, scores, thresholds.auto_unit_threshold))
+    elif selection in (Selection.UNIT, Selection.BOTH):
+        network = to_network(alignment, units.by_utterance(alignment, scores, thresholds.unit_threshold))
+    else:
+        network = to_network(alignment)
+    if selection is Selection.AUTO:
+        least = np.where(scores < thresholds.auto_arc_threshold, LEAST_SUPPORT, 0)
+        return without(network, arcs.by_support(network, least))
+    if selection in (Selection.ARC, Selection.BOTH):
+        return without(network, arcs.by_origin(network, scores, thresholds.arc_share))
+    return network

@@ -1,0 +1,61 @@
+"""Taking arcs out of a network."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from indexer.arrays import Bools, Ints, owners, to_offsets
+from indexer.network import DROPPED, EPSILON, FIRST_SYMBOL, LONG_SILENCE_TICKS, Network, Words
+
+
+def without(network: Network, marked: Bools) -> Network:
+    """A bin that would lose all its arcs keeps them. One that is left with only an epsilon has no more use."""
+    is_arc = network.cells >= EPSILON
+    marked = marked & is_arc & (is_arc & ~marked).any(axis=1, keepdims=True)
+    if not marked.any():
+        return network
+    cells = np.where(marked, DROPPED, network.cells)
+    kept = _needed(network, (cells >= FIRST_SYMBOL).any(axis=1))
+    used = np.bincount(cells.ravel(), minlength=len(network.symbols)) > 0
+    used[:FIRST_SYMBOL] = True
+    moved = to_offsets(kept)
+    lengths = np.diff(moved[network.utterances])
+    return replace(
+        network,
+        symbols=tuple(name for name, is_used in zip(network.symbols, used.tolist(), strict=True) if is_used),
+        cells=to_offsets(used).astype(np.int32)[cells[kept]],
+        starts=network.starts[kept],
+        ends=network.ends[kept],
+        utterances=to_offsets(lengths[lengths > 0]),
+        units=network.units[lengths > 0],
+        words=_moved_words(network, cells, moved),
+    )
+
+
+def _needed(network: Network, sounding: Bools) -> Bools:
+    """The last bin holds the length, and some bridge what would become a silence that no hit may cross."""
+    sounding[-1] = True
+    places = np.flatnonzero(sounding)
+    opens_silence = network.starts[places[1:]] - network.ends[places[:-1]] > LONG_SILENCE_TICKS
+    return sounding | np.append(False, opens_silence)[np.searchsorted(places, np.arange(network.bins))]
+
+
+def _moved_words(network: Network, cells: Ints, moved: Ints) -> Words:
+    """Best paths keep all their words. A word of another source goes once it has no phoneme left."""
+    words = network.words
+    sources = owners(words.offsets)
+    sounds = np.pad(np.cumsum(cells >= FIRST_SYMBOL, axis=0, dtype=np.int32), [(1, 0), (0, 0)])
+    kept = sounds[words.last_bins + 1, sources] > sounds[words.first_bins, sources]
+    kept |= np.array([not row or source.is_best_path for row, source in enumerate(network.sources)])[sources]
+    firsts = moved[words.first_bins[kept]]
+    used, entries = np.unique(words.entries[kept], return_inverse=True)
+    return replace(
+        words,
+        offsets=to_offsets(kept)[words.offsets],
+        first_bins=firsts,
+        last_bins=np.maximum(moved[words.last_bins[kept] + 1] - 1, firsts),
+        confidences=words.confidences[kept],
+        entries=entries.astype(np.int32),
+        texts=tuple(words.texts[entry] for entry in used.tolist()),
+        spellings=tuple(words.spellings[entry] for entry in used.tolist()),
+    )

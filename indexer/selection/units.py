@@ -1,0 +1,34 @@
+"""Unit selection: syllables where no unknown word is likely, and phonemes elsewhere."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from indexer.alignment import Alignment
+from indexer.arrays import Bools, Floats, Ints
+from indexer.network import ABSENT
+from indexer.recipe import UNITS, Unit
+from indexer.selection.scores import by_bin
+
+
+def by_utterance(alignment: Alignment, scores: Floats, threshold: float) -> Ints:
+    """The paper's rule: an utterance is in syllables if its highest score is under the threshold."""
+    highest = np.maximum.reduceat(_bin_scores(alignment, scores), alignment.utterances[:-1])
+    return _units(highest < threshold)
+
+
+def by_word(alignment: Alignment, scores: Floats, threshold: float) -> tuple[Alignment, Ints]:
+    """Cut the utterances further, so that one doubtful word does not keep a whole sentence in phonemes."""
+    trusted = _bin_scores(alignment, scores) < threshold
+    cuts = np.union1d(alignment.utterances, np.flatnonzero(np.diff(trusted)) + 1)
+    return replace(alignment, utterances=cuts), _units(trusted[cuts[:-1]])
+
+
+def _bin_scores(alignment: Alignment, scores: Floats) -> Floats:
+    """Anything may hide in a passage that the reference dropped."""
+    spread = by_bin(scores, *alignment.word_bins(0), len(alignment.starts))
+    return np.where(alignment.grid.cells[:, 0] == ABSENT, 1, spread)
+
+
+def _units(trusted: Bools) -> Ints:
+    return np.where(trusted, UNITS.index(Unit.SYLLABLE), UNITS.index(Unit.PHONEME)).astype(np.uint8)
