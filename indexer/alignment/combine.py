@@ -2,17 +2,27 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from operator import itemgetter
 
 import numpy as np
 
-from indexer.alignment.band import Timed, find_band
+from indexer.alignment.band import Timed, beside_tokens, find_band
 from indexer.alignment.grid import Grid
 from indexer.alignment.order import in_order
 from indexer.alignment.timing import bin_times, find_utterances, word_starts
 from indexer.alignment.units import regroup
 from indexer.arrays import Floats, Ints, owners, to_offsets
 from indexer.languages import Language
-from indexer.network import ABSENT, FIRST_SYMBOL, NO_CONFIDENCE, TICKS_PER_SECOND, Network, Words, arcs_per_bin
+from indexer.network import (
+    ABSENT,
+    FIRST_SYMBOL,
+    LONG_SILENCE_TICKS,
+    NO_CONFIDENCE,
+    TICKS_PER_SECOND,
+    Network,
+    Words,
+    arcs_per_bin,
+)
 from indexer.pronounced import Path, Vocabulary, to_paths
 from indexer.transcript import Transcript
 
@@ -52,10 +62,13 @@ def align_paths(paths: Sequence[Path], vocabulary: Vocabulary) -> Grid:
     lengths = np.ones(len(is_vowel), np.int64)
     timed = [Timed(path.symbols, *path.symbol_bounds()) for path in paths]
     grid = Grid.from_path(paths[0].symbols)
-    for path in timed[1:]:
-        grid = grid.with_path(
-            path.symbols, find_band(path, *_backbone(grid, timed), len(grid.cells)), is_vowel, lengths
-        )
+    rows = {path.source: row for row, path in enumerate(paths)}
+    for path, own in zip(paths[1:], timed[1:], strict=True):
+        if path.source.rival and (row := rows.get(path.source._replace(rival=0))) is not None:
+            band = beside_tokens(path.symbol_tokens(), paths[row].symbol_tokens(), grid.bins[row], len(grid.cells))
+        else:
+            band = find_band(own, *_backbone(grid, timed), len(grid.cells))
+        grid = grid.with_path(path.symbols, band, is_vowel, lengths, path.source.is_best_path)
     return grid
 
 
@@ -74,12 +87,13 @@ def _backbone(grid: Grid, paths: Sequence[Timed]) -> tuple[Timed, Ints]:
 def to_network(alignment: Alignment, units: Ints | None = None) -> Network:
     """`units` gives each utterance's unit, as a position in UNITS. The default is phonemes."""
     paths, grid, vocabulary = alignment.paths, alignment.grid, alignment.vocabulary
-    starts, ends, utterances = alignment.starts, alignment.ends, alignment.utterances
+    starts, ends = (np.rint(times * TICKS_PER_SECOND).astype(np.int64) for times in (alignment.starts, alignment.ends))
+    utterances = alignment.utterances
     if units is None:
         units = np.zeros(len(utterances) - 1, np.uint8)
     if units.any():
         paths, grid, firsts, lasts, homes = regroup(paths, grid, vocabulary, utterances, units)
-        starts, ends = starts[firsts], np.maximum(ends[lasts], starts[firsts])
+        starts, ends = _regrouped_times(starts, ends, firsts, lasts)
         kept, counts = np.unique(homes, return_counts=True)
         utterances, units = to_offsets(counts), units[kept]
     symbols, cells = _in_name_order(list(vocabulary.symbols), _own_cells(paths, grid))
@@ -89,13 +103,22 @@ def to_network(alignment: Alignment, units: Ints | None = None) -> Network:
         sources=tuple(path.source for path in paths),
         symbols=symbols,
         cells=cells,
-        starts=np.rint(starts * TICKS_PER_SECOND).astype(np.int64),
-        ends=np.rint(ends * TICKS_PER_SECOND).astype(np.int64),
+        starts=starts,
+        ends=ends,
         timed=any(np.isfinite(path.earliest).any() for path in paths),
         utterances=utterances,
         units=units.astype(np.uint8),
         words=_words(paths, grid, vocabulary),
     )
+
+
+def _regrouped_times(starts: Ints, ends: Ints, firsts: Ints, lasts: Ints) -> tuple[Ints, Ints]:
+    """Regrouping must not open a long silence where the phonemes had none, since no hit could cross it."""
+    silences = np.append(0, np.cumsum(starts[1:] - ends[:-1] > LONG_SILENCE_TICKS))
+    starts, ends = starts[firsts], np.maximum(ends[lasts], starts[firsts])
+    joined = np.flatnonzero(silences[firsts[1:]] <= silences[lasts[:-1]])
+    ends[joined] = np.maximum(ends[joined], starts[joined + 1] - LONG_SILENCE_TICKS)
+    return starts, ends
 
 
 def count_arcs(alignment: Alignment) -> int:
@@ -134,7 +157,7 @@ def _words(paths: Sequence[Path], grid: Grid, vocabulary: Vocabulary) -> Words:
     entries = np.concatenate([path.entries[path.is_own] for path in paths])
     known = list(vocabulary.entries)
     written = {number: known[number][:2] for number in np.unique(entries).tolist()}
-    distinct = {pair: number for number, pair in enumerate(sorted(set(written.values())))}
+    distinct = {pair: number for number, pair in enumerate(sorted(set(written.values()), key=itemgetter(1, 0)))}
     numbers = np.zeros(len(known), np.int32)
     numbers[list(written)] = [distinct[pair] for pair in written.values()]
     return Words(

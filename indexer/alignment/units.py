@@ -2,14 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
 from indexer.alignment.band import Band
 from indexer.alignment.grid import Grid
-from indexer.arrays import Ints, gather, owners, to_offsets, to_ragged
+from indexer.arrays import Bools, Ints, gather, owners, to_offsets, to_ragged
 from indexer.languages import Language, Phonemes
+from indexer.network import ABSENT, EPSILON
 from indexer.pronounced import Path, Vocabulary
 from indexer.recipe import UNITS, Unit
 
@@ -36,27 +39,24 @@ def split(phonemes: Phonemes, unit: Unit, language: Language) -> list[str]:
 
 def regroup(paths: Sequence[Path], grid: Grid, vocabulary: Vocabulary, utterances: Ints, units: Ints) -> Regrouped:
     """Each word goes whole to the utterance that holds its middle, and takes that utterance's unit."""
-    language, numbers, used = vocabulary.language, vocabulary.symbols, set(units.tolist())
-    forms = to_ragged(
-        [
-            [numbers[name] for name in split(entry.phonemes, unit, language)] if position in used else []
-            for position, unit in enumerate(UNITS)
-            for entry in vocabulary.entries
-        ]
-    )
+    numbers, utterance_of = vocabulary.symbols, owners(utterances)
+    word_homes = [
+        utterance_of[bins[(path.offsets[:-1] + path.offsets[1:] - 1) // 2]]
+        for path, bins in zip(paths, grid.bins, strict=True)
+    ]
+    wanted = [path.entries * len(UNITS) + units[own] for path, own in zip(paths, word_homes, strict=True)]
+    forms = _forms(np.bincount(np.concatenate(wanted)) > 0, vocabulary)
     lengths = np.array([name.count("_") + 1 for name in numbers])
-    is_vowel = np.array([any(map(language.is_vowel, name.split("_"))) for name in numbers])
+    is_vowel = np.array([any(map(vocabulary.language.is_vowel, name.split("_"))) for name in numbers])
 
-    utterance_of = owners(utterances)
     regrouped, firsts, lasts, homes, places = [], [], [], [], []
-    for path, bins in zip(paths, grid.bins, strict=True):
-        word_homes = utterance_of[bins[(path.offsets[:-1] + path.offsets[1:] - 1) // 2]]
-        symbols, offsets = gather(*forms, units[word_homes].astype(np.int64) * len(vocabulary.entries) + path.entries)
-        phonemes = to_offsets(lengths[symbols])
+    for path, bins, own_homes, own_forms in zip(paths, grid.bins, word_homes, wanted, strict=True):
+        symbols, offsets = gather(*forms, own_forms)
+        bounds = to_offsets(lengths[symbols])
         regrouped.append(replace(path, symbols=symbols, offsets=offsets))
-        firsts.append(bins[phonemes[:-1]])
-        lasts.append(bins[phonemes[1:] - 1])
-        homes.append(word_homes[owners(offsets)])
+        firsts.append(bins[bounds[:-1]])
+        lasts.append(bins[bounds[1:] - 1])
+        homes.append(own_homes[owners(offsets)])
         # Utterances are set so far apart that no symbol can stray into the next.
         places.append((firsts[-1] + lasts[-1]) // 2 + homes[-1] * (len(grid.cells) + 2 * PLAY))
 
@@ -64,5 +64,23 @@ def regroup(paths: Sequence[Path], grid: Grid, vocabulary: Vocabulary, utterance
     for path, own in zip(regrouped[1:], places[1:], strict=True):
         taken = np.maximum.accumulate(new.first_of(places))
         band = Band.between(np.searchsorted(taken, own - PLAY), np.searchsorted(taken, own + PLAY, "right"), len(taken))
-        new = new.with_path(path.symbols, band, is_vowel, lengths)
+        new = new.with_path(path.symbols, band, is_vowel, lengths, path.source.is_best_path)
+    # The reference's words stay joined wherever its phonemes were, however the others' symbols now fall between them.
+    absences = np.cumsum(grid.cells[:, 0] == ABSENT)
+    joined = np.concatenate([[False], absences[firsts[0][1:]] == absences[lasts[0][:-1]], [False]])
+    absent = np.flatnonzero(new.cells[:, 0] == ABSENT)
+    new.cells[absent[joined[np.searchsorted(new.bins[0], absent)]], 0] = EPSILON
     return Regrouped(regrouped, new, new.first_of(firsts), new.first_of(lasts), new.first_of(homes))
+
+
+def _forms(is_wanted: Bools, vocabulary: Vocabulary) -> tuple[Ints, Ints]:
+    """The symbols of each entry in each unit, entry after entry. Those that are not wanted are left empty."""
+
+    @cache
+    def symbols(phonemes: Phonemes, unit: int) -> list[int]:
+        return [vocabulary.symbols[name] for name in split(phonemes, UNITS[unit], vocabulary.language)]
+
+    forms = product([entry.phonemes for entry in vocabulary.entries], range(len(UNITS)))
+    return to_ragged(
+        [symbols(*form) if wanted else () for form, wanted in zip(forms, is_wanted.tolist(), strict=False)]
+    )

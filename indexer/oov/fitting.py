@@ -38,7 +38,7 @@ def fit(examples: Sequence[Example], on_progress: Callable[[int, int], None] = l
 
 def written_words(examples: Sequence[Example]) -> dict[str, set[str]]:
     """All that can be told of each recognizer's vocabulary: the words that it wrote anywhere."""
-    written = defaultdict(set)
+    written: dict[str, set[str]] = defaultdict(set)
     for example in examples:
         for output in example.outputs:
             if output.kind in (None, Kind.WORD, Kind.WORD_SYLLABLE):

@@ -15,21 +15,25 @@ def without(network: Network, marked: Bools) -> Network:
     if not marked.any():
         return network
     cells = np.where(marked, DROPPED, network.cells)
-    kept = _needed(network, (cells >= FIRST_SYMBOL).any(axis=1))
+    kept = _needed(network, cells.max(axis=1) >= FIRST_SYMBOL)
     used = np.bincount(cells.ravel(), minlength=len(network.symbols)) > 0
     used[:FIRST_SYMBOL] = True
-    moved = to_offsets(kept)
+    moved = _new_places(kept)
     lengths = np.diff(moved[network.utterances])
     return replace(
         network,
         symbols=tuple(name for name, is_used in zip(network.symbols, used.tolist(), strict=True) if is_used),
-        cells=to_offsets(used).astype(np.int32)[cells[kept]],
+        cells=_new_places(used).astype(np.int32)[cells[kept]],
         starts=network.starts[kept],
         ends=network.ends[kept],
         utterances=to_offsets(lengths[lengths > 0]),
         units=network.units[lengths > 0],
         words=_moved_words(network, cells, moved),
     )
+
+
+def _new_places(kept: Bools) -> Ints:
+    return to_offsets(kept.view(np.uint8))
 
 
 def _needed(network: Network, sounding: Bools) -> Bools:
@@ -51,7 +55,7 @@ def _moved_words(network: Network, cells: Ints, moved: Ints) -> Words:
     used, entries = np.unique(words.entries[kept], return_inverse=True)
     return replace(
         words,
-        offsets=to_offsets(kept)[words.offsets],
+        offsets=_new_places(kept)[words.offsets],
         first_bins=firsts,
         last_bins=np.maximum(moved[words.last_bins[kept] + 1] - 1, firsts),
         confidences=words.confidences[kept],

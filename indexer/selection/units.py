@@ -6,7 +6,7 @@ import numpy as np
 
 from indexer.alignment import Alignment
 from indexer.arrays import Bools, Floats, Ints
-from indexer.network import ABSENT
+from indexer.network import ABSENT, LONG_SILENCE_TICKS, TICKS_PER_SECOND
 from indexer.recipe import UNITS, Unit
 from indexer.selection.scores import by_bin
 
@@ -18,9 +18,10 @@ def by_utterance(alignment: Alignment, scores: Floats, threshold: float) -> Ints
 
 
 def by_word(alignment: Alignment, scores: Floats, threshold: float) -> tuple[Alignment, Ints]:
-    """Cut the utterances further, so that one doubtful word does not keep a whole sentence in phonemes."""
+    """Cut the speech wherever the unit changes, so that one doubtful word does not keep a sentence in phonemes."""
     trusted = _bin_scores(alignment, scores) < threshold
-    cuts = np.union1d(alignment.utterances, np.flatnonzero(np.diff(trusted)) + 1)
+    silences = (alignment.starts[1:] - alignment.ends[:-1]) * TICKS_PER_SECOND > LONG_SILENCE_TICKS
+    cuts = np.flatnonzero(np.concatenate([[True], np.diff(trusted) | silences, [True]]))
     return replace(alignment, utterances=cuts), _units(trusted[cuts[:-1]])
 
 

@@ -1,0 +1,93 @@
+"""A network as bytes."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from indexer.arrays import Ints, owners, to_offsets
+from indexer.network import Network, Source, Words
+from indexer.packing.cells import pack_cells, unpack_cells
+from indexer.packing.frames import from_frame, to_frame
+from indexer.transcript import Kind
+
+NEARBY = 15
+
+
+class PackedNetwork(NamedTuple):
+    """In three parts, so that sizes can be reported by what they hold."""
+
+    arcs: bytes
+    times: bytes
+    words: bytes
+
+
+def pack_network(network: Network) -> PackedNetwork:
+    facts, arrays = pack_cells(network)
+    return PackedNetwork(
+        arcs=to_frame(
+            facts | {"language": network.language, "channel": network.channel, "sources": network.sources},
+            arrays | {"utterances": np.diff(network.utterances), "units": network.units},
+        ),
+        times=to_frame(
+            {"timed": network.timed},
+            {"gaps": network.starts - np.append(0, network.ends[:-1]), "lengths": network.ends - network.starts},
+        ),
+        words=_pack_words(network.words),
+    )
+
+
+def unpack_network(packed: PackedNetwork) -> Network:
+    arcs, times, words = from_frame(packed.arcs), from_frame(packed.times), _to_words(from_frame(packed.words))
+    utterances, units = to_offsets(arcs["utterances"]), arcs["units"].astype(np.uint8)
+    symbols, cells = unpack_cells(arcs, units[owners(utterances)], words)
+    ends = np.cumsum(times["gaps"] + times["lengths"])
+    return Network(
+        language=arcs["language"],
+        channel=arcs["channel"],
+        sources=tuple(Source(name, Kind(kind), rank, rival) for name, kind, rank, rival in arcs["sources"]),
+        symbols=symbols,
+        cells=cells,
+        starts=ends - times["lengths"],
+        ends=ends,
+        timed=times["timed"],
+        utterances=utterances,
+        units=units,
+        words=words,
+    )
+
+
+def _pack_words(words: Words) -> bytes:
+    """Each other source's word is told by how it differs from the reference's word there: mostly not at all."""
+    count = words.offsets[1]
+    firsts, lasts, entries = (field[:count] for field in (words.first_bins, words.last_bins, words.entries))
+    guides = np.maximum(np.searchsorted(firsts, words.first_bins[count:], "right") - 1, 0)
+    shifts = words.entries[count:] - entries[guides]
+    # The same word in another case or with other punctuation is a nearby entry.
+    is_far = np.abs(shifts) > NEARBY
+    return to_frame(
+        {"entries": [text for pair in zip(words.spellings, words.texts, strict=True) for text in pair]},
+        {"offsets": words.offsets, "gaps": firsts - np.append(0, lasts[:-1]), "lengths": lasts - firsts}
+        | {"own_entries": np.append(entries, words.entries[count:][is_far])}
+        | {"shifts": np.where(is_far, NEARBY + 1, shifts), "steps": np.diff(guides, prepend=0)}
+        | {"late": words.first_bins[count:] - firsts[guides], "long": words.last_bins[count:] - lasts[guides]}
+        | {"confidences": words.confidences, "oov_scores": words.oov_scores},
+    )
+
+
+def _to_words(packed: Mapping[str, Any]) -> Words:
+    lasts = np.cumsum(packed["gaps"] + packed["lengths"])
+    firsts, guides, shifts = lasts - packed["lengths"], np.cumsum(packed["steps"]), packed["shifts"]
+    entries, far = np.split(packed["own_entries"], [len(firsts)])
+    others: Ints = entries[guides] + shifts
+    others[shifts > NEARBY] = far
+    return Words(
+        offsets=packed["offsets"].astype(np.int64),
+        first_bins=np.append(firsts, firsts[guides] + packed["late"]),
+        last_bins=np.append(lasts, lasts[guides] + packed["long"]),
+        confidences=packed["confidences"].astype(np.uint8),
+        entries=np.append(entries, others),
+        texts=tuple(packed["entries"][1::2]),
+        spellings=tuple(packed["entries"][0::2]),
+        oov_scores=packed["oov_scores"].astype(np.uint8),
+    )
