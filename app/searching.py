@@ -1,32 +1,43 @@
 """From terms to pages of hits. The command line and the routes both come through here."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from app.cluster import Cluster
 from app.store import recordings
 from app.store.database import Database
 from app.store.shelf import Shelf
 from indexer.recipe import Recipe
 from search.engine import Engine
 from search.evaluation import Detection
-from search.hits import Hit, Ranked
+from search.explanation import Explanation, explain
+from search.hits import Hit, Ranked, Timeline
 from search.options import SearchOptions
 from search.query import Lexicon, Query
+from search.ranking import load_ranker
 
 
 @dataclass(frozen=True)
 class Page:
     offset: int = 0
     limit: int | None = None
+    explained: bool = False
+    with_timelines: bool = False
+
+    def narrow(self, options: SearchOptions) -> SearchOptions:
+        return options if self.limit is None else replace(options, needed=self.offset + self.limit)
 
 
 @dataclass(frozen=True)
 class Result:
     query: Query
     total: int
+    total_exact: bool
     hits: list[Hit]
+    explanations: list[Explanation] | None = None
+    timelines: list[Timeline] | None = None
 
     def detections(self) -> list[Detection]:
         term = self.query.text
@@ -36,6 +47,11 @@ class Result:
         ]
 
     def to_json(self) -> dict[str, Any]:
+        """For orjson, which writes dataclasses."""
+        hits = [hit._asdict() for hit in self.hits]
+        for hit, explanation in zip(hits, self.explanations or [], strict=False):
+            hit["explanation"] = explanation
+        more = {} if self.timelines is None else {"timeline": [line._asdict() for line in self.timelines]}
         return {
             "query": self.query.text,
             "pronunciations": [
@@ -43,9 +59,9 @@ class Result:
                 for language, phonemes in self.query.pronunciations()
             ],
             "total": self.total,
-            "total_exact": True,
-            "hits": [hit._asdict() for hit in self.hits],
-        }
+            "total_exact": self.total_exact,
+            "hits": hits,
+        } | more
 
 
 @dataclass(frozen=True)
@@ -66,6 +82,8 @@ class Searcher:
     ) -> "Searcher":
         """`recording` and `topic` narrow the search. `model` is a file from `saidwhen train`."""
         engine = shelf.engine()
+        if model:
+            engine = engine.using(load_ranker(model))
         if recording is not None:
             with database.read() as connection:
                 recordings.require(connection, recording)
@@ -80,12 +98,19 @@ class Searcher:
         return Query.from_text(term, self.engine.languages or [Recipe.language], self.lexicon)
 
     def search(self, query: Query, options: SearchOptions, page: Page) -> Result:
-        return _result(query, self.engine.search(query, options), page)
+        return self._result(query, self.engine.search(query, page.narrow(options)), page)
 
-    def search_many(self, queries: Iterable[Query], options: SearchOptions, page: Page) -> Iterator[Result]:
-        for query, ranked in self.engine.search_many(queries, options):
-            yield _result(query, ranked, page)
+    def search_many(
+        self, queries: Iterable[Query], options: SearchOptions, page: Page, cluster: Cluster | None = None
+    ) -> Iterator[Result]:
+        spread = cluster and cluster.holding([scope.block for scope in self.engine.whole.scopes])
+        for query, ranked in self.engine.search_many(queries, page.narrow(options), spread):
+            yield self._result(query, ranked, page)
 
-
-def _result(query: Query, ranked: Ranked, page: Page) -> Result:
-    return Result(query, len(ranked), ranked.hits(page.offset, page.limit))
+    def _result(self, query: Query, ranked: Ranked, page: Page) -> Result:
+        hits = ranked.hits(page.offset, page.limit)
+        explanations = None
+        if page.explained:
+            explanations = [explain(self.engine, query, hit.recording, hit.channel, hit.start, hit.end) for hit in hits]
+        timelines = ranked.timelines() if page.with_timelines else None
+        return Result(query, len(ranked) + ranked.unseen, not ranked.unseen, hits, explanations, timelines)

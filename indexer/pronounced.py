@@ -61,6 +61,9 @@ class Path:
     is_own: Bools
     """False for the words that a path of rivals borrows from its hypothesis in order to be aligned."""
 
+    def symbol_tokens(self) -> Ints:
+        return self.tokens[owners(self.offsets)]
+
     def symbol_bounds(self) -> tuple[Floats, Floats]:
         """Between which times each symbol was spoken."""
         words = owners(self.offsets)
@@ -69,7 +72,7 @@ class Path:
     def symbol_times(self) -> tuple[Floats, Floats]:
         """Each symbol's even share of its token's time."""
         earliest, latest = self.symbol_bounds()
-        tokens = self.tokens[owners(self.offsets)]
+        tokens = self.symbol_tokens()
         counts = np.bincount(tokens)
         share = (latest - earliest) / counts[tokens]
         starts = earliest + share * (np.arange(len(tokens)) - to_offsets(counts)[tokens])

@@ -18,6 +18,11 @@ class Kind(StrEnum):
     SYLLABLE = "syllable"
     PHONEME = "phoneme"
 
+    @classmethod
+    def from_name(cls, recognizer: str) -> "Kind":
+        """A recognizer that is named after a kind has that kind, and any other writes words."""
+        return cls(recognizer.lower()) if recognizer.lower() in list(cls) else cls.WORD
+
 
 class Alternative(NamedTuple):
     """A rival to a token, over the same stretch of speech. Empty text means that nothing was said."""

@@ -8,9 +8,10 @@ from numba import njit
 from indexer.arrays import Ints
 from indexer.languages import get_language
 from search.blocks import Block
-from search.blocks.block import WordTable
+from search.blocks.block import Times, WordTable
 
 CONTEXT_WORDS = 6
+FIRST_PRESENT = -1
 
 
 class Context(NamedTuple):
@@ -20,11 +21,11 @@ class Context(NamedTuple):
     end: int
 
 
-def contexts(block: Block, firsts: Ints, lasts: Ints) -> list[Context]:
-    """As the reference recognizer wrote them or, where it dropped the passage, the next one."""
+def contexts(block: Block, firsts: Ints, lasts: Ints, source: int = FIRST_PRESENT) -> list[Context]:
+    """As one source wrote them. By default that is the reference or, where it dropped the passage, the next one."""
     separator = get_language(block.language).word_separator
     texts, offsets = block.arrays["texts"], block.arrays["text_offsets"]
-    spans = _word_spans(block.words, block.networks_of(firsts), firsts, lasts, offsets)
+    spans = _word_spans(block.words, block.networks_of(firsts), firsts, lasts, offsets, source)
     parts = _written(block.words.entries, texts, offsets, spans, bool(separator)).tobytes().decode().split("\n")
     result = []
     for before, matched, after in zip(parts[::3], parts[1::3], parts[2::3], strict=False):
@@ -48,12 +49,17 @@ def words_over(words: WordTable, path: int, first: int, last: int) -> tuple[int,
 
 
 @njit(cache=True, nogil=True)
-def _word_spans(words: WordTable, networks: Ints, firsts: Ints, lasts: Ints, text_offsets: Ints) -> Ints:
+def pause_before(times: Times, place: int) -> int:
+    return max(0, times.starts[place] - times.starts[place - 1] - times.lengths[place - 1])
+
+
+@njit(cache=True, nogil=True)
+def _word_spans(words: WordTable, networks: Ints, firsts: Ints, lasts: Ints, text_offsets: Ints, source: int) -> Ints:
     """For each hit, the words at which its context begins, its match begins, its match ends and its context ends."""
     spans = np.empty((len(firsts), 4), np.int64)
     for hit, network in enumerate(networks):
-        path = reference = words.path_offsets[network]
-        for other in range(reference, words.path_offsets[network + 1]):
+        path = words.path_offsets[network] + max(0, source)
+        for other in range(path, words.path_offsets[network + 1] if source == FIRST_PRESENT else path):
             start, stop = words_over(words, other, firsts[hit], lasts[hit])
             if start < stop:
                 path = other

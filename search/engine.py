@@ -1,23 +1,50 @@
 """Searching a set of blocks."""
 
-import os
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
-from functools import cache, cached_property
+from collections import deque
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from functools import cache, cached_property, partial
 from itertools import islice
+from typing import Any
 
 import numpy as np
 
 from indexer.arrays import Ints
+from indexer.cores import cores
+from search.blocks import Block
 from search.distance import rank_by_distance
 from search.hits import Ranked
-from search.options import SearchOptions
-from search.places import Places, Scope
+from search.options import Ranking, SearchOptions
+from search.places import Found, Places, Scope
 from search.query import Query
+from search.ranking import Ranker, load_ranker
+from search.ranking.budget import Budget
+from search.ranking.waves import rank_by_model
+from search.rounds import Call, Job, Search, Spread, do_job, in_this_thread, run_together
 
 # Below this, handing blocks to other threads costs more than it saves.
 LEAST_PARALLEL_BINS = 2_000_000
+QUERIES_AT_ONCE = 32
+
+
+class Collected:
+    """What is worked out once for all the searches of an archive as it stands."""
+
+    def __init__(self, scopes: Sequence[Scope]) -> None:
+        self.scopes = scopes
+        codes = {scope.block.language for scope in scopes}
+        self.budgets = {code: Budget([it for it in scopes if it.block.language == code]) for code in sorted(codes)}
+        self.is_large = sum(scope.block.bins for scope in scopes) >= LEAST_PARALLEL_BINS
+
+    @cached_property
+    def ranks(self) -> dict[Block, Ints]:
+        """Each network's place in the order of recordings and channels."""
+        names = [member[:2] for scope in self.scopes for member in scope.block.members]
+        ranks = np.empty(len(names), np.int64)
+        ranks[sorted(range(len(names)), key=names.__getitem__)] = np.arange(len(names))
+        parts = np.split(ranks, np.cumsum([len(scope.wanted) for scope in self.scopes]))
+        return {scope.block: part for scope, part in zip(self.scopes, parts, strict=False)}
 
 
 @dataclass(frozen=True)
@@ -25,55 +52,80 @@ class Engine:
     """A fixed view of an archive. It is safe to share between threads."""
 
     scopes: Sequence[Scope]
+    """Where hits are listed from."""
+    ranker: Ranker | None = None
+    """By default the shipped one."""
+    narrowed_from: Collected | None = None
 
     @cached_property
-    def languages(self) -> set[str]:
-        return {scope.block.language for scope in self.scopes}
+    def whole(self) -> Collected:
+        return self.narrowed_from or Collected(self.scopes)
+
+    @property
+    def languages(self) -> Collection[str]:
+        return self.whole.budgets.keys()
 
     def narrowed(self, recordings: Collection[str]) -> "Engine":
         scopes = [
             Scope(block, wanted & np.array([member.recording in recordings for member in block.members]))
             for block, wanted in self.scopes
         ]
-        return Engine([scope for scope in scopes if scope.wanted.any()])
+        return replace(self, scopes=[scope for scope in scopes if scope.wanted.any()], narrowed_from=self.whole)
+
+    def using(self, ranker: Ranker) -> "Engine":
+        return replace(self, ranker=ranker, narrowed_from=self.whole)
 
     def search(self, query: Query, options: SearchOptions) -> Ranked:
-        is_large = sum(scope.block.bins for scope in self.scopes) >= LEAST_PARALLEL_BINS
-        return self._search(query, options, _threads().map if is_large else map)
+        """The blocks are spread over the cores."""
+        return self._search([query], options, _on_threads if self.whole.is_large else in_this_thread)[0][1]
 
-    def search_many(self, queries: Iterable[Query], options: SearchOptions) -> Iterator[tuple[Query, Ranked]]:
-        """In the order of the queries, which are spread over the cores."""
-        remaining = iter(queries)
-        while batch := list(islice(remaining, 64)):
-            yield from _threads().map(lambda query: (query, self._search(query, options, map)), batch)
+    def search_many(
+        self, queries: Iterable[Query], options: SearchOptions, cluster: Spread | None = None
+    ) -> Iterator[tuple[Query, Ranked]]:
+        """In the order of the queries. They go in groups, each of which reads a block while it is in the cache."""
+        remaining, running = iter(queries), deque[Future[list[tuple[Query, Ranked]]]]()
+        while True:
+            if group := list(islice(remaining, QUERIES_AT_ONCE)):
+                running.append(_threads("batch").submit(self._search, group, options, cluster or in_this_thread))
+            if not running:
+                return
+            if not group or len(running) > cores():
+                yield from running.popleft().result()
 
-    def _search(self, query: Query, options: SearchOptions, each: Callable[..., Iterable[Places]]) -> Ranked:
-        def in_block(scope: Scope) -> Places:
-            readings = query.readings.get(scope.block.language)
-            return rank_by_distance(scope, readings, options.weaker) if readings else Places.joined([])
+    def _search(self, queries: Sequence[Query], options: SearchOptions, spread: Spread) -> list[tuple[Query, Ranked]]:
+        answers = run_together([self._start(query, options) for query in queries], spread)
+        return [(query, self._in_order(found)) for query, found in zip(queries, answers, strict=True)]
 
-        return self._in_order(list(each(in_block, self.scopes)))
-
-    def _in_order(self, found: Sequence[Places]) -> Ranked:
-        """By score, then by recording, channel and time, whichever blocks the recordings fell into."""
-        blocks = [scope.block for scope in self.scopes]
-        places = Places.joined(found)
-        homes = np.repeat(np.arange(len(found)), [len(part.firsts) for part in found])
-        ranks = [
-            own[block.networks_of(part.firsts)] for own, block, part in zip(self._ranks, blocks, found, strict=True)
+    def _start(self, query: Query, options: SearchOptions) -> Search:
+        scopes = [scope for scope in self.scopes if scope.block.language in query.readings]
+        if options.ranking is Ranking.MODEL:
+            return (yield from rank_by_model(self.whole.budgets, scopes, query, self.ranker or load_ranker(), options))
+        parts = yield [
+            Call(scope, partial(rank_by_distance, readings=query.readings[scope.block.language], weaker=options.weaker))
+            for scope in scopes
         ]
-        order = np.lexsort([places.firsts, np.concatenate([*ranks, homes[:0]]), -places.scores])
-        return Ranked(blocks, homes[order], places.take(order))
+        return Found([scope.block for scope in scopes], parts, [-part.scores for part in parts])
 
-    @cached_property
-    def _ranks(self) -> Sequence[Ints]:
-        """Each network's place in the order of recordings and channels."""
-        names = [member[:2] for scope in self.scopes for member in scope.block.members]
-        ranks = np.empty(len(names), np.int64)
-        ranks[sorted(range(len(names)), key=names.__getitem__)] = np.arange(len(names))
-        return np.split(ranks, np.cumsum([len(scope.wanted) for scope in self.scopes]))[:-1]
+    def _in_order(self, found: Found) -> Ranked:
+        """Equal hits go by recording, channel and time, whichever blocks the recordings fell into."""
+        places = Places.joined(found.places)
+        homes = np.repeat(np.arange(len(found.blocks)), [len(part.firsts) for part in found.places])
+        ranks = [
+            self.whole.ranks[block][block.networks_of(part.firsts)]
+            for block, part in zip(found.blocks, found.places, strict=True)
+            if len(part.firsts)
+        ]
+        if ranks:
+            order = np.lexsort([places.firsts, np.concatenate(ranks), -places.scores, np.concatenate(found.order)])
+            homes, places = homes[order], places.take(order)
+        return Ranked(found.blocks, homes, places, found.unseen)
+
+
+def _on_threads(blocks: Sequence[Block], jobs: Sequence[Job]) -> Iterable[list[Any]]:
+    return _threads("scan").map(do_job, blocks, jobs)
 
 
 @cache
-def _threads() -> ThreadPoolExecutor:
-    return ThreadPoolExecutor(os.cpu_count(), "scan")
+def _threads(purpose: str) -> ThreadPoolExecutor:
+    """Batches have threads of their own, so that a single search never queues behind one."""
+    return ThreadPoolExecutor(cores(), purpose)

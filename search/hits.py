@@ -1,5 +1,6 @@
 """A query's hits, best first."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -14,6 +15,8 @@ from search.blocks import Block
 from search.blocks.block import UNIT_SHIFT
 from search.context import contexts
 from search.places import Places
+
+MOST_TIMELINES, MOST_MARKS = 50, 500
 
 
 class Hit(NamedTuple):
@@ -31,6 +34,14 @@ class Hit(NamedTuple):
     """The characters of the context that matched."""
 
 
+class Timeline(NamedTuple):
+    recording: str
+    seconds: Seconds
+    hits: int
+    starts: list[Seconds]
+    """Of its best hits, in the order of time."""
+
+
 @dataclass(frozen=True)
 class Ranked:
     """Places in several blocks, in order."""
@@ -39,6 +50,8 @@ class Ranked:
     homes: Ints
     """Each place's block."""
     places: Places
+    unseen: int
+    """About how many further hits were not looked for."""
 
     def __len__(self) -> int:
         return len(self.homes)
@@ -52,6 +65,24 @@ class Ranked:
             hits.update(zip(here.tolist(), _to_hits(self.blocks[home], places.take(here)), strict=True))
         return [hits[position] for position in range(len(hits))]
 
+    def timelines(self) -> list[Timeline]:
+        """Where the hits lie in the recordings that have most."""
+        starts: dict[str, list[Ints]] = defaultdict(list)
+        seconds: dict[str, Seconds] = defaultdict(float)
+        for home, block in enumerate(self.blocks):
+            firsts = self.places.firsts[self.homes == home]
+            networks = block.networks_of(firsts)
+            for network in np.argsort(-np.bincount(networks), kind="stable")[:MOST_TIMELINES].tolist():
+                if len(own := firsts[networks == network]):
+                    name, last = block.members[network].recording, block.track.bin_offsets[[network + 1]] - 1
+                    starts[name].append(block.times.starts[own])
+                    seconds[name] = max(seconds[name], float(block.ticks(last, last)[1][0]) / TICKS_PER_SECOND)
+        ticks = {name: np.concatenate(parts) for name, parts in starts.items()}
+        return [
+            Timeline(name, seconds[name], len(own), (np.sort(own[:MOST_MARKS]) / TICKS_PER_SECOND).tolist())
+            for name, own in sorted(ticks.items(), key=lambda item: (-len(item[1]), item[0]))[:MOST_TIMELINES]
+        ]
+
 
 def _to_hits(block: Block, places: Places) -> list[Hit]:
     starts, ends = block.ticks(places.firsts, places.lasts)
@@ -59,7 +90,7 @@ def _to_hits(block: Block, places: Places) -> list[Hit]:
         [block.members[network] for network in block.networks_of(places.firsts).tolist()],
         (starts / TICKS_PER_SECOND).tolist(),
         (ends / TICKS_PER_SECOND).tolist(),
-        places.scores.round(4).tolist(),
+        places.scores.round(6).tolist(),
         places.accepted.tolist(),
         places.distances.round(4).tolist(),
         (block.track.flags[places.firsts] >> UNIT_SHIFT).tolist(),

@@ -38,3 +38,14 @@ class Places(NamedTuple):
 
 
 NOWHERE = Places(np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0), np.empty(0, np.bool_), np.empty(0))
+
+
+class Found(NamedTuple):
+    """A ranking's answer, block by block. A block may come more than once."""
+
+    blocks: Sequence[Block]
+    places: Sequence[Places]
+    order: Sequence[Floats]
+    """Places are listed from the lowest of these on."""
+    unseen: int = 0
+    """About how many more there are, where the search stopped once it had enough."""

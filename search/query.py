@@ -43,8 +43,9 @@ class Query:
             except InputError as refusal:
                 refusals.append(refusal)
                 continue
-            own = list(islice(_from_lexicon(usual[0], code, lexicon), MAX_READINGS)) if lexicon else []
-            readings[code] = list(dict.fromkeys([*own, *usual]))
+            stored = islice(_from_lexicon(usual[0], code, lexicon), MAX_READINGS) if lexicon else []
+            own = [reading for reading in stored if reading not in usual]
+            readings[code] = [*own, *usual]
             given += own
         if not readings:
             raise refusals[0]

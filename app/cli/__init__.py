@@ -5,7 +5,22 @@ import sys
 
 import typer
 
-from app.cli import backup, delete, demo, evaluate, index, lexicon, media, reindex, search, serve, stats, topics
+from app.cli import (
+    backup,
+    delete,
+    demo,
+    evaluate,
+    index,
+    lexicon,
+    media,
+    reindex,
+    search,
+    serve,
+    stats,
+    topics,
+    train,
+    transcribe,
+)
 from app.cli.console import fail
 from indexer.errors import InputError, StorageError
 
@@ -23,6 +38,9 @@ cli.command()(stats.stats)
 cli.command()(delete.delete)
 cli.command()(reindex.reindex)
 cli.command()(evaluate.evaluate)
+cli.command()(train.train)
+cli.command()(transcribe.transcribe)
+cli.command("build-models")(transcribe.build_models)
 cli.command()(backup.export)
 cli.command("import")(backup.restore)
 cli.add_typer(lexicon.lexicon, name="lexicon")

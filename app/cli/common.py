@@ -21,6 +21,9 @@ Model = Annotated[
     Path | None,
     typer.Option("--model", metavar="MODEL", help="A file from `saidwhen train`.", show_default="the shipped model"),
 ]
+Ray = Annotated[
+    str | None, typer.Option("--ray", metavar="ADDRESS", help="Spread the work over a running Ray cluster, or `auto`.")
+]
 
 
 def open_database(db: str | None, create: bool = False) -> "Database":
@@ -35,12 +38,15 @@ def open_database(db: str | None, create: bool = False) -> "Database":
     return database
 
 
-def open_searcher(db: str | None, recording: str | None = None) -> "Searcher":
+def open_searcher(
+    db: str | None, model: Path | None = None, recording: str | None = None, topic: str | None = None
+) -> "Searcher":
     from app.searching import Searcher
+    from app.settings import load_settings
     from app.store.shelf import Shelf
 
     database = open_database(db)
-    return Searcher.open(database, Shelf(database), recording)
+    return Searcher.open(database, Shelf(database), recording, topic, load_settings(model=model).model)
 
 
 def merge_blocks(database: "Database") -> None:

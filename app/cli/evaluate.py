@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from app.cli.common import Db, open_searcher
+from app.cli.common import Db, Model, open_searcher
 from app.cli.console import plain, say, tracked
 from app.cli.stats import Format
 from indexer.errors import InputError, NotFoundError, quoted
@@ -30,6 +30,7 @@ def evaluate(
     rttm: Annotated[Path | None, typer.Option(metavar="FILE", help="NIST's reference transcript.")] = None,
     db: Db = None,
     ranking: Annotated[Ranking, typer.Option(help="How hits are scored.")] = SearchOptions.ranking,
+    model: Model = None,
     hits: Annotated[Path | None, typer.Option(metavar="FILE", help="Score this tsv or csv, with no search.")] = None,
     kwslist: Annotated[Path | None, typer.Option(metavar="FILE", help="Score this kwslist, with no search.")] = None,
     plot: Annotated[Path | None, typer.Option(metavar="FILE", help="Save a DET plot: .png, .svg or .pdf.")] = None,
@@ -51,7 +52,7 @@ def evaluate(
     elif kwslist:
         truth, detections = _with_kwslist(truth, kwslist, kwlist)
     else:
-        detections = _search(_narrowed(open_searcher(db), truth), truth, SearchOptions(ranking, weaker=True))
+        detections = _search(_narrowed(open_searcher(db, model), truth), truth, SearchOptions(ranking, weaker=True))
     report = evaluation.evaluate(truth, detections)
     _explain_omissions(report)
     _print(report, format)

@@ -1,19 +1,18 @@
 """The ways in which `saidwhen search` prints hits."""
 
-import csv
 import sys
 from collections.abc import Iterable
 from enum import StrEnum
 from typing import TYPE_CHECKING
+
+from typer import echo, style
 
 from app.cli.console import plain
 
 if TYPE_CHECKING:
     from app.searching import Result
     from search.evaluation.nist import KeywordList
-    from search.hits import Hit
-
-COLUMNS = ("term", "recording", "start", "end", "score", "accepted", "distance", "unit", "channel", "timed", "context")
+    from search.explanation import Explanation
 
 
 class Format(StrEnum):
@@ -25,12 +24,16 @@ class Format(StrEnum):
 
 
 def print_results(results: Iterable["Result"], format: Format, keywords: "KeywordList") -> None:
-    if format is Format.KWSLIST:
+    from app.hit_tables import to_csv, to_tsv
+
+    if format is Format.TABLE:
+        print_tables(results)
+    elif format is Format.JSON:
+        _print_json(results)
+    elif format is Format.KWSLIST:
         _print_kwslist(results, keywords)
     else:
-        {Format.TABLE: print_tables, Format.TSV: _print_tsv, Format.CSV: _print_csv, Format.JSON: _print_json}[format](
-            results
-        )
+        sys.stdout.writelines((to_tsv if format is Format.TSV else to_csv)(results))
 
 
 def clock(seconds: float) -> str:
@@ -41,58 +44,43 @@ def clock(seconds: float) -> str:
 def print_tables(results: Iterable["Result"]) -> None:
     """Padded by hand, since a rich table takes seconds for the thousands of hits of a common word."""
     from rich.cells import cell_len
-    from typer import echo, style
 
     for result in results:
         if not result.hits:
             continue
+        total = f"{'' if result.total_exact else 'about '}{result.total:,} hit{'s' * (result.total != 1)}"
         shown = "" if len(result.hits) == result.total else f", of which the best {len(result.hits):,} follow"
-        lines = [
-            style(plain(result.query.text), bold=True) + f": {result.total:,} hit{'s' * (result.total != 1)}{shown}"
-        ]
+        lines = [f"{style(plain(result.query.text), bold=True)}: {total}{shown}"]
         places = [hit.recording if hit.channel == "1" else f"{hit.recording} ({hit.channel})" for hit in result.hits]
         width = max(map(cell_len, [*places, "recording"]))
         lines.append(style(f"  {'recording':{width}}  {'time':>10}  score   heard as", dim=True))
-        for hit, place in zip(result.hits, places, strict=True):
+        for position, (hit, place) in enumerate(zip(result.hits, places, strict=True)):
             time = clock(hit.start) if hit.timed else f"~{clock(hit.start)}"
-            text, (start, end) = plain(hit.context), hit.match
-            heard = text[:start] + style(f"[{text[start:end]}]", bold=True, fg="green") + text[end:]
             score = f"{hit.score:5.2f}{' ' if hit.accepted else '?'}"
-            lines.append(f"  {place}{' ' * (width - cell_len(place))}  {time:>10}  {score}  {heard}")
+            padding = " " * (width - cell_len(place))
+            lines.append(f"  {place}{padding}  {time:>10}  {score}  {_marked(hit.context, hit.match)}")
+            if result.explanations:
+                lines += [f"      {line}" for line in _explained(result.explanations[position])] + [""]
         echo("\n".join(lines) + "\n")
 
 
-def _cells(hit: "Hit") -> str:
-    """The columns between the recording and the channel, tab-separated."""
-    return f"{hit.start}\t{hit.end}\t{hit.score}\t{'true' if hit.accepted else 'false'}\t{hit.distance}\t{hit.unit}"
+def _marked(text: str, match: tuple[int, int]) -> str:
+    text, (start, end) = plain(text), match
+    return text[:start] + style(f"[{text[start:end]}]", bold=True, fg="green") + text[end:]
 
 
-def _print_tsv(results: Iterable["Result"]) -> None:
-    from indexer.tables import as_text
-
-    print("\t".join(COLUMNS))
-    for result in results:
-        term = plain(result.query.text)
-        rows = [
-            f"{term}\t{hit.recording}\t{_cells(hit)}\t{hit.channel}\t{'true' if hit.timed else 'false'}\t"
-            # A reader that expects quoting would run an opening quote on into the next rows.
-            + as_text(hit.context.lstrip('"'))
-            + "\n"
-            for hit in result.hits
-        ]
-        sys.stdout.write("".join(rows))
-
-
-def _print_csv(results: Iterable["Result"]) -> None:
-    from indexer.tables import as_text
-
-    writer = csv.writer(sys.stdout, lineterminator="\n")
-    writer.writerow(COLUMNS)
-    for result in results:
-        term = as_text(plain(result.query.text))
-        for hit in result.hits:
-            last = as_text(hit.channel), str(hit.timed).lower(), as_text(hit.context)
-            writer.writerow([term, as_text(hit.recording), *_cells(hit).split("\t"), *last])
+def _explained(explanation: "Explanation") -> list[str]:
+    pairs = []
+    for step in explanation.bins:
+        pairs += [(phoneme, "-") for phoneme in step.missing]
+        if heard := "".join(arc.symbol for arc in step.arcs if arc.taken):
+            pairs.append((step.query or "-", heard))
+    pairs += [(phoneme, "-") for phoneme in explanation.missing]
+    rows = [(heard.recognizer, _marked(heard.text, heard.match)) for heard in explanation.heard]
+    for side, name in enumerate(["the query", "the network"]):
+        rows.append((name, " ".join(pair[side].ljust(max(map(len, pair))) for pair in pairs)))
+    width = max(len(name) for name, _ in rows)
+    return [f"{name:{width}}  {text}".rstrip() for name, text in rows]
 
 
 def _print_json(results: Iterable["Result"]) -> None:

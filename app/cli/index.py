@@ -10,13 +10,14 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from app.cli.common import Db, merge_blocks, open_database
+from app.cli.common import Db, Ray, merge_blocks, open_database
 from app.cli.console import fail, plain, say, tracked
 from indexer.errors import InputError
 from indexer.recipe import Selection, Unit
 from indexer.transcript import Kind
 
 if TYPE_CHECKING:
+    from app.cluster import Cluster
     from app.indexing.batches import Outcome
     from app.indexing.preparing import IndexOptions
     from app.store.database import Database
@@ -48,9 +49,11 @@ def index(
     ] = None,
     unit: ForcedUnit = None,
     model: ClassifierFile = None,
+    ray: Ray = None,
     replace: Annotated[bool, typer.Option("--replace", help="Let other speech replace a stored recording.")] = False,
 ) -> None:
     """Index recognizers' outputs, or transcribe and index audio. Files with the same stem are one recording."""
+    from app.cluster import connect
     from app.indexing.preparing import IndexOptions, parse_kinds
     from app.selection_settings import chosen_classifier
     from indexer.folders import survey
@@ -65,21 +68,24 @@ def index(
     if found.media and code not in (None, "en"):
         raise InputError(f"{found.media[0]}: only English audio can be transcribed. Index a transcript of it instead.")
     database = open_database(db, create=True)
-    succeeded = not found.batches or index_files(database, found.batches, options)
-    if found.media:
-        succeeded &= index_audio(database, found.media, options)
+    with connect(ray) as cluster:
+        succeeded = not found.batches or index_files(database, found.batches, options, cluster)
+        if found.media:
+            succeeded &= index_audio(database, found.media, options, cluster)
     if not succeeded or found.failures:
         raise typer.Exit(1)
 
 
-def index_audio(database: "Database", audio: Sequence[Path], options: "IndexOptions") -> bool:
+def index_audio(
+    database: "Database", audio: Sequence[Path], options: "IndexOptions", cluster: "Cluster | None"
+) -> bool:
     """Transcribe, index and attach. Outputs wait on disk until they are stored, so the same command can go on."""
     from app.cli.transcribe import transcribe_files
     from app.media import attach_file
     from indexer.folders import survey
 
     out = database.folder("heard") / sha256(b"\0".join(bytes(path.resolve()) for path in audio)).hexdigest()[:16]
-    failures = transcribe_files(audio, out)
+    failures = transcribe_files(audio, out, cluster=cluster)
     _report([], failures)
     heard = {path.stem: path for path in reversed(audio) if not any(it.startswith(f"{path}:") for it in failures)}
     stored = set()
@@ -92,7 +98,7 @@ def index_audio(database: "Database", audio: Sequence[Path], options: "IndexOpti
             say(f"Warning: the page can't play {outcome.recording}: {error}")
 
     outputs = [path for path in sorted(out.glob("*/*.json")) if path.stem in heard]
-    succeeded = not outputs or index_files(database, survey(outputs).batches, options, attach)
+    succeeded = not outputs or index_files(database, survey(outputs).batches, options, cluster, attach)
     for path in outputs:
         if path.stem in stored:
             path.unlink()
@@ -107,6 +113,7 @@ def index_files(
     database: "Database",
     batches: Sequence["Batch"],
     options: "IndexOptions",
+    cluster: "Cluster | None",
     on_stored: Callable[["Outcome"], None] = lambda outcome: None,
 ) -> bool:
     """Index, and print a line for each recording. False if anything failed."""
@@ -115,7 +122,7 @@ def index_files(
     statuses: Counter[str] = Counter()
     recognizers = set()
     failed = 0
-    for report in tracked(index_batches(database, batches, options), "Indexing", len(batches)):
+    for report in tracked(index_batches(database, batches, options, cluster), "Indexing", len(batches)):
         failures = [*report.failures, *(failure for outcome in report.outcomes for failure in outcome.failures)]
         _report(report.skipped, failures)
         failed += len(failures)

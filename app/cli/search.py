@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from app.cli.common import Db, open_searcher
+from app.cli.common import Db, Model, Ray, open_searcher
 from app.cli.console import fail, say, tracked
 from app.cli.hit_formats import Format, print_results
 from indexer.errors import InputError, quoted
@@ -33,21 +33,31 @@ def search(
     weaker: Annotated[bool, typer.Option("--all", help="Also list candidates that are not accepted.")] = False,
     limit: Annotated[int | None, typer.Option(min=1, metavar="N", help="The most hits for each term.")] = None,
     recording: Annotated[str | None, typer.Option(metavar="ID", help="Search this recording only.")] = None,
+    topic: Annotated[
+        str | None, typer.Option(metavar="[MODEL/]TOPIC", help="Search only what is about a topic.")
+    ] = None,
+    explain: Annotated[
+        bool, typer.Option("--explain", help="Show what each recognizer heard (table and json).")
+    ] = False,
+    model: Model = None,
+    ray: Ray = None,
     format: Annotated[Format, typer.Option(help="How to print the hits.")] = Format.TABLE,
 ) -> None:
     """Find where terms were spoken."""
+    from app.cluster import connect
     from app.searching import Page
 
     keywords = _keywords(term or [], terms)
-    searcher = open_searcher(db, recording)
+    searcher = open_searcher(db, model, recording, topic)
     queries = list(_pronounced(searcher, keywords.terms, terms))
     if queries:
-        results = searcher.search_many(queries, SearchOptions(ranking, weaker), Page(limit=limit))
-        if len(queries) > MOST_EXPLAINED:
-            results = tracked(results, "Searching", len(queries))
-        else:
-            results = _explaining_the_empty(results, weaker)
-        print_results(results, format, keywords)
+        with connect(ray) as cluster:
+            results = searcher.search_many(queries, SearchOptions(ranking, weaker), Page(0, limit, explain), cluster)
+            if len(queries) > MOST_EXPLAINED:
+                results = tracked(results, "Searching", len(queries))
+            else:
+                results = _explaining_the_empty(results, weaker)
+            print_results(results, format, keywords)
     if len(queries) < len(keywords.terms):
         raise typer.Exit(1)
 

@@ -8,11 +8,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from app.cli.common import Ray
 from app.cli.console import fail, plain, say
 from indexer.errors import InputError
 from indexer.recognizers import DEFAULT_RECOGNIZERS, DEFAULT_WHISPER_MODEL, MAX_PATHS
 
 if TYPE_CHECKING:
+    from app.cluster import Cluster
     from indexer.recognizers.transcription import Progress
 
 
@@ -34,12 +36,23 @@ def transcribe(
     workers: Annotated[
         int | None, typer.Option(min=1, help="Processes to decode in.", show_default="one a core")
     ] = None,
+    ray: Ray = None,
 ) -> None:
     """Transcribe English speech, ready for `saidwhen index DIR`. Run it again to go on after an interruption."""
+    from app.cluster import connect
+
     files = [file for path in audio for file in (_media_under(path) if path.is_dir() else [path])]
-    failures = transcribe_files(
-        files, out, recognizers.split(","), models=models, whisper_model=whisper_model, nbest=nbest, workers=workers
-    )
+    with connect(ray) as cluster:
+        failures = transcribe_files(
+            files,
+            out,
+            recognizers.split(","),
+            models=models,
+            whisper_model=whisper_model,
+            nbest=nbest,
+            workers=workers,
+            cluster=cluster,
+        )
     for failure in failures:
         fail(failure)
     say(f"Files transcribed into {out}: {len(files) - len(failures):,} of {len(files):,}.")
@@ -56,14 +69,18 @@ def transcribe_files(
     whisper_model: str | None = None,
     nbest: int = 1,
     workers: int | None = None,
+    cluster: "Cluster | None" = None,
 ) -> list[str]:
     """Transcribe with progress on standard error, and give a message for each file that failed."""
     from indexer.recognizers import transcription
     from indexer.recognizers.choosing import choose_recognizers
 
     chosen = choose_recognizers(recognizers, models, whisper_model)
+    workers = workers or (cluster.cores if cluster else None)
     with _progress(len(audio)) as report:
-        return transcription.transcribe(audio, out, chosen, paths=nbest, workers=workers, on_progress=report)
+        return transcription.transcribe(
+            audio, out, chosen, paths=nbest, workers=workers, executor=cluster, on_progress=report
+        )
 
 
 def build_models(

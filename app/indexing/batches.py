@@ -1,17 +1,24 @@
 """Indexing many files: workers read and align them, and this process stores the results in order."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
+from typing import TYPE_CHECKING
 
 from app.indexing.preparing import IndexOptions, Prepared, prepare
 from app.indexing.storing import commit, read_stored
-from app.indexing.workers import map_in_processes
+from app.indexing.workers import map_ahead, map_in_processes
 from app.store.database import Database
 from app.store.recordings import OvertakenError, Stored
 from indexer.errors import InputError, OutputError
-from indexer.folders import Batch, Delivery, FileRead, Skipped, load
+from indexer.folders import Batch, Delivery, FileRead, Skipped, load, names
+
+if TYPE_CHECKING:
+    from app.cluster import Cluster
+
+Parcel = tuple[Batch, Mapping[str, Stored | None]]
+"""All that a worker on another machine needs."""
 
 
 @dataclass(frozen=True)
@@ -33,10 +40,16 @@ class Report:
     failures: Sequence[str] = ()
 
 
-def index_batches(database: Database, batches: Sequence[Batch], options: IndexOptions) -> Iterator[Report]:
+def index_batches(
+    database: Database, batches: Sequence[Batch], options: IndexOptions, cluster: "Cluster | None" = None
+) -> Iterator[Report]:
     """Each report comes once its recordings are stored."""
-    database.close()  # an open SQLite connection must not cross a fork
-    reports = map_in_processes(partial(_prepare_batch, database.location, options), batches)
+    if cluster:
+        parcels = (_to_parcel(database, batch) for batch in batches)
+        reports = map_ahead(cluster, partial(_prepare_parcel, options), parcels, 2 * cluster.cores)
+    else:
+        database.close()  # an open SQLite connection must not cross a fork
+        reports = map_in_processes(partial(_prepare_from_disk, database.location, options), batches)
     return _stored(database, zip(batches, reports, strict=True), options)
 
 
@@ -65,13 +78,25 @@ def _committed(database: Database, outcome: Outcome) -> bool:
     return False
 
 
-def _prepare_batch(location: str, options: IndexOptions, batch: Batch) -> Report:
+def _prepare_from_disk(location: str, options: IndexOptions, batch: Batch) -> Report:
+    with closing(Database(location)) as database:
+        return _prepare_batch(batch, partial(read_stored, database), options)
+
+
+def _to_parcel(database: Database, batch: Batch) -> Parcel:
+    """With what is stored under the files' stems. A file that names another stored recording is redone here."""
+    stems = {names.parse(path.name).recording for path in batch.files}
+    return batch.with_contents(), {stem: read_stored(database, stem) for stem in stems}
+
+
+def _prepare_parcel(options: IndexOptions, parcel: Parcel) -> Report:
+    batch, stored = parcel
+    return _prepare_batch(batch, stored.get, options)
+
+
+def _prepare_batch(batch: Batch, find: Callable[[str], Stored | None], options: IndexOptions) -> Report:
     loaded = load(batch)
-    database = Database(location)
-    try:
-        outcomes = [_prepare_delivery(it, read_stored(database, it.recording), options) for it in loaded.recordings]
-    finally:
-        database.close()
+    outcomes = [_prepare_delivery(delivery, find(delivery.recording), options) for delivery in loaded.recordings]
     return Report(outcomes, loaded.skipped, loaded.failures)
 
 

@@ -5,31 +5,44 @@ import os
 import signal
 import threading
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, ProcessPoolExecutor
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Executor, ProcessPoolExecutor
 from itertools import islice
 from typing import TypeVar
+
+from indexer.cores import cores
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 
 def map_in_processes(function: Callable[[Task], Result], tasks: Sequence[Task]) -> Iterator[Result]:
-    """Results in the order of the tasks, with only a few waiting at any time. The workers start at once."""
-    workers = min(len(tasks), os.cpu_count() or 1)
+    """Results in the order of the tasks. The workers start at once."""
+    workers = min(len(tasks), cores())
     if workers < 2:
         return map(function, tasks)
     pool = ProcessPoolExecutor(workers, initializer=_follow_parent)
+    return map_ahead(pool, function, tasks, 2 * workers, finish=lambda: pool.shutdown(cancel_futures=True))
+
+
+def map_ahead(
+    executor: Executor,
+    function: Callable[[Task], Result],
+    tasks: Iterable[Task],
+    ahead: int,
+    finish: Callable[[], None] = lambda: None,
+) -> Iterator[Result]:
+    """Unlike `Executor.map`, this takes up only so many tasks ahead of the results that have been read."""
     remaining = iter(tasks)
-    running: deque[Future[Result]] = deque(pool.submit(function, task) for task in islice(remaining, 2 * workers))
+    running = deque(executor.submit(function, task) for task in islice(remaining, ahead))
 
     def results() -> Iterator[Result]:
         try:
             while running:
-                running.extend(pool.submit(function, task) for task in islice(remaining, 1))
+                running.extend(executor.submit(function, task) for task in islice(remaining, 1))
                 yield running.popleft().result()
         finally:
-            pool.shutdown(cancel_futures=True)
+            finish()
 
     return results()
 

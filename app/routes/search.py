@@ -1,27 +1,34 @@
 """/search"""
 
-from typing import Annotated, Any
+from collections.abc import Iterator
+from typing import Annotated, Literal
 
 import orjson
 from fastapi import APIRouter, Query, Response
+from fastapi.responses import StreamingResponse
 from pydantic import AliasChoices, BaseModel, ConfigDict, Field
 
-from app.routes import TheArchive
+from app.hit_tables import to_csv
+from app.routes import TheArchive, explain
 from app.searching import Page
 from indexer.errors import InputError, TooLargeError
 from indexer.recipe import Unit
+from search.explanation import Explanation
 from search.options import Ranking, SearchOptions
 
 router = APIRouter(tags=["search"])
+router.include_router(explain.router)
 
 MAX_PAGE_HITS = 100_000
+MAX_EXPLAINED_HITS = 1000
+PIECE_BYTES = 1 << 18
 
 
 class Hit(BaseModel):
     recording: str = Field(examples=["call1"])
     start: float = Field(description="Seconds from the start of the recording.", examples=[61.42])
     end: float = Field(examples=[62.3])
-    score: float = Field(description="From 0 to 1. Higher is better.", examples=[0.9])
+    score: float = Field(description="The probability that it was spoken here, or 1 - distance.", examples=[0.9])
     accepted: bool
     distance: float = Field(description="Edits to the nearest path, divided by the query's length.", examples=[0.1])
     unit: Unit
@@ -29,6 +36,7 @@ class Hit(BaseModel):
     timed: bool = Field(description="False where no recognizer gave times, so that they are estimated.")
     context: str = Field(examples=["the road to took toy act took will close"])
     match: tuple[int, int] = Field(description="The code points of the context that matched.", examples=[(12, 29)])
+    explanation: Explanation | None = Field(None, description="With `explain=true`.")
 
 
 class Pronunciation(BaseModel):
@@ -36,12 +44,20 @@ class Pronunciation(BaseModel):
     phonemes: str = Field(examples=["T AH K T OY AE K T AH K"])
 
 
+class Timeline(BaseModel):
+    recording: str
+    seconds: float = Field(description="The recording's length.")
+    hits: int
+    starts: list[float] = Field(description="Of its best hits.")
+
+
 class Result(BaseModel):
     query: str = Field(examples=["Tuktoyaktuk"])
     pronunciations: list[Pronunciation]
     total: int = Field(description="The hits on all pages.", examples=[1])
-    total_exact: bool
+    total_exact: bool = Field(description="False where the search stopped early, so that `total` is an estimate.")
     hits: list[Hit]
+    timeline: list[Timeline] | None = Field(None, description="With `timeline=true`: the recordings with most hits.")
 
 
 class Results(BaseModel):
@@ -54,6 +70,9 @@ class Choices(BaseModel):
     limit: int = Field(20, ge=1, le=MAX_PAGE_HITS, description="Hits on a page.")
     offset: int = Field(0, ge=0, le=2**53)
     recording: str | None = Field(None, description="Search this recording only.")
+    topic: str | None = Field(None, description="Search only the recordings about a topic: `MODEL/TOPIC`, or its name.")
+    explain: bool = Field(False, description="Add what each recognizer heard, and how the phonemes aligned.")
+    timeline: bool = Field(False, description="Add where the hits of all pages lie.")
 
     @property
     def options(self) -> SearchOptions:
@@ -61,11 +80,14 @@ class Choices(BaseModel):
 
     @property
     def page(self) -> Page:
-        return Page(self.offset, self.limit)
+        if self.explain and self.limit > MAX_EXPLAINED_HITS:
+            raise TooLargeError(f"A page with explanations has at most {MAX_EXPLAINED_HITS:,} hits.")
+        return Page(self.offset, self.limit, self.explain, self.timeline)
 
 
 class OneTerm(Choices):
     q: str = Field(description="A word, a phrase, or /phonemes/ between slashes.", examples=["Tuktoyaktuk"])
+    format: Literal["json", "csv"] = "json"
 
 
 class ManyTerms(Choices):
@@ -74,11 +96,19 @@ class ManyTerms(Choices):
     terms: list[str] = Field(min_length=1, validation_alias=AliasChoices("terms", "queries"))
 
 
-@router.get("/search", response_model=Result)
+@router.get("/search", response_model=Result, responses={200: {"content": {"text/csv": {}}}})
 def search(archive: TheArchive, asked: Annotated[OneTerm, Query()]) -> Response:
     """Find where a term was spoken. The best hits come first."""
-    searcher = archive.searcher(asked.recording)
-    return _reply(searcher.search(searcher.pronounce(asked.q), asked.options, asked.page).to_json())
+    searcher = archive.searcher(asked.recording, asked.topic)
+    result = searcher.search(searcher.pronounce(asked.q), asked.options, asked.page)
+    if asked.format == "csv":
+        # Without the byte-order mark, Excel would not read it as UTF-8.
+        table = "".join(to_csv([result])).encode("utf-8-sig")
+        return Response(
+            table, media_type="text/csv", headers={"Content-Disposition": 'attachment; filename="hits.csv"'}
+        )
+    # Validating thousands of hits against the reply's model would take longer than finding them.
+    return Response(orjson.dumps(result.to_json()), media_type="application/json")
 
 
 @router.post("/search", response_model=Results)
@@ -86,17 +116,22 @@ def search_many(archive: TheArchive, asked: ManyTerms) -> Response:
     """Search for many terms at once. Each gets a page of its own, in the order given."""
     if len(asked.terms) > (most := archive.settings.max_batch_terms):
         raise TooLargeError(f"The batch has {len(asked.terms):,} terms. The limit is {most:,}.")
-    searcher = archive.searcher(asked.recording)
+    searcher, page = archive.searcher(asked.recording, asked.topic), asked.page
     queries = []
     for position, term in enumerate(asked.terms):
         try:
             queries.append(searcher.pronounce(term))
         except InputError as error:
             raise InputError(f"terms[{position}]: {error}") from error
-    results = searcher.search_many(queries, asked.options, asked.page)
-    return _reply({"results": [orjson.Fragment(orjson.dumps(result.to_json())) for result in results]})
 
+    def pieces() -> Iterator[bytes]:
+        """Streamed, so that memory does not grow with the batch."""
+        piece = bytearray(b'{"results":[')
+        for position, result in enumerate(searcher.search_many(queries, asked.options, page)):
+            piece += b"," * bool(position) + orjson.dumps(result.to_json())
+            if len(piece) >= PIECE_BYTES:
+                yield bytes(piece)
+                piece.clear()
+        yield bytes(piece + b"]}")
 
-def _reply(content: dict[str, Any]) -> Response:
-    """Validating thousands of hits against the reply's model would take longer than finding them."""
-    return Response(orjson.dumps(content), media_type="application/json")
+    return StreamingResponse(pieces(), media_type="application/json")

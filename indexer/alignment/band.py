@@ -54,6 +54,13 @@ def find_band(path: Timed, backbone: Timed, backbone_bins: Ints, bins: int) -> B
     return Band.between(edges[np.clip(lows, 0, last)], edges[np.clip(highs, 0, last) + 1] - 1, bins)
 
 
+def beside_tokens(tokens: Ints, own_tokens: Ints, own_bins: Ints, bins: int) -> Band:
+    """The band of rival words, which stay where their tokens are. The `own` arrays are of the rivals' hypothesis."""
+    fences = np.concatenate([[-1], own_bins, [bins]])
+    before, after = np.searchsorted(own_tokens, tokens), np.searchsorted(own_tokens, tokens, "right")
+    return Band.between(fences[before] + 1, fences[after + 1], bins)
+
+
 def _lags(path: Timed, backbone: Timed, heres: Ints, theres: Ints) -> Floats:
     """How far the backbone's clock is ahead of the path's at each anchor."""
     return (backbone.earliest[theres] + backbone.latest[theres] - path.earliest[heres] - path.latest[heres]) / 2

@@ -11,6 +11,8 @@ from indexer.network import ABSENT, EPSILON, FIRST_SYMBOL
 
 # Epsilon arcs over a dropped passage would let any query skip through it for free.
 MAX_SILENT_PHONEMES = 6
+# A word that only a lower rank or a rival adds is less of a sign that the others dropped something.
+MINOR_SHARE = 0.25
 
 EDIT = 100
 # Breaks ties in favour of vowel on vowel and consonant on consonant.
@@ -31,12 +33,14 @@ class Grid:
     cells: Ints
     bins: list[Ints]
     """For each path, the bin of each of its symbols."""
+    best_paths: int = 1
+    """How many of the paths, which come first, are recognizers' best."""
 
     @classmethod
     def from_path(cls, symbols: Ints) -> "Grid":
         return cls(symbols.astype(np.int32).reshape(-1, 1), [np.arange(len(symbols))])
 
-    def with_path(self, symbols: Ints, band: Band, is_vowel: Bools, lengths: Ints) -> "Grid":
+    def with_path(self, symbols: Ints, band: Band, is_vowel: Bools, lengths: Ints, is_best: bool) -> "Grid":
         """`is_vowel` and `lengths`, in phonemes, describe each symbol of the inventory."""
         passed, joins = _best_placing(self.cells, symbols.astype(np.int32), is_vowel, *band)
         inserted = passed[~joins]
@@ -45,8 +49,8 @@ class Grid:
         cells = np.full((len(self.cells) + len(inserted), len(self.bins) + 1), EPSILON, np.int32)
         cells[moved, :-1] = self.cells
         cells[new_bins, -1] = symbols
-        _mark_absences(cells, lengths)
-        return Grid(cells, [*(moved[bins] for bins in self.bins), new_bins])
+        _mark_absences(cells, lengths, self.best_paths + is_best)
+        return Grid(cells, [*(moved[bins] for bins in self.bins), new_bins], self.best_paths + is_best)
 
     def first_of(self, values: list[np.ndarray]) -> np.ndarray:
         """For each bin, what the first path that has a symbol there says of that symbol."""
@@ -57,13 +61,14 @@ class Grid:
 
 
 @njit(cache=True, nogil=True)
-def _mark_absences(cells: Ints, lengths: Ints) -> None:
+def _mark_absences(cells: Ints, lengths: Ints, best_paths: int) -> None:
     bins, sources = cells.shape
-    reach = np.zeros(bins + 1, np.int64)
+    reach = np.zeros(bins + 1)
     for place in range(bins):
-        longest = 1
+        longest = 0.0
         for source in range(sources):
-            longest = max(longest, lengths[cells[place, source]])
+            if cells[place, source] >= FIRST_SYMBOL:
+                longest = max(longest, lengths[cells[place, source]] * (1 if source < best_paths else MINOR_SHARE))
         reach[place + 1] = reach[place] + longest
     for source in range(sources):
         first = 0

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -11,7 +12,7 @@ from indexer import formats
 from indexer.errors import InputError, TooLargeError
 from indexer.folders import names
 from indexer.folders.surveying import Batch, Entry, Skipped
-from indexer.text import NotTextError, read_bytes
+from indexer.text import NotTextError
 from indexer.transcript import Transcript
 
 # Formats that recognizers write beside their full output, poorest first.
@@ -76,9 +77,9 @@ def load(batch: Batch) -> Loaded:
     outputs: list[_Output] = []
     for entry in batch.entries:
         try:
-            outputs += _read(entry)
+            outputs += _read(entry, batch)
         except InputError as error:
-            if _is_no_transcript(entry, error):
+            if _is_no_transcript(entry, batch, error):
                 loaded.skipped.append(Skipped(entry.path, str(error).removeprefix(f"{entry.path}: ")))
             else:
                 loaded.failures.append(str(error))
@@ -93,9 +94,9 @@ def load(batch: Batch) -> Loaded:
     return loaded
 
 
-def _read(entry: Entry) -> list[_Output]:
-    companions = {path.name: read_bytes(path) for path in entry.companions}
-    parsed = formats.read(read_bytes(entry.path), str(entry.path), companions)
+def _read(entry: Entry, batch: Batch) -> list[_Output]:
+    companions = {path.name: batch.read(path) for path in entry.companions}
+    parsed = formats.read(batch.read(entry.path), str(entry.path), companions)
     if parsed.format == "text" and not entry.named and names.is_notes(entry.path.name):
         raise formats.UnknownFormatError("notes, by its name. If it is a transcript, name the file itself")
     if parsed.format == "text" and not entry.named and not names.extension(entry.path.name):
@@ -116,19 +117,21 @@ def _storable(file_name: str) -> str:
     return file_name.encode(errors="surrogateescape").decode(errors="backslashreplace")
 
 
-def _is_no_transcript(entry: Entry, error: InputError) -> bool:
+def _is_no_transcript(entry: Entry, batch: Batch, error: InputError) -> bool:
     if entry.named:
         return False
     if isinstance(error, formats.UnknownFormatError):
         return True
     extension = names.extension(entry.path.name)
     if extension in names.TRANSCRIPTS:
-        return extension == "txt" and names.is_notes(entry.path.name) and _is_empty(entry.path)
-    return isinstance(error, NotTextError | TooLargeError) or _is_empty(entry.path)
+        return extension == "txt" and names.is_notes(entry.path.name) and _is_empty(entry.path, batch)
+    return isinstance(error, NotTextError | TooLargeError) or _is_empty(entry.path, batch)
 
 
-def _is_empty(path: Path) -> bool:
-    return path.is_file() and path.stat().st_size == 0
+def _is_empty(path: Path, batch: Batch) -> bool:
+    with suppress(InputError):
+        return not batch.read(path)
+    return False
 
 
 def _set_translations_apart(outputs: list[_Output]) -> None:

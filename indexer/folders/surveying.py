@@ -2,13 +2,15 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from indexer.errors import InputError
 from indexer.folders import names
 from indexer.formats import is_companion
+from indexer.text import read_bytes
 
 MAX_DEPTH = 64
 
@@ -34,6 +36,23 @@ class Batch:
     """The files that by their paths belong to one recording."""
 
     entries: tuple[Entry, ...]
+    contents: Mapping[Path, bytes | InputError] | None = None
+    """The files' bytes, where the batch is read on a machine that does not have the files."""
+
+    def with_contents(self) -> "Batch":
+        contents: dict[Path, bytes | InputError] = {}
+        for path in {path for entry in self.entries for path in (entry.path, *entry.companions)}:
+            try:
+                contents[path] = read_bytes(path)
+            except InputError as error:
+                contents[path] = error
+        return Batch(self.entries, contents)
+
+    def read(self, path: Path) -> bytes:
+        content = read_bytes(path) if self.contents is None else self.contents[path]
+        if isinstance(content, InputError):
+            raise content
+        return content
 
     @property
     def files(self) -> tuple[Path, ...]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from indexer.arrays import Ints
+from indexer.arrays import Bools, Floats, Ints
 from indexer.network import ABSENT
 from search.scan import Track
 
@@ -30,6 +30,13 @@ class Member(NamedTuple):
     """The names of the sources that are best paths, which come first."""
 
 
+class Times(NamedTuple):
+    """Of each bin, in ticks."""
+
+    starts: Ints
+    lengths: Ints
+
+
 class WordTable(NamedTuple):
     """The words of each best path, network after network and path after path."""
 
@@ -47,6 +54,14 @@ class WordTable(NamedTuple):
     letter_offsets: Ints
     commonness: Ints
     """Each entry's Zipf frequency, in tenths."""
+    possessive: Bools
+    uses: Ints
+    """The words, grouped by entry."""
+    use_offsets: Ints
+    usual_confidences: Floats
+    """Each path's mean confidence in percent, or -1."""
+    unrest: Floats
+    """For each network, the share of its bins on which a best path differs from the reference."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +71,7 @@ class Block:
     language: str
     symbols: Sequence[str]
     members: Sequence[Member]
-    arrays: Mapping[str, Ints]
+    arrays: Mapping[str, np.ndarray]
 
     @property
     def bins(self) -> int:
@@ -75,6 +90,10 @@ class Block:
         return WordTable(*(self.arrays[name] for name in WordTable._fields))
 
     @cached_property
+    def times(self) -> Times:
+        return Times(*(self.arrays[name] for name in Times._fields))
+
+    @cached_property
     def _numbers(self) -> dict[str, int]:
         return {name: number for number, name in enumerate(self.symbols)}
 
@@ -91,5 +110,5 @@ class Block:
         return cells.reshape(-1, track.sources[network])
 
     def ticks(self, firsts: Ints, lasts: Ints) -> tuple[Ints, Ints]:
-        starts, lengths = self.arrays["starts"], self.arrays["lengths"]
+        starts, lengths = self.times
         return starts[firsts], starts[lasts] + lengths[lasts]

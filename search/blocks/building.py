@@ -1,17 +1,20 @@
 """Laying networks out as a block."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from functools import cache
 
 import numpy as np
 
 from indexer.arrays import Ints, to_offsets
 from indexer.languages import get_language
-from indexer.network import ABSENT, FIRST_SYMBOL, RESERVED_SYMBOLS, Network
+from indexer.network import ABSENT, FIRST_SYMBOL, NO_CONFIDENCE, RESERVED_SYMBOLS, Network
 from search.blocks.block import GROUP_START, UNIT_SHIFT, Block, Member
 from search.blocks.spelled import spell_out
 from search.scan.matches import BREAK
 from search.scan.planes import empty_planes, mark_cells
+
+POSSESSIVE = re.compile(r"\w['’ʼ`]s\W*$", re.IGNORECASE)
 
 
 def to_block(recordings: Sequence[tuple[str, Network]]) -> Block:
@@ -71,7 +74,7 @@ def _flags(network: Network, groups: Ints) -> Ints:
     return flags
 
 
-def _words(networks: Sequence[Network], bin_offsets: Ints) -> dict[str, Ints]:
+def _words(networks: Sequence[Network], bin_offsets: Ints) -> dict[str, np.ndarray]:
     pairs = [list(zip(network.words.spellings, network.words.texts, strict=True)) for network in networks]
     numbers = {pair: number for number, pair in enumerate(sorted(set().union(*pairs)))}
     path_lengths, firsts, spans, confidences, entries = [], [], [], [], []
@@ -86,19 +89,44 @@ def _words(networks: Sequence[Network], bin_offsets: Ints) -> dict[str, Ints]:
     commonness = cache(get_language(networks[0].language).commonness)
     letters, letter_offsets = _joined([spelling for spelling, _ in numbers])
     texts, text_offsets = _joined([text for _, text in numbers])
+    all_entries = np.concatenate(entries)
     return {
         "path_offsets": to_offsets([len(lengths) for lengths in path_lengths]),
         "word_offsets": to_offsets(np.concatenate(path_lengths)),
         "firsts": np.concatenate(firsts),
         "spans": np.concatenate(spans),
         "confidences": np.concatenate(confidences),
-        "entries": np.concatenate(entries),
+        "entries": all_entries,
         "letters": letters,
         "letter_offsets": letter_offsets,
         "commonness": np.array([round(10 * commonness(spelling)) for spelling, _ in numbers], np.uint8),
+        "possessive": np.array([POSSESSIVE.search(text) is not None for _, text in numbers]),
+        "uses": _grouped(all_entries),
+        "use_offsets": to_offsets(np.bincount(all_entries, minlength=len(numbers))),
+        "usual_confidences": np.array([mean for network in networks for mean in _usual_confidences(network)]),
+        "unrest": np.array([_unrest(network) for network in networks]),
         "texts": texts,
         "text_offsets": text_offsets,
     }
+
+
+def _grouped(values: Ints) -> Ints:
+    """A stable argsort. Sorting packed pairs is several times as fast."""
+    pairs = np.sort(values.astype(np.int64) << 32 | np.arange(len(values)))
+    return pairs.astype(np.int32)
+
+
+def _usual_confidences(network: Network) -> Iterator[float]:
+    for source in range(_voters(network)):
+        confidences = network.words.confidences[network.words.of(source)]
+        known = confidences[confidences != NO_CONFIDENCE]
+        yield float(known.mean()) if len(known) else -1.0
+
+
+def _unrest(network: Network) -> float:
+    reference, others = network.cells[:, :1], network.cells[:, 1 : _voters(network)]
+    compared = (reference != ABSENT) & (others != ABSENT)
+    return float(np.count_nonzero(compared & (others != reference)) / max(1, np.count_nonzero(compared)))
 
 
 def _joined(texts: Sequence[str]) -> tuple[Ints, Ints]:

@@ -45,16 +45,24 @@ def find_matches(track: Track, planes: Ints, query: Ints, edits: int, wanted: Bo
 
 
 def candidate_ends(planes: Ints, epsilon: int, query: Ints, edits: int) -> Ints:
-    # A match's tail is a match of the query's tail, and one this long seldom occurs by chance.
-    tail = query[-(2 * edits + 7) :]
-    ends = np.empty(1024 + 4 * planes.shape[1], np.int64)
-    count = scan(planes, epsilon, tail, edits, ends)
+    ends = np.empty(1024 + 16 * planes.shape[1], np.int64)
+    count = scan(planes, epsilon, _tail(query, edits), edits, ends, planes.shape[1])
     if count > len(ends):
         ends = np.empty(count, np.int64)
-        scan(planes, epsilon, tail, edits, ends)
+        scan(planes, epsilon, _tail(query, edits), edits, ends, planes.shape[1])
     ends = ends[:count]
     ends.sort()
     return ends
+
+
+def count_ends(planes: Ints, query: Ints, edits: int, reach: int) -> int:
+    """How many candidate bins there are among the first `reach` of every stripe."""
+    return scan(planes, EPSILON, _tail(query, edits), edits, np.empty(0, np.int64), reach)
+
+
+def _tail(query: Ints, edits: int) -> Ints:
+    """A match's tail is a match of the query's tail, and one this long seldom occurs by chance."""
+    return query[-(2 * edits + 7) :]
 
 
 def verify(track: Track, query: Ints, edits: int, ends: Ints, wanted: Bools) -> Matches:

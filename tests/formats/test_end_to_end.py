@@ -25,9 +25,7 @@ def public_transcripts():
     rows = csv.DictReader(SOURCES.read_text(encoding="utf-8").splitlines(), delimiter="\t") if SOURCES.exists() else []
     transcripts = [row for row in rows if row["format"] != "nist-kws" and row["file"] != "kaldi-text/segments"]
     absent = pytest.param({}, marks=pytest.mark.skip(reason="the sample data in ../shared is absent"))
-    overlapping = pytest.mark.xfail(reason="'hello hello hello' holds the phrase twice, and only the first is a hit")
-    marks = {"azure/realtimeresult.json": overlapping}
-    return [pytest.param(row, id=row["file"], marks=marks.get(row["file"], ())) for row in transcripts] or [absent]
+    return [pytest.param(row, id=row["file"]) for row in transcripts] or [absent]
 
 
 @pytest.fixture
@@ -115,16 +113,14 @@ def test_a_phrase_is_found_across_tokens_cues_and_segments(found, tmp_path, inde
     assert not hit["timed"] if found == "text" else (hit["start"], hit["end"]) == pytest.approx((1, 2), abs=0.02)
 
 
-ACROSS_BINS = pytest.mark.xfail(reason="rivals are aligned by their phonemes, and can stray from their own bin")
-
-
 @pytest.mark.parametrize(
     "phrase",
     [
         "good morning",
         "sunday",
         "evening",
-        *(pytest.param(mix, marks=ACROSS_BINS) for mix in ("good evening", "sunday morning")),
+        "good evening",
+        "sunday morning",
     ],
 )
 def test_a_sausage_s_rivals_are_found_even_where_silence_wins(phrase, tmp_path, index, exact_hits):

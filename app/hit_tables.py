@@ -1,0 +1,39 @@
+"""Hits as tsv and csv. No cell can be taken for a formula, except a tsv's term and recording, which stay as given."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator
+
+from app.searching import Result
+from indexer.tables import as_text
+from search.hits import Hit
+
+COLUMNS = ("term", "recording", "start", "end", "score", "accepted", "distance", "unit", "channel", "timed", "context")
+ONE_LINE = str.maketrans("\t\r\n", "   ")
+
+
+def to_tsv(results: Iterable[Result]) -> Iterator[str]:
+    yield "\t".join(COLUMNS) + "\n"
+    for result in results:
+        term = result.query.text.translate(ONE_LINE)
+        # A reader that expects quoting would run a context's opening quote on into the next rows.
+        yield "".join(
+            "\t".join([term, hit.recording, _plain_cells(hit), as_text(hit.context.lstrip('"'))]) + "\n"
+            for hit in result.hits
+        )
+
+
+def to_csv(results: Iterable[Result]) -> Iterator[str]:
+    yield ",".join(COLUMNS) + "\n"
+    for result in results:
+        term, text = as_text(result.query.text.translate(ONE_LINE)), io.StringIO()
+        csv.writer(text, lineterminator="\n").writerows(
+            [term, as_text(hit.recording), *_plain_cells(hit).split("\t"), as_text(hit.context)] for hit in result.hits
+        )
+        yield text.getvalue()
+
+
+def _plain_cells(hit: Hit) -> str:
+    """The columns between the recording and the context."""
+    accepted, timed = "true" if hit.accepted else "false", "true" if hit.timed else "false"
+    return f"{hit.start}\t{hit.end}\t{hit.score}\t{accepted}\t{hit.distance}\t{hit.unit}\t{hit.channel}\t{timed}"

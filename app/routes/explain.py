@@ -1,0 +1,23 @@
+"""/explain"""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query
+
+from app.routes import TheArchive
+from indexer.formats.tokens import MAX_SECONDS
+from indexer.transcript import DEFAULT_CHANNEL
+from search.explanation import Explanation, explain
+
+router = APIRouter()
+
+Time = Annotated[float, Query(ge=0, le=MAX_SECONDS, description="As the hit has it.")]
+
+
+@router.get("/explain")
+def explain_hit(
+    archive: TheArchive, q: str, recording: str, start: Time, end: Time, channel: str = DEFAULT_CHANNEL
+) -> Explanation:
+    """What each recognizer heard at a hit, and how the query's phonemes lie in the network there."""
+    searcher = archive.searcher()
+    return explain(searcher.engine, searcher.pronounce(q), recording, channel, start, end)

@@ -1,0 +1,246 @@
+"""An archive of any size, made from Earnings-21's aligned networks, with known terms planted in it.
+
+The networks are cut into slots, between which every recognizer ends a word. A made-up hour is runs of slots drawn at
+random. One slot in eight is exchanged for any other, and some phonemes of rare words change, so that phoneme, word and
+error statistics stay real while no passage comes twice. Only networks are stored, with no transcripts.
+"""
+
+import shutil
+import sys
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, partial
+from typing import NamedTuple
+
+import numpy as np
+import orjson
+
+from app.indexing.workers import map_in_processes
+from app.store import recordings
+from app.store.database import Database
+from app.store.merging import tidy
+from app.store.rows import Rows, to_rows
+from benchmarks.common import CACHE, EARNINGS, THE_FOUR
+from indexer.arrays import Floats, Ints, Numbering, gather, to_offsets
+from indexer.build import Built, build, builder_version
+from indexer.folders import load, survey
+from indexer.languages import get_language
+from indexer.network import FIRST_SYMBOL, RESERVED_SYMBOLS, TICKS_PER_SECOND, Network, Words
+from indexer.recipe import Recipe
+from indexer.transcript import Kind, Token, Transcript
+from search.evaluation import Occurrence, read_split
+
+RUN_SLOTS, EXCHANGED_SHARE, CHANGED_SHARE = 24, 1 / 8, 0.05
+RARE_ZIPF = 3.0
+# Terms are planted in this many recordings, so that every corpus has the same ones.
+PLANTED_RECORDINGS = 100
+
+
+class Plant(NamedTuple):
+    term: str
+    slots: range
+
+
+@dataclass(frozen=True, eq=False)
+class Pool:
+    """All the calls as one network, with times as lengths and gaps."""
+
+    network: Network
+    units: Ints
+    gaps: Ints
+    slots: Ints
+    """The offsets of the slots among the bins."""
+    slot_words: list[Ints]
+    """For each source, the offsets of the slots among the words."""
+    is_rare: Floats
+    """For each bin, whether the reference's word there is rare."""
+    free: Ints
+    """The slots that are not near a planted term."""
+    plants: list[Plant]
+
+
+def open_corpus(hours: int) -> tuple[Database, dict[str, list[Occurrence]]]:
+    """The database, made on first use and then kept in the user's cache, and where its terms were planted."""
+    folder = CACHE / f"corpus-{hours}"
+    record, stamp = folder / "planted.json", builder_version("en")
+    if not record.exists() or orjson.loads(record.read_bytes())["builder"] != stamp:
+        print(f"Making {hours:,} hours in {folder}", file=sys.stderr)
+        shutil.rmtree(folder, ignore_errors=True)
+        folder.mkdir(parents=True)
+        the_pool()  # before the workers are forked
+        chunks = [range(first, min(hours, first + 20)) for first in range(0, hours, 20)]
+        made = map_in_processes(_make_hours, chunks)
+        database, planted = Database(str(folder / "corpus.db"), create=True), []
+        for chunk in made:
+            with database.write() as connection:
+                for rows, plants in chunk:
+                    recordings.write(connection, rows, None)
+                    planted += plants
+        record.write_bytes(orjson.dumps({"builder": stamp, "planted": planted}))
+    database = Database(str(folder / "corpus.db"))
+    tidy(database)
+    places: dict[str, list[Occurrence]] = {}
+    for term, *place in orjson.loads(record.read_bytes())["planted"]:
+        places.setdefault(term, []).append(Occurrence(*place))
+    return database, places
+
+
+@cache
+def the_pool() -> Pool:
+    calls = dict(_calls())
+    network = _stacked(list(calls.values()))
+    words, bins = network.words, network.bins
+    straddled = np.cumsum(np.bincount(words.first_bins + 1, minlength=bins + 1))
+    straddled -= np.cumsum(np.bincount(words.last_bins + 1, minlength=bins + 1))
+    origins = to_offsets([call.bins for call in calls.values()])
+    starts = words.first_bins[words.of(0)]
+    slots = np.union1d(starts[straddled[starts] == 0], origins)
+
+    plants, is_near = [], np.zeros(len(slots) - 1, np.bool_)
+    truths = {split: read_split(EARNINGS / split) for split in ("train", "dev")}
+    chosen = [term for term in truths["dev"].spoken_terms if truths["dev"].terms[term] == "oov"]
+    for split, truth in truths.items():
+        for term in chosen:
+            for number, (recording, start, end, _) in enumerate(truth.occurrences.get(term, ())):
+                call, origin = calls[recording], origins[list(calls).index(recording)]
+                span = origin + np.searchsorted(call.starts, np.array([start, end]) * TICKS_PER_SECOND)
+                first, last = np.searchsorted(slots, span, "right") - 1
+                own = range(max(0, first - 2), min(len(is_near), last + 3))
+                is_near[own] = True
+                if split == "dev" and number < 3:
+                    plants.append(Plant(term, own))
+
+    commonness = np.array([get_language("en").commonness(spelling) for spelling in words.spellings])
+    owner = np.maximum(0, np.searchsorted(starts, np.arange(bins), "right") - 1)
+    return Pool(
+        network,
+        units=network.bin_units(),
+        gaps=np.clip(network.starts - np.append(0, network.ends[:-1]), 0, 10 * TICKS_PER_SECOND),
+        slots=slots,
+        slot_words=[words.offsets[row] + np.searchsorted(words.first_bins[words.of(row)], slots) for row in range(4)],
+        is_rare=commonness[words.entries[owner]] < RARE_ZIPF,
+        free=np.flatnonzero(~is_near),
+        plants=plants,
+    )
+
+
+def _calls() -> Iterator[tuple[str, Network]]:
+    for split in ("train", "dev"):
+        for batch in survey([EARNINGS / split / name for name in THE_FOUR]).batches:
+            (delivery,) = load(batch).recordings
+            yield delivery.recording, build(delivery.transcripts, Recipe())[0].network
+
+
+def _stacked(calls: Sequence[Network]) -> Network:
+    symbols, entries = Numbering[str](zip(RESERVED_SYMBOLS, range(FIRST_SYMBOL), strict=True)), Numbering[tuple]()
+    cells = [np.array([symbols[name] for name in call.symbols])[call.cells] for call in calls]
+    numbers = [np.array([entries[it] for it in zip(c.words.texts, c.words.spellings, strict=True)]) for c in calls]
+    origins = to_offsets([call.bins for call in calls])[:-1]
+
+    def by_source(arrays: Sequence[Ints]) -> Ints:
+        pairs = list(zip(calls, arrays, strict=True))
+        return np.concatenate([array[call.words.of(row)] for row in range(4) for call, array in pairs])
+
+    words = Words(
+        offsets=np.sum([call.words.offsets for call in calls], axis=0),
+        first_bins=by_source([call.words.first_bins + origin for call, origin in zip(calls, origins, strict=True)]),
+        last_bins=by_source([call.words.last_bins + origin for call, origin in zip(calls, origins, strict=True)]),
+        confidences=by_source([call.words.confidences for call in calls]),
+        entries=by_source([own[call.words.entries] for call, own in zip(calls, numbers, strict=True)]),
+        texts=tuple(text for text, _ in entries),
+        spellings=tuple(spelling for _, spelling in entries),
+        oov_scores=np.concatenate([call.words.oov_scores for call in calls]),
+    )
+    return replace(
+        calls[0],
+        symbols=tuple(symbols),
+        cells=np.concatenate(cells).astype(np.int32),
+        starts=np.concatenate([call.starts for call in calls]),
+        ends=np.concatenate([call.ends for call in calls]),
+        utterances=to_offsets(np.concatenate([np.diff(call.utterances) for call in calls])),
+        units=np.concatenate([call.units for call in calls]),
+        words=words,
+    )
+
+
+def _make_hours(numbers: range) -> list[tuple[Rows, list[tuple]]]:
+    return [make_hour(number) for number in numbers]
+
+
+def make_hour(number: int) -> tuple[Rows, list[tuple]]:
+    """A recording's rows, and (term, recording, start, end) for each term planted in it."""
+    pool, random, name = the_pool(), np.random.default_rng(number), f"hour-{number:05}"
+    hours = (pool.gaps + pool.network.ends - pool.network.starts).sum() / TICKS_PER_SECOND / 3600
+    runs = random.integers(len(pool.free) - RUN_SLOTS, size=round((len(pool.slots) - 1) / hours / RUN_SLOTS))
+    chosen = (runs[:, None] + np.arange(RUN_SLOTS)).ravel()
+    exchanged = random.random(len(chosen)) < EXCHANGED_SHARE
+    chosen[exchanged] = random.integers(len(pool.free), size=np.count_nonzero(exchanged))
+    chosen, is_planted = pool.free[chosen], np.zeros(len(chosen), np.bool_)
+    plants = pool.plants[number::PLANTED_RECORDINGS] if number < PLANTED_RECORDINGS else []
+    spots = [slice(1000 * spot, 1000 * spot + len(plant.slots)) for spot, plant in enumerate(plants, 1)]
+    for spot, plant in zip(spots, plants, strict=True):
+        chosen[spot], is_planted[spot] = plant.slots, True
+
+    bins, offsets = gather(np.arange(pool.network.bins), pool.slots, chosen)
+    network = _assembled(pool, chosen, bins, offsets, random, np.repeat(is_planted, np.diff(offsets)))
+    planted = [
+        (plant.term, name, *(float(it) / TICKS_PER_SECOND for it in network.starts[offsets[[spot.start, spot.stop]]]))
+        for spot, plant in zip(spots, plants, strict=True)
+    ]
+    phoneme_bins = int(np.array([name.count("_") + 1 for name in network.symbols])[network.cells].max(axis=1).sum())
+    outputs = [Transcript((Token(""),), source.recognizer, Kind.WORD) for source in network.sources]
+    return to_rows(name, Recipe(), outputs, [Built(network, phoneme_bins, 0, {})]), planted
+
+
+def _assembled(
+    pool: Pool, slots: Ints, bins: Ints, offsets: Ints, random: np.random.Generator, is_planted: Floats
+) -> Network:
+    whole, units = pool.network, pool.units[bins]
+    cells = whole.cells[bins]
+    changed = np.flatnonzero(
+        pool.is_rare[bins] & ~is_planted & (units == 0) & (random.random(len(bins)) < CHANGED_SHARE)
+    )
+    donors = cells[(units == 0) & (cells[:, 0] >= FIRST_SYMBOL), 0]
+    is_agreed = (cells[changed] == cells[changed, :1]) & (cells[changed] >= FIRST_SYMBOL)
+    cells[changed] = np.where(is_agreed, random.choice(donors, len(changed))[:, None], cells[changed])
+    symbols, cells = _used(cells, FIRST_SYMBOL)
+
+    take = partial(gather, np.arange(len(whole.words.entries)))
+    by_source = [take(slot_words, slots) for slot_words in pool.slot_words]
+    words = np.concatenate([own for own, _ in by_source])
+    moves = np.concatenate([np.repeat(offsets[:-1] - pool.slots[slots], np.diff(own)) for _, own in by_source])
+    vocabulary, entries = _used(whole.words.entries[words], 0)
+    lengths = whole.ends[bins] - whole.starts[bins]
+    ends = np.cumsum(pool.gaps[bins] + lengths)
+    utterances = np.union1d(np.flatnonzero(np.diff(units)) + 1, [*offsets[::RUN_SLOTS], len(bins)])
+    return replace(
+        whole,
+        symbols=tuple(whole.symbols[symbol] for symbol in symbols),
+        cells=cells,
+        starts=ends - lengths,
+        ends=ends,
+        utterances=utterances,
+        units=units[utterances[:-1]],
+        words=Words(
+            offsets=to_offsets([len(own) for own, _ in by_source]),
+            first_bins=whole.words.first_bins[words] + moves,
+            last_bins=whole.words.last_bins[words] + moves,
+            confidences=whole.words.confidences[words],
+            entries=entries,
+            texts=tuple(whole.words.texts[entry] for entry in vocabulary),
+            spellings=tuple(whole.words.spellings[entry] for entry in vocabulary),
+            oov_scores=whole.words.oov_scores[by_source[0][0]],
+        ),
+    )
+
+
+def _used(values: Ints, reserved: int) -> tuple[list[int], Ints]:
+    """The values that occur, after the reserved ones, and the values as positions among those."""
+    is_used = np.bincount(values.ravel(), minlength=reserved) > 0
+    is_used[:reserved] = True
+    return np.flatnonzero(is_used).tolist(), (np.cumsum(is_used) - 1).astype(np.int32)[values]
+
+
+if __name__ == "__main__":
+    for size in sys.argv[1:]:
+        print(open_corpus(int(size))[0].name)

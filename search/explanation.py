@@ -1,0 +1,153 @@
+"""Why a place is a hit: what each recognizer heard there, and how the query's phonemes lie in the network."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+import numpy as np
+
+from indexer.arrays import Ints
+from indexer.errors import InputError, NotFoundError, quoted
+from indexer.languages import Phonemes
+from indexer.network import EPSILON, TICKS_PER_SECOND
+from indexer.transcript import Seconds
+from search.blocks import Block
+from search.context import contexts
+from search.engine import Engine
+from search.query import Query
+from search.ranking import load_ranker
+from search.ranking.costs import Confusions
+from search.ranking.weighted import DELETED, cheapest, make_work, open_window, price
+
+MARGIN_BINS = 3
+MAX_BINS = 10_000
+RIVAL = "(alternative)"
+
+
+class Step(StrEnum):
+    MATCH = "match"
+    SUBSTITUTE = "substitute"
+    SKIP = "skip"
+    """By an epsilon arc, which is free."""
+    INSERT = "insert"
+    OUTSIDE = "outside"
+
+
+@dataclass(frozen=True)
+class Heard:
+    recognizer: str
+    text: str
+    match: tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Arc:
+    symbol: str
+    """Empty for epsilon."""
+    recognizers: list[str]
+    taken: bool
+
+
+@dataclass(frozen=True)
+class Bin:
+    start: Seconds
+    end: Seconds
+    arcs: list[Arc]
+    query: str | None
+    step: Step
+    missing: list[str]
+    """The query's phonemes just before this bin that nobody heard."""
+
+
+@dataclass(frozen=True)
+class Explanation:
+    phonemes: str
+    heard: list[Heard]
+    bins: list[Bin]
+    missing: list[str]
+    """The phonemes at the query's end that nobody heard."""
+
+
+def explain(engine: Engine, query: Query, recording: str, channel: str, start: Seconds, end: Seconds) -> Explanation:
+    block, network = _locate(engine, recording, channel)
+    if block.language not in query.readings:
+        raise InputError(f"The query can't be pronounced in `{block.language}`, the recording's language.")
+    first, last = _bins_between(block, network, round(start * TICKS_PER_SECOND), round(end * TICKS_PER_SECOND))
+    confusions = (engine.ranker or load_ranker()).confusions
+    readings = [phonemes for code, phonemes in query.pronunciations() if code == block.language]
+    aligned = [(*_align(block, network, first, last, phonemes, confusions), phonemes) for phonemes in readings]
+    _, places, phonemes = max(aligned, key=lambda choice: choice[0])
+
+    bins = []
+    asked = {int(place): position for position, place in enumerate(places) if place != DELETED}
+    low, high = block.track.bin_offsets[network : network + 2].tolist()
+    inside, done = range(min(asked, default=0), max(asked, default=-1) + 1), 0
+    for place in range(max(low, first - MARGIN_BINS), min(high, last + 1 + MARGIN_BINS)):
+        position = asked.get(place)
+        missing = [] if position is None else list(phonemes[done:position])
+        done = done if position is None else position + 1
+        phoneme = None if position is None else phonemes[position]
+        bins.append(_bin(block, network, place, phoneme, place in inside, missing))
+    span = (np.array([inside[0]]), np.array([inside[-1]])) if inside else (np.array([first]), np.array([last]))
+    heard = list(_heard(block, network, *span))
+    return Explanation(" ".join(phonemes), heard, bins, list(phonemes[done:]))
+
+
+def _locate(engine: Engine, recording: str, channel: str) -> tuple[Block, int]:
+    for block, wanted in engine.scopes:
+        for network, member in enumerate(block.members):
+            if wanted[network] and member[:2] == (recording, channel):
+                return block, network
+    raise NotFoundError(f"There is no channel {quoted(channel)} in a recording {quoted(recording)}.")
+
+
+def _bins_between(block: Block, network: int, start: int, end: int) -> tuple[int, int]:
+    own = slice(*block.track.bin_offsets[network : network + 2].tolist())
+    starts = block.times.starts[own]
+    inside = np.flatnonzero((starts >= start) & (starts + block.times.lengths[own] <= end))
+    if not len(inside) or inside[-1] - inside[0] >= MAX_BINS:
+        raise InputError("Give the start and end of a hit: there is no speech between those times, or far too much.")
+    return own.start + int(inside[0]), own.start + int(inside[-1])
+
+
+def _align(
+    block: Block, network: int, first: int, last: int, phonemes: Phonemes, confusions: Confusions
+) -> tuple[float, Ints]:
+    """The evidence for one reading, and the bin of each of its phonemes."""
+    rows, table, places = (
+        confusions.rows_of(phonemes, block.language),
+        confusions.table,
+        np.empty(len(phonemes), np.int64),
+    )
+    sources = block.track.sources[network]
+    work = make_work(len(phonemes), last + 1 - first, sources)
+    window = open_window(block.track, block.words, network, first, last, 0, work)
+    price(window, 0, sources, block.encode(phonemes), rows, confusions.columns_of(block), table, work)
+    cost, _, _ = cheapest(len(window.cells), rows, table, work, places)
+    return float(table.worth[rows].sum() - cost), np.where(places == DELETED, DELETED, places + first)
+
+
+def _bin(block: Block, network: int, place: int, phoneme: str | None, is_inside: bool, missing: list[str]) -> Bin:
+    names = block.members[network].recognizers
+    voters: dict[str, list[str]] = {}
+    for source, cell in enumerate(block.cells_of(network)[place - block.track.bin_offsets[network]].tolist()):
+        if cell >= EPSILON:
+            symbol = "" if cell == EPSILON else block.symbols[cell]
+            voters.setdefault(symbol, []).append(names[source] if source < len(names) else RIVAL)
+    symbols = sorted(voters, key=lambda symbol: -len(voters[symbol]))
+    step, taken = _step(phoneme, symbols) if is_inside else (Step.OUTSIDE, None)
+    arcs = [Arc(symbol, list(dict.fromkeys(voters[symbol])), symbol == taken) for symbol in symbols]
+    start, end = (float(ticks[0]) / TICKS_PER_SECOND for ticks in block.ticks(np.array([place]), np.array([place])))
+    return Bin(start, end, arcs, phoneme, step, missing)
+
+
+def _step(phoneme: str | None, symbols: Sequence[str]) -> tuple[Step, str]:
+    if (phoneme or "") in symbols:
+        return Step.MATCH if phoneme else Step.SKIP, phoneme or ""
+    return Step.SUBSTITUTE if phoneme else Step.INSERT, next(filter(None, symbols), "")
+
+
+def _heard(block: Block, network: int, firsts: Ints, lasts: Ints) -> Iterator[Heard]:
+    for source, recognizer in enumerate(block.members[network].recognizers):
+        ((text, start, end),) = contexts(block, firsts, lasts, source)
+        yield Heard(recognizer, text, (start, end))

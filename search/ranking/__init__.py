@@ -1,0 +1,5 @@
+"""The default ranking: the probability that the term was spoken at each place."""
+
+from search.ranking.ranker import Ranker, load_ranker
+
+__all__ = ["Ranker", "load_ranker"]

@@ -1,0 +1,82 @@
+"""One block's candidates for a query, with their features."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from indexer.arrays import Floats, Ints
+from indexer.languages import Phonemes
+from search.places import Scope
+from search.ranking.costs import Confusions
+from search.ranking.features import SPELLED, Candidates, describe
+from search.ranking.spelled import find_spelled
+from search.ranking.wording import Wording
+from search.scan.matches import best_of, find_matches
+
+
+@dataclass(frozen=True)
+class Plan:
+    """How a query is searched in one language."""
+
+    wording: Wording
+    phonemes: Phonemes
+    """Those of all the readings, one after another."""
+    edits: Sequence[int]
+    """The most that each reading may have."""
+
+
+class Described(NamedTuple):
+    firsts: Ints
+    lasts: Ints
+    networks: Ints
+    distances: Floats
+    spelled: Ints
+    heard: Ints
+    """A hash of what the reference heard."""
+    features: Floats
+
+
+def find_candidates(plan: Plan, confusions: Confusions, scope: Scope) -> Described:
+    block = scope.block
+    symbols = block.encode(plan.phonemes)
+    found = _one_for_each_place(scope, plan, symbols)
+    columns = confusions.columns_of(block)
+    features, kept, heard = describe(
+        block.track, block.words, block.times, plan.wording, symbols, columns, confusions.table, found
+    )
+    firsts = found.firsts[kept]
+    return Described(
+        firsts,
+        found.lasts[kept],
+        block.networks_of(firsts),
+        found.distances[kept],
+        found.spelled[kept],
+        heard,
+        features,
+    )
+
+
+def _one_for_each_place(scope: Scope, plan: Plan, symbols: Ints) -> Candidates:
+    """A place that spells the query comes before one that sounds like it, and then the one that matches most."""
+    block, wanted = scope
+    parts, ranks, spellings = [], [], {b""}
+    for reading, limit in enumerate(plan.edits):
+        own = symbols[plan.wording.phonemes_of(reading)]
+        firsts, lasts, edits = find_matches(block.track, block.planes, own, limit, wanted)
+        parts.append((firsts, lasts, np.full(len(firsts), reading), edits / len(own), np.zeros(len(firsts), np.int64)))
+        ranks.append((firsts, lasts, 2.0 * edits - len(own)))
+        letters = plan.wording.letters_of(reading)
+        if letters.tobytes() not in spellings:
+            spellings.add(letters.tobytes())
+            firsts, lasts, by_reference, pauses = find_spelled(block.words, block.times, letters, wanted)
+            if len(firsts):
+                spelled = SPELLED + by_reference
+                parts.append((firsts, lasts, np.full(len(firsts), reading), np.zeros(len(firsts)), spelled))
+                # In `no, no no`, the phrase `no no` is the pair that has no pause in it.
+                ranks.append((firsts, lasts, -1e6 * spelled - len(own) + pauses / 1000))
+    if len(parts) == 1:
+        return Candidates(*parts[0])
+    best = best_of(ranks)
+    return Candidates(*(np.concatenate(field)[best] for field in zip(*parts, strict=True)))

@@ -1,0 +1,172 @@
+"""Aligning a query with a short stretch of a network, by confusion costs, votes and word edges."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+
+from indexer.arrays import Floats, Ints
+from indexer.network import EPSILON, FIRST_SYMBOL
+from search.blocks.block import WordTable
+from search.context import words_over
+from search.ranking.costs import NOTHING, CostTable
+from search.scan.matches import BREAK, Track
+
+# The weight of an n-best path or a rival word, where a recognizer's best path has 1.
+MINOR_VOTE = 0.2
+# For beginning or ending inside a word.
+EDGE_COST = 2.5
+MARGIN_BINS = 4
+BEGINS_WORD, ENDS_WORD = 1, 2
+DELETED = -1
+
+# A move is its kind in the low two bits, and whether the alignment begins with it.
+MATCH, SKIP, DELETE, KIND, BEGINS = range(5)
+
+
+class Window(NamedTuple):
+    """The bins around one candidate."""
+
+    origin: int
+    cells: Ints
+    voters: int
+    """How many of the sources are best paths."""
+    first_path: int
+    edges: Ints
+    """BEGINS_WORD and ENDS_WORD, for each bin and best path."""
+
+
+class Work(NamedTuple):
+    """Room for aligning, used again for each candidate."""
+
+    edges: Ints
+    joining: Floats
+    """The cost of each query phoneme in each bin."""
+    passing: Floats
+    """For each bin, the cost of skipping it, of beginning at it and of ending after it."""
+    totals: Floats
+    moves: Ints
+
+
+@njit(cache=True, nogil=True)
+def make_work(phonemes: int, bins: int, sources: int) -> Work:
+    return Work(
+        np.empty((bins, sources), np.uint8),
+        np.empty((bins, phonemes)),
+        np.empty((bins, 3)),
+        np.empty(phonemes + 1),
+        np.empty((bins, phonemes + 1), np.uint8),
+    )
+
+
+@njit(cache=True, nogil=True)
+def open_window(track: Track, words: WordTable, network: int, first: int, last: int, margin: int, work: Work) -> Window:
+    for _ in range(margin):
+        first -= not track.flags[first] & BREAK
+        last += last + 1 < len(track.flags) and not track.flags[last + 1] & BREAK
+    width, bins = track.sources[network], last + 1 - first
+    start = track.cell_offsets[network] + (first - track.bin_offsets[network]) * width
+    first_path = words.path_offsets[network]
+    voters = words.path_offsets[network + 1] - first_path
+    for voter in range(voters):
+        for place in range(bins):
+            work.edges[place, voter] = 0
+        low, high = words_over(words, first_path + voter, first, last)
+        for word in range(low, high):
+            if words.firsts[word] >= first:
+                work.edges[words.firsts[word] - first, voter] |= BEGINS_WORD
+            if words.firsts[word] + words.spans[word] <= last:
+                work.edges[words.firsts[word] + words.spans[word] - first, voter] |= ENDS_WORD
+    return Window(first, track.cells[start : start + bins * width].reshape(bins, width), voters, first_path, work.edges)
+
+
+@njit(cache=True, nogil=True)
+def edge_share(window: Window, place: int, edge: int, low: int, high: int) -> float:
+    """The share of the best paths low:high that are between words before a bin (BEGINS_WORD) or after it."""
+    present = between = 0
+    step = 1 if edge == BEGINS_WORD else -1
+    for voter in range(low, high):
+        near = place
+        while 0 <= near + step < len(window.cells) and window.cells[near, voter] == EPSILON:
+            near += step
+        if window.cells[near, voter] >= FIRST_SYMBOL or window.edges[near, voter]:
+            present += 1
+            between += window.edges[near, voter] & edge != 0
+    return between / present if present else 0.5
+
+
+@njit(cache=True, nogil=True)
+def price(
+    window: Window, low: int, high: int, symbols: Ints, rows: Ints, columns: Ints, table: CostTable, work: Work
+) -> None:
+    """Fill in the costs as the sources low:high see them. `columns` are the block's symbols' places in the table."""
+    cells, joining, passing = window.cells, work.joining, work.passing
+    for place in range(len(cells)):
+        votes, agreed, is_unanimous = 0.0, 0, True
+        for source in range(low, high):
+            if cells[place, source] >= EPSILON:
+                is_unanimous = is_unanimous and (not votes or cells[place, source] == agreed)
+                agreed = cells[place, source]
+                votes += 1.0 if source < window.voters else MINOR_VOTE
+        if is_unanimous:
+            for phoneme in range(len(symbols)):
+                joining[place, phoneme] = table.costs[rows[phoneme], columns[agreed]] * (agreed != symbols[phoneme])
+            passing[place, 0] = table.costs[NOTHING, columns[agreed]]
+        else:
+            joining[place] = 0.0
+            skipping = 0.0
+            for source in range(low, high):
+                cell = cells[place, source]
+                if cell >= EPSILON:
+                    vote = (1.0 if source < window.voters else MINOR_VOTE) / votes
+                    skipping += vote * table.odds[NOTHING, columns[cell]]
+                    for phoneme in range(len(symbols)):
+                        odds = 1.0 if cell == symbols[phoneme] else table.odds[rows[phoneme], columns[cell]]
+                        joining[place, phoneme] += vote * odds
+            for phoneme in range(len(symbols)):
+                joining[place, phoneme] = -np.log(np.float32(joining[place, phoneme]))
+            passing[place, 0] = -np.log(np.float32(skipping))
+        if not votes:
+            joining[place] = np.inf
+        passing[place, 1] = EDGE_COST * (1 - edge_share(window, place, BEGINS_WORD, low, min(high, window.voters)))
+        passing[place, 2] = EDGE_COST * (1 - edge_share(window, place, ENDS_WORD, low, min(high, window.voters)))
+
+
+@njit(cache=True, nogil=True)
+def cheapest(bins: int, rows: Ints, table: CostTable, work: Work, places: Ints) -> tuple[float, int, int]:
+    """The least cost at the prices in `work`, with its first and last bins. Fills in each phoneme's bin, or DELETED."""
+    count, totals, moves = len(rows), work.totals, work.moves
+    totals[: count + 1] = np.inf
+    best, last = np.inf, 0
+    for place in range(bins):
+        skip = work.passing[place, 0]
+        # The cost of beginning at this bin, with the phonemes so far deleted.
+        fresh = work.passing[place, 1]
+        diagonal, is_fresh = (fresh, True) if fresh <= totals[0] else (totals[0], False)
+        above = totals[0] = diagonal + skip
+        moves[place, 0] = SKIP | (BEGINS if is_fresh else 0)
+        for row in range(1, count + 1):
+            deleting = table.costs[rows[row - 1], NOTHING]
+            cost, move = diagonal + work.joining[place, row - 1], MATCH | (BEGINS if is_fresh else 0)
+            fresh += deleting
+            diagonal, is_fresh = (fresh, True) if fresh < totals[row] else (totals[row], False)
+            if totals[row] + skip < cost:
+                cost, move = totals[row] + skip, SKIP
+            if above + deleting < cost:
+                cost, move = above + deleting, DELETE
+            above = totals[row] = cost
+            moves[place, row] = move
+        if above + work.passing[place, 2] < best:
+            best, last = above + work.passing[place, 2], place
+
+    places[:count] = DELETED
+    place, row = last, count
+    while best < np.inf:
+        move = moves[place, row]
+        if move & KIND == MATCH:
+            places[row - 1] = place
+        row -= move & KIND != SKIP
+        if move & BEGINS:
+            break
+        place -= move & KIND != DELETE
+    return best, place, last

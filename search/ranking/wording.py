@@ -1,0 +1,55 @@
+"""A query's readings as the arrays that the compiled code reads."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from indexer.arrays import Floats, Ints, to_offsets
+from indexer.languages import Word, get_language
+from search.query import Query, phonemes_of
+from search.ranking.costs import Confusions
+
+
+class Wording(NamedTuple):
+    """The words of all the readings, reading after reading."""
+
+    word_offsets: Ints
+    """Where each reading's words begin."""
+    phoneme_offsets: Ints
+    """Where each word's phonemes begin."""
+    letter_offsets: Ints
+    rows: Ints
+    """Each phoneme's row in the cost table."""
+    letters: Ints
+    commonness: Floats
+    """Each word's Zipf frequency."""
+    ranks: Ints
+    """How far down the list of readings each one is. The user's own count as first."""
+
+    @classmethod
+    def from_query(cls, query: Query, code: str, confusions: Confusions) -> "Wording":
+        language, readings = get_language(code), query.readings[code]
+        given = sum(reading in query.given for reading in readings)
+        # Users give a pronunciation where the spelling is no guide, so such a reading goes by its sound alone.
+        by_sound = [rank < given or not all(word.spelling for word in it) for rank, it in enumerate(readings)]
+        words = [
+            Word("", word.phonemes) if blank else word
+            for blank, it in zip(by_sound, readings, strict=True)
+            for word in it
+        ]
+        spellings = [word.spelling.encode() for word in words]
+        return cls(
+            to_offsets([len(reading) for reading in readings]),
+            to_offsets([len(word.phonemes) for word in words]),
+            to_offsets([len(spelling) for spelling in spellings]),
+            confusions.rows_of(phonemes_of(tuple(words)), code),
+            np.frombuffer(b"".join(spellings), np.uint8),
+            np.array([language.commonness(word.spelling) if word.spelling else -1.0 for word in words]),
+            np.maximum(0, np.arange(len(readings)) - given),
+        )
+
+    def phonemes_of(self, reading: int) -> slice:
+        return slice(*self.phoneme_offsets[self.word_offsets[reading : reading + 2]].tolist())
+
+    def letters_of(self, reading: int) -> Ints:
+        return self.letters[slice(*self.letter_offsets[self.word_offsets[reading : reading + 2]].tolist())]

@@ -1,0 +1,78 @@
+"""Searching a trial's index for the training terms, and marking each candidate right or wrong."""
+
+import random
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from indexer.arrays import Bools
+from indexer.languages import Word
+from indexer.network import TICKS_PER_SECOND
+from search.blocks import Block
+from search.places import Scope
+from search.query import Query
+from search.ranking.budget import Budget
+from search.ranking.candidates import Described, find_candidates
+from search.ranking.costs import Confusions
+from search.ranking.features import FEATURES
+from search.ranking.scoring import make_plans
+from search.training.said import judge
+
+SMALL_ARCHIVE_SHARE = 0.35
+PRONUNCIATION_SHARE = 0.06
+
+
+@dataclass(frozen=True)
+class Term:
+    query: Query
+    occurrences: Mapping[int, Sequence[tuple[float, float]]]
+    """By example."""
+    is_listed: bool
+    """Whether the user gave it, as a sample of what will be searched for."""
+
+
+class Lesson(NamedTuple):
+    """One term's candidates in one archive."""
+
+    found: Described
+    right: Bools
+    bins: int
+    is_listed: bool
+
+
+def take_lessons(
+    block: Block, examples: Sequence[int], terms: Sequence[Term], confusions: Confusions, chance: random.Random
+) -> Iterator[Lesson]:
+    whole = Budget([Scope.whole(block)])
+    for term in terms:
+        query, budget = term.query, whole
+        if chance.random() < PRONUNCIATION_SHARE:
+            phonemes = query.pronunciations()[0][1]
+            query = replace(query, readings={block.language: [(Word("", phonemes),)]})
+        if chance.random() < SMALL_ARCHIVE_SHARE:
+            budget = Budget([Scope(block, _a_few(examples, term, chance))])
+        plans, _ = make_plans(query, {block.language: budget}, confusions)
+        found = find_candidates(plans[block.language], confusions, budget.scopes[0])
+        if len(found.firsts):
+            yield Lesson(found, _marks(block, examples, term, found), budget.bins, term.is_listed)
+
+
+def _a_few(examples: Sequence[int], term: Term, chance: random.Random) -> Bools:
+    """People search a small archive as hopefully as a large one, so a term that is spoken at all is spoken in it."""
+    chosen = chance.choices(examples, k=chance.choice([1, 1, 2, 4]))
+    if holding := [example for example in examples if example in term.occurrences]:
+        chosen[0] = chance.choice(holding)
+    return np.isin(examples, chosen)
+
+
+def _marks(block: Block, examples: Sequence[int], term: Term, found: Described) -> Bools:
+    middles = np.mean(block.ticks(found.firsts, found.lasts), axis=0) / TICKS_PER_SECOND
+    costs = found.features[:, FEATURES.index("cost")] - 1000 * found.spelled
+    right = np.zeros(len(middles), np.bool_)
+    for network, example in enumerate(examples):
+        if example in term.occurrences:
+            here = found.networks == network
+            right[here] = judge(term.occurrences[example], middles[here], costs[here])
+    return right

@@ -1,0 +1,86 @@
+"""What was really said: the references as timed words, and where a term occurs in them."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from indexer.alignment import Alignment, align
+from indexer.arrays import Bools, Floats
+from indexer.errors import InputError
+from indexer.examples import Example
+from indexer.languages import Reading, get_language
+from indexer.pronounced import Entry
+from search.blocks.building import POSSESSIVE
+
+# No recognizer's name holds a control character.
+REFERENCE = "\0reference"
+SLACK_SECONDS = 0.5
+
+
+@dataclass(frozen=True, eq=False)
+class Said:
+    """One example's reference, aligned with its outputs."""
+
+    alignment: Alignment
+    row: int
+    """The reference's place among the alignment's paths."""
+    words: Sequence[Entry]
+    starts: Floats
+    ends: Floats
+
+    @classmethod
+    def from_example(cls, example: Example) -> "Said":
+        """The outputs give times to a reference that has none."""
+        best = [
+            replace(it, tokens=tuple(token._replace(alternatives=()) for token in it.tokens))
+            for it in example.outputs
+            if it.rank == 1
+        ]
+        alignment = align([replace(example.reference, recognizer=REFERENCE), *best], get_language(example.language))
+        names = [path.source.recognizer for path in alignment.paths] if alignment else []
+        if not alignment or REFERENCE not in names or len(names) < 2:
+            raise InputError(f"{example.recording}: its reference and its outputs must each hold speech.")
+        row = names.index(REFERENCE)
+        path, bins, entries = alignment.paths[row], alignment.grid.bins[row], list(alignment.vocabulary.entries)
+        starts, ends = alignment.starts[bins[path.offsets[:-1]]], alignment.ends[bins[path.offsets[1:] - 1]]
+        return cls(alignment, row, [entries[entry] for entry in path.entries.tolist()], starts, ends)
+
+    @cached_property
+    def spellings(self) -> list[str]:
+        """Without the `s` of a possessive."""
+        return [
+            word.spelling.removesuffix("s") if POSSESSIVE.search(word.text) else word.spelling for word in self.words
+        ]
+
+    @cached_property
+    def _positions(self) -> dict[str, list[int]]:
+        positions = defaultdict(list)
+        for position, (word, bare) in enumerate(zip(self.words, self.spellings, strict=True)):
+            for spelling in {word.spelling, bare}:
+                positions[spelling].append(position)
+        return positions
+
+    def occurrences(self, readings: Iterable[Reading]) -> list[tuple[float, float]]:
+        spans = {}
+        for asked in {tuple(word.spelling for word in reading) for reading in readings}:
+            for first in self._positions.get(asked[0], ()):
+                last = first + len(asked) - 1
+                if last < len(self.words) and all(
+                    spelling in (self.words[position].spelling, self.spellings[position])
+                    for position, spelling in enumerate(asked, first)
+                ):
+                    spans[first] = float(self.starts[first]), float(self.ends[last])
+        return list(spans.values())
+
+
+def judge(occurrences: Sequence[tuple[float, float]], middles: Floats, costs: Floats) -> Bools:
+    """Which candidates are right: for each occurrence, the cheapest one in reach that no other has claimed."""
+    right = np.zeros(len(middles), np.bool_)
+    for start, end in occurrences:
+        near = np.flatnonzero((middles >= start - SLACK_SECONDS) & (middles <= end + SLACK_SECONDS) & ~right)
+        if len(near):
+            right[near[costs[near].argmin()]] = True
+    return right

@@ -1,0 +1,78 @@
+"""Trials: the training speech indexed in many ways, so that the ranker holds whatever users bring."""
+
+import random
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from indexer.build import build
+from indexer.examples import Example
+from indexer.languages import Language, get_language
+from indexer.pronounced import Vocabulary, to_paths
+from indexer.recipe import Recipe, Selection
+from indexer.transcript import Kind, Token, Transcript
+from search.blocks import Block, to_block
+
+# How many recognizers each trial has, where 0 is all of them.
+SIZES = (0, 4, 1, 3, 1, 2, 4, 1, 5, 1, 4, 2, 1, 3, 1, 4, 1, 2, 4, 1)
+# A word-syllable recognizer spells only the words that are at least this common.
+KNOWN_ZIPF = 3.5
+
+
+@dataclass(frozen=True)
+class Trial:
+    recognizers: Sequence[str]
+    subwords: Sequence[str]
+    """The recognizers whose words are given as syllables."""
+    selection: Selection
+    keeps_confidences: bool
+    knows_phonemes: bool
+    """False to train as for a language whose confusions the model does not have."""
+
+
+def plan_trials(examples: Sequence[Example], chance: random.Random) -> Iterator[Trial]:
+    names = sorted({output.recognizer for example in examples for output in example.outputs})
+    loners = chance.sample(names, len(names))
+    for number, size in enumerate(SIZES[: 4 + 3 * len(names)]):
+        if size == 1:
+            loners.append(loners.pop(0))
+        chosen = loners[-1:] if size == 1 else chance.sample(names, min(size or len(names), len(names)))
+        subwords = chosen[number % 2 :] if number % 5 == 3 or number == 14 else []
+        selection = Selection.NONE if number % 3 == 2 else Selection.AUTO
+        yield Trial(chosen, subwords, selection, keeps_confidences=number % 4 != 3, knows_phonemes=number % 7 != 5)
+
+
+def index_trial(trial: Trial, examples: Sequence[Example]) -> tuple[Block, list[int]] | None:
+    """The block, and the example behind each of its networks. None if no example has the trial's recognizers."""
+    networks, numbers = [], []
+    for number, example in enumerate(examples):
+        language = get_language(example.language)
+        outputs = [_changed(it, trial, language) for it in example.outputs if it.recognizer in trial.recognizers]
+        if any(output.tokens for output in outputs):
+            networks.append((example.recording, build(outputs, Recipe(example.language, trial.selection))[0].network))
+            numbers.append(number)
+    return (to_block(networks), numbers) if networks else None
+
+
+def _changed(output: Transcript, trial: Trial, language: Language) -> Transcript:
+    if output.recognizer in trial.subwords and output.kind is Kind.WORD:
+        kind = Kind.WORD_SYLLABLE if trial.subwords.index(output.recognizer) % 3 == 1 else Kind.SYLLABLE
+        output = replace(output, tokens=tuple(_syllables(output, kind, language)), kind=kind)
+    if not trial.keeps_confidences:
+        output = replace(output, tokens=tuple(token._replace(confidence=None) for token in output.tokens))
+    return output
+
+
+def _syllables(output: Transcript, kind: Kind, language: Language) -> Iterator[Token]:
+    vocabulary = Vocabulary(language)
+    path = next(to_paths(output, vocabulary))
+    entries = list(vocabulary.entries)
+    starts, ends = (np.where(np.isnan(times), None, times).tolist() for times in path.symbol_times())  # type: ignore[call-overload]
+    for entry, token, first in zip(path.entries.tolist(), path.tokens.tolist(), path.offsets.tolist(), strict=False):
+        _, spelling, phonemes = entries[entry]
+        is_known = kind is Kind.WORD_SYLLABLE and language.commonness(spelling) >= KNOWN_ZIPF
+        for part in [phonemes] if is_known else language.syllables(phonemes):
+            text = spelling if is_known else "_".join(part)
+            yield Token(text, starts[first], ends[first + len(part) - 1], output.tokens[token].confidence, part)
+            first += len(part)

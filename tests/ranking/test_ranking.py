@@ -1,0 +1,126 @@
+import json
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from indexer.errors import InputError
+from search.blocks import to_block
+from search.engine import Engine
+from search.explanation import explain
+from search.options import Ranking, SearchOptions
+from search.places import Scope
+from search.query import Query
+from search.ranking import budget, load_ranker, ranker, waves
+from search.ranking.spelled import find_spelled
+from tests.making import engine_of, garbled, hits_of, network_of, speech, timed
+
+TERMS = ["rocket", "the", "silver pocket", "mountin", "quick brown fox"]
+
+
+@pytest.fixture(scope="module")
+def networks():
+    texts = {f"talk{number}": speech(300, number) for number in range(6)}
+    return [(name, network_of(timed(text), timed(garbled(text, 0.2), "b"))) for name, text in texts.items()]
+
+
+@pytest.fixture(scope="module")
+def engine(networks):
+    return Engine([Scope.whole(to_block(networks[:4])), Scope.whole(to_block(networks[4:]))])
+
+
+def model_hits(engine, term, weaker=False):
+    return hits_of(engine, term, Ranking.MODEL, weaker)
+
+
+@pytest.mark.parametrize("term", TERMS)
+def test_hits_do_not_depend_on_blocks_batches_or_narrowing(engine, networks, term):
+    hits = model_hits(engine, term, weaker=True)
+    assert hits == model_hits(Engine([Scope.whole(to_block(networks[::-1]))]), term, weaker=True)
+    assert [hit for hit in hits if hit.recording == "talk2"] == model_hits(engine.narrowed({"talk2"}), term, True)
+    batch = engine.search_many([Query.from_text(it, ["en"]) for it in TERMS], SearchOptions(weaker=True))
+    assert {query.text: ranked.hits() for query, ranked in batch}[term] == hits
+
+
+@pytest.mark.parametrize("term", TERMS)
+def test_weaker_candidates_add_to_the_accepted_and_cover_the_distances(engine, term):
+    hits = model_hits(engine, term, weaker=True)
+    assert [hit for hit in hits if hit.accepted] == model_hits(engine, term)
+    assert [hit.score for hit in hits] == sorted((hit.score for hit in hits), reverse=True)
+    for near in hits_of(engine, term, Ranking.DISTANCE, weaker=True):
+        assert any(it.recording == near.recording and it.start <= near.end and it.end >= near.start for it in hits)
+
+
+def test_candidates_past_the_budget_are_still_listed_as_weaker(engine, monkeypatch):
+    monkeypatch.setattr(budget, "ALLOWED_ENDS", 0)
+    assert {hit.distance for hit in model_hits(engine, "locket", weaker=True) if hit.score < 0.0001} == {0.2}
+
+
+@pytest.mark.parametrize("weaker", [False, True])
+def test_a_common_query_stops_early_yet_paging_reaches_every_hit_once(engine, monkeypatch, weaker):
+    monkeypatch.setattr(waves, "LEAST_WAVE_CANDIDATES", 5)
+    monkeypatch.setattr(waves, "WAVE_CANDIDATES", 5)
+    query = Query.from_text("rocket", ["en"])
+    everything = engine.search(query, SearchOptions(weaker=weaker))
+    pages = [
+        engine.search(query, SearchOptions(weaker=weaker, needed=stop)) for stop in range(2, len(everything) + 2, 2)
+    ]
+    assert pages[0].unseen and len(pages[0]) < len(everything)
+    assert (len(pages[-1]), pages[-1].unseen) == (len(everything), 0)
+    assert sorted(hit for number, page in enumerate(pages) for hit in page.hits(2 * number, 2)) == sorted(
+        everything.hits()
+    )
+
+
+@settings(max_examples=60)
+@given(
+    st.lists(st.sampled_from(["an", "a", "n", "ban", "bans", "ban's", "banana", "nab", "s"]), min_size=1, max_size=30),
+    st.lists(st.sampled_from(["an", "a", "ban", "s", "nab"]), min_size=1, max_size=3).map("".join),
+)
+def test_spelled_places_are_those_that_trying_every_run_of_words_finds(words, key):
+    network = network_of(timed(" ".join(words)))
+    block, table = to_block([("talk", network)]), network.words
+    said = [(table.spellings[entry], table.texts[entry].endswith("'s")) for entry in table.entries]
+    expected = [
+        (table.first_bins[first], table.last_bins[last])
+        for first in range(len(said))
+        for last in range(first, len(said))
+        if "".join(spelling for spelling, _ in said[first : last + 1]) in (key, key + "s" * said[last][1])
+    ]
+    found = find_spelled(block.words, block.times, np.frombuffer(key.encode(), np.uint8), np.ones(1, np.bool_))
+    assert sorted(zip(*found[:2], strict=True)) == expected
+
+
+def test_an_explanation_shows_what_each_heard_and_each_step():
+    engine = engine_of(timed("the cats fell", "a"), timed("the cats fell", "b"), timed("the bat fell", "c"))
+    shown = explain(engine, Query.from_text("/B IH T/", ["en"]), "talk", "1", 0.5, 1)
+    assert sorted((it.recognizer, it.text[slice(*it.match)]) for it in shown.heard) == [
+        ("a", "cats"),
+        ("b", "cats"),
+        ("c", "bat"),
+    ]
+    inside = [it for it in shown.bins if it.step != "outside"]
+    assert [(it.query, it.step, [arc.symbol for arc in it.arcs if arc.taken]) for it in inside] == [
+        ("B", "match", ["B"]),
+        ("IH", "substitute", ["AE"]),
+        ("T", "match", ["T"]),
+    ]
+    assert [(arc.symbol, sorted(arc.recognizers)) for arc in inside[0].arcs] == [("K", ["a", "b"]), ("B", ["c"])]
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (lambda model: "", "damaged"),
+        (lambda model: [], "damaged"),
+        (lambda model: model | {"version": 0}, "another version"),
+        (lambda model: model | {"ranker": {}}, "no 'features'"),
+        (lambda model: model | {"ranker": model["ranker"] | {"features": ["cost"]}}, "another version"),
+        (lambda model: model | {"ranker": model["ranker"] | {"first": model["ranker"]["second"]}}, "damaged"),
+    ],
+)
+def test_a_bad_model_file_is_named_with_its_cause(tmp_path, change, cause):
+    (tmp_path / "model.json").write_text(json.dumps(change(json.loads(ranker.SHIPPED.read_text()))))
+    with pytest.raises(InputError, match=f"model.json.*{cause}"):
+        load_ranker(tmp_path / "model.json")
