@@ -22,6 +22,8 @@ SKIPPED_SILENCE = 100
 
 AUDIBLE_PEAK = 16
 """About -66 dB of full scale. Anything fainter is silence."""
+STEADY_RATIO = 1.25
+"""Hiss or hum whose loudness varies by no more than this (2 dB) hides no speech that could be recognized."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +70,7 @@ def utterances(samples: Samples) -> list[range]:
     from pocketsphinx import Vad
 
     peak = int(np.abs(samples.astype(np.int32)).max(initial=0))
-    if peak < AUDIBLE_PEAK:
+    if peak < AUDIBLE_PEAK or _is_steady(samples):
         return []
     # The detector goes by loudness too, and would miss all of a faint recording.
     frames = (samples * min(30_000 / peak, 100)).astype(np.int16).reshape(-1, FRAME)
@@ -81,6 +83,12 @@ def utterances(samples: Samples) -> list[range]:
         if len(run)
         for utterance in _split(samples, max(0, int(run[0]) - PAUSE), min(len(frames), int(run[-1]) + PAUSE))
     ]
+
+
+def _is_steady(samples: Samples) -> bool:
+    window = PAUSE * FRAME
+    loudness = samples[: len(samples) // window * window].reshape(-1, window).std(axis=1)
+    return len(loudness) > 4 and loudness.max() <= STEADY_RATIO * loudness.min()
 
 
 def _split(samples: Samples, start: int, stop: int) -> list[range]:

@@ -129,6 +129,8 @@ class _Run:
                 self.failures.append(str(error))
 
     def _unfinished_outputs(self, path: Path) -> list[Output]:
+        if path.name != path.name.encode(errors="replace").decode():
+            raise InputError(f"{path}: the name is not UTF-8, so it can't be a recording's id. Rename the file")
         try:
             if path.exists() and not path.is_file():
                 raise InputError(f"{path}: not an ordinary file")

@@ -139,3 +139,11 @@ def test_utterances_skip_long_silence_at_any_loudness(loudness):
     assert not covered & set(range(2100, 2400))
     assert all(len(span) <= MAX_UTTERANCE for span in spans)
     assert all(first.stop <= second.start for first, second in pairwise(spans))
+
+
+@pytest.mark.parametrize(
+    "sound", [np.random.default_rng(0).normal(0, 300, 8 * RATE), 9000 * np.sin(np.arange(8 * RATE) / 6)]
+)
+def test_hiss_and_hum_are_not_speech(sound):
+    assert utterances(sound.astype(np.int16)) == []
+    assert utterances((sound + ONE[: 8 * RATE] * (np.abs(sound).max() / 4000)).clip(-32_000, 32_000).astype(np.int16))

@@ -153,3 +153,8 @@ def test_a_folder_in_use_or_a_file_is_refused_as_the_output(tmp_path, out):
         run([talk], out)
     with pytest.raises(InputError, match="can't be written"):
         run([talk], talk)
+
+
+def test_a_name_that_is_not_utf8_is_refused(tmp_path, out):
+    (failure,), _ = run([tmp_path / "caf\udce9.wav"], out)
+    assert "not UTF-8" in failure
