@@ -12,7 +12,7 @@ from starlette.requests import ClientDisconnect
 
 from app import media
 from app.routes import TheArchive
-from indexer.errors import InputError, TooLargeError
+from indexer.errors import InputError
 
 router = APIRouter(tags=["media"])
 
@@ -31,8 +31,7 @@ class Attached(BaseModel):
 @router.put("/media/{id:path}", openapi_extra={"requestBody": {"required": True, "content": BINARY}})
 async def attach_media(archive: TheArchive, request: Request, id: str) -> Attached:
     """Give a recording its audio or video, as the request's body: `curl -T call1.mp3 .../media/call1`."""
-    chunks = _body(request, archive.settings.max_media_bytes)
-    stored = await run_in_threadpool(media.attach, archive.database, id, chunks, "The file")
+    stored = await run_in_threadpool(media.attach, archive.database, id, _body(request), "The file")
     return Attached(recording=id, type=stored.type, bytes=stored.bytes)
 
 
@@ -50,8 +49,8 @@ def detach_media(archive: TheArchive, id: str) -> None:
     media.detach(archive.database, id)
 
 
-def _body(request: Request, limit: int) -> Iterator[bytes]:
-    """The body as it arrives, for a worker thread."""
+def _body(request: Request) -> Iterator[bytes]:
+    """The body as it arrives, for a worker thread. BodyLimit ends it at `max_media_bytes`."""
     stream = request.stream()
 
     async def receive() -> bytes | None:
@@ -60,10 +59,4 @@ def _body(request: Request, limit: int) -> Iterator[bytes]:
         except ClientDisconnect as error:
             raise InputError("The upload was cut short.") from error
 
-    declared, received = int(request.headers.get("content-length", 0)), 0
-    while max(declared, received) <= limit:
-        if (chunk := from_thread.run(receive)) is None:
-            return
-        received += len(chunk)
-        yield chunk
-    raise TooLargeError(f"The file is larger than the limit of {limit:,} bytes.")
+    return iter(lambda: from_thread.run(receive), None)

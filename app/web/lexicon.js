@@ -7,12 +7,18 @@ import { blank, guarded, heading, later, pageIn, pager, table } from "./parts.js
 
 const PAGE_ROWS = 100;
 
-export const lexiconView = (values) => h("div", heading("Lexicon"), later(() => content(pageIn(values))));
+export const lexiconView = (values) =>
+  h(
+    "div",
+    heading("Lexicon"),
+    later(() => content(pageIn(values))),
+  );
 
 async function content(page) {
   const { entries } = await get("lexicon");
   if (!entries.length) {
-    const advice = "When a name is said differently than it is spelled, search for it, edit how it sounds, and remember that.";
+    const advice =
+      "When a name is said differently than it is spelled, search for it, edit how it sounds, and remember that.";
     return blank("No pronunciations yet", h("p", advice));
   }
   const notes = h("div");

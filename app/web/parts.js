@@ -70,16 +70,48 @@ export function strip(seconds, label, onPick, ...marks) {
   return svg("svg.strip", { ...shape, role: "img", "aria-label": label, onclick }, marks);
 }
 
+// A choice may rebuild the view, and the keyboard should then still be on its menu.
+let menuInUse = null;
+
 /** A labelled menu. `options` are pairs of a value and its name. */
 export function menu(label, options, chosen, onChoose) {
   const items = options.map(([value, name]) => h("option", { value, selected: value === chosen }, name));
-  const select = h("select", { "aria-label": label, onchange: () => onChoose(select.value) }, items);
+  const onchange = () => {
+    onChoose(select.value);
+    menuInUse = select.isConnected ? null : label;
+  };
+  const select = h("select", { "aria-label": label, onchange }, items);
+  if (menuInUse === label) {
+    menuInUse = null;
+    requestAnimationFrame(() => select.focus({ preventScroll: true }));
+  }
   return h("label.menu", label, select);
 }
 
 export function table(headings, rows) {
-  const head = h("thead", h("tr", headings.map((heading) => h("th", { scope: "col" }, heading))));
-  return h("div.sheet", h("table", head, h("tbody", rows.map((cells) => h("tr", cells.map((it) => h("td", it)))))));
+  const head = h(
+    "thead",
+    h(
+      "tr",
+      headings.map((heading) => h("th", { scope: "col" }, heading)),
+    ),
+  );
+  return h(
+    "div.sheet",
+    h(
+      "table",
+      head,
+      h(
+        "tbody",
+        rows.map((cells) =>
+          h(
+            "tr",
+            cells.map((it) => h("td", it)),
+          ),
+        ),
+      ),
+    ),
+  );
 }
 
 export const pageIn = (values) => Math.max(1, Number.parseInt(values.page) || 1);
@@ -88,7 +120,9 @@ export function pager(page, pages, values = here()) {
   const link = (to, name) =>
     h("a.button", to >= 1 && to <= pages ? { href: href({ ...values, page: to }) } : { "aria-disabled": "true" }, name);
   const place = h("span.muted", `Page ${number(page)} of ${number(pages)}`);
-  return pages > 1 && h("nav.pager", { "aria-label": "Pages" }, link(page - 1, "Previous"), place, link(page + 1, "Next"));
+  return (
+    pages > 1 && h("nav.pager", { "aria-label": "Pages" }, link(page - 1, "Previous"), place, link(page + 1, "Next"))
+  );
 }
 
 export const heading = (title, ...below) => h("header.heading", h("h1", title), below);

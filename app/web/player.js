@@ -10,7 +10,8 @@ const LEAD_SECONDS = 1.5;
 
 // A video element plays audio too, and only the file knows which it is.
 const media = h("video", { preload: "metadata", playsinline: true, hidden: true });
-const button = (name, label, onclick) => h("button.round.quiet", { "aria-label": label, title: label, onclick }, icon(name));
+const button = (name, label, onclick) =>
+  h("button.round.quiet", { "aria-label": label, title: label, onclick }, icon(name));
 const playButton = h("button.round.primary", { onclick: toggle });
 const title = h("a.title");
 const time = h("span.time");
@@ -70,7 +71,8 @@ export function stop() {
 }
 
 /** Call `listener` with the recording and the time as it plays. */
-export const onTime = (listener) => media.addEventListener("timeupdate", () => listener(clip?.recording, media.currentTime));
+export const onTime = (listener) =>
+  media.addEventListener("timeupdate", () => listener(clip?.recording, media.currentTime));
 
 function resume() {
   // It is rejected when the next hit interrupts it. Real failures come as the error event.

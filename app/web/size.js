@@ -14,8 +14,10 @@ async function content() {
   const size = await get("admin/index-size");
   if (!size.recordings) return blank("Nothing is indexed yet");
   const saved = 1 - size.arcs / (size.arcs_before_selection || 1);
-  const selection = { "before selection": size.arcs_per_word_before_selection, stored: size.arcs_per_word };
-  const largest = Object.entries(size.by_recording).sort(([, a], [, b]) => b.bytes - a.bytes).slice(0, MOST_LISTED);
+  const selection = { before: size.arcs_per_word_before_selection, after: size.arcs_per_word };
+  const largest = Object.entries(size.by_recording)
+    .sort(([, a], [, b]) => b.bytes - a.bytes)
+    .slice(0, MOST_LISTED);
   const rows = largest.map(([id, own]) => [
     h("a", { href: recordingHref(id) }, id),
     number(own.words),
@@ -27,8 +29,8 @@ async function content() {
     h("p.muted", `${count(size.recordings, "recording")} · ${duration(size.seconds)} · ${count(size.words, "word")}`),
     h(
       "div.cards",
-      figure(number(size.arcs_per_word, 2), "arcs per word", selection, (value) => number(value, 2)),
-      figure(`${Math.round(100 * saved)}%`, "of arcs saved by selection", size.arcs_by_unit, number),
+      figure(number(size.arcs_per_word, 2), "arcs per word", size.arcs_by_unit, number),
+      figure(`${Math.round(100 * saved)}%`, "of arcs saved by selection", selection, (it) => `${number(it, 2)} a word`),
       figure(number(size.bytes_per_word, 1), "bytes per word", size.bytes_by_content, bytes),
     ),
     h("h2", size.recordings > MOST_LISTED ? `The ${MOST_LISTED} largest recordings` : "By recording"),

@@ -10,7 +10,12 @@ const PAGE_TOPICS = 12;
 const MOST_REASONS = 10;
 const MOST_RECORDINGS = 8;
 
-export const topicsView = (values) => h("div", heading("Topics"), later(() => content(values)));
+export const topicsView = (values) =>
+  h(
+    "div",
+    heading("Topics"),
+    later(() => content(values)),
+  );
 
 async function content(values) {
   const { models } = await get("topics");

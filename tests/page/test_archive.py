@@ -78,6 +78,7 @@ def test_a_transcript_shades_the_likely_oov_regions(archive, visit):
     expect(page.locator(".transcript .oov").first).to_have_text(region["text"].split()[0])
     page.get_by_label("Recognizer").select_option("birch")
     expect(page.locator(".transcript")).to_contain_text("from a new Vick every winter")
+    expect(page.get_by_label("Recognizer")).to_be_focused()
     page.locator(".transcript").get_by_text("January,").click()
     page.locator(".now").wait_for()
     assert 240 < page.locator("video").evaluate("it => it.currentTime") < 247
@@ -103,8 +104,8 @@ def test_a_long_recording_is_paged_given_media_and_deleted(empty, visit, monkeyp
 def test_the_size_is_shown_before_and_after_selection(archive, visit):
     size = archive.get("/admin/index-size").json()
     page = visit(archive, "/?view=size")
-    figures = [f"{size[name]:.2f}" for name in ("arcs_per_word_before_selection", "arcs_per_word")]
-    expect(page.locator(".card").first.locator("dd")).to_have_text(figures)
+    figures = [f"{size[name]:.2f} a word" for name in ("arcs_per_word_before_selection", "arcs_per_word")]
+    expect(page.locator(".card", has_text="saved by selection").locator("dd")).to_have_text(figures)
 
 
 def test_topics_list_their_recordings_and_narrow_a_search(empty, visit):

@@ -7,10 +7,13 @@ from tests.page.sample import NAME
 
 expect = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed").expect
 
-PLAYING = "([from, to]) => { const it = document.querySelector('video'); return !it.paused && it.readyState > 2 && it.currentTime >= from && it.currentTime <= to }"  # noqa: E501
+PLAYING = """([from, to]) => {
+  const { paused, readyState, currentTime } = document.querySelector("video");
+  return !paused && readyState > 2 && currentTime >= from && currentTime <= to;
+}"""
 
 
-def hits_for(client, q=NAME, **asked):
+def hits_for(client, q, **asked):
     return client.get("/search", params={"q": q, **asked}).json()["hits"]
 
 
@@ -24,24 +27,24 @@ def wait_until_playing(page, hit):
 
 def test_a_search_shows_ranked_hits_and_lives_in_the_url(archive, visit):
     page = visit(archive)
-    page.get_by_label("Search term").fill(NAME)
+    page.get_by_label("Search term").fill("metres")
     page.keyboard.press("Enter")
-    hits = hits_for(archive)
-    assert len(hits) >= 3
+    hits = hits_for(archive, "metres")
+    assert len(hits) >= 2
     expect(page.locator(".hit mark")).to_have_text(matched(hits))
     expect(page.locator(".hit .percent").first).to_have_text(f"{hits[0]['score']:.0%}")
     expect(page.locator(".timelines li")).to_have_count(len({hit["recording"] for hit in hits}))
     page.get_by_role("link", name="Show weaker candidates").click()
     page.reload()
-    expect(page.locator(".hit mark")).to_have_text(matched(hits_for(archive, all=True)))
-    assert page.url.endswith(f"?q={NAME}&all=true")
+    expect(page.locator(".hit mark")).to_have_text(matched(hits_for(archive, "metres", all=True)))
+    assert page.url.endswith("?q=metres&all=true")
     page.go_back()
     expect(page.get_by_role("link", name="Show weaker candidates")).to_be_visible()
 
 
 def test_keys_step_through_the_hits_and_play_them(archive, visit):
-    first, second, *_ = hits_for(archive, recording="ice-road-interview")
-    page = visit(archive, f"/?q={NAME}&recording=ice-road-interview")
+    first, second, *_ = hits_for(archive, "drove", recording="ice-road-interview")
+    page = visit(archive, "/?q=drove&recording=ice-road-interview")
     page.locator(".hit").first.wait_for()
     for key, hit in [("ArrowDown", first), ("j", second), ("k", first)]:
         page.keyboard.press(key)
@@ -117,13 +120,9 @@ def test_users_text_stays_text_and_marks_count_code_points(empty, visit):
 
 
 def test_no_view_is_wider_than_a_phone(archive, visit):
-    page = visit(archive, viewport={"width": 340, "height": 700}, has_touch=True)
-    views = ["recordings", "recording&id=ice-road-interview", "topics", "lexicon", "size", "add", "search"]
-    for url in [*(f"/?view={view}" for view in views), f"/?q={NAME}"]:
-        page.goto(url)
-        if NAME in url:
-            page.get_by_role("button", name="Details").first.tap()
-        page.locator("main > *").first.wait_for()
+    page = visit(archive, f"/?q={NAME}&all=true", viewport={"width": 340, "height": 700}, has_touch=True)
+    for name in ("Details", "Recordings", "ice-road-interview", "Topics", "Lexicon", "Size", "Add files", "saidwhen"):
+        page.get_by_text(name, exact=True).first.tap()
         expect(page.locator("[aria-busy]")).to_have_count(0)
         expect(page.locator(".problem")).to_have_count(0)
-        assert page.evaluate("document.documentElement.scrollWidth") <= 340, url
+        assert page.evaluate("document.documentElement.scrollWidth") <= 340, name

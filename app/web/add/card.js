@@ -8,7 +8,12 @@ import { menu } from "../parts.js";
 /** Gives the element, and a function that brings it up to date with the group. */
 export function groupCard(group, languages, { onEdit, onReplace }) {
   const field = (owner, name, attributes) =>
-    h("input", { value: owner[name], spellcheck: "false", oninput: ({ target }) => (owner[name] = target.value), ...attributes });
+    h("input", {
+      value: owner[name],
+      spellcheck: "false",
+      oninput: ({ target }) => (owner[name] = target.value),
+      ...attributes,
+    });
 
   function fileRow(file) {
     const onchange = ({ target }) => {
@@ -18,7 +23,11 @@ export function groupCard(group, languages, { onEdit, onReplace }) {
     const about = [bytes(file.file.size), file.doubt].filter(Boolean).join(" · ");
     return h(
       "li",
-      h("label.file", h("input", { type: "checkbox", checked: file.isChosen, onchange }), h("span", file.path, h("small", about))),
+      h(
+        "label.file",
+        h("input", { type: "checkbox", checked: file.isChosen, onchange }),
+        h("span", file.path, h("small", about)),
+      ),
       file === group.media
         ? h("span.badge.good", "to play")
         : h("label.menu", "Recognizer", field(file, "recognizer", { "aria-label": `Recognizer of ${file.path}` })),

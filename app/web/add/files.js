@@ -13,7 +13,9 @@ export function acceptDrops(receive) {
     event.preventDefault();
     highlight(true);
   });
-  addEventListener("dragleave", ({ relatedTarget }) => highlight(Boolean(relatedTarget) && document.body.matches(".dropping")));
+  addEventListener("dragleave", ({ relatedTarget }) =>
+    highlight(Boolean(relatedTarget) && document.body.matches(".dropping")),
+  );
   addEventListener("drop", (event) => {
     if (!hasFiles(event)) return;
     event.preventDefault();
@@ -35,7 +37,7 @@ async function filesUnder(entry) {
   const reader = entry.createReader();
   const lists = [];
   // A reader gives a hundred entries at a time.
-  for (let entries; (entries = await new Promise(reader.readEntries.bind(reader))).length; ) {
+  for (let entries; (entries = await new Promise(reader.readEntries.bind(reader))).length;) {
     lists.push(...(await Promise.all(entries.map(filesUnder))));
   }
   return lists.flat();
@@ -55,7 +57,10 @@ export function dropZone(receive) {
     "div.drop-zone",
     icon("upload"),
     h("h2", "Drop transcripts, audio or whole folders here"),
-    h("p.muted", "Whisper, AWS, Google, Azure, Kaldi, CTM, SRT, plain text and more. Files of one name become one recording."),
+    h(
+      "p.muted",
+      "Whisper, AWS, Google, Azure, Kaldi, CTM, SRT, plain text and more. Files of one name become one recording.",
+    ),
     h("div.row", picker("Choose files", { multiple: true }), picker("Choose a folder", { webkitdirectory: true })),
   );
 }

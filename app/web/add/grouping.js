@@ -15,7 +15,12 @@ export async function sortInto(groups, files) {
   const placed = fresh.map((file, position) => ({ ...file, ...places[position], isChosen: !places[position].doubt }));
   // The chosen files come first, and so get the plain names.
   placed.sort((a, b) => b.isChosen - a.isChosen || (a.path < b.path ? -1 : 1));
-  const { transcript: transcripts = [], media = [], side = [], skipped = [] } = Object.groupBy(placed, ({ role }) => role);
+  const {
+    transcript: transcripts = [],
+    media = [],
+    side = [],
+    skipped = [],
+  } = Object.groupBy(placed, ({ role }) => role);
   const sides = Map.groupBy(side, ({ path }) => folderOf(path));
   const open = Map.groupBy(waiting, ({ recording }) => recording);
   const stored = await summariesOf(transcripts.filter((it) => !it.recognizer).map(({ recording }) => recording));

@@ -25,7 +25,9 @@ export async function sendGroup(group, report, replace = false) {
     }
     if (group.media?.isChosen) {
       update({ state: "sending", message: `Uploading ${group.media.file.name}…`, progress: 0 });
-      await patiently(() => send("PUT", resource("media", recording), group.media.file, (progress) => update({ progress })));
+      await patiently(() =>
+        send("PUT", resource("media", recording), group.media.file, (progress) => update({ progress })),
+      );
       group.stored = recording;
       outcomes.push(`Attached ${group.media.file.name}.`);
     }
@@ -39,7 +41,8 @@ export async function sendGroup(group, report, replace = false) {
 
 function form({ recording, language }, transcripts, replace) {
   const fields = new FormData();
-  for (const [name, value] of Object.entries({ recording: recording.trim(), language, replace })) fields.append(name, value);
+  for (const [name, value] of Object.entries({ recording: recording.trim(), language, replace }))
+    fields.append(name, value);
   for (const { recognizer, file, sides } of transcripts) {
     if (!recognizer.trim()) throw new Error(`Name the recognizer that wrote ${file.name}.`);
     for (const part of [file, ...sides.map((side) => side.file)]) fields.append(recognizer.trim(), part, part.name);

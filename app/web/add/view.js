@@ -37,7 +37,10 @@ export async function receive(arriving) {
     if (!run) groups = groups.filter(({ state }) => state !== "done");
     skipped = await sortInto(groups, files);
     for (const group of groups) group.language ||= language;
-    fill(notes, skipped.length === files.length && problem(new Error("There is no transcript or audio among these files.")));
+    fill(
+      notes,
+      skipped.length === files.length && problem(new Error("There is no transcript or audio among these files.")),
+    );
   } catch (error) {
     fill(notes, problem(error));
   }
@@ -77,16 +80,28 @@ function showAll() {
 
 function showTools() {
   if (run) {
-    const stopButton = tools.querySelector(".stop") ?? h("button.stop", { onclick: () => (run.isStopped = true) }, "Stop after this one");
+    const stopButton =
+      tools.querySelector(".stop") ??
+      h("button.stop", { onclick: () => (run.isStopped = true) }, "Stop after this one");
     const progress = h("progress", { value: run.done, max: run.total, "aria-label": "Recordings sent" });
     return fill(tools, h("h2", `${number(run.done)} of ${count(run.total, "recording")}`), progress, stopButton);
   }
   if (!groups.length) return fill(tools);
   const [waiting, failed, done] = [unsent(), groups.filter(hasFailed), groups.filter(({ state }) => state === "done")];
-  const tally = [[done.length, "added"], [failed.length, "failed"], [waiting.filter((it) => !hasFailed(it)).length, "ready"]];
+  const tally = [
+    [done.length, "added"],
+    [failed.length, "failed"],
+    [waiting.filter((it) => !hasFailed(it)).length, "ready"],
+  ];
   fill(
     tools,
-    h("h2", tally.filter(([amount]) => amount).map(([amount, word]) => `${number(amount)} ${word}`).join(", ")),
+    h(
+      "h2",
+      tally
+        .filter(([amount]) => amount)
+        .map(([amount, word]) => `${number(amount)} ${word}`)
+        .join(", "),
+    ),
     h("span.spacer"),
     waiting.length > 1 && menu("Language of all", languages, language, setLanguage),
     h("button.quiet", { onclick: clear }, "Clear"),
@@ -102,7 +117,10 @@ function showCards() {
   for (const group of groups.toSorted((a, b) => hasFailed(b) - hasFailed(a)).slice(0, mostCards)) {
     cards.set(group, groupCard(group, languages, { onEdit: showTools, onReplace: () => sendAll([group], true) }));
   }
-  fill(list, [...cards.values()].map(({ element }) => element));
+  fill(
+    list,
+    [...cards.values()].map(({ element }) => element),
+  );
   const showMore = () => {
     mostCards += PAGE_CARDS;
     showCards();
@@ -111,6 +129,7 @@ function showCards() {
   fill(
     rest,
     groups.length > mostCards && h("button.more", { onclick: showMore }, `Show more of the ${number(groups.length)}`),
-    skipped.length > 0 && h("details.muted", h("summary", `${count(skipped.length, "file")} left out`), h("ul", reasons)),
+    skipped.length > 0 &&
+      h("details.muted", h("summary", `${count(skipped.length, "file")} left out`), h("ul", reasons)),
   );
 }

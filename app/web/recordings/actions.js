@@ -35,7 +35,12 @@ export function actions(id, hasMedia) {
   const buttons = h(
     "div.row.actions",
     h("a.button", { href: href({ recording: id }) }, icon("search"), "Search in it"),
-    h("button.writes", { onclick: () => picker.click() }, icon("upload"), hasMedia ? "Replace media" : "Attach audio or video"),
+    h(
+      "button.writes",
+      { onclick: () => picker.click() },
+      icon("upload"),
+      hasMedia ? "Replace media" : "Attach audio or video",
+    ),
     hasMedia && h("button.quiet.writes", { onclick: detach }, "Remove media"),
     h("button.quiet.danger.writes", { onclick: erase }, "Delete"),
     picker,

@@ -10,16 +10,32 @@ const PAGE_ROWS = 50;
 const TYPING_MILLISECONDS = 150;
 
 export function listView(values) {
-  const listed = h("div", later(() => listing(values)));
+  const listed = h(
+    "div",
+    later(() => listing(values)),
+  );
   let timer;
   const oninput = () => {
     history.replaceState(null, "", href({ view: "recordings", containing: filter.value.trim() }));
     const narrowed = here();
     clearTimeout(timer);
-    timer = setTimeout(() => fill(listed, later(() => listing(narrowed))), TYPING_MILLISECONDS);
+    timer = setTimeout(
+      () =>
+        fill(
+          listed,
+          later(() => listing(narrowed)),
+        ),
+      TYPING_MILLISECONDS,
+    );
   };
   const label = "Filter by name";
-  const filter = h("input", { type: "search", value: values.containing, placeholder: label, "aria-label": label, oninput });
+  const filter = h("input", {
+    type: "search",
+    value: values.containing,
+    placeholder: label,
+    "aria-label": label,
+    oninput,
+  });
   return h("div.recordings", heading("Recordings", filter), listed);
 }
 

@@ -28,7 +28,15 @@ export function transcript(recording, page, regions, hasMedia, sought) {
     const { start } = own[0];
     const playing = { "aria-label": `Play from ${clock(start)}`, onclick: () => play(recording, start) };
     const time = hasMedia ? h("button.link.time", playing, clock(start)) : h("span.time", clock(start));
-    return h("div.paragraph", time, h("p.speech", { dir: "auto" }, own.map(({ element }) => [element, page.separator])));
+    return h(
+      "div.paragraph",
+      time,
+      h(
+        "p.speech",
+        { dir: "auto" },
+        own.map(({ element }) => [element, page.separator]),
+      ),
+    );
   };
   const onclick = ({ target }) => {
     const word = hasMedia && getSelection().isCollapsed && words.find(({ element }) => element === target);
@@ -40,10 +48,14 @@ export function transcript(recording, page, regions, hasMedia, sought) {
     const overlapping = within(...sought);
     const marks = overlapping.length ? overlapping : [words.find(({ start }) => start >= sought[0]) ?? words.at(-1)];
     for (const word of marks) word.element.classList.add("sought");
-    requestAnimationFrame(() => marks[0].element.scrollIntoView({ block: marks[0] === words[0] ? "nearest" : "center" }));
+    requestAnimationFrame(() => bringIntoView(marks[0].element));
   }
   shown = { recording, words, element };
   return element;
+}
+
+function bringIntoView(element) {
+  if (element.getBoundingClientRect().top > 0.8 * innerHeight) element.scrollIntoView({ block: "center" });
 }
 
 /** They break at a pause or a sentence's end, once they are long enough. */

@@ -28,7 +28,12 @@ async function content(values) {
   const place = (time, end) => recordingHref(id, { ...choice, t: time, end });
   const [first, last] = [words.words[0]?.[1] ?? 0, words.words.at(-1)?.[2] ?? 0];
   const { seconds } = recording;
-  const facts = [clock(seconds), count(recording.words, "word"), recording.language, !recording.timed && "times are estimated"];
+  const facts = [
+    clock(seconds),
+    count(recording.words, "word"),
+    recording.language,
+    !recording.timed && "times are estimated",
+  ];
   return [
     heading(id, h("p.muted", facts.filter(Boolean).join(" · ")), actions(id, hasMedia)),
     h(
@@ -38,7 +43,11 @@ async function content(values) {
         `${count(regions.length, "place")} likely misheard`,
         (time) => go(place(Math.round(time))),
         words.pages > 1 && stretch("shown", first, last, seconds),
-        ticks("doubt", regions.map(({ start }) => start), seconds),
+        ticks(
+          "doubt",
+          regions.map(({ start }) => start),
+          seconds,
+        ),
       ),
       h("div.row", h("span.time", "0:00"), h("span.spacer"), h("span.time", clock(seconds))),
     ),
@@ -46,7 +55,12 @@ async function content(values) {
       "div.row.toolbar",
       menus(recording, choice, at ?? first),
       h("span.spacer"),
-      h("span.muted", h("span.oov", "Shaded"), " words are likely misheard.", hasMedia && " Click a word to play from it."),
+      h(
+        "span.muted",
+        h("span.oov", "Shaded"),
+        " words are likely misheard.",
+        hasMedia && " Click a word to play from it.",
+      ),
     ),
     h(
       "div.columns",
@@ -63,7 +77,9 @@ async function content(values) {
 function menus({ id, outputs }, { channel, recognizer }, t) {
   const distinct = (names) => [...new Set(names)].map((name) => [name, name]);
   const channels = distinct(outputs.map((it) => it.channel));
-  const recognizers = distinct(outputs.filter((it) => it.channel === channel && it.rank === 1).map((it) => it.recognizer));
+  const recognizers = distinct(
+    outputs.filter((it) => it.channel === channel && it.rank === 1).map((it) => it.recognizer),
+  );
   return [
     menu("Recognizer", recognizers, recognizer, (name) => go(recordingHref(id, { channel, recognizer: name, t }))),
     channels.length > 1 && menu("Channel", channels, channel, (name) => go(recordingHref(id, { channel: name, t }))),
@@ -71,7 +87,10 @@ function menus({ id, outputs }, { channel, recognizer }, t) {
 }
 
 function regionList(regions, place) {
-  const likeliest = regions.filter(({ text }) => text).sort((a, b) => b.score - a.score).slice(0, MOST_REGIONS_LISTED);
+  const likeliest = regions
+    .filter(({ text }) => text)
+    .sort((a, b) => b.score - a.score)
+    .slice(0, MOST_REGIONS_LISTED);
   const item = ({ text, start, end }) =>
     h("li.row", h("a.title", { href: place(start, end), dir: "auto" }, text), h("span.time", clock(start)));
   return h(

@@ -76,11 +76,19 @@ function hitRow(term, hit, hasMedia, select) {
   const summary = h(
     "div.summary",
     { onclick },
-    h("button.hear.round", { "aria-label": label, title: label }, hasMedia ? [icon("play"), icon("pause")] : icon("silent")),
+    h(
+      "button.hear.round",
+      { "aria-label": label, title: label },
+      hasMedia ? [icon("play"), icon("pause")] : icon("silent"),
+    ),
     h("p.speech", { dir: "auto" }, marked(hit.context, hit.match)),
     h(
       "div.row.facts",
-      h("a.source", { href: recordingHref(recording, { channel, t: start, end }), title: "Read the transcript" }, recording),
+      h(
+        "a.source",
+        { href: recordingHref(recording, { channel, t: start, end }), title: "Read the transcript" },
+        recording,
+      ),
       h("span.time", when),
       !hit.accepted && h("span.badge", "weaker"),
     ),

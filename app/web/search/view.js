@@ -25,7 +25,13 @@ export function searchView(values) {
   const { q = "", recording, topic, ranking } = values;
   const asked = { q, recording, topic, ranking, all: values.all === "true" };
   if (!q.trim()) return h("div.landing", welcome(searchBox(asked), scopes(values)));
-  return h("div", h("h1.unseen", "Search"), searchBox(asked), scopes(values), later(() => results(asked, values)));
+  return h(
+    "div",
+    h("h1.unseen", "Search"),
+    searchBox(asked),
+    scopes(values),
+    later(() => results(asked, values)),
+  );
 }
 
 function searchBox(asked) {
@@ -73,15 +79,27 @@ async function results(asked, values) {
   const said = pronunciation(result, values);
   if (!result.total) return [said, tools, nothingFound(asked, weaker)];
   const list = await hitList(result, page, (hit) => overview.point(hit));
-  const overview = timelines(result.timeline ?? [], values, list.reveal);
-  const keys = KEYS.map(([names, does]) => h("li", h("span", names.map((name) => h("kbd", name))), does));
+  const overview = timelines(result.timeline, values, list.reveal);
+  const keys = KEYS.map(([names, does]) =>
+    h(
+      "li",
+      h(
+        "span",
+        names.map((name) => h("kbd", name)),
+      ),
+      does,
+    ),
+  );
   return [said, tools, h("div.columns", list.element, h("aside", overview.element, h("ul.keys", keys)))];
 }
 
 function choices(values, models) {
   const choose = (name) => (value) => go(href({ ...values, [name]: value }));
   const topics = models.flatMap(({ name, topics }) => topics.map((topic) => [`${name}/${topic}`, `${name}: ${topic}`]));
-  const rankings = [["", "Likelihood"], ["distance", "Edit distance"]];
+  const rankings = [
+    ["", "Probability"],
+    ["distance", "Edit distance"],
+  ];
   return [
     topics.length > 0 && menu("Topic", [["", "Any"], ...topics], values.topic, choose("topic")),
     menu("Rank by", rankings, values.ranking, choose("ranking")),

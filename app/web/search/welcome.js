@@ -22,7 +22,10 @@ export function welcome(box, scopes) {
     const holdings = h("a", { href: "?view=recordings" }, count(total, "recording"));
     return [
       h("p.muted.holdings", holdings, ` with ${duration(seconds)} of speech`),
-      h("div.tips", TIPS.map(([title, text]) => h("section", h("h2", title), h("p", text)))),
+      h(
+        "div.tips",
+        TIPS.map(([title, text]) => h("section", h("h2", title), h("p", text))),
+      ),
     ];
   });
   return [search, below];
