@@ -39,7 +39,7 @@ def warm_up(archive: Archive) -> None:
 def _rehearse(archive: Archive, folder: Path) -> None:
     uploads = [Upload(path.parent.name, path.name, path.read_bytes()) for path in SAMPLE.glob("*/bulletin.*")]
     with closing(Database(str(folder / "sample.db"), create=True, data=folder)) as database:
-        archive.background.run(index_uploads, database, uploads, Choices(recording="sample"))
+        archive.background.run(index_uploads, database, uploads, Choices(recording="sample"), archive.settings.model)
         searcher = Searcher.open(database, Shelf(database), model=archive.settings.model)
         for ranking in Ranking:
             searcher.search(searcher.pronounce(TERM), SearchOptions(ranking, True), Page())

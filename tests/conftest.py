@@ -2,15 +2,18 @@ import os
 import sys
 from pathlib import Path
 from typing import NamedTuple
+from uuid import uuid4
 
 import pytest
 from fastapi.testclient import TestClient
 from hypothesis import HealthCheck, settings
+from sqlalchemy import NullPool, create_engine
 
 from app.cli import main
 from app.service import create_app
 from app.settings import Settings
 from app.store.database import Database
+from app.store.engines import to_url
 
 settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 settings.load_profile("seeded")
@@ -37,6 +40,25 @@ def no_settings_from_outside(monkeypatch):
 @pytest.fixture
 def db(tmp_path):
     return str(tmp_path / "index.db")
+
+
+@pytest.fixture
+def postgres(tmp_path, monkeypatch):
+    """The URL of a new, empty database on the server that TEST_POSTGRES_URL names."""
+    if not (server := os.environ.get("TEST_POSTGRES_URL")):
+        pytest.skip("TEST_POSTGRES_URL names no PostgreSQL server (.ci/run starts one)")
+    monkeypatch.setenv("SAIDWHEN_DATA", str(tmp_path / "data"))
+    url, name = to_url(server), f"saidwhen_test_{uuid4().hex}"
+    with create_engine(url, isolation_level="AUTOCOMMIT", poolclass=NullPool).connect() as connection:
+        connection.exec_driver_sql(f"CREATE DATABASE {name}")
+        yield url.set(drivername="postgresql", database=name).render_as_string(hide_password=False)
+        connection.exec_driver_sql(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def either_db(request, tmp_path):
+    """A test or `db` fixture that takes this runs on both kinds of database."""
+    return request.getfixturevalue("postgres") if request.param == "postgres" else str(tmp_path / "index.db")
 
 
 @pytest.fixture

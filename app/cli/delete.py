@@ -9,7 +9,7 @@ from app.cli.console import say
 
 
 def delete(recording: Annotated[str, typer.Argument(help="The recording's id.")], db: Db = None) -> None:
-    """Remove a recording, with its transcripts."""
+    """Remove a recording, with its transcripts and media."""
     from app import deleting
 
     deleting.delete(open_database(db), recording)

@@ -16,9 +16,15 @@ def serve(
 ) -> None:
     """Serve the search page and the HTTP API, whose reference is at /docs."""
     from app import serving
+    from app.selection_settings import chosen_classifier, chosen_thresholds
     from app.settings import load_settings
+    from search.ranking import load_ranker
 
     settings = load_settings(db=db, model=model)
+    # A fault in one of these would otherwise fail every request.
+    load_ranker(settings.model)
+    chosen_classifier(settings.model)
+    chosen_thresholds()
     with serving.listen(host, port, settings) as listener:
         open_database(db, create=True).close()
         serving.serve(listener, settings, workers)

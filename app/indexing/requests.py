@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel, Field, ValidationError
@@ -10,9 +11,11 @@ from app import catalogue
 from app.indexing import storing
 from app.indexing.preparing import IndexOptions, Status, parse_kinds
 from app.indexing.uploads import Read, Upload, read_uploads
+from app.selection_settings import chosen_classifier
 from app.store.database import Database
 from indexer.errors import ConflictError, InputError, NotFoundError, quoted
 from indexer.formats import native, parse_json
+from indexer.formats.tokens import MAX_TOKENS, too_many_tokens
 from indexer.recipe import Selection, Unit
 from indexer.transcript import Kind
 
@@ -59,11 +62,14 @@ class Indexed(BaseModel):
     arcs: int = Field(examples=[41830])
 
 
-def index_uploads(database: Database, uploads: Sequence[Upload], choices: Choices) -> list[Indexed]:
-    return _index(database, read_uploads(uploads, choices.recording), choices)
+def index_uploads(database: Database, uploads: Sequence[Upload], choices: Choices, model: Path | None) -> list[Indexed]:
+    for upload in uploads:
+        _check_objects(upload.data, upload.name)
+    return _index(database, read_uploads(uploads, choices.recording), choices, model)
 
 
-def index_json(database: Database, body: bytes, in_url: Choices) -> list[Indexed]:
+def index_json(database: Database, body: bytes, in_url: Choices, model: Path | None) -> list[Indexed]:
+    _check_objects(body, BODY)
     document = parse_json(body, BODY)
     transcripts = native.from_json(document, BODY)
     keys = document if isinstance(document, dict) else {}
@@ -74,14 +80,27 @@ def index_json(database: Database, body: bytes, in_url: Choices) -> list[Indexed
             raise InputError(f"{BODY} needs a `recording`: the id to store it under.")
         named = replace(transcript, recognizer=transcript.recognizer or (transcript.kind or Kind.WORD).value)
         recordings.setdefault(recording, []).append(Read(BODY, "native", named))
-    return _index(database, recordings, choices)
+    return _index(database, recordings, choices, model)
 
 
-def _index(database: Database, recordings: Mapping[str, Sequence[Read]], choices: Choices) -> list[Indexed]:
+def _check_objects(data: bytes, name: str) -> None:
+    """Parsed JSON takes twenty times its size, so its objects are counted first."""
+    if data.count(b"{") > MAX_TOKENS:
+        raise too_many_tokens(name)
+
+
+def _index(
+    database: Database, recordings: Mapping[str, Sequence[Read]], choices: Choices, model: Path | None
+) -> list[Indexed]:
     if not recordings:
         raise InputError("There is no transcript in what was sent.")
     options = IndexOptions(
-        choices.language, choices.selection, choices.unit, parse_kinds(choices.kind), choices.replace
+        choices.language,
+        choices.selection,
+        choices.unit,
+        parse_kinds(choices.kind),
+        choices.replace,
+        chosen_classifier(model),
     )
     sent = {recording: [read.transcript for read in reads] for recording, reads in recordings.items()}
     prepared = storing.index(database, sent, options)

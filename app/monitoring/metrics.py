@@ -3,7 +3,14 @@
 import os
 from collections.abc import Iterator
 
-from prometheus_client import CollectorRegistry, Counter, Histogram, ProcessCollector, generate_latest
+from prometheus_client import (
+    CollectorRegistry,
+    Counter,
+    Histogram,
+    ProcessCollector,
+    disable_created_metrics,
+    generate_latest,
+)
 from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.multiprocess import MultiProcessCollector
 from prometheus_client.registry import Collector
@@ -18,6 +25,7 @@ BUCKETS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 1
 
 class Metrics:
     def __init__(self) -> None:
+        disable_created_metrics()
         self._requests = Counter("saidwhen_requests", "Requests.", ["method", "route", "status"], registry=None)
         self._seconds = Histogram(
             "saidwhen_request_seconds", "Time to the reply's end.", ["method", "route"], registry=None, buckets=BUCKETS

@@ -8,6 +8,7 @@ from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel, Field
+from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from app.guards import is_public, route_path
@@ -49,6 +50,11 @@ def explain_errors(app: FastAPI) -> None:
         else:  # the cause names the database, which is not for those without a key
             detail = "The database does not answer." if is_public(route_path(request.scope)) else str(error)
         return problem(503, detail, {"Retry-After": "5"})
+
+    @app.exception_handler(HTTPException)
+    async def from_framework(_: Request, error: HTTPException) -> JSONResponse:
+        # A body that can't be parsed has one status, whichever parser found that out.
+        return problem(422 if error.status_code == 400 else error.status_code, str(error.detail), error.headers)
 
     @app.exception_handler(ClientDisconnect)
     async def gone(_: Request, error: ClientDisconnect) -> JSONResponse:

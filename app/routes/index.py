@@ -38,13 +38,13 @@ async def index(archive: TheArchive, request: Request, in_url: Annotated[Choices
 
     A recognizer that is sent again replaces its earlier output of the same speech, and a new one joins the network.
     """
-    run, database = archive.background.run, archive.database
+    run, database, model = archive.background.run, archive.database, archive.settings.model
     if request.headers.get("content-type", "").lower().startswith("multipart/"):
         uploads, choices = await _read_form(request, in_url)
-        first, *others = await run_in_threadpool(lambda: run(index_uploads, database, uploads, choices))
+        first, *others = await run_in_threadpool(lambda: run(index_uploads, database, uploads, choices, model))
     else:
         body = await request.body()
-        first, *others = await run_in_threadpool(lambda: run(index_json, database, body, in_url))
+        first, *others = await run_in_threadpool(lambda: run(index_json, database, body, in_url, model))
     archive.tidy_soon()
     return IndexReply(**dict(first), others=others)
 

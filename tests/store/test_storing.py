@@ -1,14 +1,16 @@
+import pkgutil
 import shutil
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from importlib import import_module
 
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import select
 
-from app import catalogue, deleting
+from app import catalogue, deleting, store
 from app.indexing import storing
 from app.indexing.preparing import IndexOptions
 from app.store import recordings, schema
@@ -36,6 +38,8 @@ def block_files(database):
 
 
 def test_the_migrations_give_the_schema(database):
+    for module in pkgutil.iter_modules(store.__path__):
+        import_module(f"app.store.{module.name}")
     with database.read() as connection:
         assert compare_metadata(MigrationContext.configure(connection), schema.metadata) == []
 
