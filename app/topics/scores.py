@@ -11,7 +11,7 @@ from typing import NamedTuple
 from zipfile import BadZipFile
 
 import numpy as np
-from sqlalchemy import Row, func, select
+from sqlalchemy import Row, select
 
 from app.store import topics as store
 from app.store.database import Database
@@ -43,9 +43,7 @@ def current_scores(
         header = store.require(connection, name)
         rows = connection.execute(select(recordings.c.id, recordings.c.key, recordings.c.revision))
         versions = {recording: (key, revision) for recording, key, revision in rows}
-        # A model changes only by losing quotations with their recordings.
-        quotations = connection.scalar(select(func.count()).where(store.topic_quotations.c.model == name))
-        path = database.folder("topics") / f"{header.stamp}.{quotations}.npz"
+        path = database.folder("topics") / f"{header.stamp}.npz"
         known = _load(path)
         wanted = sorted(versions if only is None else versions.keys() & only)
         missing = [recording for recording in wanted if versions[recording] not in known]
@@ -68,7 +66,7 @@ def forget_old_scores(database: Database) -> None:
     with database.read() as connection:
         stamps = {header.stamp for header in store.headers(connection)}
     for path in files:
-        if path.name.partition(".")[0] not in stamps:
+        if path.stem not in stamps:
             with suppress(OSError):
                 path.unlink()
 

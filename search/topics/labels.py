@@ -4,6 +4,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
@@ -14,7 +15,7 @@ BACKGROUND = "none"
 """The label of a recording that is about none of the topics."""
 LEAST_EXAMPLES = 3
 MOST_TOPICS = 1000
-MOST_LABELLED = 20_000
+MOST_LABELLED = 10_000
 
 
 def folded(topic: str) -> str:
@@ -56,8 +57,13 @@ class Labels:
             for topic in [self.topics[column] for column in np.flatnonzero(row)] or [BACKGROUND]
         ]
 
-    def check(self, least: int = LEAST_EXAMPLES) -> None:
+    def take(self, rows: Bools, columns: Bools) -> "Labels":
+        recordings, topics = tuple(compress(self.recordings, rows)), tuple(compress(self.topics, columns))
+        return Labels(recordings, topics, self.about[rows][:, columns])
+
+    def check(self) -> None:
         """Each topic needs examples, and recordings to tell them from."""
+        least = LEAST_EXAMPLES
         if not self.topics:
             raise InputError(f"No recording is labelled with a topic. Label at least {least} for each topic.")
         counts = self.about.sum(axis=0)

@@ -12,7 +12,7 @@ from indexer.arrays import Bools, Floats
 from search.topics.labels import Labels
 from search.topics.options import Method, Options
 from search.topics.speech import Speech
-from search.topics.spotter import Learned, Lesson, Progress, Quotation, Spotter, no_progress
+from search.topics.spotter import Learned, Lesson, Note, Progress, Spotter, no_progress
 
 # Stored models must open in every later release: a change to a method's arrays, or to what they mean, needs a new
 # number and a reader for the old one.
@@ -87,6 +87,6 @@ def pack_arrays(learned: Learned) -> bytes:
     return packed.getvalue()
 
 
-def unpack_arrays(packed: bytes, quotations: Sequence[Quotation]) -> Learned:
+def unpack_arrays(packed: bytes, notes: Sequence[Note]) -> Learned:
     with np.load(io.BytesIO(packed), allow_pickle=False) as arrays:
-        return Learned(dict(arrays), quotations)
+        return Learned(dict(arrays), notes)

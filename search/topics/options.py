@@ -1,6 +1,7 @@
 """The methods, and the options that each takes."""
 
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
 from enum import StrEnum
 from typing import Any
 
@@ -41,12 +42,20 @@ class Options:
     @classmethod
     def of(cls, method: Method, **chosen: Any) -> "Options":
         """The method's defaults, under those choices that are not None."""
-        chosen = {name: value for name, value in chosen.items() if value is not None}
-        for name, value in chosen.items():
-            if name not in _DEFAULTS[method] and value not in (False, Weighting.NONE):
-                takers = ", ".join(other for other in Method if name in _DEFAULTS[other])
-                raise InputError(f"The option `{name}` is not for the method {method}, but for {takers}.")
-        return replace(cls(**_DEFAULTS[method]), **chosen)
+        return cls.of_each([method], **chosen)[method]
+
+    @classmethod
+    def of_each(cls, methods: Sequence[Method], **chosen: Any) -> "dict[Method, Options]":
+        """A choice goes to those methods that take it, of which there must be one."""
+        chosen = {name: value for name, value in chosen.items() if value not in (None, False, Weighting.NONE)}
+        for name in chosen:
+            takers = [method for method in Method if name in _DEFAULTS[method]]
+            if not set(takers) & set(methods):
+                raise InputError(f"The option `{name}` is not for {', '.join(methods)}, but for {', '.join(takers)}.")
+        return {
+            method: cls(**{name: chosen.get(name, usual) for name, usual in _DEFAULTS[method].items()})
+            for method in methods
+        }
 
     def to_json(self, method: Method) -> dict[str, Any]:
         return {name: value for name, value in asdict(self).items() if name in _DEFAULTS[method]}
@@ -54,13 +63,13 @@ class Options:
 
 _TREE = {"longest": 4, "least_count": 5, "two_way": False}
 _ENWN = _TREE | {"weighting": Weighting.NONE}
-_DP_NGRAM = {"longest": 12, "least_count": 3, "sequences": 100}
+_NGRAM = {"longest": 12, "least_count": 3, "sequences": 100}
 _DEFAULTS: dict[Method, dict[str, Any]] = {
     Method.AUTO: {},
     Method.ENWN: _ENWN,
     Method.ENWN_ORIGINAL: _ENWN,
-    Method.CI_NGRAM: {"longest": 12, "least_count": 3, "sequences": 100},
-    Method.DP_NGRAM_V1: _DP_NGRAM,
-    Method.DP_NGRAM_V2: _DP_NGRAM,
+    Method.CI_NGRAM: _NGRAM,
+    Method.DP_NGRAM_V1: _NGRAM,
+    Method.DP_NGRAM_V2: _NGRAM,
     Method.TREE: _TREE,
 }

@@ -41,7 +41,7 @@ class Reason(NamedTuple):
 
 
 def reasons(spotter: Spotter, topic: int, examples: Sequence[Speech]) -> list[Reason]:
-    """Sequences rank by their weight and by the examples that have them. One in the same words as a better is left out."""
+    """Sequences rank by their weight, summed over the examples that have them. No word is given twice."""
     examples = examples[: 1 + np.searchsorted(np.cumsum([speech.bins for speech in examples]), MOST_BINS)]
     if not examples:
         return []

@@ -35,20 +35,19 @@ class Lesson:
     on_progress: Progress = no_progress
 
 
-class Quotation(NamedTuple):
-    """A sequence that a method needs in full, and an example in which it was heard."""
+class Note(NamedTuple):
+    """Something that a method keeps of one recording."""
 
     recording: str
     position: int
-    phonemes: str
-    """The language and then the phonemes, with spaces between."""
+    data: bytes
 
 
 class Learned(NamedTuple):
     """A trained method as data. The arrays hold numbers and hashes, and nothing that was said."""
 
     arrays: Mapping[str, NDArray[Any]]
-    quotations: Sequence[Quotation] = ()
+    notes: Sequence[Note] = ()
     """Kept apart, so that they can leave with their recordings."""
 
 

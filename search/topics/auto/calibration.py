@@ -1,0 +1,75 @@
+"""From a regression's outputs to probabilities that allow for a recording about none of the topics."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import expit
+
+from indexer.arrays import Floats
+
+RIVALRY = 0.8
+# Normal priors, on a scale where an example's output for its own topic is about 1. The slope's is on its logarithm.
+USUAL_SLOPE, SLOPE_SPREAD = 6.0, 0.5
+USUAL_MIDPOINT, MIDPOINT_SPREAD = 0.55, 0.15
+# The share of recordings that are about no topic: a first guess, how many recordings it is worth, and its bounds.
+USUAL_STRANGERS, STRANGERS_WORTH, STRANGERS_BOUNDS = 0.45, 10, (0.15, 0.95)
+ROUNDS = 6
+MOST_CELLS, LEAST_ROWS = 10_000, 300
+
+
+class Calibration(NamedTuple):
+    slope: float
+    intercept: float
+    rivalry: float
+    """How far one topic's evidence counts against the others: 1 is a softmax, and 0 leaves them independent."""
+
+    def logits(self, outputs: Floats) -> Floats:
+        own = np.clip(self.slope * outputs.astype(np.float64) + self.intercept, -60, 30)
+        odds = np.exp(own)
+        return own - self.rivalry * np.log1p(np.maximum(odds.sum(axis=1, keepdims=True) - odds, 0))
+
+    def probabilities(self, outputs: Floats) -> Floats:
+        return expit(self.logits(outputs))
+
+
+def calibrate(outputs: Floats, truth: Floats, strangers: Floats, unlabelled: Floats) -> Calibration:
+    """Fit to held-out `outputs`, and to those of `strangers`, which are about no topic.
+
+    Strangers weigh as much as they are common among the `unlabelled`, which is found by expectation-maximisation.
+    """
+    from scipy.optimize import minimize
+
+    topics = outputs.shape[1]
+    rivalry = RIVALRY * float(1 - np.mean(truth.sum(axis=1) > 1.5))
+    # An example's usual output for its own topic, or the noise where that is larger.
+    scale = np.sqrt(np.average(outputs, weights=truth) ** 2 + np.average(outputs**2, weights=1 - truth)) + 1e-6
+    examples = float(np.minimum(truth.sum(axis=1), 1).sum())
+    rows = _thinned(np.concatenate([outputs, strangers]))
+    targets = _thinned(np.concatenate([truth, np.zeros(strangers.shape)]))
+    unlabelled, topical = _thinned(unlabelled), np.minimum(targets.sum(axis=1), 1)
+    sides = np.array([side / max(side.sum(), 1e-9) for side in (topical, 1 - topical)]) * 2 * min(examples, len(rows))
+
+    def to_calibration(deviations: Floats, share: float) -> Calibration:
+        slope = USUAL_SLOPE * np.exp(deviations[0] * SLOPE_SPREAD)
+        midpoint = USUAL_MIDPOINT + deviations[1] * MIDPOINT_SPREAD
+        return Calibration(slope / scale, np.log((1 - share) / share / topics) - slope * midpoint, rivalry)
+
+    def loss(deviations: Floats, share: float) -> float:
+        logits = to_calibration(deviations, share).logits(rows)
+        surprises = (np.logaddexp(0, logits) - targets * logits).sum(axis=1)
+        return float(np.array([1 - share, share]) @ sides @ surprises + deviations @ deviations / 2)
+
+    deviations, share = np.zeros(2), USUAL_STRANGERS
+    for _ in range(ROUNDS if len(unlabelled) else 1):
+        deviations = minimize(loss, deviations, (share,), "L-BFGS-B", bounds=[(-8, 8)] * 2, tol=1e-5).x
+        fitted = to_calibration(deviations, share)
+        none = np.maximum(1 - fitted.probabilities(unlabelled).sum(axis=1), 0)
+        share = (none.sum() + STRANGERS_WORTH * USUAL_STRANGERS) / (len(none) + STRANGERS_WORTH)
+        share = float(np.clip(share, *STRANGERS_BOUNDS))
+    # Few examples show few of the ways in which a stranger may resemble a topic.
+    return fitted._replace(intercept=fitted.intercept - 1 / np.sqrt(examples))
+
+
+def _thinned(rows: Floats) -> Floats:
+    most = max(MOST_CELLS // rows.shape[1], LEAST_ROWS)
+    return rows if len(rows) <= most else rows[np.linspace(0, len(rows) - 1, most).astype(np.int64)]

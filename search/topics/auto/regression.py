@@ -1,0 +1,46 @@
+"""Kernel ridge regression, whose held-out outputs need no refitting."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from scipy import linalg
+
+from indexer.arrays import Floats
+
+
+class Regression(NamedTuple):
+    coefficients: Floats
+    held_out: Floats
+    """Each row's outputs, had it been left out."""
+    strangers: Floats
+    """Outputs such as a recording about no topic would have."""
+
+
+def regress(kernel: Floats, targets: Floats, ridges: Floats) -> Regression:
+    """An intercept is fitted and then left out, so that a recording like no example has outputs near 0."""
+    inverse = kernel.copy()
+    inverse[np.diag_indices(len(ridges))] += ridges
+    inverse = linalg.inv(inverse, overwrite_a=True, check_finite=False)
+    sums = inverse.sum(axis=0)
+    inverse -= np.outer(sums, sums / sums.sum())
+    coefficients = inverse @ targets.astype(inverse.dtype)
+    fitted = kernel @ coefficients
+    own_pulls = np.einsum("ij,ij->i", kernel, inverse) / np.diag(inverse)
+    held_out = fitted - own_pulls[:, None] * coefficients
+
+    def strangers() -> Iterator[Floats]:
+        topics, likeliest = targets.shape[1], targets.argmax(axis=1)
+        for topic in range(topics):
+            rows = np.flatnonzero((likeliest == topic) & (targets[:, topic] > 0.5))
+            if len(rows) > 1:
+                # The topic's rows, less what they have in common.
+                yield (held_out[rows] - held_out[rows].mean(axis=0)) * np.sqrt(len(rows) / (len(rows) - 1))
+            if topics > 2:
+                # The topic's rows, had the topic never been labelled. That needs two others to tell apart.
+                residuals = np.linalg.solve(inverse[np.ix_(rows, rows)], coefficients[rows])
+                outputs = fitted[rows] - kernel[rows] @ (inverse[:, rows] @ residuals)
+                outputs[:, topic] = -np.inf
+                yield outputs
+
+    return Regression(coefficients, held_out, np.concatenate([held_out[:0], *strangers()]))
