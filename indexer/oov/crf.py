@@ -11,13 +11,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from indexer.arrays import Bools, Floats, Ints
+from indexer.arrays import Bools, Floats, Ints, Numbering
 
 # A word's label depends on its own features and on its neighbours'.
 NEIGHBOURS = (-1, 0, 1)
-STEPS = 7
+STEPS = 10
 LEAST_WORD_COUNT = 20
-L1, L2 = 0.5, 10.0
+L1, L2 = 0.5, 30.0
 ITERATIONS = 60
 CHAIN_WORDS = 1000
 MAX_LOG_ODDS = 30
@@ -45,7 +45,9 @@ class Crf:
     def chances(self, observed: Observed) -> Floats:
         """Each word's marginal probability, by the forward-backward algorithm."""
         count = len(observed.words)
-        said = np.array([[weights.get(word, 0.0) for word in observed.words] for weights in self.word_weights])
+        numbers = Numbering[str]()
+        words = [numbers[word] for word in observed.words]
+        said = np.array([[weights.get(word, 0.0) for word in numbers] for weights in self.word_weights])[:, words]
         for name, edges in self.edges.items():
             said += self.weights[name][:, _steps(observed.features[name], edges)]
         padded = np.pad(said, [(0, 0), (1, 1)])
@@ -68,11 +70,14 @@ class Crf:
     def from_json(cls, fields: Mapping[str, Any]) -> "Crf":
         edges = {name: _numbers(values, (len(values),)) for name, values in dict(fields["edges"]).items()}
         weights = {name: _numbers(fields["weights"][name], (len(NEIGHBOURS), len(edges[name]) + 2)) for name in edges}
-        words = [{word: float(weight) for word, weight in dict(own).items()} for own in fields["words"]]
+        words = [
+            dict(zip(own, _numbers(list(own.values()), (len(own),)).tolist(), strict=True))
+            for own in map(dict, fields["words"])
+        ]
         transitions = _numbers(fields["transitions"], (2, 2))
         if len(words) != len(NEIGHBOURS) or np.abs(transitions).max() > MAX_LOG_ODDS:
             raise ValueError("its weights are not those of a CRF")
-        return cls(edges, weights, words, float(fields["bias"]), transitions)
+        return cls(edges, weights, words, float(_numbers(fields["bias"], ())), transitions)
 
     @classmethod
     def fit(cls, chains: Sequence[tuple[Observed, Bools]]) -> "Crf":

@@ -2,7 +2,7 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterator, Sequence
+from collections.abc import Callable, Container, Sequence
 from typing import Any
 
 from indexer.alignment import align
@@ -11,9 +11,9 @@ from indexer.examples import Example
 from indexer.languages import get_language
 from indexer.oov.classifier import Classifier, observe, shipped_classifier
 from indexer.oov.crf import Crf, Observed
-from indexer.oov.features import Evidence, Lineup
+from indexer.oov.features import COMMON, Evidence, Lineup
 from indexer.oov.labels import Spoken
-from indexer.transcript import Kind, Transcript
+from indexer.pronounced import Vocabulary, to_paths
 
 # With fewer words of either label, the shipped CRF is the better one.
 LEAST_WORDS = 100
@@ -29,7 +29,7 @@ def fit(examples: Sequence[Example], on_progress: Callable[[int, int], None] = l
     vocabularies = written_words(examples)
     steps = len(examples) + 1
     for done, example in enumerate(random.Random(0).sample(examples, len(examples)), 1):
-        add_chain(chains, example, lambda recognizer: vocabularies[recognizer])
+        add_chain(chains, example, vocabularies.__getitem__)
         on_progress(done, steps)
     crfs = {lineup: Crf.fit(own) for lineup, own in chains.items() if _is_enough(own)}
     on_progress(steps, steps)
@@ -41,15 +41,17 @@ def written_words(examples: Sequence[Example]) -> dict[str, set[str]]:
     written: dict[str, set[str]] = defaultdict(set)
     for example in examples:
         for output in example.outputs:
-            if output.kind in (None, Kind.WORD, Kind.WORD_SYLLABLE):
-                readings = get_language(example.language).speak(list(_texts(output)))
-                written[output.recognizer] |= {word.spelling for reading in set(readings) for word in reading}
+            vocabulary = Vocabulary(get_language(example.language))
+            entries = {entry for path in to_paths(output, vocabulary) for entry in path.entries.tolist()}
+            spellings = [entry.spelling for entry in vocabulary.entries]
+            written[output.recognizer] |= {spellings[entry] for entry in entries}
     return written
 
 
 def add_chain(chains: Chains, example: Example, vocabulary_of: Callable[[str], Container[str]]) -> None:
     """A word is unknown if the reference recognizer's vocabulary lacks it."""
-    alignment = align(example.outputs, get_language(example.language))
+    language = get_language(example.language)
+    alignment = align(example.outputs, language)
     if alignment is None:
         return
     evidence = Evidence(alignment, example.outputs)
@@ -57,15 +59,10 @@ def add_chain(chains: Chains, example: Example, vocabulary_of: Callable[[str], C
     if not any(evidence.spellings) or sum(len(labels) for _, labels in own) >= MOST_WORDS:
         return
     if spoken := Spoken.from_reference(example.reference, alignment, evidence.host):
-        own.append((observe(evidence), spoken.labels(vocabulary_of(alignment.paths[0].source.recognizer))))
-
-
-def _texts(output: Transcript) -> Iterator[str]:
-    for token in output.tokens:
-        yield from token.text.split()
-    for token in output.tokens:
-        for rival in token.alternatives:
-            yield from rival.text.split()
+        vocabulary = vocabulary_of(alignment.paths[0].source.recognizer)
+        # A recognizer that never writes a word as common as `gonna` has another way to spell it.
+        known = {word for word in set(spoken.spellings) if word in vocabulary or language.commonness(word) >= COMMON}
+        own.append((observe(evidence), spoken.labels(known)))
 
 
 def _is_enough(chains: Sequence[tuple[Observed, Bools]]) -> bool:

@@ -11,16 +11,19 @@ from indexer.transcript import Kind
 RUNNER_UP_VOTE = 0.2
 
 
-def by_origin(network: Network, scores: Floats, share: float) -> Bools:
-    """The paper's two rules, in the top and the bottom `share` of the scores.
+def extremes(scores: Floats, share: float) -> tuple[Bools, Bools]:
+    """The words in the top `share` of the scores, and those in the bottom. Words that tie at the edge are left out."""
+    ordered = np.concatenate([[-np.inf], np.sort(scores), [np.inf]])
+    count = round(share * len(scores))
+    return scores > ordered[-2 - count], scores < ordered[1 + count]
+
+
+def by_origin(network: Network, likely: Bools, unlikely: Bools) -> Bools:
+    """The paper's two rules, for the words that are likely to be OOV and for those that are not.
 
     Among word recognizers alone, the second rule drops the lone dissenters from the reference.
     """
-    ordered = np.sort(scores)
-    count = round(share * len(scores))
-    spread = _bin_scores(network, scores)[:, None]
-    top = spread > ordered[-count - 1] if count < len(scores) else spread >= 0
-    bottom = spread < ordered[count] if count < len(scores) else spread >= 0
+    top, bottom = _bin_scores(network, likely * 1.0)[:, None] > 0, _bin_scores(network, 1.0 - unlikely)[:, None] == 0
     kinds = [source.kind for source in network.sources]
 
     def shared_by(*chosen: Kind) -> Bools:

@@ -13,11 +13,11 @@ from indexer.recipe import UNITS, Recipe, Selection, Thresholds
 from indexer.selection import arcs, units
 from indexer.selection.dropping import without
 
-# Set on the train splits: python -m benchmarks.selection --split train
+# Set on the train splits: python -m benchmarks.selection --train
 DEFAULTS: Mapping[Lineup, Thresholds] = {
-    Lineup.LONE: Thresholds(arc_share=0.5, unit_threshold=0.05, auto_unit_threshold=0.005, auto_arc_threshold=0.05),
-    Lineup.WORDS: Thresholds(arc_share=0.95, unit_threshold=0.1, auto_unit_threshold=0.015, auto_arc_threshold=0.05),
-    Lineup.SUBWORDS: Thresholds(arc_share=0.3, unit_threshold=0.1, auto_unit_threshold=0.015, auto_arc_threshold=0.05),
+    Lineup.LONE: Thresholds(arc_share=0.5, unit_threshold=0.05, auto_unit_threshold=0.02, auto_arc_threshold=0.05),
+    Lineup.WORDS: Thresholds(arc_share=0.95, unit_threshold=0.1, auto_unit_threshold=0.02, auto_arc_threshold=0.05),
+    Lineup.SUBWORDS: Thresholds(arc_share=0.3, unit_threshold=0.1, auto_unit_threshold=0.02, auto_arc_threshold=0.05),
 }
 # An arc needs this share of the votes where no unknown word is likely, so one against three is dropped.
 LEAST_SUPPORT = 0.3
@@ -42,5 +42,5 @@ def select(alignment: Alignment, scores: Floats, lineup: Lineup, recipe: Recipe)
         least = np.where(scores < thresholds.auto_arc_threshold, LEAST_SUPPORT, 0)
         return without(network, arcs.by_support(network, least))
     if selection in (Selection.ARC, Selection.BOTH):
-        return without(network, arcs.by_origin(network, scores, thresholds.arc_share))
+        return without(network, arcs.by_origin(network, *arcs.extremes(scores, thresholds.arc_share)))
     return network

@@ -1,0 +1,156 @@
+"""One corpus, aligned and scored once, on which many selections are tried."""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from benchmarks.selection_data import Corpus
+from indexer.alignment import Alignment, align, to_network
+from indexer.arrays import Bools, Floats
+from indexer.examples import Example
+from indexer.languages import get_language
+from indexer.network import TICKS_PER_SECOND, Network
+from indexer.oov import Evidence, Lineup, shipped_classifier
+from indexer.oov.labels import Spoken
+from indexer.packing import pack_network
+from indexer.recipe import Recipe, Selection
+from indexer.selection import arcs, select, units
+from indexer.selection.dropping import without
+from search.blocks import to_block
+from search.engine import Engine
+from search.evaluation import Detection, evaluate, read_split
+from search.options import Ranking, SearchOptions
+from search.places import Scope
+from search.query import Query
+
+
+@dataclass(frozen=True)
+class Scored:
+    recording: str
+    alignment: Alignment
+    lineup: Lineup
+    scores: Floats
+    spoken: Spoken
+    labels: Bools
+    """The oracle's scores."""
+
+    @classmethod
+    def from_example(cls, example: Example, vocabulary: set[str]) -> "Scored":
+        alignment = align(example.outputs, get_language(example.language))
+        evidence = Evidence(alignment, example.outputs)
+        spoken = Spoken.from_reference(example.reference, alignment, 0)
+        scores = shipped_classifier().scores(evidence)
+        return cls(example.recording, alignment, evidence.lineup, scores, spoken, spoken.labels(vocabulary))
+
+
+Method = Callable[[Scored], Network]
+
+
+class Result(NamedTuple):
+    arcs_per_word: float
+    f: float
+    f_iv: float
+    f_oov: float
+    mtwv: float
+
+
+class Trials:
+    def __init__(self, corpus: Corpus, words: int | None = None) -> None:
+        """Sizes are divided by `words`, which by default are the reference recognizers'."""
+        self.corpus = corpus
+        self.recordings = [Scored.from_example(example, corpus.vocabulary) for example in corpus.examples]
+        self.words = words or sum(len(recording.scores) for recording in self.recordings)
+        self.truth = read_split(corpus.folder)
+        self.queries = [Query.from_text(term, ["en"]) for term in self.truth.spoken_terms]
+
+    def detection(self) -> tuple[Floats, Floats]:
+        """The false-alarm and miss rates over the spoken words, as the threshold falls."""
+        scores = np.concatenate([it.spoken.scores(it.scores) for it in self.recordings])
+        unknown = np.concatenate([it.spoken.unknown(self.corpus.vocabulary) for it in self.recordings])
+        ranked = unknown[np.argsort(-scores, kind="stable")]
+        return np.cumsum(~ranked) / np.sum(~ranked), 1 - np.cumsum(ranked) / np.sum(ranked)
+
+    def index(self, method: Method) -> "Index":
+        return Index(self, [(recording.recording, method(recording)) for recording in self.recordings])
+
+
+class Index:
+    def __init__(self, trials: Trials, networks: Sequence[tuple[str, Network]]) -> None:
+        self.trials, self.networks = trials, networks
+        self.block = to_block(networks)
+        self.engine = Engine([Scope.whole(self.block)])
+
+    def result(self, ranking: Ranking = Ranking.DISTANCE) -> Result:
+        report = evaluate(self.trials.truth, self._detections(SearchOptions(ranking, weaker=True)))
+        size = sum(int(network.arcs_per_bin().sum()) for _, network in self.networks) / self.trials.words
+        return Result(size, report.overall.f, report.by_class["iv"].f, report.by_class["oov"].f, report.overall.mtwv)
+
+    def bytes_per_word(self) -> float:
+        return sum(len(part) for _, network in self.networks for part in pack_network(network)) / self.trials.words
+
+    def search_seconds(self, options: SearchOptions) -> float:
+        began = time.process_time()
+        for query in self.trials.queries:
+            self.engine.search(query, options)
+        return time.process_time() - began
+
+    def _detections(self, options: SearchOptions) -> Iterator[Detection]:
+        block = self.block
+        for query in self.trials.queries:
+            places = self.engine.search(query, options).places
+            names = [block.members[network].recording for network in block.networks_of(places.firsts).tolist()]
+            starts, ends = (np.array(block.ticks(places.firsts, places.lasts)) / TICKS_PER_SECOND).tolist()
+            for hit in zip(names, starts, ends, places.scores.round(4).tolist(), places.accepted.tolist(), strict=True):
+                yield Detection(query.text, *hit)
+
+
+def product(selection: Selection, **thresholds: float) -> Method:
+    return lambda it: select(it.alignment, it.scores, it.lineup, Recipe(selection=selection, thresholds=thresholds))
+
+
+def oracle_arcs(share: float) -> Method:
+    """The paper's rules, with the OOV words as the top and a random `share` of the others as the bottom."""
+
+    def method(it: Scored) -> Network:
+        network = to_network(it.alignment)
+        bottom = ~it.labels & (_random(it, len(it.labels)) < share)
+        return without(network, arcs.by_origin(network, it.labels, bottom))
+
+    return method
+
+
+def confidence_pruning(least: float) -> Method:
+    """An arc has its sources' highest confidence or, if they give none, what the bin's surest arc leaves over."""
+
+    def method(it: Scored) -> Network:
+        network = to_network(it.alignment)
+        cells, own = network.cells, arcs.confidences(network)
+        highest = np.full_like(own, np.nan)
+        for source in range(cells.shape[1]):
+            highest = np.fmax(highest, np.where(cells == cells[:, source, None], own[:, source, None], np.nan))
+        left_over = 1 - np.fmax.reduce(own, axis=1, keepdims=True)
+        return without(network, np.where(np.isnan(highest), left_over, highest) < least)
+
+    return method
+
+
+def random_units(share: float) -> Method:
+    return lambda it: to_network(it.alignment, _some_utterances(it, share))
+
+
+def oracle_units(share: float) -> Method:
+    """A random `share` of the utterances that hold no OOV word are in syllables."""
+    return lambda it: to_network(
+        it.alignment, _some_utterances(it, share) & units.by_utterance(it.alignment, it.labels.astype(float), 0.5)
+    )
+
+
+def _some_utterances(it: Scored, share: float) -> np.ndarray:
+    return (_random(it, len(it.alignment.utterances) - 1) < share).astype(np.uint8)
+
+
+def _random(it: Scored, count: int) -> Floats:
+    return np.random.default_rng(list(it.recording.encode())).random(count)
