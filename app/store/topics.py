@@ -25,7 +25,7 @@ from indexer.errors import ConflictError, InputError, NotFoundError, quoted
 from search.topics.labels import Labels
 from search.topics.model import FORMAT, TopicModel, pack_arrays, unpack_arrays
 from search.topics.options import Method, Options
-from search.topics.spotter import Note
+from search.topics.spotter import Quotation
 
 topic_models = Table(
     "topic_models",
@@ -52,12 +52,12 @@ def _owners() -> list[Column[Any]]:
 
 topic_labels = Table("topic_labels", metadata, *_owners(), Column("topic", String, primary_key=True))
 
-topic_notes = Table(
-    "topic_notes",
+topic_quotations = Table(
+    "topic_quotations",
     metadata,
     *_owners(),
     Column("position", Integer, primary_key=True),
-    Column("data", LargeBinary, nullable=False),
+    Column("phonemes", String, nullable=False),
 )
 
 _headers = select(*(column for column in topic_models.c if column.name != "arrays"))
@@ -81,8 +81,8 @@ def read_model(connection: Connection, header: Row) -> TopicModel:
     if header.format > FORMAT:
         raise InputError(f"The topic model {quoted(header.name)} is from a newer saidwhen. Upgrade, or train it again.")
     arrays = connection.execute(select(topic_models.c.arrays).where(topic_models.c.name == header.name)).scalar_one()
-    notes = [Note(*row) for row in _parts(connection, topic_notes, header.name)]
-    return TopicModel(Method(header.method), header.topics, header.languages, unpack_arrays(arrays, notes))
+    quotations = [Quotation(*row) for row in _parts(connection, topic_quotations, header.name)]
+    return TopicModel(Method(header.method), header.topics, header.languages, unpack_arrays(arrays, quotations))
 
 
 def read_labels(connection: Connection, name: str) -> list[tuple[str, str]]:
@@ -110,7 +110,7 @@ def to_row(name: str, model: TopicModel, options: Options) -> dict[str, Any]:
     }
 
 
-def write(connection: Connection, row: Mapping[str, Any], labels: Labels, notes: Sequence[Note]) -> None:
+def write(connection: Connection, row: Mapping[str, Any], labels: Labels, quotations: Sequence[Quotation]) -> None:
     keys: dict[str, int] = dict(connection.execute(select(recordings.c.id, recordings.c.key)).tuples().all())
     for recording in labels.recordings:
         if recording not in keys:
@@ -120,9 +120,11 @@ def write(connection: Connection, row: Mapping[str, Any], labels: Labels, notes:
     connection.execute(insert(topic_models).values(**row))
     rows = [{"model": name, "recording": keys[recording], "topic": topic} for recording, topic in labels.pairs()]
     connection.execute(insert(topic_labels), rows)
-    rows = [it._asdict() | {"model": name, "recording": keys[it.recording]} for it in notes if it.recording in keys]
+    rows = [
+        it._asdict() | {"model": name, "recording": keys[it.recording]} for it in quotations if it.recording in keys
+    ]
     if rows:
-        connection.execute(insert(topic_notes), rows)
+        connection.execute(insert(topic_quotations), rows)
 
 
 def remove(connection: Connection, name: str) -> None:

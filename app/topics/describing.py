@@ -97,7 +97,7 @@ def _to_reasons(found: Sequence[reasons.Reason]) -> list[TopicReason]:
             **reason.places[0]._asdict(),
             phonemes=reason.phonemes,
             weight=round(reason.weight, 3),
-            count=reason.count,
+            count=reason.occurrences,
             elsewhere=[TopicPlace(**place._asdict()) for place in reason.places[1:]],
         )
         for reason in found

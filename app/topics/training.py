@@ -32,7 +32,7 @@ def train(
     trained = model.train(speeches, labels, method, options, on_progress)
     row = store.to_row(name, trained, options)
     with database.write() as connection:
-        store.write(connection, row, labels, trained.learned.notes)
+        store.write(connection, row, labels, trained.learned.quotations)
     forget_old_scores(database)
 
 

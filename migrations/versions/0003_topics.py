@@ -31,8 +31,8 @@ def upgrade() -> None:
     )
     op.create_table("topic_labels", *_owners(), sa.Column("topic", sa.String, primary_key=True))
     op.create_table(
-        "topic_notes",
+        "topic_quotations",
         *_owners(),
         sa.Column("position", sa.Integer, primary_key=True),
-        sa.Column("data", sa.LargeBinary, nullable=False),
+        sa.Column("phonemes", sa.String, nullable=False),
     )

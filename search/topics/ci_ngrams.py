@@ -24,7 +24,7 @@ class ExactSpotter:
         self.lexicon = len(self._lexicon.keys)
 
     def scores(self, speeches: Sequence[Speech]) -> Floats:
-        return self._tally.scores(self._lexicon.count(Text.of(speeches)))
+        return self._tally.scores(self._lexicon.count_in(Text.of(speeches)))
 
     def clues(self, speech: Speech, topic: int) -> Clues:
         text = Text.of([speech])

@@ -15,8 +15,8 @@ from search.scan import Matches, Track, find_matches
 from search.scan.matches import BREAK
 from search.scan.planes import empty_planes, mark_cells
 from search.topics.sequences import Counts, Found, Lexicon, Text, gather, in_several_contexts, repeats
-from search.topics.speech import Speech
-from search.topics.spotter import Clues, Learned, Lesson, Note, part_of
+from search.topics.speech import Speech, phoneme_code
+from search.topics.spotter import Clues, Learned, Lesson, Quotation, part_of
 from search.topics.usefulness import (
     Selector,
     Tally,
@@ -103,12 +103,12 @@ def _learn(lesson: Lesson, select: Selector) -> Learned:
     counts = Counts(table, np.diff(text.offsets))
     kept, tally = fit_tally(counts, lesson.about, select, lesson.options.sequences, part_of(lesson.on_progress, 1, 2))
     # A centroid is long enough to be a word that was said, so it is kept only with examples that have it.
-    notes = [
-        Note(speech.recording, position, np.array(centroids[column].string, "<u8").tobytes())
+    quotations = [
+        Quotation(speech.recording, position, " ".join([speech.language, *speech.spell(centroids[column].string)]))
         for position, column in enumerate(kept)
         for speech in (lesson.speeches[example] for example in centroids[column].examples)
     ]
-    return Learned(tally._asdict() | {"radii": np.array(radii, np.uint8)[kept]}, notes)
+    return Learned(tally._asdict() | {"radii": np.array(radii, np.uint8)[kept]}, quotations)
 
 
 def _centroids(text: Text, lesson: Lesson) -> list[_Centroid]:
@@ -157,12 +157,15 @@ class ApproximateSpotter:
         self._tally = Tally(learned.arrays["weights"], learned.arrays["thresholds"])
         self._radii = learned.arrays["radii"].tolist()
         # A centroid whose examples have all been deleted is gone, and matches nothing.
-        self._centroids = {note.position: tuple(np.frombuffer(note.data, "<u8").tolist()) for note in learned.notes}
+        self._centroids: dict[int, String] = {}
+        for _, position, phonemes in learned.quotations:
+            language, *names = phonemes.split(" ")
+            self._centroids[position] = tuple(phoneme_code(language, name) for name in names)
         self.lexicon = len(self._centroids)
 
     def scores(self, speeches: Sequence[Speech]) -> Floats:
         text = Text.of(speeches)
-        return self._tally.scores(text.count(self._find(text, self._tally.weights.any(axis=0)), len(self._radii)))
+        return self._tally.scores(text.count(self._find(text, self._tally.weights.sum(axis=0) > 0), len(self._radii)))
 
     def clues(self, speech: Speech, topic: int) -> Clues:
         text, weights = Text.of([speech]), self._tally.weights[topic]

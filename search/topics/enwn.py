@@ -58,7 +58,7 @@ def _learn(lesson: Lesson, prune: Callable[[Counts, View, Options], Floats]) -> 
     for done, view in enumerate(views):
         lesson.on_progress(done, len(views))
         weights[done] = prune(counts, view, options)
-    kept = weights.any(axis=0)
+    kept = weights.sum(axis=0) > 0
     return Learned(
         lexicon.take(kept)._asdict()
         | {"weights": weights[:, kept].astype(np.float32), "centres": centres[:, kept].astype(np.float32)}
@@ -119,7 +119,7 @@ class EuclideanSpotter:
 
     def scores(self, speeches: Sequence[Speech]) -> Floats:
         """S(C, F) / (S(C, T) + S(C, F)), with F the nearest class other than the topic T."""
-        frequencies = self._lexicon.count(Text.of(speeches)).frequencies()
+        frequencies = self._lexicon.count_in(Text.of(speeches)).frequencies()
         scores = np.empty((len(speeches), self._topics))
         for topic in range(self._topics):
             if topic < len(self._weights):

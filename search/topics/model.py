@@ -12,7 +12,7 @@ from indexer.arrays import Bools, Floats
 from search.topics.labels import Labels
 from search.topics.options import Method, Options
 from search.topics.speech import Speech
-from search.topics.spotter import Learned, Lesson, Note, Progress, Spotter, no_progress
+from search.topics.spotter import Learned, Lesson, Progress, Quotation, Spotter, no_progress
 
 # Stored models must open in every later release: a change to a method's arrays, or to what they mean, needs a new
 # number and a reader for the old one.
@@ -48,7 +48,7 @@ class TopicModel:
         """A row for each speech and a column for each topic. Speech in a language without examples scores 0."""
         scores = np.zeros((len(speeches), len(self.topics)))
         rows = np.flatnonzero([speech.language in self.languages for speech in speeches])
-        batches = np.cumsum([speeches[row].bins for row in rows]) // BATCH_BINS
+        batches = np.cumsum([speeches[row].bins for row in rows.tolist()]) // BATCH_BINS
         for batch in np.unique(batches):
             chosen = rows[batches == batch]
             scores[chosen] = self.spotter.scores([speeches[row] for row in chosen])
@@ -87,6 +87,6 @@ def pack_arrays(learned: Learned) -> bytes:
     return packed.getvalue()
 
 
-def unpack_arrays(packed: bytes, notes: Sequence[Note]) -> Learned:
+def unpack_arrays(packed: bytes, quotations: Sequence[Quotation]) -> Learned:
     with np.load(io.BytesIO(packed), allow_pickle=False) as arrays:
-        return Learned(dict(arrays), notes)
+        return Learned(dict(arrays), quotations)

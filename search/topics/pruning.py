@@ -1,7 +1,7 @@
 """ENWN's pruning: remove the sequence with the highest I, find the nearest wrong topics again, and repeat.
 
-I_i is the sum over conversations C of (C_i - R_i)^2 - (C_i - F_i)^2, with R the right topic and F the nearest wrong one.
-It changes only when some F does, so it is updated and never summed again.
+I_i is the sum over conversations C of (C_i - R_i)^2 - (C_i - F_i)^2, where R is the right topic and F the nearest wrong
+one. It changes only when some F does, so it is updated and never summed again.
 """
 
 from typing import NamedTuple
@@ -39,8 +39,8 @@ def removal_order(frequencies: sparse.csr_array, centres: Floats, classes: Bools
         _Sparse(matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32), matrix.data)
         for matrix in (frequencies, frequencies.tocsc())
     )
-    arrays = (np.ascontiguousarray(array) for array in (centres, classes))
-    return _prune(rows, columns, *arrays, shares, norms, dots, nearest, harms, most, early)
+    centres, classes = np.ascontiguousarray(centres), np.ascontiguousarray(classes)
+    return _prune(rows, columns, centres, classes, shares, norms, dots, nearest, harms, most, early)
 
 
 @njit(cache=True, nogil=True)
@@ -68,7 +68,7 @@ def _prune(
         if changed:
             for chunk in range(len(peaks)):
                 peaks[chunk] = harms[chunk * CHUNK : (chunk + 1) * CHUNK].max()
-        chunk = peaks.argmax()
+        chunk = int(peaks.argmax())
         own = harms[chunk * CHUNK : (chunk + 1) * CHUNK]
         worst = chunk * CHUNK + own.argmax()
         if early and harms[worst] < 0:

@@ -35,14 +35,14 @@ class Reason(NamedTuple):
     phonemes: str
     weight: float
     """Relative to the topic's first reason."""
-    count: int  # type: ignore[assignment]
+    occurrences: int
     places: list[Place]
     """The first has the words in which the sequence was most often heard."""
 
 
 def reasons(spotter: Spotter, topic: int, examples: Sequence[Speech]) -> list[Reason]:
     """Sequences rank by their weight, summed over the examples that have them. No word is given twice."""
-    examples = examples[: 1 + np.searchsorted(np.cumsum([speech.bins for speech in examples]), MOST_BINS)]
+    examples = examples[: 1 + int(np.searchsorted(np.cumsum([speech.bins for speech in examples]), MOST_BINS))]
     if not examples:
         return []
     clues = [spotter.clues(speech, topic) for speech in examples]

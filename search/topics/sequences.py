@@ -112,7 +112,7 @@ class Lexicon(NamedTuple):
                 parts.append(Found(firsts, firsts + length - 1, nearest[firsts]))
         return Found.joined(parts)
 
-    def count(self, text: Text) -> Counts:
+    def count_in(self, text: Text) -> Counts:
         return text.count(self.find(text), len(self.keys))
 
 
@@ -129,7 +129,8 @@ class Level(NamedTuple):
 
 def repeats(text: Text, longest: int, least_count: int) -> Iterator[Level]:
     """Every sequence that occurs often enough, from the shortest up. Occurrences may overlap."""
-    firsts, keys = np.arange(len(text.path.codes)), np.zeros(len(text.path.codes), np.uint64)
+    firsts: Ints = np.arange(len(text.path.codes))
+    keys: Ints = np.zeros(len(firsts), np.uint64)
     for length in range(1, longest + 1):
         fits = text.room[firsts] >= length
         firsts = firsts[fits]

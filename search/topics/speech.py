@@ -77,7 +77,7 @@ class Speech:
 
 def speeches_of(scopes: Iterable[Scope]) -> dict[str, Speech]:
     """Every recording in the scopes, in the order of their ids."""
-    speeches = {}
+    speeches: dict[str, Speech] = {}
     for block, wanted in scopes:
         networks = defaultdict(list)
         for network in np.flatnonzero(wanted).tolist():

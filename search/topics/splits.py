@@ -12,7 +12,7 @@ def with_background(about: Bools) -> Bools:
 
 
 def folds(about: Bools, count: int) -> Ints:
-    """Each recording's fold. A topic's examples are dealt out in turn, in an order that is random but always the same."""
+    """Each recording's fold. A topic's examples are dealt out in a shuffled order that is always the same."""
     order = np.lexsort((np.random.default_rng(0).random(len(about)), with_background(about).argmax(axis=1)))
     dealt = np.empty(len(about), np.int64)
     dealt[order] = np.arange(len(about)) % count

@@ -35,19 +35,21 @@ class Lesson:
     on_progress: Progress = no_progress
 
 
-class Note(NamedTuple):
-    """Something that a method keeps of one recording."""
+class Quotation(NamedTuple):
+    """Phonemes that a method keeps of one recording."""
 
     recording: str
     position: int
-    data: bytes
+    """What it stands for in the arrays."""
+    phonemes: str
+    """A sequence, as its language and phonemes with spaces between, or a digest of the whole recording."""
 
 
 class Learned(NamedTuple):
     """A trained method as data. The arrays hold numbers and hashes, and nothing that was said."""
 
     arrays: Mapping[str, NDArray[Any]]
-    notes: Sequence[Note] = ()
+    quotations: Sequence[Quotation] = ()
     """Kept apart, so that they can leave with their recordings."""
 
 

@@ -67,7 +67,7 @@ class TreeSpotter:
         self.lexicon = len(self._lexicon.keys)
 
     def scores(self, speeches: Sequence[Speech]) -> Floats:
-        frequencies = self._lexicon.count(Text.of(speeches)).frequencies().toarray()
+        frequencies = self._lexicon.count_in(Text.of(speeches)).frequencies().toarray()
         scores = np.zeros((len(speeches), self._shares.shape[1]))
         for root in self._roots:
             nodes = np.full(len(speeches), root)

@@ -77,7 +77,8 @@ def _words(speech: Speech, network: int, source: int, path: Path) -> tuple[Ints,
 
 def _occurrences(path: Path, starts: Ints, rarities: Floats) -> Occurrences:
     codes, stretches = path.codes, np.cumsum(path.breaks)
-    kinds, runs = [], {1: codes}
+    kinds: list[tuple[Ints, Ints, Ints, float]] = []
+    runs = {1: codes}
     for length in range(2, max(RUN_WEIGHTS) + 1):
         runs[length] = runs[length - 1][:-1] * MULTIPLIER + codes[length - 1 :]
     for length, weight in RUN_WEIGHTS.items():

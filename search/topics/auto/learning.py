@@ -14,9 +14,9 @@ from search.topics.auto.calibration import calibrate
 from search.topics.auto.features import bag_of
 from search.topics.auto.regression import regress
 from search.topics.auto.similarity import diffused, similarities
-from search.topics.auto.spotting import rarity, to_verdict
+from search.topics.auto.spotting import digest, rarity
 from search.topics.speech import Speech
-from search.topics.spotter import Learned, Lesson, Progress, part_of
+from search.topics.spotter import Learned, Lesson, Progress, Quotation, part_of
 
 # Unlabelled recordings join the examples up to these totals, since time grows with the cube of their number.
 MOST_RECORDINGS, MOST_BINS = 2500, 6_000_000
@@ -36,7 +36,7 @@ def learn(lesson: Lesson) -> Learned:
     report(1, 4)
     guesses = _guess(kernel, lesson.about)
     report(2, 4)
-    targets = np.concatenate([lesson.about, guesses])
+    targets = np.concatenate([lesson.about.astype(np.float64), guesses])
     fit = regress(kernel, targets, np.repeat([EXAMPLE_RIDGE, GUESS_RIDGE], [labelled, len(guesses)]))
     calibration = calibrate(fit.held_out, targets, fit.strangers, fit.held_out[labelled:])
     verdicts = np.concatenate([lesson.about, (guesses + calibration.probabilities(fit.held_out[labelled:])) / 2])
@@ -56,9 +56,10 @@ def learn(lesson: Lesson) -> Learned:
         "weight_topics": weights.indices.astype(np.int32),
         "weight_offsets": weights.indptr.astype(np.int32),
         "offsets": offsets,
+        "verdicts": verdicts.astype(np.float32),
         "calibration": np.array(calibration),
     }
-    return Learned(arrays, [to_verdict(speech, row) for speech, row in zip(speeches, verdicts, strict=True)])
+    return Learned(arrays, [Quotation(speech.recording, row, digest(speech)) for row, speech in enumerate(speeches)])
 
 
 def _companions(lesson: Lesson) -> list[Speech]:

@@ -10,9 +10,7 @@ from indexer.arrays import Bools, Floats, Ints, to_offsets
 from search.topics.auto.calibration import Calibration
 from search.topics.auto.features import bag_of, occurrences_in
 from search.topics.speech import Path, Speech
-from search.topics.spotter import Clues, Learned, Note
-
-FINGERPRINT_BYTES = 8
+from search.topics.spotter import Clues, Learned
 
 
 def rarity(holders: Ints, recordings: int) -> Floats:
@@ -20,13 +18,8 @@ def rarity(holders: Ints, recordings: int) -> Floats:
     return (np.log((recordings + 1) / (holders + 1.0)) + 0.5).astype(np.float32)
 
 
-def to_verdict(speech: Speech, probabilities: Floats) -> Note:
-    """What training concluded of a recording that it saw. It holds until the recording changes."""
-    return Note(speech.recording, 0, _fingerprint(speech) + probabilities.astype("<f4").tobytes())
-
-
-def _fingerprint(speech: Speech) -> bytes:
-    return blake2b(speech.best_path().codes.astype("<u8").tobytes(), digest_size=FINGERPRINT_BYTES).digest()
+def digest(speech: Speech) -> str:
+    return blake2b(speech.best_path().codes.astype("<u8").tobytes(), digest_size=8).hexdigest()
 
 
 class AutoSpotter:
@@ -38,7 +31,8 @@ class AutoSpotter:
         parts = arrays["weights"], arrays["weight_topics"], arrays["weight_offsets"]
         self._weights = sparse.csr_array(parts, (len(self._keys), len(self._offsets)))
         self._calibration = Calibration(*arrays["calibration"].tolist())
-        self._verdicts = {note.recording: note.data for note in learned.notes}
+        # What training concluded of the recordings that it saw holds until they change.
+        self._verdicts, self._seen = arrays["verdicts"], {it.recording: it for it in learned.quotations}
         self.lexicon = int(np.count_nonzero(np.diff(self._weights.indptr)))
 
     def scores(self, speeches: Sequence[Speech]) -> Floats:
@@ -52,14 +46,12 @@ class AutoSpotter:
         weights = np.zeros(len(keys))
         weights[known] = self._weights[rows[known]] @ (np.arange(len(self._offsets)) == topic)
         weights *= strengths * self._rarities[rows]
-        return Clues(
-            Path.joined(paths), *(it[weights > 0] for it in (origins + firsts, origins + lasts, keys, weights))
-        )
+        kept = weights > 0
+        return Clues(Path.joined(paths), (origins + firsts)[kept], (origins + lasts)[kept], keys[kept], weights[kept])
 
     def _probabilities(self, speech: Speech) -> Floats:
-        verdict = self._verdicts.get(speech.recording)
-        if verdict and verdict.startswith(_fingerprint(speech)):
-            return np.frombuffer(verdict, "<f4", offset=FINGERPRINT_BYTES)
+        if (seen := self._seen.get(speech.recording)) and seen.phonemes == digest(speech):
+            return self._verdicts[seen.position]
         bag = bag_of(speech)
         rows, known = self._look_up(bag.keys)
         values = bag.values * self._rarities[rows]
