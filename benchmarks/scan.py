@@ -98,9 +98,7 @@ def main() -> None:
     seconds = seconds_of(lambda: [kernel(it, len(it) // 4) for it in queries], clock=time.thread_time)
     large = np.ones(2**26, np.uint64)
     bandwidth = large.nbytes / seconds_of(large.max, 5, time.thread_time)
-    print(
-        f"The kernel alone reads {read / seconds / 1e9:.1f} GB/s. One thread reads memory at {bandwidth / 1e9:.1f} GB/s."
-    )
+    print(f"The kernel alone reads {read / seconds / 1e9:.1f} GB/s, and a plain loop {bandwidth / 1e9:.1f} GB/s.")
 
 
 if __name__ == "__main__":

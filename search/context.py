@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from indexer.arrays import Ints
+from indexer.compiled import count_up_to, helper, kernel
 from indexer.languages import get_language
 from search.blocks import Block
 from search.blocks.block import Times, WordTable
@@ -35,11 +35,11 @@ def contexts(block: Block, firsts: Ints, lasts: Ints, source: int = FIRST_PRESEN
     return result
 
 
-@njit(cache=True, nogil=True, inline="always")
+@helper
 def words_over(words: WordTable, path: int, first: int, last: int) -> tuple[int, int]:
     """The range of a path's words that overlap a span of bins."""
     low, high = words.word_offsets[path], words.word_offsets[path + 1]
-    start = max(low, low + np.searchsorted(words.firsts[low:high], first, "right") - 1)
+    start = max(low, low + count_up_to(words.firsts[low:high], first) - 1)
     if start < high and words.firsts[start] + words.spans[start] < first:
         start += 1
     stop = start
@@ -48,12 +48,12 @@ def words_over(words: WordTable, path: int, first: int, last: int) -> tuple[int,
     return start, stop
 
 
-@njit(cache=True, nogil=True)
+@helper
 def pause_before(times: Times, place: int) -> int:
     return max(0, times.starts[place] - times.starts[place - 1] - times.lengths[place - 1])
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _word_spans(words: WordTable, networks: Ints, firsts: Ints, lasts: Ints, text_offsets: Ints, source: int) -> Ints:
     """For each hit, the words at which its context begins, its match begins, its match ends and its context ends."""
     spans = np.empty((len(firsts), 4), np.int64)
@@ -69,11 +69,12 @@ def _word_spans(words: WordTable, networks: Ints, firsts: Ints, lasts: Ints, tex
         # The text of `Q3` stands with `q`, though only `three` may have matched.
         while low < start < stop and text_offsets[words.entries[start]] == text_offsets[words.entries[start] + 1]:
             start -= 1
-        spans[hit] = max(low, start - CONTEXT_WORDS), start, stop, min(high, stop + CONTEXT_WORDS)
+        spans[hit, 0], spans[hit, 1] = max(low, start - CONTEXT_WORDS), start
+        spans[hit, 2], spans[hit, 3] = stop, min(high, stop + CONTEXT_WORDS)
     return spans
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _written(entries: Ints, texts: Ints, offsets: Ints, spans: Ints, spaced: bool) -> Ints:
     """Three lines for each hit: the words before it, in it and after it."""
     size = 0

@@ -17,7 +17,7 @@ from search.engine import Engine
 from search.query import Query
 from search.ranking import load_ranker
 from search.ranking.costs import Confusions
-from search.ranking.weighted import DELETED, cheapest, make_work, open_window, price
+from search.ranking.weighted import DELETED, align_between, make_work
 
 MARGIN_BINS = 3
 MAX_BINS = 10_000
@@ -114,17 +114,11 @@ def _align(
     block: Block, network: int, first: int, last: int, phonemes: Phonemes, confusions: Confusions
 ) -> tuple[float, Ints]:
     """The evidence for one reading, and the bin of each of its phonemes."""
-    rows, table, places = (
-        confusions.rows_of(phonemes, block.language),
-        confusions.table,
-        np.empty(len(phonemes), np.int64),
-    )
-    sources = block.track.sources[network]
-    work = make_work(len(phonemes), last + 1 - first, sources)
-    window = open_window(block.track, block.words, network, first, last, 0, work)
-    price(window, 0, sources, block.encode(phonemes), rows, confusions.columns_of(block), table, work)
-    cost, _, _ = cheapest(len(window.cells), rows, table, work, places)
-    return float(table.worth[rows].sum() - cost), np.where(places == DELETED, DELETED, places + first)
+    rows, table = confusions.rows_of(phonemes, block.language), confusions.table
+    work = make_work(len(phonemes), last + 1 - first, block.most_sources)
+    query = block.encode(phonemes), rows, confusions.columns_of(block)
+    cost = align_between(block.track, block.words, network, first, last, *query, table, work)
+    return float(table.worth[rows].sum() - cost), np.where(work.places == DELETED, DELETED, work.places + first)
 
 
 def _bin(block: Block, network: int, place: int, phoneme: str | None, is_inside: bool, missing: list[str]) -> Bin:

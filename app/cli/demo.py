@@ -4,7 +4,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from app.cli.common import open_database, open_searcher
-from app.cli.console import say
 from app.cli.hit_formats import print_tables
 from search.options import SearchOptions
 
@@ -29,7 +28,6 @@ def demo() -> None:
     spelled = sum(NAME.casefold() in text.casefold() for text in texts.values())
     print(f"\nA text search for {NAME} finds it in {spelled} of them. saidwhen searches by sound:\n", flush=True)
 
-    say("(The first run compiles the search code for this processor, which takes about half a minute.)\n")
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         db = str(Path(folder, "demo.db"))
         list(index_batches(open_database(db, create=True), batches, IndexOptions()))

@@ -1,9 +1,9 @@
 """Anchors: places where two phoneme sequences plainly agree."""
 
 import numpy as np
-from numba import njit
 
 from indexer.arrays import Ints
+from indexer.compiled import kernel
 
 ANCHOR_PHONEMES = 8
 # A phrase that is said again and again is paired only with its repeats nearest to the expected place.
@@ -32,18 +32,20 @@ def find_anchors(symbols: Ints, backbone: Ints) -> tuple[Ints, Ints]:
     return _longest_chain(keys, targets, nearest, position_bits)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _longest_chain(keys: Ints, targets: Ints, nearest: Ints, position_bits: np.uint64) -> tuple[Ints, Ints]:
     """The longest rising subsequence of all pairs of equal grams, by patience sorting."""
     mask = (np.uint64(1) << position_bits) - np.uint64(1)
     lows, highs = nearest.copy(), nearest.copy()
+    room = 0
     for here in range(len(targets)):
         while lows[here] > max(0, nearest[here] - MAX_REPEATS) and keys[lows[here] - 1] ^ targets[here] <= mask:
             lows[here] -= 1
         while highs[here] < min(len(keys), nearest[here] + MAX_REPEATS) and keys[highs[here]] ^ targets[here] <= mask:
             highs[here] += 1
+        room += highs[here] - lows[here]
 
-    pairs = np.empty(((highs - lows).sum(), 3), np.int32)  # here, there, and the pair before
+    pairs = np.empty((room, 3), np.int32)  # here, there, and the pair before
     tail_places = np.empty(len(targets), np.int64)
     tail_pairs = np.empty(len(targets), np.int64)
     length = count = 0

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 
 from indexer.alignment.band import Band
 from indexer.arrays import Bools, Ints
+from indexer.compiled import kernel
 from indexer.network import ABSENT, EPSILON, FIRST_SYMBOL
 
 # Epsilon arcs over a dropped passage would let any query skip through it for free.
@@ -60,7 +60,7 @@ class Grid:
         return result
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _mark_absences(cells: Ints, lengths: Ints, best_paths: int) -> None:
     bins, sources = cells.shape
     reach = np.zeros(bins + 1)
@@ -80,7 +80,7 @@ def _mark_absences(cells: Ints, lengths: Ints, best_paths: int) -> None:
                 first = place + 1
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _best_placing(cells: Ints, symbols: Ints, is_vowel: Bools, lows: Ints, highs: Ints) -> tuple[Ints, Bools]:
     """For each symbol, how many bins lie at or before it, and whether it joins the last of them or is inserted."""
     bins, sources = cells.shape

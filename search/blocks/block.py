@@ -90,6 +90,10 @@ class Block:
         return WordTable(*(self.arrays[name] for name in WordTable._fields))
 
     @cached_property
+    def most_sources(self) -> int:
+        return int(self.track.sources.max())
+
+    @cached_property
     def times(self) -> Times:
         return Times(*(self.arrays[name] for name in Times._fields))
 

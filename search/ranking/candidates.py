@@ -42,10 +42,7 @@ def find_candidates(plan: Plan, confusions: Confusions, scope: Scope) -> Describ
     block = scope.block
     symbols = block.encode(plan.phonemes)
     found = _one_for_each_place(scope, plan, symbols)
-    columns = confusions.columns_of(block)
-    features, kept, heard = describe(
-        block.track, block.words, block.times, plan.wording, symbols, columns, confusions.table, found
-    )
+    features, kept, heard = describe(block, plan.wording, symbols, confusions, found)
     firsts = found.firsts[kept]
     return Described(
         firsts,

@@ -3,14 +3,14 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from indexer.arrays import Floats, Ints
+from indexer.compiled import helper, kernel
 from indexer.network import DROPPED, EPSILON, FIRST_SYMBOL
-from search.blocks.block import Times, WordTable
+from search.blocks.block import Block, Times, WordTable
 from search.context import pause_before
-from search.ranking.costs import NOTHING, CostTable
-from search.ranking.heard import HEARD_FEATURES, UNKNOWN, describe_heard
+from search.ranking.costs import NOTHING, Confusions, CostTable
+from search.ranking.heard import HEARD_FEATURES, SPARE_LETTERS, UNKNOWN, Room, describe_heard
 from search.ranking.weighted import (
     BEGINS_WORD,
     DELETED,
@@ -69,8 +69,21 @@ class Candidates(NamedTuple):
     """0, SPELLED or SPELLED_BY_REFERENCE."""
 
 
-@njit(cache=True, nogil=True)
 def describe(
+    block: Block, wording: Wording, symbols: Ints, confusions: Confusions, candidates: Candidates
+) -> tuple[Floats, Ints, Ints]:
+    """The features of the hopeful candidates, their positions, and hashes of what the reference heard at each.
+
+    Moves each candidate's bins to where it aligns best.
+    """
+    bins = int((candidates.lasts - candidates.firsts).max(initial=0)) + 1 + 2 * MARGIN_BINS
+    work = make_work(wording.longest, bins, block.most_sources)
+    arrays = block.track, block.words, block.times
+    return _describe(*arrays, wording, symbols, confusions.columns_of(block), confusions.table, candidates, work)
+
+
+@kernel
+def _describe(
     track: Track,
     words: WordTable,
     times: Times,
@@ -79,30 +92,30 @@ def describe(
     columns: Ints,
     table: CostTable,
     candidates: Candidates,
+    work: Work,
 ) -> tuple[Floats, Ints, Ints]:
-    """The features of the hopeful candidates, their positions, and hashes of what the reference heard at each.
-
-    Moves each candidate's bins to where it aligns best.
-    """
     count = len(candidates.firsts)
     features = np.empty((count, FEATURE_COUNT), np.float32)
     hopeful, heard = np.empty(count, np.int64), np.empty(count, np.int64)
-    longest = (candidates.lasts - candidates.firsts).max() + 1 + 2 * MARGIN_BINS if count else 0
-    bounds = wording.phoneme_offsets[wording.word_offsets]
-    work = make_work(np.diff(bounds).max(), longest, track.sources.max())
-    places, spare = np.empty(len(symbols), np.int64), np.empty(len(symbols), np.int64)
-    spans = np.empty((track.sources.max(), 2), np.int64)
+    spans = np.empty((work.edges.shape[1], 2), np.int64)
+    room = Room(
+        np.empty(2 * len(wording.letters) + SPARE_LETTERS, np.uint8),
+        np.empty(len(wording.letters) + 1, np.int64),
+        np.empty(len(wording.commonness), np.uint8),
+    )
     kept = network = 0
     for candidate in range(count):
         first, last, reading = candidates.firsts[candidate], candidates.lasts[candidate], candidates.readings[candidate]
         while track.bin_offsets[network + 1] <= last:
             network += 1
-        own, rows = symbols[bounds[reading] : bounds[reading + 1]], wording.rows[bounds[reading] : bounds[reading + 1]]
+        start = wording.phoneme_offsets[wording.word_offsets[reading]]
+        stop = wording.phoneme_offsets[wording.word_offsets[reading + 1]]
+        own, rows = symbols[start:stop], wording.rows[start:stop]
         is_spelled = candidates.spelled[candidate] > 0
         margin = 0 if is_spelled else min(MARGIN_BINS, len(own) // 2)
         window = open_window(track, words, network, first, last, margin, work)
         price(window, 0, window.cells.shape[1], own, rows, columns, table, work)
-        cost, low, high = cheapest(len(window.cells), rows, table, work, places)
+        cost, low, high = cheapest(len(window.cells), rows, table, work)
         worth = 0.0
         for row in rows:
             worth += table.worth[row]
@@ -115,12 +128,12 @@ def describe(
 
         out = features[kept]
         _query(wording, reading, worth, out)
-        _sound(window, low, high, wording, reading, own, table, work, places, cost, worth, out[SOUND_AT:])
+        _sound(window, low, high, wording, reading, own, table, work, cost, worth, out[SOUND_AT:])
         out[SOUND_AT + 3] = candidates.distances[candidate]
-        _place(window, low, high, own, places, track, times, network, words.unrest[network], out[PLACE_AT:])
-        _paths(window, low, high, own, rows, columns, table, work, spare, spans, worth, out[PATH_AT:])
+        _place(window, low, high, own, work.places, track, times, network, words.unrest[network], out[PLACE_AT:])
+        _paths(window, low, high, own, rows, columns, table, work, spans, worth, out[PATH_AT:])
         # Subwords have no spelling to hash, but the same sounds have the same cost.
-        heard[kept] = describe_heard(words, window, spans, wording, reading, out[HEARD_AT:]) + int(
+        heard[kept] = describe_heard(words, window, spans, wording, reading, room, out[HEARD_AT:]) + int(
             1e4 * out[PATH_AT + 3]
         )
         hopeful[kept] = candidate
@@ -128,27 +141,23 @@ def describe(
     return features[:kept], hopeful[:kept], heard[:kept]
 
 
-@njit(cache=True, nogil=True)
-def _rarest(wording: Wording, reading: int) -> int:
-    low = wording.word_offsets[reading]
-    return low + wording.commonness[low : wording.word_offsets[reading + 1]].argmin()
-
-
-@njit(cache=True, nogil=True)
+@helper
 def _query(wording: Wording, reading: int, worth: float, out: Floats) -> None:
     low, high, offsets = wording.word_offsets[reading], wording.word_offsets[reading + 1], wording.phoneme_offsets
-    count, rarest = offsets[high] - offsets[low], _rarest(wording, reading)
+    count, rarest = offsets[high] - offsets[low], wording.rarest[reading]
     out[0] = min(count, LONGEST_USUAL)
     out[1] = min(high - low, 5)
     out[2] = worth * min(1, LONGEST_USUAL / count)
     out[3] = min(wording.ranks[reading], 3)
     out[4] = count / offsets[wording.word_offsets[1]] if wording.ranks[reading] else 1
     out[5] = wording.commonness[rarest]
-    out[6] = wording.commonness[low:high].max()
+    out[6] = UNKNOWN
+    for word in range(low, high):
+        out[6] = max(out[6], wording.commonness[word])
     out[7] = min(offsets[rarest + 1] - offsets[rarest], 15)
 
 
-@njit(cache=True, nogil=True)
+@helper
 def _has(window: Window, place: int, symbol: int) -> bool:
     for source in range(window.cells.shape[1]):  # noqa: SIM110  # Numba has no generator expressions
         if window.cells[place, source] == symbol:
@@ -156,7 +165,7 @@ def _has(window: Window, place: int, symbol: int) -> bool:
     return False
 
 
-@njit(cache=True, nogil=True)
+@helper
 def _plain_edits(window: Window, symbols: Ints, column: Floats) -> float:
     """The paper's edit distance, for a candidate that was found by its spelling and not by the scan."""
     for row in range(len(symbols) + 1):
@@ -171,7 +180,7 @@ def _plain_edits(window: Window, symbols: Ints, column: Floats) -> float:
     return float(least)
 
 
-@njit(cache=True, nogil=True)
+@helper
 def _sound(
     window: Window,
     low: int,
@@ -181,14 +190,13 @@ def _sound(
     symbols: Ints,
     table: CostTable,
     work: Work,
-    places: Ints,
     cost: float,
     worth: float,
     out: Floats,
 ) -> None:
     count, scale = len(symbols), min(1, LONGEST_USUAL / len(symbols))
     first_word, stop_word = wording.word_offsets[reading], wording.word_offsets[reading + 1]
-    origin, rarest = wording.phoneme_offsets[first_word], _rarest(wording, reading)
+    origin, rarest = wording.phoneme_offsets[first_word], wording.rarest[reading]
     deletions = insertions = misses = 0
     worst_phoneme = worst_word = inner_edges = 0.0
     best_word, previous = np.inf, -1
@@ -196,7 +204,7 @@ def _sound(
         start, stop = wording.phoneme_offsets[word] - origin, wording.phoneme_offsets[word + 1] - origin
         word_cost = 0.0
         for phoneme in range(start, stop):
-            place = places[phoneme]
+            place = work.places[phoneme]
             if place == DELETED:
                 own = table.costs[wording.rows[origin + phoneme], NOTHING]
                 deletions += 1
@@ -229,7 +237,7 @@ def _sound(
     out[17] = inner_edges / (stop_word - first_word - 1) if stop_word - first_word > 1 else UNKNOWN
 
 
-@njit(cache=True, nogil=True)
+@helper
 def _dissent(window: Window, place: int) -> float:
     """The share of the other best paths that differ from the reference in a bin."""
     differing = 0
@@ -238,7 +246,7 @@ def _dissent(window: Window, place: int) -> float:
     return differing / max(1, window.voters - 1)
 
 
-@njit(cache=True, nogil=True)
+@helper
 def _place(
     window: Window,
     low: int,
@@ -281,7 +289,7 @@ def _place(
     out[10] = min(100, pause_before(times, last + 1)) if last + 1 < track.bin_offsets[network + 1] else 100
 
 
-@njit(cache=True, nogil=True)
+@helper
 def _paths(
     window: Window,
     low: int,
@@ -291,7 +299,6 @@ def _paths(
     columns: Ints,
     table: CostTable,
     work: Work,
-    places: Ints,
     spans: Ints,
     worth: float,
     out: Floats,
@@ -314,7 +321,7 @@ def _paths(
             cost, spans[voter, 0], spans[voter, 1] = reference, spans[0, 0], spans[0, 1]
         else:
             price(window, voter, voter + 1, symbols, rows, columns, table, work)
-            cost, spans[voter, 0], spans[voter, 1] = cheapest(len(window.cells), rows, table, work, places)
+            cost, spans[voter, 0], spans[voter, 1] = cheapest(len(window.cells), rows, table, work)
             cost = min(cost, worth)
         if voter == 0:
             reference = cost

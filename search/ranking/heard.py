@@ -1,9 +1,11 @@
 """Features of the words that the recognizers wrote at a candidate: their spelling, rarity and confidence."""
 
+from typing import NamedTuple
+
 import numpy as np
-from numba import njit
 
 from indexer.arrays import Floats, Ints
+from indexer.compiled import helper
 from indexer.network import NO_CONFIDENCE
 from search.blocks.block import WordTable
 from search.context import words_over
@@ -22,9 +24,18 @@ HEARD_FEATURES = (
 UNKNOWN = -1.0
 # The Zipf frequency of a word that made up all speech, and that which stands for any unlisted word.
 CERTAIN_ZIPF, RARE_ZIPF = 9.0, 2.0
+SPARE_LETTERS = 40
 
 
-@njit(cache=True, nogil=True)
+class Room(NamedTuple):
+    """Used again for each candidate."""
+
+    text: Ints
+    row: Ints
+    is_spelled: Ints
+
+
+@helper
 def _letter_edits(one: Ints, other: Ints, row: Ints) -> int:
     for column in range(len(other) + 1):
         row[column] = column
@@ -36,7 +47,7 @@ def _letter_edits(one: Ints, other: Ints, row: Ints) -> int:
     return int(row[len(other)])
 
 
-@njit(cache=True, nogil=True)
+@helper
 def _shared_start(one: Ints, other: Ints) -> int:
     length = 0
     while length < min(len(one), len(other)) and one[length] == other[length]:
@@ -44,19 +55,22 @@ def _shared_start(one: Ints, other: Ints) -> int:
     return length
 
 
-@njit(cache=True, nogil=True)
-def describe_heard(words: WordTable, window: Window, spans: Ints, wording: Wording, reading: int, out: Floats) -> int:
+@helper
+def describe_heard(
+    words: WordTable, window: Window, spans: Ints, wording: Wording, reading: int, room: Room, out: Floats
+) -> int:
     """Fill in HEARD_FEATURES. Returns a hash of what the first recognizer that was present wrote."""
     first_word, stop_word = wording.word_offsets[reading], wording.word_offsets[reading + 1]
     offsets = wording.letter_offsets
     letters = wording.letters[offsets[first_word] : offsets[stop_word]]
-    text, row = np.empty(2 * len(letters) + 40, np.uint8), np.empty(len(letters) + 1, np.int32)
-    is_spelled = np.zeros(stop_word - first_word, np.bool_)
+    text, row, is_spelled = room.text[: 2 * len(letters) + SPARE_LETTERS], room.row, room.is_spelled
     own_surprise = 0.0
     for word in range(first_word, stop_word):
         own_surprise += CERTAIN_ZIPF - max(RARE_ZIPF, wording.commonness[word])
+        is_spelled[word] = False
 
-    out[:] = UNKNOWN
+    for feature in range(len(out)):
+        out[feature] = UNKNOWN
     present = written = agreeing = spelled = plurals = possessives = confident = 0
     first_hash = last_hash = 0
     similarity = similarities = overhangs = extra_words = strangers = surprises = confidences = leads = usual = 0.0
@@ -80,7 +94,7 @@ def describe_heard(words: WordTable, window: Window, spans: Ints, wording: Wordi
                 size = offsets[asked + 1] - offsets[asked]
                 if 0 < size == len(own) - words.possessive[entry] or 0 < size == len(own):
                     is_same = _shared_start(own, wording.letters[offsets[asked] : offsets[asked + 1]]) == size
-                    is_spelled[asked - first_word] |= is_same
+                    is_spelled[asked] |= is_same
                     is_stranger = is_stranger and not is_same
             if is_stranger:
                 stranger = min(stranger, words.commonness[entry] / 10)
@@ -143,19 +157,19 @@ def describe_heard(words: WordTable, window: Window, spans: Ints, wording: Wordi
         # Shifted so as to stay above UNKNOWN.
         out[18] = 15 + min(15, max(-15, surprises / written - own_surprise))
         out[19] = 15 + min(15, max(-15, least_surprise - own_surprise))
-        _describe_unspelled(wording, first_word, is_spelled, spelled > 0, out[11:16])
+        _describe_unspelled(wording, reading, is_spelled, spelled > 0, out[11:16])
     return first_hash
 
 
-@njit(cache=True, nogil=True)
-def _describe_unspelled(wording: Wording, first_word: int, is_spelled: Ints, is_whole: bool, out: Floats) -> None:
+@helper
+def _describe_unspelled(wording: Wording, reading: int, is_spelled: Ints, is_whole: bool, out: Floats) -> None:
     """Which of the query's words no recognizer wrote. One that misses a common word has seldom misheard it."""
-    commonness = wording.commonness[first_word : first_word + len(is_spelled)]
+    first_word, stop_word = wording.word_offsets[reading], wording.word_offsets[reading + 1]
     commonest, rarest, words, letters = UNKNOWN, CERTAIN_ZIPF, 0, 0
-    for word in range(len(is_spelled)):
+    for word in range(first_word, stop_word):
         if not (is_whole or is_spelled[word]):
-            commonest, rarest = max(commonest, commonness[word]), min(rarest, commonness[word])
-            letters += wording.letter_offsets[first_word + word + 1] - wording.letter_offsets[first_word + word]
+            commonest, rarest = max(commonest, wording.commonness[word]), min(rarest, wording.commonness[word])
+            letters += wording.letter_offsets[word + 1] - wording.letter_offsets[word]
             words += 1
-    out[0], out[1] = 1 - words / len(is_spelled), is_whole or is_spelled[commonness.argmin()]
+    out[0], out[1] = 1 - words / (stop_word - first_word), is_whole or is_spelled[wording.rarest[reading]] > 0
     out[2], out[3], out[4] = commonest, rarest, min(letters, 25)

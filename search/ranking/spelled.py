@@ -1,9 +1,10 @@
 """Places where a recognizer spells the query exactly, whatever the spacing, and perhaps as a possessive."""
 
 import numpy as np
-from numba import njit
+from numba.extending import register_jitable
 
 from indexer.arrays import Bools, Ints
+from indexer.compiled import count_up_to, helper, kernel
 from indexer.network import LONG_SILENCE_TICKS
 from search.blocks.block import Times, WordTable
 from search.context import pause_before
@@ -11,28 +12,35 @@ from search.context import pause_before
 LETTER_S = ord("s")
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def find_spelled(words: WordTable, times: Times, letters: Ints, wanted: Bools) -> tuple[Ints, Ints, Bools, Ints]:
     """For each recognizer's match: its first and last bins, whether it is the reference's, and its longest pause."""
-    pieces = _pieces(words, letters)
     # Every match has one word over each letter, so only the uses of the words over one letter need be tried.
-    work = np.zeros(len(letters), np.int64)
-    for start, stop, low, high in pieces:
-        work[start:stop] += words.use_offsets[high] - words.use_offsets[low]
-    pivot, most = work.argmin(), work.min()
+    pieces, work = _pieces(words, letters), np.zeros(len(letters), np.int64)
+    completes = np.zeros(len(letters) + 1, np.bool_)
+    completes[-1] = True
+    for piece in range(len(pieces) - 1, -1, -1):
+        start, stop, low, high = pieces[piece]
+        for letter in range(start, stop if completes[stop] else 0):
+            completes[start] = True
+            work[letter] += words.use_offsets[high] - words.use_offsets[low]
+    pivot = 0
+    for letter in range(len(letters)):
+        pivot = letter if work[letter] < work[pivot] else pivot
+    most = work[pivot]
     firsts, lasts, pauses = np.empty(most, np.int64), np.empty(most, np.int64), np.empty(most, np.int64)
     by_reference = np.empty(most, np.bool_)
     count = 0
     for start, stop, low, high in pieces:
-        if not start <= pivot < stop:
+        if not (start <= pivot < stop and completes[stop]):
             continue
         for word in words.uses[words.use_offsets[low] : words.use_offsets[high]]:
-            path = np.searchsorted(words.word_offsets, word, "right") - 1
+            path = count_up_to(words.word_offsets, word) - 1
             first = _reach_back(words, letters, start, word, words.word_offsets[path])
             last = _reach_on(words, letters, stop, word, words.word_offsets[path + 1]) if first >= 0 else -1
             if last < 0:
                 continue
-            network = np.searchsorted(words.path_offsets, path, "right") - 1
+            network = count_up_to(words.path_offsets, path) - 1
             firsts[count], lasts[count] = words.firsts[first], words.firsts[last] + words.spans[last]
             by_reference[count] = path == words.path_offsets[network]
             pauses[count] = 0
@@ -42,9 +50,9 @@ def find_spelled(words: WordTable, times: Times, letters: Ints, wanted: Bools) -
     return firsts[:count], lasts[:count], by_reference[:count], pauses[:count]
 
 
-@njit(cache=True, nogil=True)
+@register_jitable
 def _pieces(words: WordTable, letters: Ints) -> list[tuple[int, int, int, int]]:
-    """(start, stop, low, high): the entries low:high spell letters[start:stop], and others can spell the rest."""
+    """(start, stop, low, high): the entries low:high spell letters[start:stop], and others spell the letters before."""
     count = len(letters)
     found = [(0, 0, 0, 0) for _ in range(0)]  # Numba needs the type
     reached = np.zeros(count + 1, np.bool_)
@@ -59,18 +67,16 @@ def _pieces(words: WordTable, letters: Ints) -> list[tuple[int, int, int, int]]:
             stop += 1
             whole = _first_from(words, low, high, stop - start, 0)
             if stop > count:
-                found += [(start, count, entry, entry + 1) for entry in range(low, whole) if words.possessive[entry]]
+                for entry in range(low, whole):
+                    if words.possessive[entry]:
+                        found.append((start, count, entry, entry + 1))
             elif low < whole:
                 found.append((start, stop, low, whole))
                 reached[stop] = True
-    completes = np.zeros(count + 1, np.bool_)
-    completes[count] = True
-    for start, stop, _, _ in found[::-1]:
-        completes[start] |= completes[stop]
-    return [piece for piece in found if completes[piece[1]]]
+    return found
 
 
-@njit(cache=True, nogil=True)
+@helper
 def _first_from(words: WordTable, low: int, high: int, depth: int, letter: int) -> int:
     """Of sorted entries that share their first `depth` letters, the first whose next is `letter` or a later one."""
     while low < high:
@@ -83,7 +89,7 @@ def _first_from(words: WordTable, low: int, high: int, depth: int, letter: int) 
     return low
 
 
-@njit(cache=True, nogil=True)
+@helper
 def _spells(words: WordTable, entry: int, letters: Ints, start: int, length: int) -> bool:
     """Whether an entry's first `length` letters stand at `start`."""
     if length <= 0 or start < 0 or start + length > len(letters):
@@ -95,7 +101,7 @@ def _spells(words: WordTable, entry: int, letters: Ints, start: int, length: int
     return True
 
 
-@njit(cache=True, nogil=True)
+@helper
 def _reach_back(words: WordTable, letters: Ints, start: int, word: int, limit: int) -> int:
     """The word from which the letters before `start` are spelled, or -1."""
     while start:
@@ -110,7 +116,7 @@ def _reach_back(words: WordTable, letters: Ints, start: int, word: int, limit: i
     return word
 
 
-@njit(cache=True, nogil=True)
+@helper
 def _reach_on(words: WordTable, letters: Ints, stop: int, word: int, limit: int) -> int:
     """The word up to which the letters from `stop` are spelled, or -1."""
     while stop < len(letters):

@@ -3,9 +3,10 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
+from numba.extending import register_jitable
 
 from indexer.arrays import Floats, Ints
+from indexer.compiled import helper, kernel
 from indexer.network import EPSILON, FIRST_SYMBOL
 from search.blocks.block import WordTable
 from search.context import words_over
@@ -46,9 +47,10 @@ class Work(NamedTuple):
     """For each bin, the cost of skipping it, of beginning at it and of ending after it."""
     totals: Floats
     moves: Ints
+    places: Ints
+    """Each query phoneme's bin, or DELETED."""
 
 
-@njit(cache=True, nogil=True)
 def make_work(phonemes: int, bins: int, sources: int) -> Work:
     return Work(
         np.empty((bins, sources), np.uint8),
@@ -56,10 +58,11 @@ def make_work(phonemes: int, bins: int, sources: int) -> Work:
         np.empty((bins, 3)),
         np.empty(phonemes + 1),
         np.empty((bins, phonemes + 1), np.uint8),
+        np.empty(phonemes, np.int64),
     )
 
 
-@njit(cache=True, nogil=True)
+@register_jitable
 def open_window(track: Track, words: WordTable, network: int, first: int, last: int, margin: int, work: Work) -> Window:
     for _ in range(margin):
         first -= not track.flags[first] & BREAK
@@ -80,7 +83,13 @@ def open_window(track: Track, words: WordTable, network: int, first: int, last: 
     return Window(first, track.cells[start : start + bins * width].reshape(bins, width), voters, first_path, work.edges)
 
 
-@njit(cache=True, nogil=True)
+@helper
+def _fill(values: Floats | Ints, value: float) -> None:
+    for position in range(len(values)):
+        values[position] = value
+
+
+@helper
 def edge_share(window: Window, place: int, edge: int, low: int, high: int) -> float:
     """The share of the best paths low:high that are between words before a bin (BEGINS_WORD) or after it."""
     present = between = 0
@@ -95,7 +104,7 @@ def edge_share(window: Window, place: int, edge: int, low: int, high: int) -> fl
     return between / present if present else 0.5
 
 
-@njit(cache=True, nogil=True)
+@helper
 def price(
     window: Window, low: int, high: int, symbols: Ints, rows: Ints, columns: Ints, table: CostTable, work: Work
 ) -> None:
@@ -113,7 +122,7 @@ def price(
                 joining[place, phoneme] = table.costs[rows[phoneme], columns[agreed]] * (agreed != symbols[phoneme])
             passing[place, 0] = table.costs[NOTHING, columns[agreed]]
         else:
-            joining[place] = 0.0
+            _fill(joining[place, : len(symbols)], 0.0)
             skipping = 0.0
             for source in range(low, high):
                 cell = cells[place, source]
@@ -127,16 +136,16 @@ def price(
                 joining[place, phoneme] = -np.log(np.float32(joining[place, phoneme]))
             passing[place, 0] = -np.log(np.float32(skipping))
         if not votes:
-            joining[place] = np.inf
+            _fill(joining[place, : len(symbols)], np.inf)
         passing[place, 1] = EDGE_COST * (1 - edge_share(window, place, BEGINS_WORD, low, min(high, window.voters)))
         passing[place, 2] = EDGE_COST * (1 - edge_share(window, place, ENDS_WORD, low, min(high, window.voters)))
 
 
-@njit(cache=True, nogil=True)
-def cheapest(bins: int, rows: Ints, table: CostTable, work: Work, places: Ints) -> tuple[float, int, int]:
-    """The least cost at the prices in `work`, with its first and last bins. Fills in each phoneme's bin, or DELETED."""
-    count, totals, moves = len(rows), work.totals, work.moves
-    totals[: count + 1] = np.inf
+@helper
+def cheapest(bins: int, rows: Ints, table: CostTable, work: Work) -> tuple[float, int, int]:
+    """The least cost at the prices in `work`, with its first and last bins. Fills in `work.places`."""
+    count, totals, moves, places = len(rows), work.totals, work.moves, work.places
+    _fill(totals[: count + 1], np.inf)
     best, last = np.inf, 0
     for place in range(bins):
         skip = work.passing[place, 0]
@@ -159,7 +168,7 @@ def cheapest(bins: int, rows: Ints, table: CostTable, work: Work, places: Ints) 
         if above + work.passing[place, 2] < best:
             best, last = above + work.passing[place, 2], place
 
-    places[:count] = DELETED
+    _fill(places[:count], DELETED)
     place, row = last, count
     while best < np.inf:
         move = moves[place, row]
@@ -170,3 +179,22 @@ def cheapest(bins: int, rows: Ints, table: CostTable, work: Work, places: Ints) 
             break
         place -= move & KIND != DELETE
     return best, place, last
+
+
+@kernel
+def align_between(
+    track: Track,
+    words: WordTable,
+    network: int,
+    first: int,
+    last: int,
+    symbols: Ints,
+    rows: Ints,
+    columns: Ints,
+    table: CostTable,
+    work: Work,
+) -> float:
+    """The least cost of a query among the given bins. Fills in `work.places`."""
+    window = open_window(track, words, network, first, last, 0, work)
+    price(window, 0, window.cells.shape[1], symbols, rows, columns, table, work)
+    return cheapest(len(window.cells), rows, table, work)[0]

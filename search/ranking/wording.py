@@ -1,5 +1,6 @@
 """A query's readings as the arrays that the compiled code reads."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -25,6 +26,10 @@ class Wording(NamedTuple):
     """Each word's Zipf frequency."""
     ranks: Ints
     """How far down the list of readings each one is. The user's own count as first."""
+    rarest: Ints
+    """Each reading's rarest word."""
+    longest: int
+    """The phonemes of the longest reading."""
 
     @classmethod
     def from_query(cls, query: Query, code: str, confusions: Confusions) -> "Wording":
@@ -38,14 +43,18 @@ class Wording(NamedTuple):
             for word in it
         ]
         spellings = [word.spelling.encode() for word in words]
+        offsets = to_offsets([len(reading) for reading in readings])
+        commonness = np.array([language.commonness(word.spelling) if word.spelling else -1.0 for word in words])
         return cls(
-            to_offsets([len(reading) for reading in readings]),
+            offsets,
             to_offsets([len(word.phonemes) for word in words]),
             to_offsets([len(spelling) for spelling in spellings]),
             confusions.rows_of(phonemes_of(tuple(words)), code),
             np.frombuffer(b"".join(spellings), np.uint8),
-            np.array([language.commonness(word.spelling) if word.spelling else -1.0 for word in words]),
+            commonness,
             np.maximum(0, np.arange(len(readings)) - given),
+            np.array([start + commonness[start:stop].argmin() for start, stop in pairwise(offsets)]),
+            max(len(phonemes_of(reading)) for reading in readings),
         )
 
     def phonemes_of(self, reading: int) -> slice:

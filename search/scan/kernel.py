@@ -5,14 +5,14 @@ distance rises or falls from the row above.
 """
 
 import numpy as np
-from numba import njit
 
 from indexer.arrays import Ints
+from indexer.compiled import kernel
 from search.scan.lanes import WORDS, any_lane, load, lowest_bit, no_lanes, store
 from search.scan.planes import OVERLAP
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def scan(planes: Ints, epsilon: int, query: Ints, edits: int, ends: Ints, reach: int) -> int:
     """Count the bins at which a match may end, and put as many of them as fit in `ends`, in no order.
 

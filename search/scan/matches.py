@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from indexer.arrays import Bools, Floats, Ints
+from indexer.compiled import kernel
 from indexer.network import ABSENT, EPSILON
 from search.scan.kernel import scan
 
@@ -66,7 +66,9 @@ def _tail(query: Ints, edits: int) -> Ints:
 
 
 def verify(track: Track, query: Ints, edits: int, ends: Ints, wanted: Bools) -> Matches:
-    return Matches(*_verify(*track, query, edits, ends, wanted))
+    firsts, lasts, costs = _verify(*track, query, edits, ends, wanted)
+    keep = one_per_place(firsts, lasts, costs)
+    return Matches(firsts[keep], lasts[keep], costs[keep].astype(np.int64))
 
 
 def best_of(found: Sequence[tuple[Ints, Ints, Floats]]) -> Ints:
@@ -76,7 +78,7 @@ def best_of(found: Sequence[tuple[Ints, Ints, Floats]]) -> Ints:
     return order[one_per_place(firsts[order], lasts[order], costs[order].astype(np.float64))]
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def one_per_place(firsts: Ints, lasts: Ints, costs: Floats) -> Bools:
     """Take spans from the cheapest on, the earlier of equals first, passing over any that overlaps one taken."""
     keep = np.zeros(len(lasts), np.bool_)
@@ -115,7 +117,7 @@ def one_per_place(firsts: Ints, lasts: Ints, costs: Floats) -> Bools:
     return keep
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _verify(
     cells: Ints,
     flags: Ints,
@@ -127,7 +129,7 @@ def _verify(
     edits: int,
     ends: Ints,
     wanted: Bools,
-) -> tuple[Ints, Ints, Ints]:
+) -> tuple[Ints, Ints, Floats]:
     """Fill in the table, with spans and breaks, over just the bins that lead up to each candidate."""
     rows, limit = len(query), (edits + 1) << SPAN_BITS
     column = np.empty(rows + 1, np.int64)
@@ -183,5 +185,4 @@ def _verify(
             firsts[count], lasts[count] = end + 1 - (column[rows] & (ONE_EDIT - 1)), end
             costs[count] = column[rows] >> SPAN_BITS
             count += 1
-    keep = one_per_place(firsts[:count], lasts[:count], costs[:count])
-    return firsts[:count][keep], lasts[:count][keep], costs[:count][keep].astype(np.int64)
+    return firsts[:count], lasts[:count], costs[:count]

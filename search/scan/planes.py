@@ -5,9 +5,9 @@ with the last OVERLAP bins of the one before, on which the scan warms up.
 """
 
 import numpy as np
-from numba import njit
 
 from indexer.arrays import Ints
+from indexer.compiled import helper, kernel
 from search.scan.lanes import LANES, WORDS
 
 OVERLAP = 32
@@ -17,7 +17,7 @@ def empty_planes(symbols: int, bins: int) -> Ints:
     return np.zeros((symbols, OVERLAP + max(OVERLAP, -(-bins // LANES)), WORDS), np.uint64)
 
 
-@njit(cache=True, nogil=True, inline="always")
+@helper
 def _mark(planes: Ints, plane: int, stripe: int, step: int) -> None:
     length = planes.shape[1] - OVERLAP
     planes[plane, OVERLAP + step, stripe >> 6] |= np.uint64(1) << np.uint64(stripe & 63)
@@ -25,7 +25,7 @@ def _mark(planes: Ints, plane: int, stripe: int, step: int) -> None:
         planes[plane, OVERLAP + step - length, (stripe + 1) >> 6] |= np.uint64(1) << np.uint64((stripe + 1) & 63)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def mark_cells(planes: Ints, cells: Ints, first_bin: int) -> None:
     """Mark a network's arcs, each in its symbol's plane."""
     length = planes.shape[1] - OVERLAP
@@ -36,7 +36,7 @@ def mark_cells(planes: Ints, cells: Ints, first_bin: int) -> None:
                 _mark(planes, cells[place, source], stripe, step)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def mark_bins(planes: Ints, plane: int, bins: Ints) -> None:
     length = planes.shape[1] - OVERLAP
     for place in bins:

@@ -41,7 +41,7 @@ def index(saidwhen):
 @pytest.fixture
 def exact_hits(saidwhen):
     def search(term):
-        ran = saidwhen("search", term, "--ranking", "distance", "--all", "--format", "json")
+        ran = saidwhen("search", term, "--all", "--format", "json")
         assert ran.status == 0, ran.err
         return [hit for hit in json.loads(ran.out)[0]["hits"] if hit["distance"] == 0]
 

@@ -1,0 +1,59 @@
+"""How our loops are compiled. Users wait for it once, so these keep it short.
+
+Numba's cache watches only a kernel's own file. After changing a helper in another, delete the `__pycache__` folders.
+"""
+
+import logging
+from collections.abc import Callable
+from typing import TypeVar, cast
+
+import numpy as np
+from numba import njit
+from numba.core import event
+from numba.extending import register_jitable
+
+from indexer.arrays import Ints
+
+Function = TypeVar("Function", bound=Callable)
+
+
+class _Notice(event.Listener):
+    """Explains the wait, once."""
+
+    is_given = False
+
+    def on_start(self, _: event.Event) -> None:
+        if not self.is_given:
+            self.is_given = True
+            logging.getLogger(__name__).warning(
+                "Compiling for this processor. It takes some seconds, the first time only."
+            )
+
+    def on_end(self, _: event.Event) -> None:
+        pass
+
+
+event.register("numba:compile", _Notice())
+
+
+def kernel(function: Function) -> Function:
+    """Called from Python, outside the interpreter's lock, and cached on disk."""
+    return cast(Function, njit(cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function))
+
+
+def helper(function: Function) -> Function:
+    """Called only from kernels. It neither makes nor returns arrays, so it need not count references to them."""
+    return cast(Function, register_jitable(_nrt=False, error_model="numpy", no_cfunc_wrapper=True)(function))
+
+
+@helper
+def count_up_to(values: Ints, value: int | np.integer) -> int:
+    """How many of the sorted values are at most this one. Numba's `searchsorted` takes seconds to compile."""
+    low, high = 0, len(values)
+    while low < high:
+        middle = (low + high) >> 1
+        if values[middle] <= value:
+            low = middle + 1
+        else:
+            high = middle
+    return low
