@@ -103,7 +103,7 @@ class Searcher:
     def search_many(
         self, queries: Iterable[Query], options: SearchOptions, page: Page, cluster: Cluster | None = None
     ) -> Iterator[Result]:
-        spread = cluster and cluster.holding([scope.block for scope in self.engine.whole.scopes])
+        spread = cluster.holding([scope.block for scope in self.engine.whole.scopes]) if cluster else None
         for query, ranked in self.engine.search_many(queries, page.narrow(options), spread):
             yield self._result(query, ranked, page)
 

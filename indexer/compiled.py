@@ -5,7 +5,7 @@ Numba's cache watches only a kernel's own file. After changing a helper in anoth
 
 import logging
 from collections.abc import Callable
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from numba import njit
@@ -15,6 +15,8 @@ from numba.extending import register_jitable
 from indexer.arrays import Ints
 
 Function = TypeVar("Function", bound=Callable)
+
+_LEAN: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 class _Notice(event.Listener):
@@ -38,12 +40,12 @@ event.register("numba:compile", _Notice())
 
 def kernel(function: Function) -> Function:
     """Called from Python, outside the interpreter's lock, and cached on disk."""
-    return cast(Function, njit(cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function))
+    return cast(Function, njit(cache=True, nogil=True, **_LEAN)(function))
 
 
 def helper(function: Function) -> Function:
     """Called only from kernels. It neither makes nor returns arrays, so it need not count references to them."""
-    return cast(Function, register_jitable(_nrt=False, error_model="numpy", no_cfunc_wrapper=True)(function))
+    return cast(Function, register_jitable(_nrt=False, **_LEAN)(function))
 
 
 @helper

@@ -126,7 +126,7 @@ def _usual_confidences(network: Network) -> Iterator[float]:
 def _unrest(network: Network) -> float:
     reference, others = network.cells[:, :1], network.cells[:, 1 : _voters(network)]
     compared = (reference != ABSENT) & (others != ABSENT)
-    return float(np.count_nonzero(compared & (others != reference)) / max(1, np.count_nonzero(compared)))
+    return float((others != reference)[compared].mean()) if compared.any() else 0.0
 
 
 def _joined(texts: Sequence[str]) -> tuple[Ints, Ints]:

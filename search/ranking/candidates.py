@@ -13,7 +13,7 @@ from search.ranking.costs import Confusions
 from search.ranking.features import SPELLED, Candidates, describe
 from search.ranking.spelled import find_spelled
 from search.ranking.wording import Wording
-from search.scan.matches import best_of, find_matches
+from search.scan.matches import Matches, best_of, find_matches
 
 
 @dataclass(frozen=True)
@@ -56,24 +56,36 @@ def find_candidates(plan: Plan, confusions: Confusions, scope: Scope) -> Describ
 
 
 def _one_for_each_place(scope: Scope, plan: Plan, symbols: Ints) -> Candidates:
-    """A place that spells the query comes before one that sounds like it, and then the one that matches most."""
+    """A place that spells the query comes before one that sounds like it, and then the reading that matches most."""
     block, wanted = scope
-    parts, ranks, spellings = [], [], {b""}
+    parts, ranks, spellings = [], [], {}
     for reading, limit in enumerate(plan.edits):
         own = symbols[plan.wording.phonemes_of(reading)]
-        firsts, lasts, edits = find_matches(block.track, block.planes, own, limit, wanted)
+        near = find_matches(block.track, block.planes, own, limit, wanted)
+        firsts, lasts, edits = near
         parts.append((firsts, lasts, np.full(len(firsts), reading), edits / len(own), np.zeros(len(firsts), np.int64)))
         ranks.append((firsts, lasts, 2.0 * edits - len(own)))
         letters = plan.wording.letters_of(reading)
-        if letters.tobytes() not in spellings:
-            spellings.add(letters.tobytes())
-            firsts, lasts, by_reference, pauses = find_spelled(block.words, block.times, letters, wanted)
-            if len(firsts):
-                spelled = SPELLED + by_reference
-                parts.append((firsts, lasts, np.full(len(firsts), reading), np.zeros(len(firsts)), spelled))
-                # In `no, no no`, the phrase `no no` is the pair that has no pause in it.
-                ranks.append((firsts, lasts, -1e6 * spelled - len(own) + pauses / 1000))
+        if not len(letters):
+            continue
+        if (key := letters.tobytes()) not in spellings:
+            spellings[key] = find_spelled(block.words, block.times, letters, wanted)
+        firsts, lasts, by_reference, pauses = spellings[key]
+        if len(firsts):
+            spelled = SPELLED + by_reference
+            parts.append((firsts, lasts, np.full(len(firsts), reading), np.zeros(len(firsts)), spelled))
+            # In `no, no no`, the phrase `no no` is the pair that has no pause in it.
+            ranks.append((firsts, lasts, -1e6 * spelled + pauses + _misfits(near, firsts, lasts) - len(own) / 1e4))
     if len(parts) == 1:
         return Candidates(*parts[0])
     best = best_of(ranks)
     return Candidates(*(np.concatenate(field)[best] for field in zip(*parts, strict=True)))
+
+
+def _misfits(near: Matches, firsts: Ints, lasts: Ints) -> Floats:
+    """From 0 to 1, how badly a reading matches at each span."""
+    if not len(near.lasts):
+        return np.ones(len(firsts))
+    found = np.minimum(np.searchsorted(near.lasts, firsts), len(near.lasts) - 1)
+    overlaps = (near.lasts[found] >= firsts) & (near.firsts[found] <= lasts)
+    return np.where(overlaps, near.edits[found] / (near.edits[found] + 1), 1)

@@ -32,8 +32,8 @@ def weigh_evidence(opinions: Floats, recordings: Ints, heard: Ints, spelled: Boo
     logits = np.clip(odds, 1e-4, 1 - 1e-4)
     logits = np.log(logits / (1 - logits))
     at_home = np.log1p([likely - opinions, spelled_here - spelled, np.bincount(homes)[homes] - 1, repeats - 1])
-    away = [opinions.sum() - likely, spelled.sum() - spelled_here, np.full(len(homes), len(homes) - 1)]
-    away = np.log1p(scale * np.maximum(0, [*away, np.bincount(phrases)[phrases] - repeats]))
+    counts = [opinions.sum() - likely, spelled.sum() - spelled_here, np.full(len(homes), len(homes) - 1)]
+    away = np.log1p(scale * np.maximum(0, [*counts, np.bincount(phrases)[phrases] - repeats]))
     size = np.full(len(homes), np.log(scale * bins / USUAL_BINS))
     return np.stack([logits[0], logits[1], *at_home, logits[2], logits[3], *away, size], axis=1)
 

@@ -1,0 +1,114 @@
+"""On a Ray cluster of this machine alone, whose workers the tests kill."""
+
+import os
+import secrets
+import signal
+import subprocess
+import sys
+import time
+from contextlib import closing
+from importlib.util import find_spec
+from itertools import chain, islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import pytest
+from sqlalchemy import select
+
+from app import cluster as clusters
+from app.indexing import batches
+from app.indexing.preparing import IndexOptions
+from app.searching import Page, Searcher
+from app.store import schema
+from app.store.database import Database
+from app.store.shelf import Shelf
+from indexer.folders import survey
+from search.options import Ranking, SearchOptions
+from tests.cli.test_commands import write
+from tests.making import WORDS, garbled, speech
+
+pytestmark = pytest.mark.skipif(not find_spec("ray"), reason="needs the `ray` extra")
+
+HEAD = """
+import ray, sys
+address = ray.init("local", num_cpus=2, include_dashboard=False, object_store_memory=10**8, _temp_dir=sys.argv[1])
+print(address.address_info["address"], flush=True)
+sys.stdin.read()
+"""
+
+
+@pytest.fixture(scope="module")
+def address():
+    # Socket paths are short, so pytest's own folder won't do.
+    with TemporaryDirectory(ignore_cleanup_errors=True) as home, pytest.MonkeyPatch.context() as patch:
+        # Ray then binds to loopback, and does not ask any cloud's metadata service where it is running.
+        patch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
+        patch.setenv("RAY_USAGE_STATS_ENABLED", "0")
+        patch.setenv("RAY_AUTH_MODE", "token")
+        patch.setenv("RAY_AUTH_TOKEN", secrets.token_hex())
+        Path(home, "ray_bootstrap_config.yaml").write_text("provider: {type: local}\n")
+        command, environment = [sys.executable, "-c", HEAD, home], os.environ | {"HOME": home}
+        with subprocess.Popen(
+            command, env=environment, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+        ) as head:
+            yield head.stdout.readline().strip()
+
+
+@pytest.fixture
+def heard(tmp_path):
+    for number in range(3):
+        write(tmp_path / "heard" / "good" / f"{number}.json", speech(200, number))
+        write(tmp_path / "heard" / "poor" / f"{number}.json", garbled(speech(200, number), 0.3))
+    (tmp_path / "heard" / "poor" / "empty.json").touch()
+    return tmp_path / "heard"
+
+
+def networks(db):
+    with closing(Database(str(db))) as database, database.read() as connection:
+        return connection.execute(select(schema.networks).order_by(schema.networks.c.recording)).all()
+
+
+def test_the_commands_give_what_they_give_on_one_machine(saidwhen, address, heard, db, tmp_path):
+    for folder in ("good", "poor"):
+        alone = saidwhen("index", heard / folder, "--db", tmp_path / "alone.db")
+        spread = saidwhen("index", heard / folder, "--ray", address)
+        assert (spread.status, spread.out) == (alone.status, alone.out)
+    assert spread.status == 1 and "empty.json" in spread.err
+    assert networks(db) == networks(tmp_path / "alone.db")
+    search = "search", "rocket", "silver pocket", "--all", "--format", "tsv"
+    assert saidwhen(*search, "--ray", address).out == saidwhen(*search).out
+
+
+def test_indexing_outlives_a_worker_that_is_killed_midway(saidwhen, address, heard, database, tmp_path, monkeypatch):
+    marker, prepare = tmp_path / "killed", batches._prepare_parcel
+
+    def die_once(options, parcel):
+        report = prepare(options, parcel)
+        if parcel[0].files[0].stem == "1" and not marker.exists():
+            marker.touch()
+            os.kill(os.getpid(), signal.SIGKILL)
+        return report
+
+    monkeypatch.setattr(batches, "_prepare_parcel", die_once)
+    with clusters.connect(address) as cluster:
+        list(batches.index_batches(database, survey([heard]).batches, IndexOptions(), cluster))
+    monkeypatch.undo()
+    saidwhen("index", heard, "--db", tmp_path / "alone.db")
+    assert marker.exists() and networks(database.location) == networks(tmp_path / "alone.db")
+
+
+@pytest.mark.parametrize("ranking", list(Ranking))
+def test_a_batch_outlives_a_worker_that_is_killed_midway(saidwhen, address, heard, database, ranking):
+    saidwhen("index", heard)
+    searcher, options = Searcher.open(database, Shelf(database)), SearchOptions(ranking, weaker=True)
+    queries, blocks = list(map(searcher.pronounce, WORDS * 3)), [scope.block for scope in searcher.engine.scopes]
+    with clusters.connect(address) as cluster:
+        spread = cluster.holding(blocks)
+        results = searcher.engine.search_many(queries, options, spread)
+        early = list(islice(results, 1))
+        ((worker,),) = spread(blocks[:1], [[(None, lambda scope: os.getpid())]])
+        os.kill(worker, signal.SIGKILL)
+        time.sleep(0.1)
+        hits = [ranked.hits() for _, ranked in chain(early, results)]
+        assert spread(blocks[:1], [[(None, lambda scope: os.getpid())]]) != [[worker]]
+    assert hits == [result.hits for result in searcher.search_many(queries, options, Page())]
