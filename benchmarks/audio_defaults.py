@@ -1,15 +1,25 @@
 """From MP3 to hits on LibriSpeech's test half, with the shipped models and every default.
 
-python -m benchmarks.audio_defaults
+python -m benchmarks.audio_defaults [--every N]
 """
 
-from benchmarks.audio_scoring import measure, print_header, print_row
+import argparse
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from benchmarks.audio_scoring import copy_outputs, measure, print_header, print_row, spoken_words, write_split
 from benchmarks.librispeech import recognizer_folders
-from benchmarks.paper_tables import accuracies
 
 if __name__ == "__main__":
-    folders = recognizer_folders("test", "default")
-    print("The stock word model: {:.1f}% of words, {:.1f}% of phonemes".format(*accuracies(folders["word"])))
-    print_header("F (%) with default settings", "Recognizers", "All terms", "iv", "oov")
-    for label, names in (("word", ["word"]), ("word, fragment", ["word", "fragment"]), ("the four", list(folders))):
-        print_row(label, *measure([folders[name] for name in names])[:3])
+    parser = argparse.ArgumentParser()
+    parser.add_argument("--every", type=int, default=1, metavar="N", help="use every Nth recording")
+    every = parser.parse_args().every
+    recordings = list(spoken_words())[::every]
+    folders = recognizer_folders("test", "default", every=every)
+    print_header(f"F (%) with default settings, on {len(recordings)} recordings", "Recognizers", "All", "iv", "oov")
+    with TemporaryDirectory() as scratch:
+        root = Path(scratch)
+        copy_outputs(folders, recordings, root)
+        split = write_split(root / "split", recordings)
+        for label, names in (("word", ["word"]), ("the four", list(folders))):
+            print_row(label, *measure([root / name for name in names], split=split)[:3])

@@ -1,9 +1,10 @@
 """Index recognizer outputs for LibriSpeech's test half, and score the search, through the command line."""
 
 import json
+import shutil
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -26,6 +27,31 @@ class Scores(NamedTuple):
 def spoken_words(split: Path = TEST) -> dict[str, list[str]]:
     paths = sorted((split / "reference").glob("*.ctm"))
     return {path.stem: [line.split()[4].lower() for line in path.read_text().splitlines()] for path in paths}
+
+
+def write_split(folder: Path, recordings: Collection[str], terms: Collection[str] | None = None) -> Path:
+    """The test half's truth, for some recordings and perhaps some terms."""
+    (folder / "reference").mkdir(parents=True)
+    for recording in recordings:
+        shutil.copy(TEST / "reference" / f"{recording}.ctm", folder / "reference")
+    for table in ("recordings.tsv", "occurrences.tsv", "terms.tsv"):
+        header, *lines = (TEST / table).read_text().splitlines(keepends=True)
+        rows = (dict(zip(header.split(), line.rstrip("\n").split("\t"), strict=True)) for line in lines)
+        kept = [
+            line
+            for line, row in zip(lines, rows, strict=True)
+            if ("recording" not in row or row["recording"] in recordings)
+            and ("term" not in row or terms is None or row["term"] in terms)
+        ]
+        (folder / table).write_text(header + "".join(kept))
+    return folder
+
+
+def copy_outputs(sources: Mapping[str, Path], recordings: Collection[str], root: Path) -> None:
+    for name, source in sources.items():
+        (root / name).mkdir()
+        for recording in recordings:
+            shutil.copy(source / f"{recording}.json", root / name)
 
 
 def measure(

@@ -1,6 +1,6 @@
 """Recognizer outputs for ../shared/librispeech, decoded once and kept in the user's cache folder.
 
-python -m benchmarks.librispeech    decodes both halves, which takes about an hour of CPU
+python -m benchmarks.librispeech    decodes both halves, which takes about 80 minutes of CPU
 """
 
 import sys
@@ -25,7 +25,9 @@ CACHE = user_cache_path("saidwhen") / "librispeech"
 Variant = Literal["paper", "5-best", "default"]
 
 
-def recognizer_folders(split: str, variant: Variant = "paper", *, decode: bool = True) -> dict[str, Path]:
+def recognizer_folders(
+    split: str, variant: Variant = "paper", *, decode: bool = True, every: int = 1
+) -> dict[str, Path]:
     """The four recognizers' folders of native JSON for `train` or `test`, by name. They share one parent.
 
     `paper`: all four models are from text.txt, so the OOV terms are unknown to them. Best paths, with their rivals.
@@ -33,10 +35,11 @@ def recognizer_folders(split: str, variant: Variant = "paper", *, decode: bool =
     `default`: what `saidwhen transcribe` writes. Its `word` is PocketSphinx's stock model.
 
     With `decode=False` the folders hold the recordings that are finished so far, and nothing is waited for.
+    With `every=N` only every Nth recording is sure to be there.
     """
     decoded = CACHE / "decoded" / split
     if decode:
-        _decode(split, decoded, with_stock_model=variant == "default")
+        _decode(split, decoded, every, with_stock_model=variant == "default")
     root = CACHE / (split if variant == "paper" else f"{split}-{variant}")
     root.mkdir(parents=True, exist_ok=True)
     with FileLock(CACHE / "views.lock"):
@@ -47,7 +50,7 @@ def recognizer_folders(split: str, variant: Variant = "paper", *, decode: bool =
     return {name: root / name for name in DEFAULT_RECOGNIZERS}
 
 
-def _decode(split: str, out: Path, with_stock_model: bool) -> None:
+def _decode(split: str, out: Path, every: int, with_stock_model: bool) -> None:
     models = CACHE / "models"
     models.mkdir(parents=True, exist_ok=True)
     # The shipped subword models are the ones from text.txt.
@@ -60,7 +63,7 @@ def _decode(split: str, out: Path, with_stock_model: bool) -> None:
     with FileLock(CACHE / f"{split}.lock"):
         if not all(path.exists() for path in ModelFiles(models, Kind.WORD).paths.values()):
             build_models({"text.txt": read_text(DATA / "text.txt")}, models, [Kind.WORD])
-        audio = sorted((DATA / split / "audio").iterdir())
+        audio = sorted((DATA / split / "audio").iterdir())[::every]
         if failures := transcribe(audio, out, recognizers, paths=5, on_progress=_report):
             sys.exit("\n".join(failures))
 

@@ -4,39 +4,19 @@ python -m benchmarks.whisper_names [--model openai/whisper-tiny] [--every N]
 """
 
 import argparse
-import shutil
 import sys
-from collections.abc import Collection
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import orjson
 
-from benchmarks.audio_scoring import TEST, measure, print_header, print_row
+from benchmarks.audio_scoring import TEST, copy_outputs, measure, print_header, print_row, write_split
 from benchmarks.librispeech import CACHE, recognizer_folders
 from indexer.languages import fold
 from indexer.recognizers.choosing import choose_recognizers
 from indexer.recognizers.transcription import transcribe
 
-COMPANIONS = (), ("fragment",), ("syllable",), ("fragment", "syllable", "word-syllable")
-
-
-def write_split(folder: Path, recordings: Collection[str], terms: Collection[str] | None = None) -> Path:
-    """The test half's truth, for some recordings and perhaps some terms."""
-    (folder / "reference").mkdir(parents=True)
-    for recording in recordings:
-        shutil.copy(TEST / "reference" / f"{recording}.ctm", folder / "reference")
-    for table in ("recordings.tsv", "occurrences.tsv", "terms.tsv"):
-        header, *lines = (TEST / table).read_text().splitlines(keepends=True)
-        rows = (dict(zip(header.split(), line.rstrip("\n").split("\t"), strict=True)) for line in lines)
-        kept = [
-            line
-            for line, row in zip(lines, rows, strict=True)
-            if ("recording" not in row or row["recording"] in recordings)
-            and ("term" not in row or terms is None or row["term"] in terms)
-        ]
-        (folder / table).write_text(header + "".join(kept))
-    return folder
+COMPANIONS = (), ("fragment",), ("fragment", "syllable", "word-syllable")
 
 
 def lost_terms(split: Path, whisper: Path) -> set[str]:
@@ -57,14 +37,11 @@ def main() -> None:
     out = CACHE / "whisper" / Path(options.model).name
     if failures := transcribe(audio, out, choose_recognizers(["whisper"], whisper_model=options.model)):
         sys.exit("\n".join(failures))
-    sources = recognizer_folders("test") | {"whisper": out / "whisper"}
+    sources = recognizer_folders("test", every=options.every) | {"whisper": out / "whisper"}
 
     with TemporaryDirectory() as scratch:
         root = Path(scratch)
-        for name, source in sources.items():
-            (root / name).mkdir()
-            for recording in recordings:
-                shutil.copy(source / f"{recording}.json", root / name)
+        copy_outputs(sources, recordings, root)
         split = write_split(root / "all", recordings)
         lost = lost_terms(split, root / "whisper")
         lost_split = write_split(root / "lost", recordings, lost)
