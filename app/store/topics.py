@@ -111,7 +111,7 @@ def to_row(name: str, model: TopicModel, options: Options) -> dict[str, Any]:
 
 
 def write(connection: Connection, row: Mapping[str, Any], labels: Labels, quotations: Sequence[Quotation]) -> None:
-    keys: dict[str, int] = dict(connection.execute(select(recordings.c.id, recordings.c.key)).tuples().all())
+    keys: dict[str, int] = dict(connection.execute(select(recordings.c.id, recordings.c.key)).all())
     for recording in labels.recordings:
         if recording not in keys:
             raise ConflictError(f"{quoted(recording)} was deleted during training. Remove its label, and train again.")

@@ -61,7 +61,7 @@ def list_models(database: Database) -> list[TopicModelSummary]:
     labels = store.topic_labels.c
     with database.read() as connection:
         counts = select(labels.model, func.count(labels.recording.distinct())).group_by(labels.model)
-        labelled: dict[str, int] = dict(connection.execute(counts).tuples().all())
+        labelled: dict[str, int] = dict(connection.execute(counts).all())
         return [_summary(header, labelled.get(header.name, 0)) for header in store.headers(connection)]
 
 

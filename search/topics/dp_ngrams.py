@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
-from scipy import sparse
 
 from indexer.arrays import Bools, Floats, Ints
 from indexer.network import FIRST_SYMBOL
@@ -27,7 +26,7 @@ from search.topics.usefulness import (
     usefulness,
 )
 
-SHORTEST = 6
+SHORTEST = 5
 PHONEMES_PER_EDIT = 5
 STRINGS_PER_TOPIC = 1500
 CLUSTERS_PER_TOPIC = 500
@@ -92,15 +91,8 @@ class _Centroid(NamedTuple):
 
 def _learn(lesson: Lesson, select: Selector) -> Learned:
     text = Text.of(lesson.speeches)
-    centroids, scanner = _centroids(text, lesson), Scanner(text)
-    radii, columns = [], []
-    for done, (string, _) in enumerate(centroids):
-        part_of(lesson.on_progress, 0, 2)(done, len(centroids))
-        radius, column = _best_radius(text, scanner, string, lesson.about)
-        radii.append(radius)
-        columns.append(sparse.csc_array(column[:, None]))
-    table = sparse.hstack([sparse.csc_array((len(lesson.speeches), 0)), *columns], "csr")
-    counts = Counts(table, np.diff(text.offsets))
+    centroids = _centroids(text, lesson)
+    radii, counts = _at_best_radii(text, [string for string, _ in centroids], lesson)
     kept, tally = fit_tally(counts, lesson.about, select, lesson.options.sequences, part_of(lesson.on_progress, 1, 2))
     # A centroid is long enough to be a word that was said, so it is kept only with examples that have it.
     quotations = [
@@ -108,7 +100,7 @@ def _learn(lesson: Lesson, select: Selector) -> Learned:
         for position, column in enumerate(kept)
         for speech in (lesson.speeches[example] for example in centroids[column].examples)
     ]
-    return Learned(tally._asdict() | {"radii": np.array(radii, np.uint8)[kept]}, quotations)
+    return Learned(tally._asdict() | {"radii": radii[kept]}, quotations)
 
 
 def _centroids(text: Text, lesson: Lesson) -> list[_Centroid]:
@@ -141,15 +133,21 @@ def _spelled(text: Text, lexicon: Lexicon, columns: Ints) -> dict[int, String]:
     }
 
 
-def _best_radius(text: Text, scanner: Scanner, centroid: String, about: Bools) -> tuple[int, Floats]:
-    """The permissible distance at which a cluster is most useful to some topic, and its counts at that distance."""
-    most = len(centroid) // PHONEMES_PER_EDIT
-    matches = scanner.find(centroid, most)
-    table = np.zeros((len(about), most + 1))
-    np.add.at(table, (text.recordings[matches.firsts], matches.edits), 1)
-    table = table.cumsum(axis=1)
-    radius = int(usefulness(Counts(sparse.csr_array(table), np.diff(text.offsets)), about).max(axis=0).argmax())
-    return radius, table[:, radius]
+def _at_best_radii(text: Text, centroids: Sequence[String], lesson: Lesson) -> tuple[Ints, Counts]:
+    """Each cluster's permissible distance, at which it is most useful to some topic, and its counts at that distance."""
+    scanner, parts, edits = Scanner(text), [], [np.empty(0, np.int64)]
+    for number, centroid in enumerate(centroids):
+        part_of(lesson.on_progress, 0, 2)(number, len(centroids))
+        matches = scanner.find(centroid, len(centroid) // PHONEMES_PER_EDIT)
+        parts.append(Found(matches.firsts, matches.lasts, np.full(len(matches.edits), number)))
+        edits.append(matches.edits)
+    found, distances = Found.joined(parts), np.concatenate(edits)
+    useful = [
+        usefulness(text.count(found.take(distances <= radius), len(centroids)), lesson.about).max(axis=0)
+        for radius in range(distances.max(initial=0) + 1)
+    ]
+    radii = np.argmax(useful, axis=0)
+    return radii, text.count(found.take(distances <= radii[found.sequences]), len(centroids))
 
 
 class ApproximateSpotter:

@@ -9,10 +9,12 @@ from indexer.arrays import Floats
 
 RIVALRY = 0.8
 # Normal priors, on a scale where an example's output for its own topic is about 1. The slope's is on its logarithm.
-USUAL_SLOPE, SLOPE_SPREAD = 6.0, 0.5
-USUAL_MIDPOINT, MIDPOINT_SPREAD = 0.55, 0.15
+# Their means lie between two values, by how many times the noise that output is.
+CLARITIES, USUAL_SLOPES, USUAL_MIDPOINTS = (2.2, 7), (4, 12), (0.55, 0.35)
+SLOPE_SPREAD, MIDPOINT_SPREAD = 0.5, 0.15
 # The share of recordings that are about no topic: a first guess, how many recordings it is worth, and its bounds.
 USUAL_STRANGERS, STRANGERS_WORTH, STRANGERS_BOUNDS = 0.45, 10, (0.15, 0.95)
+LEAST_SCALE = 0.002
 ROUNDS = 6
 MOST_CELLS, LEAST_ROWS = 10_000, 300
 
@@ -42,7 +44,9 @@ def calibrate(outputs: Floats, truth: Floats, strangers: Floats, unlabelled: Flo
     topics = outputs.shape[1]
     rivalry = RIVALRY * float(1 - np.mean(truth.sum(axis=1) > 1.5))
     # An example's usual output for its own topic, or the noise where that is larger.
-    scale = np.sqrt(np.average(outputs, weights=truth) ** 2 + np.average(outputs**2, weights=1 - truth)) + 1e-6
+    scale = np.sqrt(np.average(outputs, weights=truth) ** 2 + np.average(outputs**2, weights=1 - truth)) + LEAST_SCALE
+    noise = np.sqrt(np.average((outputs - np.average(outputs, 0, 1 - truth)) ** 2, weights=1 - truth)) + LEAST_SCALE
+    usual_slope, usual_midpoint = (np.interp(scale / noise, CLARITIES, it) for it in (USUAL_SLOPES, USUAL_MIDPOINTS))
     examples = float(np.minimum(truth.sum(axis=1), 1).sum())
     rows = _thinned(np.concatenate([outputs, strangers]))
     targets = _thinned(np.concatenate([truth, np.zeros(strangers.shape)]))
@@ -50,8 +54,8 @@ def calibrate(outputs: Floats, truth: Floats, strangers: Floats, unlabelled: Flo
     sides = np.array([side / max(side.sum(), 1e-9) for side in (topical, 1 - topical)]) * 2 * min(examples, len(rows))
 
     def to_calibration(deviations: Floats, share: float) -> Calibration:
-        slope = USUAL_SLOPE * np.exp(deviations[0] * SLOPE_SPREAD)
-        midpoint = USUAL_MIDPOINT + deviations[1] * MIDPOINT_SPREAD
+        slope = usual_slope * np.exp(deviations[0] * SLOPE_SPREAD)
+        midpoint = usual_midpoint + deviations[1] * MIDPOINT_SPREAD
         return Calibration(slope / scale, np.log((1 - share) / share / topics) - slope * midpoint, rivalry)
 
     def loss(deviations: Floats, share: float) -> float:

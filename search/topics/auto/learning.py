@@ -45,7 +45,7 @@ def learn(lesson: Lesson) -> Learned:
     # A held-out example counted among its sequences' holders. A new recording must too, or the calibration is off.
     rescaled = rarity(holders + 1, len(speeches) + 1) / rarity(holders, len(speeches))
     weights = _largest_weights(vectors, fit.coefficients, rescaled)
-    offsets = weights.T @ (vectors.mean(axis=0) / rescaled)
+    offsets = weights.T @ (vectors.mean(axis=0) / rescaled) + fit.origin
     kept = (holders > 1) | (np.diff(weights.indptr) > 0)
     weights = weights[kept]
     arrays = {
@@ -93,7 +93,7 @@ def _guess(kernel: Floats, about: Bools) -> Floats:
     share = DIFFUSED_SHARE / (1 + (HALF_TRUSTED / (len(kernel) - labelled)) ** 2)
     kernel = (1 - share) * kernel[:, :labelled] + share * diffused(kernel)[:, :labelled]
     fit = regress(kernel[:labelled], truth, np.full(labelled, EXAMPLE_RIDGE))
-    outputs = kernel[labelled:] @ fit.coefficients
+    outputs = kernel[labelled:] @ fit.coefficients - fit.origin
     return calibrate(fit.held_out, truth, fit.strangers, outputs).probabilities(outputs)
 
 
