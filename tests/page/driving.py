@@ -22,7 +22,8 @@ QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "
 def serving(db, **settings):
     """Gives a client whose base URL is the server's."""
     with socket.create_server(("127.0.0.1", 0)) as listener:
-        server = uvicorn.Server(uvicorn.Config(create_app(Settings(db=str(db), **settings)), log_level="warning"))
+        app = create_app(Settings(db=str(db), **settings))
+        server = uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=1))
         thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
         thread.start()
         while not server.started:
@@ -32,7 +33,7 @@ def serving(db, **settings):
             with httpx.Client(base_url=f"http://127.0.0.1:{listener.getsockname()[1]}", timeout=300) as client:
                 yield client
         finally:
-            server.should_exit = server.force_exit = True
+            server.should_exit = True
             thread.join()
 
 

@@ -22,6 +22,13 @@ def drop(page, files):
     page.evaluate(DROP, [[name, list(data)] for name, data in files.items()])
 
 
+def drop_folder(page, folder):
+    devtools = page.context.new_cdp_session(page)
+    data = {"items": [], "files": [str(folder)], "dragOperationsMask": 1}
+    for step in ("dragEnter", "dragOver", "drop"):
+        devtools.send("Input.dispatchDragEvent", {"type": step, "x": 300, "y": 300, "data": data})
+
+
 def recognizers(client, recording):
     return client.get(f"/recordings/{recording}").json()["recognizers"]
 
@@ -29,7 +36,7 @@ def recognizers(client, recording):
 def test_an_empty_archive_takes_a_folder_and_is_then_searched(empty, visit):
     page = visit(empty)
     expect(page.get_by_text("This archive is empty")).to_be_visible()
-    page.locator("input[webkitdirectory]").set_input_files(SAMPLE)
+    drop_folder(page, SAMPLE)
     page.get_by_label("Recording", exact=True).fill("news")
     page.get_by_label("Recognizer of sample/cedar").fill("oak")
     page.get_by_role("button", name="Index 1 recording").click()
@@ -63,8 +70,11 @@ def test_folders_of_other_speech_under_one_name_are_kept_apart(empty, visit, tmp
             (folder / "news.txt").write_text(speech(20, year))
         (folder.parent / "news.wav").write_bytes(silence(0.1))
     page = visit(empty, "/?view=add")
-    page.locator("input[webkitdirectory]").set_input_files(tmp_path / "tapes")
-    expect(page.locator(".group")).to_have_count(2)
+    for _ in range(2):  # choosing the same files again adds nothing
+        with page.expect_response("**/page/drops"):
+            page.locator("input[webkitdirectory]").set_input_files(tmp_path / "tapes")
+        expect(page.locator("[aria-busy]")).to_have_count(0)
+    expect(page.locator(".file")).to_have_count(6)
     for group, year in zip(page.locator(".group").all(), (1998, 1999), strict=True):
         expect(group.locator(".file")).to_contain_text([f"{year}/a/", f"{year}/b/", f"{year}/news.wav"])
 

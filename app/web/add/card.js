@@ -2,7 +2,6 @@
 
 import { recordingHref } from "../address.js";
 import { fill, h } from "../dom.js";
-import { bytes } from "../format.js";
 import { menu } from "../parts.js";
 
 /** Gives the element, and a function that brings it up to date with the group. */
@@ -20,13 +19,12 @@ export function groupCard(group, languages, { onEdit, onReplace }) {
       file.isChosen = target.checked;
       onEdit();
     };
-    const about = [bytes(file.file.size), file.doubt].filter(Boolean).join(" · ");
     return h(
       "li",
       h(
         "label.file",
         h("input", { type: "checkbox", checked: file.isChosen, onchange }),
-        h("span", file.path, h("small", about)),
+        h("span", file.path, h("small", file.doubt)),
       ),
       file === group.media
         ? h("span.badge.good", "to play")

@@ -1,4 +1,5 @@
-// Getting files from the user: dropped anywhere on the page, or picked. Each comes as `{ file, path }`.
+// Getting files from the user: dropped anywhere on the page, or picked. Each comes as `{ path, open }`.
+// `open()` gives a promise of the File: opening thousands at once would freeze the page.
 
 import { h } from "../dom.js";
 import { icon } from "../icons.js";
@@ -30,10 +31,10 @@ function filesOfItem(item) {
   return entry?.isDirectory ? filesUnder(entry) : [withPath(item.getAsFile())];
 }
 
-const withPath = (file) => ({ file, path: file.webkitRelativePath || file.name });
+const withPath = (file) => ({ path: file.webkitRelativePath || file.name, open: async () => file });
 
 async function filesUnder(entry) {
-  if (entry.isFile) return [{ file: await new Promise(entry.file.bind(entry)), path: entry.fullPath.slice(1) }];
+  if (entry.isFile) return [{ path: entry.fullPath.slice(1), open: () => new Promise(entry.file.bind(entry)) }];
   const reader = entry.createReader();
   const lists = [];
   // A reader gives a hundred entries at a time.

@@ -7,10 +7,8 @@ const collectionOf = (path) => folderOf(folderOf(path).slice(0, -1));
 
 /** Put files in those groups that are still to be sent, or in new ones. Gives the files that are left out. */
 export async function sortInto(groups, files) {
-  const identity = ({ path, file }) => `${path} ${file.size} ${file.lastModified}`;
   const waiting = groups.filter(({ state }) => state === "ready");
-  const known = new Set(waiting.flatMap((it) => [...it.transcripts, it.media ?? []].flat()).map(identity));
-  const fresh = files.filter((file) => !known.has(identity(file)));
+  const fresh = await notYetIn(waiting, files);
   const places = await send("POST", "page/drops", { paths: fresh.map(({ path }) => path) });
   const placed = fresh.map((file, position) => ({ ...file, ...places[position], isChosen: !places[position].doubt }));
   // The chosen files come first, and so get the plain names.
@@ -57,4 +55,16 @@ function unused(name, taken) {
   let candidate = name;
   for (let suffix = 2; taken.includes(candidate); suffix++) candidate = `${name}-${suffix}`;
   return candidate;
+}
+
+async function notYetIn(groups, files) {
+  const queued = groups.flatMap(({ transcripts, media }) => transcripts.concat(media ?? []));
+  const byPath = Map.groupBy(queued, ({ path }) => path);
+  const stamp = ({ open }) => open().then(({ size, lastModified }) => `${size} ${lastModified}`);
+  const fresh = [];
+  for (const file of files) {
+    const namesakes = await Promise.all((byPath.get(file.path) ?? []).map(stamp));
+    if (!namesakes.length || !namesakes.includes(await stamp(file))) fresh.push(file);
+  }
+  return fresh;
 }

@@ -19,17 +19,17 @@ export async function sendGroup(group, report, replace = false) {
     if (transcripts.length) {
       const onProgress = (share) => update(share < 1 ? { progress: share } : { message: "Indexing…", progress: null });
       update({ state: "sending", message: "Uploading…", progress: 0 });
-      const reply = await patiently(() => send("POST", "index", form(group, transcripts, replace), onProgress));
+      const fields = await form(group, transcripts, replace);
+      const reply = await patiently(() => send("POST", "index", fields, onProgress));
       recording = group.stored = reply.recording;
       outcomes.push(outcome(reply));
     }
     if (group.media?.isChosen) {
-      update({ state: "sending", message: `Uploading ${group.media.file.name}…`, progress: 0 });
-      await patiently(() =>
-        send("PUT", resource("media", recording), group.media.file, (progress) => update({ progress })),
-      );
+      const file = await group.media.open();
+      update({ state: "sending", message: `Uploading ${file.name}…`, progress: 0 });
+      await patiently(() => send("PUT", resource("media", recording), file, (progress) => update({ progress })));
       group.stored = recording;
-      outcomes.push(`Attached ${group.media.file.name}.`);
+      outcomes.push(`Attached ${file.name}.`);
     }
     update({ state: "done", message: outcomes.join(" ") });
   } catch (error) {
@@ -39,13 +39,14 @@ export async function sendGroup(group, report, replace = false) {
   }
 }
 
-function form({ recording, language }, transcripts, replace) {
+async function form({ recording, language }, transcripts, replace) {
   const fields = new FormData();
   for (const [name, value] of Object.entries({ recording: recording.trim(), language, replace }))
     fields.append(name, value);
-  for (const { recognizer, file, sides } of transcripts) {
-    if (!recognizer.trim()) throw new Error(`Name the recognizer that wrote ${file.name}.`);
-    for (const part of [file, ...sides.map((side) => side.file)]) fields.append(recognizer.trim(), part, part.name);
+  for (const { recognizer, path, open, sides } of transcripts) {
+    if (!recognizer.trim()) throw new Error(`Name the recognizer that wrote ${path}.`);
+    const files = await Promise.all([open(), ...sides.map((side) => side.open())]);
+    for (const file of files) fields.append(recognizer.trim(), file, file.name);
   }
   return fields;
 }

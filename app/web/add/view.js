@@ -26,7 +26,7 @@ export const addView = () => h("div.add", heading("Add files"), dropZone(receive
 
 addEventListener("beforeunload", (event) => run && event.preventDefault());
 
-/** `arriving` is a promise of `{ file, path }` objects. */
+/** `arriving` is a promise of `{ path, open }` objects. */
 export async function receive(arriving) {
   if (here().view !== "add") go("?view=add");
   fill(notes, h("div.later", { "aria-busy": "true" }));

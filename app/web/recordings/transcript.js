@@ -5,6 +5,7 @@ import { clock } from "../format.js";
 import { onTime, play } from "../player.js";
 
 const PAUSE_SECONDS = 0.7;
+const SILENCE_SECONDS = 5;
 const [FEWEST_WORDS, ENOUGH_WORDS, MOST_WORDS] = [25, 60, 110];
 
 let shown = null;
@@ -58,7 +59,7 @@ function bringIntoView(element) {
   if (element.getBoundingClientRect().top > 0.8 * innerHeight) element.scrollIntoView({ block: "center" });
 }
 
-/** They break at a pause or a sentence's end, once they are long enough. */
+/** They break at a silence and, once they are long enough, at a pause or a sentence's end. */
 function paragraphs(words) {
   const result = [];
   for (const word of words) {
@@ -71,6 +72,7 @@ function paragraphs(words) {
 
 function endsBefore(paragraph, word) {
   const { end, text } = paragraph.at(-1);
+  if (word.start - end > SILENCE_SECONDS) return true;
   if (paragraph.length >= ENOUGH_WORDS && /[.?!。]$/.test(text)) return true;
   return paragraph.length >= MOST_WORDS || (paragraph.length >= FEWEST_WORDS && word.start - end > PAUSE_SECONDS);
 }

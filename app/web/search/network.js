@@ -7,6 +7,7 @@ const MARGIN = 52;
 const QUERY_Y = 18;
 const CHARACTER_WIDTH = 7.5;
 const MISSING_GAP = 14;
+const MARGIN_BINS = 2;
 
 const widthOf = (text) => CHARACTER_WIDTH * text.length;
 const nameOf = ({ symbol }) => symbol.replaceAll("_", " ") || "ε";
@@ -17,7 +18,11 @@ const ranked = (arcs) => arcs.toSorted((a, b) => b.taken - a.taken || b.recogniz
 /** 0, 1, -1, 2, -2 and so on. */
 const laneOf = (rank) => (rank % 2 ? (rank + 1) / 2 : -rank / 2);
 
-export function networkDrawing({ bins, missing, phonemes }) {
+const isMatched = ({ step }) => step !== "outside";
+
+export function networkDrawing({ bins: all, missing, phonemes }) {
+  const first = Math.max(0, all.findIndex(isMatched) - MARGIN_BINS);
+  const bins = all.slice(first, all.findLastIndex(isMatched) + 1 + MARGIN_BINS);
   const most = Math.max(1, ...bins.map(({ arcs }) => arcs.length));
   const voters = new Set(bins.flatMap(({ arcs }) => arcs.flatMap(({ recognizers }) => recognizers))).size;
   const middle = QUERY_Y + 36 + LANE * Math.floor((most - 1) / 2);
@@ -32,7 +37,7 @@ export function networkDrawing({ bins, missing, phonemes }) {
   const addMissing = (phoneme) =>
     advance(widthOf(phoneme) + MISSING_GAP, (left, width) => missingShape(phoneme, left, width, middle));
   // Phonemes that are missing at the end belong after the last matched bin, before the margin.
-  const last = bins.findLastIndex(({ step }) => step !== "outside");
+  const last = bins.findLastIndex(isMatched);
   bins.forEach((bin, position) => {
     bin.missing.forEach(addMissing);
     const widest = Math.max(widthOf("AA"), widthOf(bin.query ?? ""), ...bin.arcs.map((arc) => widthOf(nameOf(arc))));
