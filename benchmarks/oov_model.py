@@ -1,19 +1,22 @@
 """Fit the shipped OOV-region classifier on the train splits of Earnings-21 and LibriSpeech.
 
-python -m benchmarks.oov_model
+python -m benchmarks.oov_model [earnings21] [librispeech]
+
+Earnings-21 gives the CRFs for word recognizers, and LibriSpeech the one for lineups with subwords.
 """
 
 import random
+import sys
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from benchmarks.selection_data import THE_FOUR, THE_SEVEN, earnings, libri, only, without_rivals
 from indexer.examples import Example
 from indexer.model_file import write_model
-from indexer.oov import SECTION, Classifier
+from indexer.oov import SECTION, Classifier, shipped_classifier
 from indexer.oov.classifier import SHIPPED
 from indexer.oov.crf import Crf
-from indexer.oov.fitting import Chains, add_chain, written_words
+from indexer.oov.fitting import Chains, add_chain
 
 CREDIT = (
     "Fitted by `python -m benchmarks.oov_model` on Earnings-21 (Del Rio et al., 2021; CC BY-SA 4.0) and LibriSpeech "
@@ -22,16 +25,14 @@ CREDIT = (
 
 
 def main() -> None:
-    chains: Chains = defaultdict(list)
-    chapters = libri("train")
-    for example in _chapter_lineups(chapters.examples):
-        add_chain(chains, example, lambda recognizer: chapters.vocabulary)
-    calls = earnings("train", THE_SEVEN).examples
-    vocabularies = written_words(calls)
-    for example in _call_lineups(calls):
-        add_chain(chains, example, vocabularies.__getitem__)
-    classifier = Classifier({lineup: Crf.fit(own) for lineup, own in sorted(chains.items())})
-    write_model(SHIPPED, {"credit": CREDIT, SECTION: classifier.to_json()})
+    crfs = dict(shipped_classifier().crfs)
+    for name in sys.argv[1:] or ["earnings21", "librispeech"]:
+        corpus = {"earnings21": lambda: earnings("train", THE_SEVEN), "librispeech": lambda: libri("train")}[name]()
+        chains: Chains = defaultdict(list)
+        for example in (_call_lineups if name == "earnings21" else _chapter_lineups)(corpus.examples):
+            add_chain(chains, example, defaultdict(corpus.vocabulary.copy))
+        crfs |= {lineup: Crf.fit(own) for lineup, own in chains.items()}
+    write_model(SHIPPED, {"credit": CREDIT, SECTION: Classifier(crfs).to_json()})
 
 
 def _call_lineups(calls: Sequence[Example]) -> Iterator[Example]:
@@ -50,7 +51,6 @@ def _chapter_lineups(chapters: Sequence[Example]) -> Iterator[Example]:
         yield chapter
         yield without_rivals(chapter)
         yield only(chapter, ["word", chance.choice(["syllable", "fragment"])])
-        yield only(chapter, ["word"])
 
 
 if __name__ == "__main__":

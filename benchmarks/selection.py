@@ -59,6 +59,8 @@ def _train_lineups() -> Iterable[data.Corpus]:
 
 def _sweep_defaults(trials: Trials) -> None:
     print("\n" + ", ".join(output.recognizer for output in trials.corpus.examples[0].outputs))
+    phonemes, syllables = trials.accuracies()
+    print(f"syllable accuracy {syllables:.3f} over phoneme accuracy {phonemes:.3f}: {syllables / phonemes:.2f}")
     methods = {"none": product(Selection.NONE)}
     methods |= {f"arc_share {it}": product(Selection.ARC, arc_share=it) for it in (0.1, 0.3, 0.5, 0.7, 0.95)}
     for name in ("unit_threshold", "auto_unit_threshold", "auto_arc_threshold"):

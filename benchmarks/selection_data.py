@@ -38,9 +38,8 @@ def earnings(split: str, recognizers: Sequence[str] = THE_FOUR) -> Corpus:
 
 def libri(split: str) -> Corpus:
     folder = librispeech.DATA / split
-    examples = _examples(folder, tuple(librispeech.recognizer_folders(split, decode=False).values()))
-    whole = [example for example in examples if len(example.outputs) == len(librispeech.DEFAULT_RECOGNIZERS)]
-    return Corpus(folder, whole, _words(read_text(librispeech.DATA / "text.txt")))
+    examples = _examples(folder, tuple(librispeech.recognizer_folders(split).values()))
+    return Corpus(folder, examples, _words(read_text(librispeech.DATA / "text.txt")))
 
 
 def only(example: Example, recognizers: Sequence[str]) -> Example:

@@ -6,18 +6,21 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from rapidfuzz.distance import Levenshtein
 
 from benchmarks.selection_data import Corpus
 from indexer.alignment import Alignment, align, to_network
+from indexer.alignment.units import split
 from indexer.arrays import Bools, Floats
 from indexer.examples import Example
 from indexer.languages import get_language
-from indexer.network import TICKS_PER_SECOND, Network
+from indexer.network import EPSILON, TICKS_PER_SECOND, Network
 from indexer.oov import Evidence, Lineup, shipped_classifier
 from indexer.oov.labels import Spoken
 from indexer.packing import pack_network
-from indexer.recipe import Recipe, Selection
+from indexer.recipe import Recipe, Selection, Unit
 from indexer.selection import arcs, select, units
+from indexer.selection.choosing import select_arcs
 from indexer.selection.dropping import without
 from search.blocks import to_block
 from search.engine import Engine
@@ -73,6 +76,21 @@ class Trials:
         ranked = unknown[np.argsort(-scores, kind="stable")]
         return np.cumsum(~ranked) / np.sum(~ranked), 1 - np.cumsum(ranked) / np.sum(ranked)
 
+    def accuracies(self) -> tuple[float, float]:
+        """The reference recognizers' phoneme and syllable accuracy."""
+        counts = np.zeros((2, 2))
+        for example, it in zip(self.corpus.examples, self.recordings, strict=True):
+            language, entries = it.alignment.vocabulary.language, list(it.alignment.vocabulary.entries)
+            readings = language.speak([token.text for token in example.reference.tokens])
+            said = [word.phonemes for reading in readings for word in reading]
+            heard = [entries[entry].phonemes for entry in it.alignment.paths[0].entries.tolist()]
+            for row, unit in enumerate((Unit.PHONEME, Unit.SYLLABLE)):
+                right, found = (
+                    [name for word in words for name in split(word, unit, language)] for words in (said, heard)
+                )
+                counts[row] += Levenshtein.distance(right, found), len(right)
+        return tuple(1 - counts[:, 0] / counts[:, 1])
+
     def index(self, method: Method) -> "Index":
         return Index(self, [(recording.recording, method(recording)) for recording in self.recordings])
 
@@ -115,9 +133,8 @@ def oracle_arcs(share: float) -> Method:
     """The paper's rules, with the OOV words as the top and a random `share` of the others as the bottom."""
 
     def method(it: Scored) -> Network:
-        network = to_network(it.alignment)
         bottom = ~it.labels & (_random(it, len(it.labels)) < share)
-        return without(network, arcs.by_origin(network, it.labels, bottom))
+        return select_arcs(to_network(it.alignment), it.labels, bottom)
 
     return method
 
@@ -132,7 +149,8 @@ def confidence_pruning(least: float) -> Method:
         for source in range(cells.shape[1]):
             highest = np.fmax(highest, np.where(cells == cells[:, source, None], own[:, source, None], np.nan))
         left_over = 1 - np.fmax.reduce(own, axis=1, keepdims=True)
-        return without(network, np.where(np.isnan(highest), left_over, highest) < least)
+        rated = np.where(cells >= EPSILON, np.where(np.isnan(highest), left_over, highest), np.nan)
+        return without(network, (rated < least) & (rated < np.fmax.reduce(rated, axis=1, keepdims=True)))
 
     return method
 

@@ -18,7 +18,8 @@ from search.scan.matches import Matches, best_of, find_matches
 ACCEPTED_DISTANCE = 0.15
 WEAKEST_DISTANCE = 1 / 3
 # Syllable accuracy over phoneme accuracy, which makes the two units' distances comparable.
-ACCURACY_RATIO = 0.95
+# From the same split: python -m benchmarks.selection --train
+ACCURACY_RATIO = 0.97
 
 
 def rank_by_distance(scope: Scope, readings: Sequence[Reading], weaker: bool) -> Places:

@@ -17,6 +17,10 @@ from indexer.arrays import Bools, Floats, Ints, Numbering
 NEIGHBOURS = (-1, 0, 1)
 STEPS = 10
 LEAST_WORD_COUNT = 20
+# Speech in which fewer words than this have a weight is in another language. So that the other features can do
+# without the words, every third chain is fitted without them.
+LEAST_SHARE_KNOWN = 0.2
+WORDLESS_EVERY = 3
 L1, L2 = 0.5, 30.0
 ITERATIONS = 60
 CHAIN_WORDS = 1000
@@ -39,6 +43,7 @@ class Crf:
     word_weights: Sequence[Mapping[str, float]]
     """By neighbour."""
     bias: float
+    wordless_bias: float
     transitions: Floats
     """From label to label."""
 
@@ -48,10 +53,13 @@ class Crf:
         numbers = Numbering[str]()
         words = [numbers[word] for word in observed.words]
         said = np.array([[weights.get(word, 0.0) for word in numbers] for weights in self.word_weights])[:, words]
+        bias = self.bias
+        if said.any(axis=0).mean() < LEAST_SHARE_KNOWN:
+            said, bias = np.zeros_like(said), self.wordless_bias
         for name, edges in self.edges.items():
             said += self.weights[name][:, _steps(observed.features[name], edges)]
         padded = np.pad(said, [(0, 0), (1, 1)])
-        own = self.bias + sum(padded[row, 1 + shift : 1 + shift + count] for row, shift in enumerate(NEIGHBOURS))
+        own = bias + sum(padded[row, 1 + shift : 1 + shift + count] for row, shift in enumerate(NEIGHBOURS))
         odds = np.exp(np.clip(own, -MAX_LOG_ODDS, MAX_LOG_ODDS))
         moves = np.exp(self.transitions)
         odds = _forward(odds, moves) * _forward(odds[::-1], moves.T)[::-1] / odds
@@ -60,6 +68,7 @@ class Crf:
     def to_json(self) -> dict[str, Any]:
         return {
             "bias": self.bias,
+            "wordless_bias": self.wordless_bias,
             "transitions": self.transitions.tolist(),
             "edges": {name: edges.tolist() for name, edges in self.edges.items()},
             "weights": {name: weights.tolist() for name, weights in self.weights.items()},
@@ -77,7 +86,8 @@ class Crf:
         transitions = _numbers(fields["transitions"], (2, 2))
         if len(words) != len(NEIGHBOURS) or np.abs(transitions).max() > MAX_LOG_ODDS:
             raise ValueError("its weights are not those of a CRF")
-        return cls(edges, weights, words, float(_numbers(fields["bias"], ())), transitions)
+        bias, wordless_bias = _numbers([fields["bias"], fields["wordless_bias"]], (2,)).tolist()
+        return cls(edges, weights, words, bias, wordless_bias, transitions)
 
     @classmethod
     def fit(cls, chains: Sequence[tuple[Observed, Bools]]) -> "Crf":
@@ -88,26 +98,28 @@ class Crf:
         }
         counts = Counter(word for observed, _ in chains for word in observed.words)
         words = sorted(word for word, count in counts.items() if word and count >= LEAST_WORD_COUNT)
-        # Attributes are numbered: the bias, then for each neighbour each feature's steps, the words and `other`.
+        # Attributes are numbered: the bias, then for each neighbour each feature's steps, the words, `other`, `hidden`.
         origins = np.cumsum([0, *(len(own) + 2 for own in edges.values())])
-        width = origins[-1] + len(words) + 1
+        width = origins[-1] + len(words) + 2
         numbers = {word: number for number, word in enumerate(words)}
 
-        def attributes(observed: Observed) -> Ints:
+        def attributes(observed: Observed, is_wordless: bool) -> Ints:
             columns = [_steps(observed.features[name], own) for name, own in edges.items()]
-            own = np.column_stack([*columns, [numbers.get(word, len(words)) for word in observed.words]]) + origins
+            said = [len(words) + 1 if is_wordless else numbers.get(word, len(words)) for word in observed.words]
+            own = np.column_stack([*columns, said]) + origins
             shifted = [1 + row * width + np.roll(own, -shift, axis=0) for row, shift in enumerate(NEIGHBOURS)]
             return np.hstack([np.zeros((len(own), 1), np.int64), *shifted])
 
-        chained = ((attributes(observed), labels) for observed, labels in chains)
+        chained = ((attributes(it, place % WORDLESS_EVERY == 1), own) for place, (it, own) in enumerate(chains))
         found, transitions = _train(chained, 1 + len(NEIGHBOURS) * width)
         table = found[1:].reshape(len(NEIGHBOURS), width)
-        *by_feature, by_word = np.split(table[:, :-1], origins[1:], axis=1)
-        by_word = (by_word - table[:, -1:]).round(3)
+        *by_feature, by_word = np.split(table[:, :-2], origins[1:], axis=1)
+        by_word = (by_word - table[:, -2:-1]).round(3)
         return cls(
             edges,
             {name: weights.round(3) for name, weights in zip(edges, by_feature, strict=True)},
             [{word: weight for word, weight in zip(words, row, strict=True) if weight} for row in by_word.tolist()],
+            round(float(found[0] + table[:, -2].sum()), 3),
             round(float(found[0] + table[:, -1].sum()), 3),
             transitions.round(3),
         )

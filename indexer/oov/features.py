@@ -93,8 +93,11 @@ class Evidence:
     def _commonness(self) -> Floats:
         commonness = self.alignment.vocabulary.language.commonness
         zipf = np.array([commonness(spelling) if spelling else np.nan for spelling in self.spellings])
-        # In a language that has no list of common words, no word is known to be rare.
-        return zipf if (zipf > 0).any() else np.full(len(zipf), np.nan)
+        if (zipf > 0).any():
+            return zipf
+        # The language has no list of common words, so the recording stands in for one.
+        counts = np.bincount(self._words[self.path.entries], minlength=len(zipf) + 1).clip(1)
+        return zipf + 9 + np.log10(counts[self._words] / len(self.path.entries))
 
     def _own(self) -> dict[str, Floats]:
         path, alignment = self.path, self.alignment

@@ -2,7 +2,7 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from typing import Any
 
 from indexer.alignment import align
@@ -29,7 +29,7 @@ def fit(examples: Sequence[Example], on_progress: Callable[[int, int], None] = l
     vocabularies = written_words(examples)
     steps = len(examples) + 1
     for done, example in enumerate(random.Random(0).sample(examples, len(examples)), 1):
-        add_chain(chains, example, vocabularies.__getitem__)
+        add_chain(chains, example, vocabularies)
         on_progress(done, steps)
     crfs = {lineup: Crf.fit(own) for lineup, own in chains.items() if _is_enough(own)}
     on_progress(steps, steps)
@@ -48,7 +48,7 @@ def written_words(examples: Sequence[Example]) -> dict[str, set[str]]:
     return written
 
 
-def add_chain(chains: Chains, example: Example, vocabulary_of: Callable[[str], Container[str]]) -> None:
+def add_chain(chains: Chains, example: Example, vocabularies: Mapping[str, Container[str]]) -> None:
     """A word is unknown if the reference recognizer's vocabulary lacks it."""
     language = get_language(example.language)
     alignment = align(example.outputs, language)
@@ -59,7 +59,7 @@ def add_chain(chains: Chains, example: Example, vocabulary_of: Callable[[str], C
     if not any(evidence.spellings) or sum(len(labels) for _, labels in own) >= MOST_WORDS:
         return
     if spoken := Spoken.from_reference(example.reference, alignment, evidence.host):
-        vocabulary = vocabulary_of(alignment.paths[0].source.recognizer)
+        vocabulary = vocabularies[alignment.paths[0].source.recognizer]
         # A recognizer that never writes a word as common as `gonna` has another way to spell it.
         known = {word for word in set(spoken.spellings) if word in vocabulary or language.commonness(word) >= COMMON}
         own.append((observe(evidence), spoken.labels(known)))

@@ -9,6 +9,9 @@ from indexer.transcript import Kind
 
 # The vote of a rival that has no confidence, or of a lower rank in an n-best list.
 RUNNER_UP_VOTE = 0.2
+# The share of the votes that an arc needs: one best path against three has too few, and against two enough.
+LEAST_SUPPORT = 0.3
+LEAST_RIVAL_SUPPORT = 0.15
 
 
 def extremes(scores: Floats, share: float) -> tuple[Bools, Bools]:
@@ -23,7 +26,7 @@ def by_origin(network: Network, likely: Bools, unlikely: Bools) -> Bools:
 
     Among word recognizers alone, the second rule drops the lone dissenters from the reference.
     """
-    top, bottom = _bin_scores(network, likely * 1.0)[:, None] > 0, _bin_scores(network, 1.0 - unlikely)[:, None] == 0
+    top, bottom = ~_within(network, ~likely)[:, None], _within(network, unlikely)[:, None]
     kinds = [source.kind for source in network.sources]
 
     def shared_by(*chosen: Kind) -> Bools:
@@ -36,15 +39,19 @@ def by_origin(network: Network, likely: Bools, unlikely: Bools) -> Bools:
     return (top & ~shared_by(*subwords)) | (bottom & ~shared_by(Kind.WORD, Kind.FRAGMENT))
 
 
-def by_support(network: Network, least: Floats) -> Bools:
-    """The arcs that the reference lacks, with less than `least` of the votes. `least` is given for each word."""
+def by_support(network: Network, outvotable: Bools) -> Bools:
+    """The arcs that the reference lacks and that have too few votes.
+
+    A best path has one vote, and a rival has its confidence. Only in the `outvotable` words may a best path lose.
+    """
     is_best = np.array([source.is_best_path for source in network.sources])
-    is_rival = np.array([source.rival > 0 for source in network.sources])
     weights = np.where(is_best, 1, RUNNER_UP_VOTE).astype(np.float32)
-    if is_rival.any():
-        weights = np.where(is_rival, np.nan_to_num(confidences(network), nan=RUNNER_UP_VOTE), weights)
+    if any(source.rival for source in network.sources):
+        own = confidences(network)
+        is_rated = np.isfinite(own).any(axis=0) & [source.rival > 0 for source in network.sources]
+        weights = np.where(is_rated, np.nan_to_num(own), weights)
     voters = np.count_nonzero(network.cells[:, is_best] >= EPSILON, axis=1)
-    needed = -_bin_scores(network, -least) * voters
+    needed = np.where(_within(network, outvotable), LEAST_SUPPORT * voters, np.minimum(LEAST_RIVAL_SUPPORT * voters, 1))
     return (_votes(network, weights) < needed[:, None]) & ~_of_reference(network)
 
 
@@ -63,9 +70,10 @@ def confidences(network: Network) -> Floats:
     return found
 
 
-def _bin_scores(network: Network, scores: Floats) -> Floats:
+def _within(network: Network, chosen: Bools) -> Bools:
+    """The bins of the reference's chosen words, and those between two of them."""
     words = network.words
-    return by_bin(scores, words.first_bins[words.of(0)], words.last_bins[words.of(0)], network.bins)
+    return by_bin(1.0 - chosen, words.first_bins[words.of(0)], words.last_bins[words.of(0)], network.bins) == 0
 
 
 def _of_reference(network: Network) -> Bools:

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from indexer.alignment import Alignment, to_network
-from indexer.arrays import Floats
+from indexer.arrays import Bools, Floats
 from indexer.network import Network
 from indexer.oov import Lineup
 from indexer.recipe import UNITS, Recipe, Selection, Thresholds
@@ -15,12 +15,10 @@ from indexer.selection.dropping import without
 
 # Set on the train splits: python -m benchmarks.selection --train
 DEFAULTS: Mapping[Lineup, Thresholds] = {
-    Lineup.LONE: Thresholds(arc_share=0.5, unit_threshold=0.05, auto_unit_threshold=0.02, auto_arc_threshold=0.05),
-    Lineup.WORDS: Thresholds(arc_share=0.95, unit_threshold=0.1, auto_unit_threshold=0.02, auto_arc_threshold=0.05),
+    Lineup.LONE: Thresholds(arc_share=0.5, unit_threshold=0.05, auto_unit_threshold=0.01, auto_arc_threshold=0.02),
+    Lineup.WORDS: Thresholds(arc_share=0.9, unit_threshold=0.05, auto_unit_threshold=0.005, auto_arc_threshold=0.02),
     Lineup.SUBWORDS: Thresholds(arc_share=0.3, unit_threshold=0.1, auto_unit_threshold=0.02, auto_arc_threshold=0.05),
 }
-# An arc needs this share of the votes where no unknown word is likely, so one against three is dropped.
-LEAST_SUPPORT = 0.3
 # `auto` leaves a shorter recording whole: there is next to nothing to save, and too little to judge by.
 LEAST_AUTO_WORDS = 100
 
@@ -39,8 +37,13 @@ def select(alignment: Alignment, scores: Floats, lineup: Lineup, recipe: Recipe)
     else:
         network = to_network(alignment)
     if selection is Selection.AUTO:
-        least = np.where(scores < thresholds.auto_arc_threshold, LEAST_SUPPORT, 0)
-        return without(network, arcs.by_support(network, least))
+        return without(network, arcs.by_support(network, scores < thresholds.auto_arc_threshold))
     if selection in (Selection.ARC, Selection.BOTH):
-        return without(network, arcs.by_origin(network, *arcs.extremes(scores, thresholds.arc_share)))
+        return select_arcs(network, *arcs.extremes(scores, thresholds.arc_share))
     return network
+
+
+def select_arcs(network: Network, likely: Bools, unlikely: Bools) -> Network:
+    """The paper's rules are for a network of best paths, so weak rivals go first."""
+    network = without(network, arcs.by_support(network, np.zeros_like(likely)))
+    return without(network, arcs.by_origin(network, likely, unlikely))

@@ -45,11 +45,11 @@ def _needed(network: Network, sounding: Bools) -> Bools:
 
 
 def _moved_words(network: Network, cells: Ints, moved: Ints) -> Words:
-    """Best paths keep all their words. A word of another source goes once it has no phoneme left."""
+    """Best paths keep all their words. A word of another source goes once it has lost an arc."""
     words = network.words
     sources = owners(words.offsets)
-    sounds = np.pad(np.cumsum(cells >= FIRST_SYMBOL, axis=0, dtype=np.int32), [(1, 0), (0, 0)])
-    kept = sounds[words.last_bins + 1, sources] > sounds[words.first_bins, sources]
+    losses = np.pad(np.cumsum(cells == DROPPED, axis=0, dtype=np.int32), [(1, 0), (0, 0)])
+    kept = losses[words.last_bins + 1, sources] == losses[words.first_bins, sources]
     kept |= np.array([not row or source.is_best_path for row, source in enumerate(network.sources)])[sources]
     firsts = moved[words.first_bins[kept]]
     used, entries = np.unique(words.entries[kept], return_inverse=True)

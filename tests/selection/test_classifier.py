@@ -1,0 +1,141 @@
+import itertools
+import json
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from indexer import oov
+from indexer.alignment import align
+from indexer.errors import InputError
+from indexer.examples import Example
+from indexer.languages import get_language
+from indexer.model_file import write_model
+from indexer.oov import Classifier, Evidence, Lineup, shipped_classifier
+from indexer.oov.crf import Crf, Observed
+from indexer.oov.features import FEATURES
+from indexer.oov.regions import likely_regions
+from indexer.transcript import Alternative, Kind, Token, Transcript
+from tests.making import network_of, timed, untimed
+from tests.selection.making import call, examples, plain
+
+
+def evidence_of(*outputs, language="en"):
+    return Evidence(align(outputs, get_language(language)), outputs)
+
+
+def test_marginals_equal_those_of_summing_over_every_labelling():
+    chance = np.random.default_rng(0)
+    weights, transitions = chance.normal(size=(3, 3)), chance.normal(size=(2, 2))
+    crf = Crf({"x": np.array([0.5])}, {"x": weights}, [{"b": 0.7}, {"a": -1.0}, {}], 0.3, 0.0, transitions)
+    steps, words = [0, 1, 2, 1, 0], list("abcab")
+    own = [0.3 + weights[1, step] - (word == "a") for step, word in zip(steps, words, strict=True)]
+    for place in range(4):
+        own[place + 1] += weights[0, steps[place]] + 0.7 * (words[place] == "b")
+        own[place] += weights[2, steps[place + 1]]
+    labellings = np.array(list(itertools.product([0, 1], repeat=5)))
+    masses = np.exp(labellings @ own + transitions[labellings[:, :-1], labellings[:, 1:]].sum(axis=1))
+    observed = Observed({"x": np.array([0, 1, np.nan, 1, 0])}, words)
+    assert crf.chances(observed) == pytest.approx(masses @ labellings / masses.sum())
+
+
+def test_the_papers_features():
+    rivals = Alternative("cat", 0.25), Alternative("K_AH_T", 0.25)
+    mixed = (Token("the", 0, 1, 1.0), Token("K_AE_T", 1, 2, 0.5, alternatives=rivals), Token("sat", 2, 3, 1.0))
+
+    def scored(kind, texts, scores):
+        tokens = (
+            Token(text, n, n + 1, acoustic_score=it, lm_score=-it)
+            for n, (text, it) in enumerate(zip(texts, scores, strict=True))
+        )
+        return Transcript(tuple(tokens), kind.value, kind)
+
+    evidence = evidence_of(
+        scored(Kind.WORD, ["the", "cat", "sat"], [-10, -90, -10]),
+        scored(Kind.SYLLABLE, ["DH_AH", "K_AE_T", "S_AE_T"], [-10, -10, -10]),
+        Transcript(mixed, "mixed", Kind.WORD_SYLLABLE),
+    )
+    features = evidence.features()
+    assert set(features) == set(FEATURES)
+    assert evidence.path.source.kind is Kind.WORD_SYLLABLE
+    assert features["subword_existence"] == pytest.approx([0, 0.75, 0])
+    assert features["word_entropy"] == pytest.approx([0, 0.25 * np.log(4), 0])
+    assert features["mixed_entropy"] == pytest.approx([0, 1.5 * np.log(2), 0])
+    assert (features["acoustic_score"].argmax(), features["lm_score"].argmin()) == (1, 1)
+
+
+def test_the_misheard_name_is_the_one_likely_region():
+    (region,) = likely_regions(network_of(*call()))
+    start = len(f"{plain(8)} with".split()) / 2
+    assert start <= region.start < region.end <= start + 1.5
+    assert region.score > 0.3
+
+
+def test_scores_do_not_depend_on_the_recognizers_names():
+    renamed = [replace(output, recognizer=name) for output, name in zip(call(), "zyxw", strict=True)]
+    assert network_of(*renamed).words.oov_scores.tolist() == network_of(*call()).words.oov_scores.tolist()
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    "outputs",
+    [
+        [untimed("hello")],
+        [untimed("a"), untimed("completely different words", "b")],
+        [timed("the rocket", rank=2), timed("the socket", rank=3)],
+        [untimed("DH_AH R_AA K_AH_T", kind=Kind.SYLLABLE)],
+        [untimed("DH_AH R_AA K_AH_T", kind=Kind.SYLLABLE), timed("the rocket", "b"), timed("a", "b", rank=2)],
+        [
+            timed("the rocket fell on the roof of the house"),
+            timed("_ _ _ _ _ _ _ _ house", "b", kind=Kind.WORD_SYLLABLE),
+        ],
+    ],
+)
+def test_any_outputs_get_a_probability_for_each_word(outputs):
+    evidence = evidence_of(*outputs)
+    scores = shipped_classifier().scores(evidence)
+    assert len(scores) == len(evidence.alignment.paths[0].entries)
+    assert ((scores >= 0) & (scores <= 1)).all()
+
+
+def test_a_language_without_word_frequencies_is_not_all_unknown():
+    text = "habari za asubuhi leo tunazungumza kuhusu soko la mji wetu " * 12
+    assert likely_regions(network_of(timed(text), timed(text, "b"), language="sw")) == []
+
+
+def test_fitting_learns_what_the_shipped_classifier_cannot_know():
+    steps = []
+    section = oov.fit(examples(), on_progress=lambda done, total: steps.append((done, total)))
+    fitted = Classifier.from_json(json.loads(json.dumps(section)))
+    evidence = evidence_of(timed("we think that the market will be good for our business this year people and then"))
+    assert shipped_classifier().scores(evidence)[-3] < 0.1 < 0.5 < fitted.scores(evidence)[-3]
+    assert np.delete(fitted.scores(evidence), -3).max() < 0.3
+    assert steps[-1][0] == steps[-1][1]
+    assert section[Lineup.WORDS] == shipped_classifier().to_json()[Lineup.WORDS]
+
+
+def test_too_little_data_keeps_the_shipped_classifier():
+    odd = [Example("a", "en", (timed("hello"),), untimed("...")), Example("b", "en", (timed("..."),), untimed("hi"))]
+    for few in ([], odd, examples(1)):
+        assert Classifier.from_json(oov.fit(few)).digest == shipped_classifier().digest
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda crf: crf.pop("bias"),
+        lambda crf: crf.update(bias="nan"),
+        lambda crf: crf.update(transitions=[[1e9, 0], [0, 0]]),
+        lambda crf: crf.update(words=[{}]),
+        lambda crf: crf.update(edges=7),
+        lambda crf: crf["edges"].pop("pace"),
+        lambda crf: crf["weights"]["pace"].pop(),
+        lambda crf: crf["weights"]["pace"][0].__setitem__(0, None),
+    ],
+)
+def test_a_damaged_model_is_refused(tmp_path, damage):
+    section = shipped_classifier().to_json()
+    damage(section["words"])
+    write_model(tmp_path / "model.json", {oov.SECTION: section})
+    with pytest.raises(InputError, match=r"model\.json: the file is damaged"):
+        Classifier.from_file(tmp_path / "model.json")

@@ -1,0 +1,131 @@
+import json
+import re
+import wave
+from dataclasses import fields
+from pathlib import Path
+
+import pytest
+
+from app import media
+from app.selection_settings import SelectionSettings
+from indexer import build, oov
+from indexer.model_file import write_model
+from indexer.recipe import Thresholds
+from tests.making import document, timed
+from tests.selection.making import call, plain
+
+
+@pytest.fixture
+def files(tmp_path):
+    for name in ("one", "two"):
+        (tmp_path / f"{name}.json").write_text(json.dumps(document(name, *call())))
+    return tmp_path / "one.json", tmp_path / "two.json"
+
+
+@pytest.fixture
+def wary_model(tmp_path):
+    """It takes every word for an unknown one, so that nothing is selected away."""
+    section = {
+        lineup: crf | {"bias": 25.0, "wordless_bias": 25.0}
+        for lineup, crf in oov.shipped_classifier().to_json().items()
+    }
+    write_model(tmp_path / "model.json", {oov.SECTION: section})
+    return tmp_path / "model.json"
+
+
+def arcs(saidwhen, recording="one"):
+    """The share of its arcs that a recording keeps."""
+    size = json.loads(saidwhen("stats", "--format", "json").out)["by_recording"][recording]
+    return size["arcs"] / size["arcs_before_selection"]
+
+
+def test_every_selection_saves_arcs_and_reindex_changes_only_what_is_named(saidwhen, files, monkeypatch):
+    monkeypatch.setenv("SAIDWHEN_ARC_SHARE", "1")
+    saidwhen("index", *files, "--selection", "none")
+    for selection in ("auto", "arc", "unit", "both"):
+        assert saidwhen("reindex", "one", "--selection", selection).out == "one: updated\n"
+        assert arcs(saidwhen, "one") < arcs(saidwhen, "two") == 1
+    assert saidwhen("reindex", "--selection", "both").out == "one: unchanged\ntwo: updated\n"
+    assert saidwhen("search", "first half", "--format", "tsv").out.count("true\t0") == 2
+
+
+def test_reindex_refuses_an_unknown_recording_before_it_changes_any(saidwhen, files):
+    saidwhen("index", *files)
+    ran = saidwhen("reindex", "one", "three", "--selection", "none")
+    assert (ran.status, "no recording 'three'" in ran.err) == (1, True)
+    assert arcs(saidwhen) < 1
+
+
+def test_a_recording_keeps_its_classifier_until_it_is_reset(saidwhen, files, wary_model, monkeypatch):
+    saidwhen("index", files[0], "--model", wary_model)
+    saidwhen("index", files[1])
+    wary_model.unlink()
+    monkeypatch.setattr(build, "VERSION", build.VERSION + 1)
+    assert arcs(saidwhen, "two") < arcs(saidwhen, "one") == 1
+    assert saidwhen("reindex", "--reset").out == "one: updated\ntwo: unchanged\n"
+    assert arcs(saidwhen, "one") < 1
+
+
+def test_a_recording_keeps_its_thresholds_whatever_is_set_when_it_is_rebuilt(saidwhen, files, monkeypatch):
+    monkeypatch.setenv("SAIDWHEN_UNIT_THRESHOLD", "0")
+    saidwhen("index", files[0], "--selection", "unit")
+    monkeypatch.setenv("SAIDWHEN_UNIT_THRESHOLD", "0.5")
+    monkeypatch.setattr(build, "VERSION", build.VERSION + 1)
+    assert arcs(saidwhen) == 1
+    saidwhen("reindex")
+    assert arcs(saidwhen) < 1
+
+
+def test_bad_settings_and_models_name_their_cause(saidwhen, files, monkeypatch, tmp_path):
+    assert "nowhere.json" in saidwhen("index", *files, "--model", tmp_path / "nowhere.json").err
+    assert "not a model" in saidwhen("index", *files, "--model", files[0]).err
+    for value in ("30", "nan", "lots"):
+        monkeypatch.setenv("SAIDWHEN_ARC_SHARE", value)
+        assert "SAIDWHEN_ARC_SHARE: it must be a number from 0 to 1" in saidwhen("index", *files).err
+
+
+def test_every_threshold_is_a_documented_setting():
+    page = (Path(__file__).parents[2] / "docs" / "selection.md").read_text()
+    assert set(SelectionSettings.model_fields) == {field.name for field in fields(Thresholds)}
+    documented = {name.lower() for name in re.findall(r"^\| `SAIDWHEN_(\w+)`", page, re.MULTILINE)}
+    assert documented == set(SelectionSettings.model_fields)
+
+
+def test_the_service_takes_the_settings_and_shows_regions(client, monkeypatch, wary_model):
+    client.post("/index", json=document("one", *call()))
+    (region,) = client.get("/recordings/one").json()["oov_regions"]
+    assert list(region) == ["channel", "start", "end", "score", "text"]
+    assert "oov_regions" not in client.get("/recordings").json()["recordings"][0]
+    monkeypatch.setenv("SAIDWHEN_MODEL", str(wary_model))
+    client.post("/index", json=document("two", *call()))
+    sizes = client.get("/admin/index-size").json()["by_recording"]
+    assert sizes["one"]["arcs"] < sizes["two"]["arcs"] == sizes["two"]["arcs_before_selection"]
+
+
+def test_audio_is_transcribed_indexed_and_attached(saidwhen, database, tmp_path, monkeypatch):
+    decoded = []
+
+    def transcribe_files(audio, out, **options):
+        if not (out / "word" / "talk.json").exists():
+            decoded.append(audio)
+            (out / "word").mkdir(parents=True)
+            (out / "word" / "talk.json").write_text(
+                json.dumps(document("talk", timed("the silver rocket fell", "word")))
+            )
+        return [f"{audio[1]}: not audio"]
+
+    monkeypatch.setattr("app.cli.transcribe.transcribe_files", transcribe_files)
+    audio = tmp_path / "talk.wav", tmp_path / "broken.mp3"
+    with wave.open(str(audio[0]), "wb") as file:
+        file.setparams((1, 2, 16000, 0, "NONE", ""))
+    audio[1].touch()
+    (tmp_path / "talk.json").write_text(json.dumps(document("talk", timed(plain(5), "word"))))
+    saidwhen("index", tmp_path / "talk.json")
+    assert "other speech" in saidwhen("index", *audio).err
+
+    ran = saidwhen("index", *audio, "--replace")
+    assert (ran.status, "talk: replaced" in ran.out, "broken.mp3: not audio" in ran.err) == (1, True, True)
+    assert len(decoded) == 1
+    assert media.locate(database, "talk")[0].read_bytes() == audio[0].read_bytes()
+    assert not database.folder("heard").exists()
+    assert "only English audio" in saidwhen("index", audio[0], "--language", "es").err
