@@ -10,7 +10,8 @@ from sqlalchemy import select
 
 from app.indexing.preparing import IndexOptions, Prepared, Status, prepare
 from app.indexing.workers import map_in_processes
-from app.store import models, recordings, schema
+from app.media import sweep
+from app.store import media, models, recordings, schema
 from app.store.database import Database
 from app.store.recordings import OvertakenError, Stored
 from indexer.build import builder_version
@@ -31,12 +32,16 @@ def read_stored(database: Database, recording: str) -> Stored | None:
 
 def commit(database: Database, prepared: Iterable[Prepared]) -> None:
     """All in one transaction. Raises OvertakenError if another writer changed one of the recordings first."""
-    if changes := [(change.rows, change.revision) for change in prepared if change.rows]:
+    if changes := [(change.rows, change) for change in prepared if change.rows]:
         with database.write() as connection:
-            for rows, revision in changes:
-                recordings.write(connection, rows, revision)
+            for rows, change in changes:
+                recordings.write(connection, rows, change.revision)
+                if change.status is Status.REPLACED:  # its audio is of the old speech
+                    media.remove(connection, recordings.require(connection, change.recording)["key"])
                 if rows.classifier:
                     models.keep(connection, rows.classifier)
+        if any(change.status is Status.REPLACED for _, change in changes):
+            sweep(database)
 
 
 def index(database: Database, sent: Mapping[str, Sequence[Transcript]], options: IndexOptions) -> list[Prepared]:

@@ -1,6 +1,6 @@
 """When each bin was spoken, and where utterances begin."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -13,6 +13,7 @@ PHONEME_SECONDS = 0.08
 # Untimed phonemes are stretched at most this far to fill a gap. The rest of the gap is silence.
 SLOWEST_PHONEME_SECONDS = 0.16
 SAME_CLOCK_SECONDS = 1.0
+NEARBY_BINS, FULL_DENSITY = 25, 0.7
 PAUSE_SECONDS = 0.2
 MAX_UTTERANCE_PHONEMES = 100
 
@@ -28,20 +29,53 @@ def word_starts(paths: Sequence[Path], grid: Grid) -> Bools:
 def bin_times(paths: Sequence[Path], grid: Grid) -> tuple[Floats, Floats]:
     """The reference's times where it has them, then the next path's in the room that is left, and so on."""
     starts, ends = np.full((2, len(grid.cells)), np.nan)
-    for row in sorted(range(len(paths)), key=lambda row: not paths[row].has_word_times):
-        bins = grid.bins[row]
-        own_starts, own_ends = paths[row].symbol_times()
-        lags = starts[bins] - own_starts
-        lags = lags[np.isfinite(lags)]
-        lag = float(np.median(lags)) if len(lags) and paths[row].has_word_times else 0.0
-        lag = lag if abs(lag) > SAME_CLOCK_SECONDS else 0.0
-        free = np.isnan(starts[bins]) & np.isfinite(own_starts)
-        floor, ceiling = (limit[bins[free]] for limit in _room(starts, ends))
-        starts[bins[free]] = np.fmax(np.fmin(own_starts[free] + lag, ceiling), floor)
-        ends[bins[free]] = np.fmax(np.fmin(own_ends[free] + lag, ceiling), floor)
+    for own_starts, own_ends in _clocks(paths, grid):
+        free = np.flatnonzero(np.isnan(starts) & np.isfinite(own_starts))
+        floor, ceiling = (limit[free] for limit in _room(starts, ends))
+        starts[free] = np.fmax(np.fmin(own_starts[free], ceiling), floor)
+        ends[free] = np.fmax(np.fmin(own_ends[free], ceiling), floor)
     _estimate_the_rest(starts, ends, word_starts(paths, grid))
     starts = np.maximum(starts, 0)
     return starts, np.maximum(ends, starts)
+
+
+def _clocks(paths: Sequence[Path], grid: Grid) -> Iterator[Floats]:
+    """Each path's starts and ends by bin, or NaN. Those that time their words come first, set to one clock."""
+
+    def by_bin(row: int) -> Floats:
+        times = np.full((2, len(grid.cells)), np.nan)
+        times[:, grid.bins[row]] = paths[row].symbol_times()
+        return times
+
+    exact = [row for row, path in enumerate(paths) if path.source.is_best_path and path.has_word_times]
+    clocks = [by_bin(row) for row in exact]
+    for clock in clocks[1:]:
+        lags = clocks[0][0] - clock[0]
+        if np.isfinite(lags).any() and abs(lag := np.median(lags[np.isfinite(lags)])) > SAME_CLOCK_SECONDS:
+            clock += lag
+    for clock, is_stray in zip(clocks, _strays(clocks), strict=True):
+        yield np.where(is_stray, np.nan, clock)
+    yield from (by_bin(row) for row in range(len(paths)) if row not in exact)
+
+
+def _strays(clocks: Sequence[Floats]) -> Iterator[Bools]:
+    """Where each clock is outvoted.
+
+    The last words before a dropped passage may be aligned with its far end, and would pull the whole passage to their
+    time. So a path's vote counts for less where it has few symbols, and an earlier path wins a tie.
+    """
+    rooms, votes = [_room(*clock) for clock in clocks], []
+    for row, clock in enumerate(clocks):
+        heard = np.cumsum(np.pad(np.isfinite(clock[0]), (NEARBY_BINS + 1, NEARBY_BINS), mode="edge"))
+        density = (heard[2 * NEARBY_BINS + 1 :] - heard[: -2 * NEARBY_BINS - 1]) / (2 * NEARBY_BINS + 1)
+        votes.append(np.minimum(density, FULL_DENSITY) - row * 1e-6)
+    for starts, ends in clocks:
+        against = np.zeros(len(starts))
+        for (other_starts, other_ends), (floor, ceiling), vote in zip(clocks, rooms, votes, strict=True):
+            is_early = ends < np.fmin(floor, other_starts) - SAME_CLOCK_SECONDS
+            is_late = starts > np.fmax(ceiling, other_ends) + SAME_CLOCK_SECONDS
+            against += np.where(is_early | is_late, vote, -vote)
+        yield against > 0
 
 
 def _room(starts: Floats, ends: Floats) -> tuple[Floats, Floats]:

@@ -28,6 +28,9 @@ def fit_ranker(
     steps = len(trials) + 3
     on_progress(0, steps)
     saids = [Said.from_example(example) for example in examples]
+    timed = [
+        replace(it, outputs=tuple(map(said.with_times, it.outputs))) for it, said in zip(examples, saids, strict=True)
+    ]
     confusions = fit_confusions(saids, language)
 
     def to_term(query: Query, is_listed: bool) -> Term:
@@ -40,7 +43,7 @@ def fit_ranker(
     lessons: list[Lesson] = []
     for done, trial in enumerate(trials, 1):
         on_progress(done, steps)
-        if indexed := index_trial(trial, examples):
+        if indexed := index_trial(trial, timed):
             terms = [*own, *chance.sample(drawn, min(len(drawn), DRAWN_IN_A_TRIAL))]
             costs = confusions if trial.knows_phonemes else replace(confusions, language="")
             lessons += take_lessons(*indexed, terms, costs, chance)

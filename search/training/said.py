@@ -12,7 +12,9 @@ from indexer.arrays import Bools, Floats
 from indexer.errors import InputError
 from indexer.examples import Example
 from indexer.languages import Reading, get_language
+from indexer.network import Source
 from indexer.pronounced import Entry
+from indexer.transcript import Kind, Transcript
 from search.blocks.building import POSSESSIVE
 
 # No recognizer's name holds a control character.
@@ -47,6 +49,19 @@ class Said:
         path, bins, entries = alignment.paths[row], alignment.grid.bins[row], list(alignment.vocabulary.entries)
         starts, ends = alignment.starts[bins[path.offsets[:-1]]], alignment.ends[bins[path.offsets[1:] - 1]]
         return cls(alignment, row, [entries[entry] for entry in path.entries.tolist()], starts, ends)
+
+    def with_times(self, output: Transcript) -> Transcript:
+        """An output with no times gets those of the alignment, since hits are marked right or wrong by their times."""
+        alignment, source = self.alignment, Source(output.recognizer, output.kind or Kind.WORD, output.rank)
+        rows = [row for row, path in enumerate(alignment.paths) if path.source == source]
+        if not rows or any(token.start is not None for token in output.tokens):
+            return output
+        path, bins, tokens = alignment.paths[rows[0]], alignment.grid.bins[rows[0]], list(output.tokens)
+        positions, firsts, counts = np.unique(path.symbol_tokens(), return_index=True, return_counts=True)
+        starts, ends = alignment.starts[bins[firsts]].tolist(), alignment.ends[bins[firsts + counts - 1]].tolist()
+        for position, start, end in zip(positions.tolist(), starts, ends, strict=True):
+            tokens[position] = tokens[position]._replace(start=start, end=end)
+        return replace(output, tokens=tuple(tokens))
 
     @cached_property
     def spellings(self) -> list[str]:

@@ -14,8 +14,9 @@ from indexer.recipe import Recipe, Selection
 from indexer.transcript import Kind, Token, Transcript
 from search.blocks import Block, to_block
 
-# How many recognizers each trial has, where 0 is all of them.
-SIZES = (0, 4, 1, 3, 1, 2, 4, 1, 5, 1, 4, 2, 1, 3, 1, 4, 1, 2, 4, 1)
+MOST_ALONE = 8
+# How many recognizers each mixture has.
+MIXTURES = (4, 3, 1, 2, 1, 4, 4, 3, 4, 2, 3, 2, 5)
 # A word-syllable recognizer spells only the words that are at least this common.
 KNOWN_ZIPF = 3.5
 
@@ -23,24 +24,25 @@ KNOWN_ZIPF = 3.5
 @dataclass(frozen=True)
 class Trial:
     recognizers: Sequence[str]
-    subwords: Sequence[str]
+    subwords: Sequence[str] = ()
     """The recognizers whose words are given as syllables."""
-    selection: Selection
-    keeps_confidences: bool
-    knows_phonemes: bool
+    selection: Selection = Selection.AUTO
+    keeps_confidences: bool = True
+    knows_phonemes: bool = True
     """False to train as for a language whose confusions the model does not have."""
 
 
 def plan_trials(examples: Sequence[Example], chance: random.Random) -> Iterator[Trial]:
+    """All the recognizers, each alone as it is, and then mixtures that are changed in various ways."""
     names = sorted({output.recognizer for example in examples for output in example.outputs})
-    loners = chance.sample(names, len(names))
-    for number, size in enumerate(SIZES[: 4 + 3 * len(names)]):
-        if size == 1:
-            loners.append(loners.pop(0))
-        chosen = loners[-1:] if size == 1 else chance.sample(names, min(size or len(names), len(names)))
-        subwords = chosen[number % 2 :] if number % 5 == 3 or number == 14 else []
-        selection = Selection.NONE if number % 3 == 2 else Selection.AUTO
-        yield Trial(chosen, subwords, selection, keeps_confidences=number % 4 != 3, knows_phonemes=number % 7 != 5)
+    yield Trial(names)
+    for name in chance.sample(names, min(len(names), MOST_ALONE)) if len(names) > 1 else []:
+        yield Trial([name])
+    for number, size in enumerate(MIXTURES[: 2 * len(names) + 2]):
+        chosen = chance.sample(names, min(size, len(names)))
+        subwords = chosen[number % 2 :] if number % 3 == 2 else []
+        selection = Selection.NONE if number % 4 == 1 else Selection.AUTO
+        yield Trial(chosen, subwords, selection, keeps_confidences=number % 4 != 3, knows_phonemes=number % 6 != 4)
 
 
 def index_trial(trial: Trial, examples: Sequence[Example]) -> tuple[Block, list[int]] | None:

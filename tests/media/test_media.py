@@ -175,3 +175,10 @@ def test_a_folder_is_attached_by_stem(client, saidwhen, tmp_path):
     assert "no recording 'stranger'" in ran.err
     assert "both named after twice" in ran.err
     assert (client.head("/media/talk").status_code, client.head("/media/twice").status_code) == (200, 404)
+
+
+def test_other_speech_that_replaces_a_recording_takes_away_its_media(client, database):
+    client.put("/media/talk", content=SOUND)
+    add(client, seed=1, replace=True)
+    assert client.get("/media/talk").status_code == 404
+    assert kept(database) == []

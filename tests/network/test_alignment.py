@@ -7,6 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from rapidfuzz.distance import Levenshtein
 
+from indexer.alignment import align
+from indexer.alignment.timing import bin_times
 from indexer.languages import get_language
 from indexer.network import ABSENT, EPSILON, FIRST_SYMBOL
 from indexer.packing import pack_network, pack_tokens, unpack_network, unpack_tokens
@@ -159,3 +161,21 @@ def test_tokens_survive_packing():
     rivals = (Alternative("cap", 0.25, ("K", "AE", "P")), Alternative(""))
     tokens = [Token("cat", 0.1, 1.7000000000000002, 0.75, ("K", "AE", "T"), -310.5, -4.25, rivals, "A"), Token("音")]
     assert unpack_tokens(pack_tokens(tokens)) == tokens
+
+
+@pytest.mark.parametrize("others", [1, 2])
+def test_words_that_stray_across_a_dropped_passage_do_not_pull_it_to_their_time(others):
+    words = f"{speech(30)} silver rocket {speech(30, 1)} silver rocket {speech(30, 2)}".split()
+    dropper = timed(" ".join(words[:30] + ["silver", "rocket"] + ["_"] * 32 + words[64:]), "b")
+    paths = [untimed(" ".join(words)), dropper, *(timed(garbled(" ".join(words), 0.1), it) for it in "cd"[:others])]
+    alignment = align(paths, get_language("en"))
+    by_name = {
+        path.source.recognizer: (path, bins) for path, bins in zip(alignment.paths, alignment.grid.bins, strict=True)
+    }
+    (whole, whole_bins), (stray, stray_bins) = by_name["a"], by_name["b"]
+    stray_bins = stray_bins.copy()
+    stray_bins[stray.offsets[30] : stray.offsets[32]] = whole_bins[whole.offsets[62] : whole.offsets[64]]
+    rest = [by_name[name] for name in "cd"[:others]]
+    grid = replace(alignment.grid, bins=[whole_bins, stray_bins, *(bins for _, bins in rest)])
+    starts, _ = bin_times([whole, stray, *(path for path, _ in rest)], grid)
+    assert starts[whole_bins[whole.offsets[:-1]]] == pytest.approx(np.arange(len(words)) / 2, abs=0.6)
