@@ -26,7 +26,7 @@ from indexer.recipe import Selection
 from search.options import Ranking, SearchOptions
 
 SCORE_STEPS = (0.005, 0.01, 0.02, 0.04, 0.08, 0.16, 0.32)
-TIMING_ROUNDS = 7
+TIMING_ROUNDS = 3
 
 
 def main() -> None:
@@ -38,13 +38,18 @@ def main() -> None:
     for name in options.corpus or ["earnings21", "librispeech"]:
         if options.train:
             for corpus in [data.libri("train")] if name == "librispeech" else _train_lineups():
-                _sweep_defaults(Trials(corpus))
+                _sweep_defaults(Trials(corpus).on_best_paths())
             continue
         trials = Trials(data.libri("test") if name == "librispeech" else data.earnings("dev"))
         print(f"\n{name}: {1 - np.interp(0.2, *trials.detection()):.1%} of OOV words found at 20% false alarms")
-        selections, singles = _selections(trials), _singles(trials)
-        _compare_with_singles(selections, singles)
+        selections = _selections(trials)
         _time_searches(trials)
+        if name == "librispeech":
+            print("With best paths alone, as in the paper:")
+            trials = trials.on_best_paths()
+            selections = _selections(trials)
+        singles = _singles(trials)
+        _compare_with_singles(selections, singles)
         if options.plots:
             arcs, units = _curves(trials, selections["none"])
             _compare_at_equal_size(selections["arc"], arcs)

@@ -2,7 +2,8 @@
 
 import time
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ from rapidfuzz.distance import Levenshtein
 
 from benchmarks.selection_data import Corpus
 from indexer.alignment import Alignment, align, to_network
+from indexer.alignment.combine import best_paths_only
 from indexer.alignment.units import split
 from indexer.arrays import Bools, Floats
 from indexer.examples import Example
@@ -68,6 +70,12 @@ class Trials:
         self.words = words or sum(len(recording.scores) for recording in self.recordings)
         self.truth = read_split(corpus.folder)
         self.queries = [Query.from_text(term, ["en"]) for term in self.truth.spoken_terms]
+
+    def on_best_paths(self) -> "Trials":
+        """The paper's network, which has no rivals. The scores stay."""
+        trials = copy(self)
+        trials.recordings = [replace(it, alignment=best_paths_only(it.alignment)) for it in self.recordings]
+        return trials
 
     def detection(self) -> tuple[Floats, Floats]:
         """The false-alarm and miss rates over the spoken words, as the threshold falls."""

@@ -65,12 +65,21 @@ def regroup(paths: Sequence[Path], grid: Grid, vocabulary: Vocabulary, utterance
         taken = np.maximum.accumulate(new.first_of(places))
         band = Band.between(np.searchsorted(taken, own - PLAY), np.searchsorted(taken, own + PLAY, "right"), len(taken))
         new = new.with_path(path.symbols, band, is_vowel, lengths, path.source.is_best_path)
-    # The reference's words stay joined wherever its phonemes were, however the others' symbols now fall between them.
-    absences = np.cumsum(grid.cells[:, 0] == ABSENT)
-    joined = np.concatenate([[False], absences[firsts[0][1:]] == absences[lasts[0][:-1]], [False]])
-    absent = np.flatnonzero(new.cells[:, 0] == ABSENT)
-    new.cells[absent[joined[np.searchsorted(new.bins[0], absent)]], 0] = EPSILON
+    for row, path in enumerate(paths):
+        if not row or path.source.is_best_path:
+            _keep_joined(new, row, grid, firsts[row], lasts[row])
     return Regrouped(regrouped, new, new.first_of(firsts), new.first_of(lasts), new.first_of(homes))
+
+
+def _keep_joined(grid: Grid, row: int, earlier: Grid, firsts: Ints, lasts: Ints) -> None:
+    """A path's symbols stay joined by epsilons where they were in an earlier grid, whatever now falls between them.
+
+    `firsts` and `lasts` are the symbols' bins in that grid.
+    """
+    absences = np.cumsum(earlier.cells[:, row] == ABSENT)
+    joined = np.concatenate([[False], absences[firsts[1:]] == absences[lasts[:-1]], [False]])
+    absent = np.flatnonzero(grid.cells[:, row] == ABSENT)
+    grid.cells[absent[joined[np.searchsorted(grid.bins[row], absent)]], row] = EPSILON
 
 
 def _forms(is_wanted: Bools, vocabulary: Vocabulary) -> tuple[Ints, Ints]:

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from indexer.alignment import Alignment, to_network
+from indexer.alignment.combine import best_paths_only
 from indexer.arrays import Bools, Floats
 from indexer.network import Network
 from indexer.oov import Lineup
@@ -21,6 +22,8 @@ DEFAULTS: Mapping[Lineup, Thresholds] = {
 }
 # `auto` leaves a shorter recording whole: there is next to nothing to save, and too little to judge by.
 LEAST_AUTO_WORDS = 100
+# Beside this many recognizers, each one's rivals add more false hits than true ones.
+VOTERS_WITHOUT_RIVALS = 3
 
 
 def select(alignment: Alignment, scores: Floats, lineup: Lineup, recipe: Recipe) -> Network:
@@ -28,6 +31,9 @@ def select(alignment: Alignment, scores: Floats, lineup: Lineup, recipe: Recipe)
     selection, thresholds = recipe.selection, replace(DEFAULTS[lineup], **recipe.thresholds)
     if selection is Selection.AUTO and (recipe.unit or len(scores) < LEAST_AUTO_WORDS):
         selection = Selection.NONE
+    is_crowded = alignment.grid.best_paths >= VOTERS_WITHOUT_RIVALS
+    if selection in (Selection.AUTO, Selection.ARC, Selection.BOTH) and is_crowded:
+        alignment = best_paths_only(alignment)
     if recipe.unit:
         network = to_network(alignment, np.full(len(alignment.utterances) - 1, UNITS.index(recipe.unit), np.uint8))
     elif selection is Selection.AUTO:

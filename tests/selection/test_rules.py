@@ -98,6 +98,14 @@ def test_auto_drops_a_weak_rival_with_its_word_and_keeps_a_strong_one():
     assert [bool(hits_of(engine_over(network), term)) for term in ("first house", "first hoof")] == [True, False]
 
 
+def test_three_recognizers_need_no_rivals():
+    outputs = [timed(f"{plain(12)} the first half", name) for name in "abc"]
+    outputs += [timed(f"{plain(12)} the first household", name, rank=2) for name in "abc"]
+    network = network_of(*outputs, selection=Selection.ARC)
+    assert arcs_of(network) == arcs_of(network_of(*outputs[:3]))
+    assert (len(network.sources), network.utterances[-1]) == (3, network.bins)
+
+
 def test_an_utterance_is_in_syllables_only_if_all_its_scores_are_low():
     alignment = align([timed("good morning _ mister monroe _ welcome back")], get_language("en"))
     chosen = units.by_utterance(alignment, np.array([0.1, 0.1, 0.1, 0.9, 0.1, 0.1]), 0.5)
