@@ -18,7 +18,8 @@ from app.settings import Settings
 from app.store.database import Database
 from indexer.errors import StorageError
 
-NICENESS = 10
+# Against a busy process it gets a quarter of a core. Much lower, and steady searching would starve it.
+NICENESS = 5
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")

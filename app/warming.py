@@ -23,7 +23,7 @@ TERM = "Tuktoyaktuk"
 
 def warm_up(archive: Archive) -> None:
     """Index and search the demo's sample in a temporary database, then open the archive's blocks and languages."""
-    log.info("Warming up. The first start compiles the search code for this processor, which takes about a minute.")
+    log.info("Warming up.")
     began = time.monotonic()
     try:
         with TemporaryDirectory(ignore_cleanup_errors=True) as folder:

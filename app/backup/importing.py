@@ -10,7 +10,7 @@ from pathlib import Path
 from uuid import uuid4
 
 from filelock import FileLock
-from sqlalchemy import Connection, insert, select
+from sqlalchemy import Connection, Table, insert, select
 
 from app import lexicon, media
 from app.backup import format
@@ -114,7 +114,8 @@ def _restore_topic_model(connection: Connection, model: format.TopicModel, array
     header = model.model_dump(mode="json", exclude={"labels", "quotations"})
     connection.execute(insert(topics.topic_models).values(header | {"stamp": uuid4().hex, "arrays": arrays}))
     keys = dict(connection.execute(select(schema.recordings.c.id, schema.recordings.c.key)).all())
-    for table, parts in [(topics.topic_labels, model.labels), (topics.topic_quotations, model.quotations)]:
+    owned: dict[Table, Sequence[tuple]] = {topics.topic_labels: model.labels, topics.topic_quotations: model.quotations}
+    for table, parts in owned.items():
         rows = [(model.name, keys[recording], *rest) for recording, *rest in parts]
         if rows:
             connection.execute(insert(table), [dict(zip(table.c.keys(), row, strict=True)) for row in rows])

@@ -25,12 +25,12 @@ BODY = "the request's body"
 class Choices(BaseModel):
     """They may come in the URL, as form fields or as keys of the JSON."""
 
-    recording: str | None = Field(None, description="The recording's id. Needed unless the files name it.")
-    language: str | None = Field(None, description="By default the recording's, the file's or `en`.")
-    selection: Selection | None = Field(None, description="By default the recording's or `auto`.")
-    unit: Unit | None = Field(None, description="Force one unit throughout.")
-    kind: list[str] = Field([], description="`NAME=KIND`, for a recognizer that does not write words.")
-    replace: bool = Field(False, description="Let other speech replace a stored recording.")
+    recording: str | None = Field(default=None, description="The recording's id. Needed unless the files name it.")
+    language: str | None = Field(default=None, description="By default the recording's, the file's or `en`.")
+    selection: Selection | None = Field(default=None, description="By default the recording's or `auto`.")
+    unit: Unit | None = Field(default=None, description="Force one unit throughout.")
+    kind: list[str] = Field(default=[], description="`NAME=KIND`, for a recognizer that does not write words.")
+    replace: bool = Field(default=False, description="Let other speech replace a stored recording.")
 
     def overridden(self, fields: Mapping[str, Any]) -> "Choices":
         try:

@@ -89,7 +89,8 @@ def main(split: Path) -> None:
             for number, call in enumerate(calls):
                 running.client.post("/index", data={"recording": f"call{number}"}, files=call).raise_for_status()
             load = Load([running.url], calls, terms, "conference")
-            load.phase(2, 0)
+            load.phase(0, WRITERS)  # starts the second worker
+            load.written = 0
             times: dict[int, list[float]] = {0: [], WRITERS: []}
             for writers in list(times) * ROUNDS:  # in turns, so that other work on the machine hits both alike
                 times[writers] += load.phase(PHASE_SECONDS, writers)

@@ -13,7 +13,7 @@ import orjson
 import pytest
 
 from app import serving
-from app.background import Background
+from app.background import NICENESS, Background
 from app.routes.native_json import EXAMPLE
 from app.settings import Settings
 from benchmarks.trials.limits import begin_request
@@ -82,7 +82,7 @@ def test_a_worker_has_a_low_priority_and_is_replaced_when_it_dies(database):
         with pytest.raises(StorageError, match="Try again"):
             background.run(die, database)
         pid, niceness = background.run(describe_process, database)
-        assert pid != os.getpid() and niceness == min(os.nice(0) + 10, 19)
+        assert pid != os.getpid() and niceness == min(os.nice(0) + NICENESS, 19)
     finally:
         background.close()
     assert has_ended(pid)

@@ -47,7 +47,7 @@ def fill(database):
     index(database, "charla", timed("el tren sale temprano"), language="es")
     media.attach(database, "own", [WAV, bytes(range(256)) * 20], "own.wav")
     lexicon.store(database, [lexicon.to_entry("Siobhan", ["SH IH V AA N"], "en")])
-    for method in (Method.ENWN, Method.CI_NGRAM):
+    for method in (Method.AUTO, Method.CI_NGRAM):
         topics.train(database, Shelf(database), method.value, labels, method, Options.of(method))
 
 
@@ -57,7 +57,7 @@ def answers(database):
     terms = ["submarine", "barley harvest", "Siobhan", "tren", "hello"]
     hits = [searcher.search(searcher.pronounce(term), SearchOptions(weaker=True), Page()).hits for term in terms]
     assert all(hits)
-    spots = [topics.spot(database, shelf, name, [], True).spots for name in ("enwn", "ci-ngram")]
+    spots = [topics.spot(database, shelf, name, [], True).spots for name in ("auto", "ci-ngram")]
     path, stored = media.locate(database, "own")
     return hits, spots, path.read_bytes(), stored.type, storing.read_stored(database, "own").recipe
 
