@@ -134,8 +134,9 @@ def _spelled(text: Text, lexicon: Lexicon, columns: Ints) -> dict[int, String]:
 
 
 def _at_best_radii(text: Text, centroids: Sequence[String], lesson: Lesson) -> tuple[Ints, Counts]:
-    """Each cluster's permissible distance, at which it is most useful to some topic, and its counts at that distance."""
-    scanner, parts, edits = Scanner(text), [], [np.empty(0, np.int64)]
+    """The distance at which each cluster is most useful to some topic, and its counts at that distance."""
+    scanner, parts = Scanner(text), []
+    edits: list[Ints] = [np.empty(0, np.int64)]
     for number, centroid in enumerate(centroids):
         part_of(lesson.on_progress, 0, 2)(number, len(centroids))
         matches = scanner.find(centroid, len(centroid) // PHONEMES_PER_EDIT)

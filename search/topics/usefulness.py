@@ -47,6 +47,7 @@ def lower_error_rate(evidence: Floats, inside: Bools, most: int) -> Ints:
     """Add the column that most lowers the expected error rate of the recordings' totals, until none lowers it.
 
     If the totals inside and outside the topic are normal, that rate is Phi(-(mean1 - mean0) / (sd1 + sd0)).
+    Each column's mean square is added to the variances, or a few columns would be chosen that happen to cancel.
     """
     if not evidence.size or inside.all() or not inside.any():
         return np.empty(0, np.int64)
@@ -55,6 +56,7 @@ def lower_error_rate(evidence: Floats, inside: Bools, most: int) -> Ints:
     centred = [(group - group.mean(axis=0)) / np.sqrt(len(group)) for group in groups]
     # Each group's variance of the total, if a column were added to it.
     variances = np.array([(group**2).sum(axis=0) for group in centred])
+    variances += [(group**2).mean(axis=0) for group in groups]
     held = np.zeros((2, 1))
     chosen: list[int] = []
     best = 0.0

@@ -92,8 +92,9 @@ def test_version_2_adds_whatever_most_lowers_the_expected_error(seed):
     evidence = np.random.default_rng(seed).random((12, 8)) + 0.3 * inside[:, None]
 
     def separation(columns):
-        totals = evidence[:, columns].sum(axis=1)
-        return (totals[inside].mean() - totals[~inside].mean()) / (totals[inside].std() + totals[~inside].std())
+        one, other = evidence[inside][:, columns], evidence[~inside][:, columns]
+        spreads = [np.sqrt(group.sum(axis=1).var() + (group**2).mean(axis=0).sum()) for group in (one, other)]
+        return (one.sum(axis=1).mean() - other.sum(axis=1).mean()) / sum(spreads)
 
     chosen, best = [], 0
     while options := [(separation([*chosen, it]), it) for it in range(8) if it not in chosen]:

@@ -153,7 +153,8 @@ def test_held_out_outputs_are_those_of_a_refit():
     chance = np.random.default_rng(0)
     vectors, targets, ridges = chance.normal(size=(9, 20)), np.eye(3)[np.arange(9) % 3], chance.random(9)
     kernel = vectors @ vectors.T
-    found = regress(kernel, targets, ridges).held_out
+    fit = regress(kernel, targets, ridges)
+    found = fit.held_out + fit.origin
     for row in range(9):
         rest = np.arange(9) != row
         system = np.block([[kernel[rest][:, rest] + np.diag(ridges[rest]), np.ones((8, 1))], [np.ones(8), 0]])

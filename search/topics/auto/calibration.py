@@ -7,13 +7,15 @@ from scipy.special import expit
 
 from indexer.arrays import Floats
 
-RIVALRY = 0.8
+# Topics stop being rivals where this share of the recordings has several.
+RIVALRY, SHARE_WITH_SEVERAL = 0.8, 0.1
 # Normal priors, on a scale where an example's output for its own topic is about 1. The slope's is on its logarithm.
 # Their means lie between two values, by how many times the noise that output is.
 CLARITIES, USUAL_SLOPES, USUAL_MIDPOINTS = (2.2, 7), (4, 12), (0.55, 0.35)
 SLOPE_SPREAD, MIDPOINT_SPREAD = 0.5, 0.15
-# The share of recordings that are about no topic: a first guess, how many recordings it is worth, and its bounds.
-USUAL_STRANGERS, STRANGERS_WORTH, STRANGERS_BOUNDS = 0.45, 10, (0.15, 0.95)
+# The share of recordings that are about no topic is first taken to be that of a few more topics. That guess is worth
+# some recordings, and the share has bounds.
+UNSEEN_TOPICS, STRANGERS_WORTH, STRANGERS_BOUNDS = 3, 10, (0.1, 0.95)
 LEAST_SCALE = 0.002
 ROUNDS = 6
 MOST_CELLS, LEAST_ROWS = 10_000, 300
@@ -42,7 +44,7 @@ def calibrate(outputs: Floats, truth: Floats, strangers: Floats, unlabelled: Flo
     from scipy.optimize import minimize
 
     topics = outputs.shape[1]
-    rivalry = RIVALRY * float(1 - np.mean(truth.sum(axis=1) > 1.5))
+    rivalry = float(np.interp(np.mean(truth.sum(axis=1) > 1.9), [0, SHARE_WITH_SEVERAL], [RIVALRY, 0]))
     # An example's usual output for its own topic, or the noise where that is larger.
     scale = np.sqrt(np.average(outputs, weights=truth) ** 2 + np.average(outputs**2, weights=1 - truth)) + LEAST_SCALE
     noise = np.sqrt(np.average((outputs - np.average(outputs, 0, 1 - truth)) ** 2, weights=1 - truth)) + LEAST_SCALE
@@ -63,12 +65,13 @@ def calibrate(outputs: Floats, truth: Floats, strangers: Floats, unlabelled: Flo
         surprises = (np.logaddexp(0, logits) - targets * logits).sum(axis=1)
         return float(np.array([1 - share, share]) @ sides @ surprises + deviations @ deviations / 2)
 
-    deviations, share = np.zeros(2), USUAL_STRANGERS
+    usual_share = max(UNSEEN_TOPICS / (UNSEEN_TOPICS + max(topics, UNSEEN_TOPICS)), STRANGERS_BOUNDS[0])
+    deviations, share = np.zeros(2), usual_share
     for _ in range(ROUNDS if len(unlabelled) else 1):
         deviations = minimize(loss, deviations, (share,), "L-BFGS-B", bounds=[(-8, 8)] * 2, tol=1e-5).x
         fitted = to_calibration(deviations, share)
         none = np.maximum(1 - fitted.probabilities(unlabelled).sum(axis=1), 0)
-        share = (none.sum() + STRANGERS_WORTH * USUAL_STRANGERS) / (len(none) + STRANGERS_WORTH)
+        share = (none.sum() + STRANGERS_WORTH * usual_share) / (len(none) + STRANGERS_WORTH)
         share = float(np.clip(share, *STRANGERS_BOUNDS))
     # Few examples show few of the ways in which a stranger may resemble a topic.
     return fitted._replace(intercept=fitted.intercept - 1 / np.sqrt(examples))

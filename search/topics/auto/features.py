@@ -14,7 +14,7 @@ from search.topics.sequences import MULTIPLIER
 from search.topics.speech import Path, Speech
 
 RUN_WEIGHTS = {3: 1.2, 4: 1.0, 5: 0.8}
-WORD_WEIGHT, STEM_WEIGHT, PAIR_WEIGHT = 2.0, 1.4, 1.2
+WORD_WEIGHT, STEM_WEIGHT, PAIR_WEIGHT = 3.0, 2.1, 1.7
 STEM = 4
 RIVAL_SHARE = 0.2
 MOST_PATHS = 12
