@@ -7,7 +7,7 @@ from typing import Annotated
 from weakref import WeakKeyDictionary
 
 from fastapi import APIRouter, Path, Query
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Discriminator, Field, Tag
 
 from app import topics
 from app.archive import Archive
@@ -50,9 +50,11 @@ class TopicLesson(BaseModel):
         },
     )
 
-    labels: list[TopicLabel] | dict[str, str | list[str] | None] = Field(
-        description="A list of labels, or each recording's topic or topics."
-    )
+    labels: Annotated[
+        Annotated[list[TopicLabel], Tag("list")] | Annotated[dict[str, str | list[str] | None], Tag("object")],
+        Discriminator(lambda labels: "object" if isinstance(labels, dict) else "list"),
+        Field(description="A list of labels, or each recording's topic or topics."),
+    ]
     method: Method = Method.AUTO
     longest: int | None = Field(None, ge=1, le=LONGEST_SEQUENCE, description="The longest sequence, in phonemes.")
     least_count: int | None = Field(None, ge=1, le=10**9, description="How often a sequence must occur.")

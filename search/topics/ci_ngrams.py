@@ -11,8 +11,8 @@ from search.topics.usefulness import Tally, fit_tally, select_by_usefulness
 
 def learn(lesson: Lesson) -> Learned:
     text, options = Text.of(lesson.speeches), lesson.options
-    levels = (in_several_contexts(text, level) for level in repeats(text, options.longest, options.least_count))
-    lexicon, counts = gather(text, levels)
+    levels = repeats(text, options.longest, options.least_count)
+    lexicon, counts = gather(text, (in_several_contexts(text, level, options.longest) for level in levels))
     columns, tally = fit_tally(counts, lesson.about, select_by_usefulness, options.sequences, lesson.on_progress)
     return Learned(lexicon.take(columns)._asdict() | tally._asdict())
 

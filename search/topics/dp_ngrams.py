@@ -1,6 +1,7 @@
 """DP-ngrams: clusters of similar phoneme strings, each matched within some edits of its centroid."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -105,11 +106,8 @@ def _learn(lesson: Lesson, select: Selector) -> Learned:
 
 def _centroids(text: Text, lesson: Lesson) -> list[_Centroid]:
     options = lesson.options
-    levels = repeats(text, options.longest, options.least_count)
-    shortest = min(SHORTEST, options.longest)
-    lexicon, counts = gather(
-        text, (in_several_contexts(text, level) for length, level in enumerate(levels, 1) if length >= shortest)
-    )
+    levels = islice(repeats(text, options.longest, options.least_count), min(SHORTEST, options.longest) - 1, None)
+    lexicon, counts = gather(text, (in_several_contexts(text, level, options.longest) for level in levels))
     shortlists = [most_useful(row, STRINGS_PER_TOPIC) for row in usefulness(counts, lesson.about)]
     strings = _spelled(text, lexicon, np.unique(np.concatenate(shortlists)))
     totals, table = counts.table.sum(axis=0), counts.table.tocsc()

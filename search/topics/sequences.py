@@ -143,14 +143,17 @@ def repeats(text: Text, longest: int, least_count: int) -> Iterator[Level]:
         firsts, keys = level.found.firsts, level.lexicon.keys[level.found.sequences]
 
 
-def in_several_contexts(text: Text, level: Level) -> Level:
-    """Those with more than one phoneme before them and more than one after. A silence differs from everything."""
+def in_several_contexts(text: Text, level: Level, longest: int) -> Level:
+    """Those with more than one phoneme before them and more than one after. A silence differs from everything.
+
+    So does the cut after the `longest` phonemes, or a longer phrase would have no sequence at all.
+    """
     firsts, lasts, sequences = level.found
     codes, size = text.path.codes, len(level.lexicon.keys)
     varied = np.ones(size, np.bool_)
     for neighbours, is_silence in [
         (codes[firsts - 1], text.path.breaks[firsts]),
-        (codes[(lasts + 1) % max(len(codes), 1)], text.room[lasts] == 1),
+        (codes[(lasts + 1) % max(len(codes), 1)], (text.room[lasts] == 1) | (lasts - firsts + 1 == longest)),
     ]:
         one = np.zeros(size, np.uint64)
         one[sequences] = neighbours

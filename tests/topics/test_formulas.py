@@ -39,11 +39,12 @@ def test_usefulness():
     assert found == pytest.approx({"B": 6 / 16 * log((5 / 8) / (1 / 8)), "D": 8 / 16 * log((3 / 8) / (5 / 8)), "K": 0})
 
 
-def test_a_ci_ngram_has_several_neighbours_on_each_side():
+@pytest.mark.parametrize(("longest", "expected"), [(5, "BDK"), (2, "BD")])
+def test_a_ci_ngram_has_several_neighbours_on_each_side_or_is_cut_short(longest, expected):
     examples = strings("FBDKG", "MBDKN")
     text = Text.of(examples)
-    lexicon, _ = gather(text, (in_several_contexts(text, level) for level in repeats(text, 5, 2)))
-    assert names(lexicon, examples) == ["BDK"]
+    lexicon, _ = gather(text, (in_several_contexts(text, level, longest) for level in repeats(text, longest, 2)))
+    assert names(lexicon, examples) == [expected]
 
 
 def test_ci_ngrams_add_up_their_log_ratios():
