@@ -17,7 +17,7 @@ from indexer.tables import read_table
 
 SEARCHERS, WRITERS = 16, 2
 RECOGNIZERS = ("rev-kaldi", "amazon", "microsoft", "speechmatics")
-ROUNDS, PHASE_SECONDS = 4, 5
+ROUNDS, PHASE_SECONDS = 3, 8
 
 Call = Mapping[str, tuple[str, bytes]]
 """Each recognizer's file."""
