@@ -21,7 +21,7 @@ from app.store.database import Database
 from app.store.merging import tidy
 from app.store.rows import Rows, to_rows
 from benchmarks.common import CACHE, EARNINGS, THE_FOUR
-from indexer.arrays import Floats, Ints, Numbering, gather, to_offsets
+from indexer.arrays import Bools, Ints, Numbering, gather, to_offsets
 from indexer.build import Built, build, builder_version
 from indexer.folders import load, survey
 from indexer.languages import get_language
@@ -52,7 +52,7 @@ class Pool:
     """The offsets of the slots among the bins."""
     slot_words: list[Ints]
     """For each source, the offsets of the slots among the words."""
-    is_rare: Floats
+    is_rare: Bools
     """For each bin, whether the reference's word there is rare."""
     free: Ints
     """The slots that are not near a planted term."""
@@ -71,11 +71,13 @@ def open_corpus(hours: int) -> tuple[Database, dict[str, list[Occurrence]]]:
         chunks = [range(first, min(hours, first + 20)) for first in range(0, hours, 20)]
         made = map_in_processes(_make_hours, chunks)
         database, planted = Database(str(folder / "corpus.db"), create=True), []
-        for chunk in made:
+        for done, chunk in enumerate(made, 1):
             with database.write() as connection:
                 for rows, plants in chunk:
                     recordings.write(connection, rows, None)
                     planted += plants
+            if done % 6 == 0:  # about a full block, which is built while the workers go on
+                tidy(database)
         record.write_bytes(orjson.dumps({"builder": stamp, "planted": planted}))
     database = Database(str(folder / "corpus.db"))
     tidy(database)
@@ -193,7 +195,7 @@ def make_hour(number: int) -> tuple[Rows, list[tuple]]:
 
 
 def _assembled(
-    pool: Pool, slots: Ints, bins: Ints, offsets: Ints, random: np.random.Generator, is_planted: Floats
+    pool: Pool, slots: Ints, bins: Ints, offsets: Ints, random: np.random.Generator, is_planted: Bools
 ) -> Network:
     whole, units = pool.network, pool.units[bins]
     cells = whole.cells[bins]
