@@ -19,8 +19,8 @@ from indexer.oov.crf import Crf
 from indexer.oov.fitting import Chains, add_chain
 
 CREDIT = (
-    "Fitted by `python -m benchmarks.oov_model` on Earnings-21 (Del Rio et al., 2021; CC BY-SA 4.0) and LibriSpeech "
-    "(Panayotov, Chen, Povey and Khudanpur, 2015; CC BY 4.0). These weights are under CC BY-SA 4.0."
+    "Fitted by `python -m benchmarks.oov_model`, whose data is Earnings-21 (Del Rio et al., 2021; CC BY-SA 4.0) and "
+    "LibriSpeech (Panayotov, Chen, Povey and Khudanpur, 2015; CC BY 4.0). These weights are under CC BY-SA 4.0."
 )
 
 

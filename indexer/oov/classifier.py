@@ -13,7 +13,7 @@ import orjson
 from indexer.arrays import Floats, Ints
 from indexer.model_file import read_model
 from indexer.oov.crf import Crf, Observed
-from indexer.oov.features import FEATURES, Evidence, Lineup
+from indexer.oov.features import FEATURES, SUBWORD_FEATURES, Evidence, Lineup
 
 SECTION = "oov"
 SHIPPED = Path(__file__).with_name("classifier.json")
@@ -26,7 +26,8 @@ class Classifier:
     @classmethod
     def from_json(cls, section: Mapping[str, Any]) -> "Classifier":
         crfs = {lineup: Crf.from_json(section[lineup.value]) for lineup in Lineup}
-        if any(set(crf.edges) != set(FEATURES) for crf in crfs.values()):
+        optional = {Lineup.SUBWORDS: set(SUBWORD_FEATURES)}
+        if any(set(crf.edges) - optional.get(lineup, set()) != set(FEATURES) for lineup, crf in crfs.items()):
             raise ValueError("its features are those of another version")
         return cls(crfs)
 

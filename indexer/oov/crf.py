@@ -22,6 +22,8 @@ LEAST_WORD_COUNT = 20
 LEAST_SHARE_KNOWN = 0.2
 WORDLESS_EVERY = 3
 L1, L2 = 0.5, 30.0
+# A few hours of speech hold few distinct unknown words, which are then easily learnt by heart.
+FEW_WORDS, L2_FOR_FEW = 100_000, 100.0
 ITERATIONS = 60
 CHAIN_WORDS = 1000
 MAX_LOG_ODDS = 30
@@ -111,7 +113,7 @@ class Crf:
             return np.hstack([np.zeros((len(own), 1), np.int64), *shifted])
 
         chained = ((attributes(it, place % WORDLESS_EVERY == 1), own) for place, (it, own) in enumerate(chains))
-        found, transitions = _train(chained, 1 + len(NEIGHBOURS) * width)
+        found, transitions = _train(chained, 1 + len(NEIGHBOURS) * width, L2_FOR_FEW if len(labels) < FEW_WORDS else L2)
         table = found[1:].reshape(len(NEIGHBOURS), width)
         *by_feature, by_word = np.split(table[:, :-2], origins[1:], axis=1)
         by_word = (by_word - table[:, -2:-1]).round(3)
@@ -154,11 +156,11 @@ def _edges(values: Floats, labels: Bools) -> Floats:
     return np.unique(values[order][np.searchsorted(mass, mass[-1] * np.arange(1, STEPS) / STEPS)].round(3))
 
 
-def _train(chains: Iterator[tuple[Ints, Bools]], attributes: int) -> tuple[Floats, Floats]:
+def _train(chains: Iterator[tuple[Ints, Bools]], attributes: int, l2: float) -> tuple[Floats, Floats]:
     import pycrfsuite
 
     names = np.array([str(number) for number in range(attributes)], object)
-    trainer = pycrfsuite.Trainer("lbfgs", {"c1": L1, "c2": L2, "max_iterations": ITERATIONS}, verbose=False)
+    trainer = pycrfsuite.Trainer("lbfgs", {"c1": L1, "c2": l2, "max_iterations": ITERATIONS}, verbose=False)
     for rows, labels in chains:
         for part in np.array_split(np.arange(len(rows)), math.ceil(len(rows) / CHAIN_WORDS)):
             trainer.append(names[rows[part]].tolist(), np.where(labels[part], "1", "0").tolist())

@@ -23,6 +23,7 @@ FEATURES = (
     *("agreement", "variety", "rarest_other", "commonest", "other_confidence"),
     *("word_dissent", "subword_dissent", "least_dissent", "relative_dissent", "rare_and_disputed", "rare_and_unsure"),
 )
+SUBWORD_FEATURES = ("overruled", "joint_confidence", "fluency", "subword_fluency")
 
 
 class Lineup(StrEnum):
@@ -75,6 +76,8 @@ class Evidence:
     def features(self) -> dict[str, Floats]:
         with np.errstate(invalid="ignore", divide="ignore"):
             found = self._own() | self._posteriors() | self._other_words() | self._dissent() | self._score_gaps()
+            if self.lineup is Lineup.SUBWORDS:
+                found |= self._of_subwords()
         rarity = COMMON - np.clip(np.fmin(found["commonness"], found["rarest_other"]), RAREST_LISTED - 1, COMMON)
         found["rare_and_disputed"] = rarity * (1 - found["agreement"])
         found["rare_and_unsure"] = rarity * (1 - found["confidence"])
@@ -192,20 +195,36 @@ class Evidence:
         """How much better the syllable recognizer scored than the word recognizer, for each phoneme."""
         pair = self._rows_of(Kind.SYLLABLE)[:1] + self._rows_of(Kind.WORD)[:1]
         gaps = {name: np.full(len(self.firsts), np.nan) for name in ("acoustic_score", "lm_score")}
-        if len(pair) == 2:
-            for name in gaps:
-                syllables, words = (self._sums(self._spread(row, name)) for row in pair)
-                gaps[name] = (syllables - words) / np.diff(self.path.offsets)
-                # Each decoder has a scale of its own.
-                if len(known := gaps[name][np.isfinite(gaps[name])]):
-                    low, middle, high = np.percentile(known, [25, 50, 75])
-                    gaps[name] = (gaps[name] - middle) / (high - low or np.nan)
+        for name in gaps if len(pair) == 2 else ():
+            syllables, words = (self._sums(self._spread(row, name)) for row in pair)
+            gaps[name] = _standardized((syllables - words) / np.diff(self.path.offsets))
         return gaps
+
+    def _of_subwords(self) -> dict[str, Floats]:
+        """Subword recognizers may agree on what the word recognizer can't write, and find it unlikely themselves."""
+        cells, paths = self.alignment.grid.cells, self.alignment.paths
+        rows = self._rows_of(Kind.SYLLABLE, Kind.FRAGMENT, Kind.PHONEME) or [self.host]
+        overruled = (cells[:, rows] == cells[:, rows[:1]]).all(axis=1) & (cells[:, rows[0]] != cells[:, 0])
+        rated = np.full((len(self.voters), len(cells)), np.nan)
+        for place, row in enumerate(self.voters):
+            rated[place, self.alignment.grid.bins[row]] = paths[row].confidences[owners(paths[row].offsets)]
+        lengths = np.diff(self.path.offsets)
+
+        def fluency(chosen: Sequence[int]) -> Floats:
+            return _standardized(self._sums(sum(self._spread(row, "lm_score") for row in chosen)) / lengths)
+
+        return {
+            "overruled": self._sums(overruled) / lengths,
+            "joint_confidence": self._sums(np.nansum(rated, axis=0)) / self._sums(np.isfinite(rated).sum(axis=0)),
+            "fluency": fluency([self.host]),
+            "subword_fluency": fluency(rows),
+        }
 
     def _spread(self, row: int, score: str) -> Floats:
         """Each token's score, shared evenly among its bins."""
         path = self.alignment.paths[row]
-        own = next(it for it in self.transcripts if (it.recognizer, it.rank) == (path.source.recognizer, 1))
+        name = path.source.recognizer, path.source.rank
+        own = next(it for it in self.transcripts if (it.recognizer, it.rank) == name)
         scores = np.array([getattr(token, score) for token in own.tokens], np.float64)
         tokens = path.tokens[owners(path.offsets)]
         spread = np.zeros(len(self.alignment.starts))
@@ -214,3 +233,10 @@ class Evidence:
 
     def _sums(self, by_bin: np.ndarray) -> Floats:
         return np.add.reduceat(by_bin, self.firsts, dtype=np.float64)
+
+
+def _standardized(scores: Floats) -> Floats:
+    """Each decoder has a scale of its own."""
+    known = scores[np.isfinite(scores)]
+    low, middle, high = np.percentile(known, [25, 50, 75]) if len(known) else (0, 0, 0)
+    return (scores - middle) / (high - low or np.nan)

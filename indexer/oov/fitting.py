@@ -16,7 +16,7 @@ from indexer.oov.labels import Spoken
 from indexer.pronounced import Vocabulary, to_paths
 
 # With fewer words of either label, the shipped CRF is the better one.
-LEAST_WORDS = 100
+LEAST_WORDS = 300
 # More adds time and memory, but next to no accuracy.
 MOST_WORDS = 300_000
 

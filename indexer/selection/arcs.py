@@ -48,7 +48,7 @@ def by_support(network: Network, outvotable: Bools) -> Bools:
     weights = np.where(is_best, 1, RUNNER_UP_VOTE).astype(np.float32)
     if any(source.rival for source in network.sources):
         own = confidences(network)
-        is_rated = np.isfinite(own).any(axis=0) & [source.rival > 0 for source in network.sources]
+        is_rated = np.isfinite(own).any(axis=0) & np.array([source.rival > 0 for source in network.sources])
         weights = np.where(is_rated, np.nan_to_num(own), weights)
     voters = np.count_nonzero(network.cells[:, is_best] >= EPSILON, axis=1)
     needed = np.where(_within(network, outvotable), LEAST_SUPPORT * voters, np.minimum(LEAST_RIVAL_SUPPORT * voters, 1))

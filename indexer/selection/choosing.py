@@ -14,7 +14,7 @@ from indexer.recipe import UNITS, Recipe, Selection, Thresholds
 from indexer.selection import arcs, units
 from indexer.selection.dropping import without
 
-# Set on the train splits: python -m benchmarks.selection --train
+# The first two are set on Earnings-21's train split: python -m benchmarks.selection --train
 DEFAULTS: Mapping[Lineup, Thresholds] = {
     Lineup.LONE: Thresholds(arc_share=0.5, unit_threshold=0.05, auto_unit_threshold=0.01, auto_arc_threshold=0.02),
     Lineup.WORDS: Thresholds(arc_share=0.9, unit_threshold=0.05, auto_unit_threshold=0.005, auto_arc_threshold=0.02),

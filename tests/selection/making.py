@@ -38,7 +38,7 @@ def four_kinds(word, syllable, word_syllable, fragment):
     ]
 
 
-def examples(count=4):
+def examples(count=8):
     """A lone recognizer writes `people` for each new name, and nowhere else. The references have no times."""
     chance = random.Random(0)
     made = []

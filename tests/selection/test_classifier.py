@@ -13,7 +13,7 @@ from indexer.languages import get_language
 from indexer.model_file import write_model
 from indexer.oov import Classifier, Evidence, Lineup, shipped_classifier
 from indexer.oov.crf import Crf, Observed
-from indexer.oov.features import FEATURES
+from indexer.oov.features import FEATURES, SUBWORD_FEATURES
 from indexer.oov.regions import likely_regions
 from indexer.transcript import Alternative, Kind, Token, Transcript
 from tests.making import network_of, timed, untimed
@@ -56,7 +56,7 @@ def test_the_papers_features():
         Transcript(mixed, "mixed", Kind.WORD_SYLLABLE),
     )
     features = evidence.features()
-    assert set(features) == set(FEATURES)
+    assert set(features) == {*FEATURES, *SUBWORD_FEATURES}
     assert evidence.path.source.kind is Kind.WORD_SYLLABLE
     assert features["subword_existence"] == pytest.approx([0, 0.75, 0])
     assert features["word_entropy"] == pytest.approx([0, 0.25 * np.log(4), 0])
