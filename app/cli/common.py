@@ -33,7 +33,9 @@ def open_database(db: str | None, create: bool = False) -> "Database":
     from app.store.database import Database
 
     database = Database(load_settings(db=db).db, create)
-    if rebuild_outdated(database, lambda names: tracked(names, "Rebuilding networks", len(names))):
+    if not database.read_only and rebuild_outdated(
+        database, lambda names: tracked(names, "Rebuilding networks", len(names))
+    ):
         merge_blocks(database)
     return database
 

@@ -15,7 +15,6 @@ from app.selection_settings import chosen_classifier
 from app.store.database import Database
 from indexer.errors import ConflictError, InputError, NotFoundError, quoted
 from indexer.formats import native, parse_json
-from indexer.formats.tokens import MAX_TOKENS, too_many_tokens
 from indexer.recipe import Selection, Unit
 from indexer.transcript import Kind
 
@@ -63,13 +62,10 @@ class Indexed(BaseModel):
 
 
 def index_uploads(database: Database, uploads: Sequence[Upload], choices: Choices, model: Path | None) -> list[Indexed]:
-    for upload in uploads:
-        _check_objects(upload.data, upload.name)
     return _index(database, read_uploads(uploads, choices.recording), choices, model)
 
 
 def index_json(database: Database, body: bytes, in_url: Choices, model: Path | None) -> list[Indexed]:
-    _check_objects(body, BODY)
     document = parse_json(body, BODY)
     transcripts = native.from_json(document, BODY)
     keys = document if isinstance(document, dict) else {}
@@ -81,12 +77,6 @@ def index_json(database: Database, body: bytes, in_url: Choices, model: Path | N
         named = replace(transcript, recognizer=transcript.recognizer or (transcript.kind or Kind.WORD).value)
         recordings.setdefault(recording, []).append(Read(BODY, "native", named))
     return _index(database, recordings, choices, model)
-
-
-def _check_objects(data: bytes, name: str) -> None:
-    """Parsed JSON takes twenty times its size, so its objects are counted first."""
-    if data.count(b"{") > MAX_TOKENS:
-        raise too_many_tokens(name)
 
 
 def _index(

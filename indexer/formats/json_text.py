@@ -9,7 +9,7 @@ from typing import Any
 import orjson
 
 from indexer.errors import InputError, TooLargeError, quoted
-from indexer.formats.tokens import span
+from indexer.formats.tokens import MAX_TOKENS, span, too_many_tokens
 from indexer.text import decode
 from indexer.transcript import Seconds
 
@@ -29,6 +29,9 @@ def parse_json(data: bytes, name: str) -> object:
 
 
 def loads(text: str, name: str) -> object:
+    # Parsed JSON takes twenty times its size, so its objects are counted first.
+    if text.count("{") > MAX_TOKENS:
+        raise too_many_tokens(name)
     try:
         return orjson.loads(text)
     except orjson.JSONDecodeError as error:
