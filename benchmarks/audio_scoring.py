@@ -2,13 +2,15 @@
 
 import json
 import shutil
-import subprocess
 import sys
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import redirect_stdout
+from io import StringIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+from app.cli import cli
 from benchmarks.librispeech import DATA
 
 TEST = DATA / "test"
@@ -67,10 +69,11 @@ def measure(
 
 
 def _saidwhen(*arguments: str | Path) -> str:
-    ran = subprocess.run([sys.executable, "-m", "app", *arguments], capture_output=True, text=True)
-    if ran.returncode:
-        sys.exit(ran.stderr)
-    return ran.stdout
+    """In this process, since dozens of start-ups would cost as much as the work."""
+    with redirect_stdout(StringIO()) as out:
+        if status := cli(list(map(str, arguments)), standalone_mode=False):
+            sys.exit(status)
+    return out.getvalue()
 
 
 def print_row(*cells: object) -> None:

@@ -12,7 +12,7 @@ import orjson
 from rapidfuzz.distance import Levenshtein
 
 from benchmarks.audio_scoring import Scores, measure, print_header, print_row, spoken_words
-from benchmarks.librispeech import Variant, recognizer_folders
+from benchmarks.librispeech import CACHE, Variant, recognizer_folders
 from indexer.languages import get_language
 from indexer.recognizers import DEFAULT_RECOGNIZERS
 
@@ -100,7 +100,17 @@ def _error_reduction(f: float, baseline: float) -> float:
 
 @cache
 def _folders(variant: Variant) -> dict[str, Path]:
-    return recognizer_folders("test", variant)
+    """Without the lattice's rivals, which `--selection none` would keep as arcs and the paper's indexes lack."""
+    folders = {}
+    for name, source in recognizer_folders("test", variant).items():
+        folders[name] = CACHE / "paths-only" / variant / name
+        folders[name].mkdir(parents=True, exist_ok=True)
+        for path in source.iterdir():
+            document = orjson.loads(path.read_bytes())
+            for token in (token for output in document["outputs"] for token in output["tokens"]):
+                token.pop("alternatives", None)
+            (folders[name] / path.name).write_bytes(orjson.dumps(document))
+    return folders
 
 
 @cache

@@ -46,12 +46,11 @@ def main() -> None:
         lost = lost_terms(split, root / "whisper")
         lost_split = write_split(root / "lost", recordings, lost)
         title = f"F (%) of {options.model} on {len(recordings)} recordings. It never spells {len(lost)} spoken terms"
-        print_header(title, "Recognizers", "Ranking", "iv", "oov", "Never spelled")
-        for ranking in ("distance", "model"):
-            for others in COMPANIONS:
-                folders = [root / name for name in ("whisper", *others)]
-                scores, on_lost = (measure(folders, (), ["--ranking", ranking], part) for part in (split, lost_split))
-                print_row(", ".join(("whisper", *others)), ranking, scores.iv, scores.oov, on_lost.overall)
+        print_header(title, "Recognizers", "iv", "oov", "Never spelled")
+        for others in COMPANIONS:
+            folders = [root / name for name in ("whisper", *others)]
+            scores, on_lost = (measure(folders, split=part) for part in (split, lost_split))
+            print_row(", ".join(("whisper", *others)), scores.iv, scores.oov, on_lost.overall)
 
 
 if __name__ == "__main__":
