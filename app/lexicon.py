@@ -3,16 +3,27 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from sqlalchemy import select
+
 from app.store import lexicon
 from app.store.database import Database
 from app.store.lexicon import Entry
 from app.store.recordings import UNSTORABLE
+from app.store.schema import blocks
 from indexer.errors import InputError, NotFoundError, bad_line, quoted
 from indexer.languages import get_language
+from indexer.recipe import Recipe
 from indexer.tables import read_table
 from search.query import MAX_READINGS, read_pronunciation, spelling_of
 
 MAX_CHARACTERS = 200
+
+
+def usual_language(database: Database) -> str:
+    """The language of an entry that names none: the recordings', if they are all in one."""
+    with database.read() as connection:
+        codes = connection.scalars(select(blocks.c.language).distinct()).all()
+    return codes[0] if len(codes) == 1 else Recipe.language
 
 
 def to_entry(term: str, pronunciations: Sequence[str], language: str) -> Entry:

@@ -12,7 +12,10 @@ from indexer.transcript import Kind, Transcript
 
 # An output that replaces a longer one of the same recognizer would lose the rest of the recording.
 LEAST_SHARE_KEPT = 0.5
-LEAST_TOKENS_GUARDED = 50
+LEAST_PHONEMES_GUARDED = 100
+
+Paths = dict[str, dict[str, Path]]
+"""By channel and recognizer."""
 
 
 def check_distinct(transcripts: Sequence[Transcript]) -> None:
@@ -34,44 +37,41 @@ def revise(
     Raises ConflictError if speech would be lost or mixed up, unless `replace` allows the sent outputs to take over.
     """
     vocabulary = Vocabulary(language)
-    if not _same_recording(stored, sent, vocabulary):
+    olds, news = _best_paths(stored, vocabulary), _best_paths(sent, vocabulary)
+    if not _same_recording(olds, news, {new.channel for new in sent}, vocabulary):
         if not replace:
             raise ConflictError("it already holds other speech")
         return None
+    for new in sent if not replace else ():
+        before, after = (_size(paths.get(new.channel, {}).get(new.recognizer)) for paths in (olds, news))
+        if new.rank == 1 and before >= LEAST_PHONEMES_GUARDED and after < LEAST_SHARE_KEPT * before:
+            raise ConflictError(f"it holds a much longer output of {new.recognizer}")
     ranks = {(new.recognizer, new.channel, new.rank) for new in sent}
-    kept = []
-    for old in stored:
-        if not ranks & {(old.recognizer, old.channel, 1), (old.recognizer, old.channel, old.rank)}:
-            kept.append(old)
-        elif not replace and old.rank == 1 and _is_cut_short(old, sent):
-            raise ConflictError(f"it holds a much longer output of {old.recognizer}")
-    return kept
+    return [old for old in stored if ranks.isdisjoint((old.recognizer, old.channel, rank) for rank in (1, old.rank))]
 
 
-def _is_cut_short(old: Transcript, sent: Sequence[Transcript]) -> bool:
-    def size(transcript: Transcript) -> int:
-        return sum(len(token.text.split()) for token in transcript.tokens)
-
-    news = [new for new in sent if (new.recognizer, new.channel) == (old.recognizer, old.channel)]
-    return size(old) >= LEAST_TOKENS_GUARDED and max(map(size, news)) < LEAST_SHARE_KEPT * size(old)
+def _size(path: Path | None) -> int:
+    return len(path.symbols) if path else 0
 
 
-def _same_recording(stored: Sequence[Transcript], sent: Sequence[Transcript], vocabulary: Vocabulary) -> bool:
-    """Judged on the shared channel with the most speech. A channel that is new has nothing to contradict."""
-    channels = {old.channel for old in stored if old.tokens} & {new.channel for new in sent}
-    if not channels:
-        return True
-    channel = max(sorted(channels), key=lambda name: sum(len(old.tokens) for old in stored if old.channel == name))
-    olds, news = (_best_paths(transcripts, channel, vocabulary) for transcripts in (stored, sent))
-    return not olds or any(same_speech(old, new, vocabulary) for old in olds for new in news)
+def _same_recording(olds: Paths, news: Paths, channels: set[str], vocabulary: Vocabulary) -> bool:
+    """Every shared channel with enough speech to tell must agree. A channel that is new has nothing to contradict."""
+    longest = {channel: max(map(_size, olds[channel].values())) for channel in channels & olds.keys()}
+    for channel, size in longest.items():
+        if size >= min(LEAST_PHONEMES_GUARDED, max(longest.values())):
+            # An excerpt can't vouch for a recording: it may be only the preamble that two calls share.
+            whole = [old for old in olds[channel].values() if _size(old) >= LEAST_SHARE_KEPT * size]
+            if not any(same_speech(old, new, vocabulary) for old in whole for new in news.get(channel, {}).values()):
+                return False
+    return True
 
 
-def _best_paths(transcripts: Sequence[Transcript], channel: str, vocabulary: Vocabulary) -> list[Path]:
-    on_channel = [transcript for transcript in transcripts if transcript.channel == channel]
-    best = min(transcript.rank for transcript in on_channel)
-    paths = [
-        to_path(transcript.tokens, Source(transcript.recognizer, transcript.kind or Kind.WORD), vocabulary)
-        for transcript in on_channel
-        if transcript.rank == best
-    ]
-    return [path for path in paths if len(path.symbols)]
+def _best_paths(transcripts: Sequence[Transcript], vocabulary: Vocabulary) -> Paths:
+    """Those that hold speech."""
+    best = {(it.channel, it.recognizer): it for it in sorted(transcripts, key=lambda it: -it.rank)}
+    paths: Paths = {}
+    for (channel, recognizer), transcript in best.items():
+        path = to_path(transcript.tokens, Source(recognizer, transcript.kind or Kind.WORD), vocabulary)
+        if len(path.symbols):
+            paths.setdefault(channel, {})[recognizer] = path
+    return paths

@@ -20,7 +20,8 @@ from search.ranking.costs import Confusions
 from search.ranking.weighted import DELETED, align_between, make_work
 
 MARGIN_BINS = 3
-MAX_BINS = 10_000
+# A span may be this much longer than the query.
+MAX_SPARE_BINS = 2000
 RIVAL = "(alternative)"
 
 
@@ -72,9 +73,11 @@ def explain(engine: Engine, query: Query, recording: str, channel: str, start: S
     block, network = _locate(engine, recording, channel)
     if block.language not in query.readings:
         raise InputError(f"The query can't be pronounced in `{block.language}`, the recording's language.")
-    first, last = _bins_between(block, network, round(start * TICKS_PER_SECOND), round(end * TICKS_PER_SECOND))
     confusions = (engine.ranker or load_ranker()).confusions
     readings = [phonemes for code, phonemes in query.pronunciations() if code == block.language]
+    first, last = _bins_between(block, network, round(start * TICKS_PER_SECOND), round(end * TICKS_PER_SECOND))
+    if last - first > MAX_SPARE_BINS + 2 * max(map(len, readings)):
+        raise InputError("Give the start and end of a hit: these are too far apart.")
     aligned = [(*_align(block, network, first, last, phonemes, confusions), phonemes) for phonemes in readings]
     _, places, phonemes = max(aligned, key=lambda choice: choice[0])
 
@@ -105,8 +108,8 @@ def _bins_between(block: Block, network: int, start: int, end: int) -> tuple[int
     own = slice(*block.track.bin_offsets[network : network + 2].tolist())
     starts = block.times.starts[own]
     inside = np.flatnonzero((starts >= start) & (starts + block.times.lengths[own] <= end))
-    if not len(inside) or inside[-1] - inside[0] >= MAX_BINS:
-        raise InputError("Give the start and end of a hit: there is no speech between those times, or far too much.")
+    if not len(inside):
+        raise InputError("Give the start and end of a hit: there is no speech between those times.")
     return own.start + int(inside[0]), own.start + int(inside[-1])
 
 

@@ -16,7 +16,7 @@ Lexicon = Mapping[tuple[str, str], Sequence[Phonemes]]
 """Users' pronunciations, by language and spelling."""
 
 # The whole query, or words of it. The slashes in `and/or` and `this / that / other` are only punctuation.
-PRONUNCIATION = re.compile(r"(?:^/|(?<=\s)/(?=\S))([^/]*)/(?!\S)")
+PRONUNCIATION = re.compile(r"(?:^/|(?<![\w/])/(?=[^\s/]))([^/]*)/(?![\w/])")
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,7 @@ def _readings(text: str, code: str) -> list[Reading]:
     parts = [
         [(Word("", read_pronunciation(part, code)),)] if position % 2 else get_language(code).readings(part)
         for position, part in enumerate(PRONUNCIATION.split(text))
-        if position % 2 or part.strip()
+        if position % 2 or part == text or re.search(r"\w", part)
     ]
     return [sum(choice, ()) for choice in islice(product(*parts), MAX_READINGS)]
 
@@ -89,7 +89,8 @@ def _from_lexicon(reading: Reading, code: str, lexicon: Lexicon) -> Iterator[Rea
     while first < len(reading):
         for stop in range(min(len(reading), first + MAX_LEXICON_WORDS), first, -1):
             spelling = spelling_of(reading[first:stop])
-            if stored := lexicon.get((code, spelling)):
+            stored = lexicon.get((code, spelling)) if all(word.spelling for word in reading[first:stop]) else None
+            if stored:
                 break
         choices.append([Word(spelling, phonemes) for phonemes in stored or [reading[first].phonemes]])
         first, is_changed = stop, is_changed or bool(stored)

@@ -7,39 +7,42 @@ import typer
 
 from app.cli.common import Db, open_database
 from app.cli.console import say
-from indexer.recipe import Recipe
 
 lexicon = typer.Typer(help="Store your own pronunciations of names.", no_args_is_help=True)
 
-Language = Annotated[str, typer.Option(help="The language whose phonemes these are.")]
+Language = Annotated[
+    str | None, typer.Option(help="The language of the phonemes.", show_default="the recordings' or en")
+]
 
 
 @lexicon.command()
 def add(
     term: Annotated[str, typer.Argument(help="A word or name.")],
     pronunciations: Annotated[list[str], typer.Argument(metavar="PRONUNCIATION...", help='Such as "SH AH V AO N".')],
-    language: Language = Recipe.language,
+    language: Language = None,
     db: Db = None,
 ) -> None:
     """Store how a term is said, in place of what was stored for it."""
-    from app.lexicon import store, to_entry
+    from app.lexicon import store, to_entry, usual_language
 
-    entry = to_entry(term, pronunciations, language)
-    store(open_database(db), [entry])
+    database = open_database(db)
+    entry = to_entry(term, pronunciations, language or usual_language(database))
+    store(database, [entry])
     say(f"{entry.term} is now also searched as /{'/ and /'.join(entry.pronunciations)}/.")
 
 
 @lexicon.command()
 def load(
     file: Annotated[Path, typer.Argument(help="A table with the columns `term` and `pronunciation`.")],
-    language: Language = Recipe.language,
+    language: Language = None,
     db: Db = None,
 ) -> None:
     """Store all the pronunciations in a file, or none if one is wrong."""
-    from app.lexicon import read_entries, store
+    from app.lexicon import read_entries, store, usual_language
 
-    entries = read_entries(file, language)
-    store(open_database(db), entries)
+    database = open_database(db)
+    entries = read_entries(file, language or usual_language(database))
+    store(database, entries)
     say(f"Terms stored: {len(entries):,}.")
 
 
@@ -56,8 +59,9 @@ def show(db: Db = None) -> None:
 
 
 @lexicon.command()
-def remove(term: str, language: Language = Recipe.language, db: Db = None) -> None:
+def remove(term: str, language: Language = None, db: Db = None) -> None:
     """Forget a term's stored pronunciations."""
-    from app.lexicon import remove
+    from app.lexicon import remove, usual_language
 
-    remove(open_database(db), term, language)
+    database = open_database(db)
+    remove(database, term, language or usual_language(database))

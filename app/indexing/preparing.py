@@ -71,6 +71,7 @@ def prepare(recording: str, sent: Sequence[Transcript], stored: Stored | None, o
     check_distinct(sent)
     kept: list[Transcript] | None = []
     recipe, status = Recipe(declared or Recipe.language), Status.CREATED
+    is_known = stored is not None and all(new in stored.transcripts for new in sent)
     if stored:
         try:
             kept = _kept(stored, sent, declared, options)
@@ -78,14 +79,16 @@ def prepare(recording: str, sent: Sequence[Transcript], stored: Stored | None, o
             advice = "Send this under another id, or ask to replace it (--replace, replace=true)"
             raise ConflictError(f"The recording {quoted(recording)} is unchanged: {error}. {advice}.") from error
         status = Status.REPLACED if kept is None else Status.UPDATED
-        if kept is not None:
-            keeps_language = not declared or (kept and not options.language)
-            recipe = stored.recipe if keeps_language else replace(stored.recipe, language=recipe.language)
+        if kept is None:
+            recipe = Recipe(declared or stored.recipe.language)
+        else:
+            # What a file says yields to the recording's language, unless the file is a new version of all it has.
+            is_overruled = options.language or not (kept or is_known)
+            recipe = replace(stored.recipe, language=(declared if is_overruled else None) or stored.recipe.language)
     recipe = _with_options(recipe, options)
     transcripts = [*(kept or []), *sent]
     if len(transcripts) > MAX_OUTPUTS:
         raise TooLargeError(f"The recording would have {len(transcripts)} outputs. The limit is {MAX_OUTPUTS}.")
-    is_known = stored and all(new in stored.transcripts for new in sent)
     if stored and is_known and (stored.recipe, stored.builder) == (recipe, builder_version(recipe.language)):
         return Prepared(recording, Status.UNCHANGED, stored.revision, None)
     built = build(transcripts, recipe, unchecked={transcript.recognizer for transcript in sent})
@@ -114,8 +117,7 @@ def _completed(transcript: Transcript, stored: Stored | None, options: IndexOpti
     _check_name("recognizer name", name)
     _check_name("channel", transcript.channel)
     earlier = [old.kind for old in stored.transcripts if old.recognizer == name] if stored else []
-    by_name = Kind(name.lower()) if name.lower() in list(Kind) else Kind.WORD
-    kind = transcript.kind or options.kinds.get(name) or next(iter(earlier), by_name)
+    kind = transcript.kind or options.kinds.get(name) or next(iter(earlier), Kind.from_name(name))
     return replace(transcript, kind=kind, recording="", language="")
 
 

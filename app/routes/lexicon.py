@@ -5,13 +5,12 @@ from pydantic import BaseModel, Field
 
 from app import lexicon
 from app.routes import TheArchive
-from indexer.recipe import Recipe
 
 router = APIRouter(tags=["lexicon"])
 
 
 class Pronunciations(BaseModel):
-    language: str = Field(Recipe.language, examples=["en"])
+    language: str | None = Field(None, description="By default the recordings', if they share one.", examples=["en"])
     pronunciations: list[str] = Field(min_length=1, max_length=100, examples=[["SH AH V AO N"]])
 
 
@@ -32,12 +31,12 @@ def get_lexicon(archive: TheArchive) -> Lexicon:
 @router.put("/lexicon/{term:path}")
 def put_entry(archive: TheArchive, term: str, given: Pronunciations) -> Entry:
     """Store how a word or name is said. Every query that holds it is then searched in these ways too."""
-    entry = lexicon.to_entry(term, given.pronunciations, given.language)
+    entry = lexicon.to_entry(term, given.pronunciations, given.language or lexicon.usual_language(archive.database))
     lexicon.store(archive.database, [entry])
     return Entry(**entry._asdict())
 
 
 @router.delete("/lexicon/{term:path}", status_code=204)
-def delete_entry(archive: TheArchive, term: str, language: str = Recipe.language) -> None:
+def delete_entry(archive: TheArchive, term: str, language: str | None = None) -> None:
     """Forget a term's stored pronunciations."""
-    lexicon.remove(archive.database, term, language)
+    lexicon.remove(archive.database, term, language or lexicon.usual_language(archive.database))

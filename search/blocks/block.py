@@ -38,10 +38,12 @@ class Times(NamedTuple):
 
 
 class WordTable(NamedTuple):
-    """The words of each best path, network after network and path after path."""
+    """The words of each source, network after network and path after path."""
 
     path_offsets: Ints
     """Where each network's paths begin."""
+    voters: Ints
+    """How many of each network's paths are recognizers' best. They come first."""
     word_offsets: Ints
     """Where each path's words begin."""
     firsts: Ints
@@ -114,5 +116,7 @@ class Block:
         return cells.reshape(-1, track.sources[network])
 
     def ticks(self, firsts: Ints, lasts: Ints) -> tuple[Ints, Ints]:
+        """Spans' starts and ends. Where cues overlap, a span's last bin may be earlier than its first."""
         starts, lengths = self.times
-        return starts[firsts], starts[lasts] + lengths[lasts]
+        early, late = starts[firsts], starts[lasts]
+        return np.minimum(early, late), np.maximum(early + lengths[firsts], late + lengths[lasts])

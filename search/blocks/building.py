@@ -14,6 +14,7 @@ from search.blocks.spelled import spell_out
 from search.scan.matches import BREAK
 from search.scan.planes import empty_planes, mark_cells
 
+UNRATED_RIVAL_PERCENT = 25
 POSSESSIVE = re.compile(r"\w['’ʼ`]s\W*$", re.IGNORECASE)
 
 
@@ -79,19 +80,19 @@ def _words(networks: Sequence[Network], bin_offsets: Ints) -> dict[str, np.ndarr
     numbers = {pair: number for number, pair in enumerate(sorted(set().union(*pairs)))}
     path_lengths, firsts, spans, confidences, entries = [], [], [], [], []
     for network, own, first_bin in zip(networks, pairs, bin_offsets, strict=False):
-        words, voters = network.words, _voters(network)
-        kept = slice(words.offsets[voters])
-        path_lengths.append(np.diff(words.offsets[: voters + 1]))
-        firsts.append((words.first_bins[kept] + first_bin).astype(np.int32))
-        spans.append(_clipped(words.last_bins[kept] - words.first_bins[kept], np.uint16))
-        confidences.append(words.confidences[kept])
-        entries.append(np.array([numbers[pair] for pair in own], np.int32)[words.entries[kept]])
+        words = network.words
+        path_lengths.append(np.diff(words.offsets))
+        firsts.append((words.first_bins + first_bin).astype(np.int32))
+        spans.append(_clipped(words.last_bins - words.first_bins, np.uint16))
+        confidences.append(_confidences(network))
+        entries.append(np.array([numbers[pair] for pair in own], np.int32)[words.entries])
     commonness = cache(get_language(networks[0].language).commonness)
     letters, letter_offsets = _joined([spelling for spelling, _ in numbers])
     texts, text_offsets = _joined([text for _, text in numbers])
     all_entries = np.concatenate(entries)
     return {
         "path_offsets": to_offsets([len(lengths) for lengths in path_lengths]),
+        "voters": np.array([_voters(network) for network in networks]),
         "word_offsets": to_offsets(np.concatenate(path_lengths)),
         "firsts": np.concatenate(firsts),
         "spans": np.concatenate(spans),
@@ -116,8 +117,17 @@ def _grouped(values: Ints) -> Ints:
     return pairs.astype(np.int32)
 
 
+def _confidences(network: Network) -> Ints:
+    """A lower rank's confidences say nothing of its chances against the best path, and a rival may have none."""
+    confidences = network.words.confidences.copy()
+    for row, source in enumerate(network.sources[_voters(network) :], _voters(network)):
+        own = confidences[network.words.of(row)]
+        own[(own == NO_CONFIDENCE) | (source.rank > 1)] = UNRATED_RIVAL_PERCENT
+    return confidences
+
+
 def _usual_confidences(network: Network) -> Iterator[float]:
-    for source in range(_voters(network)):
+    for source in range(len(network.sources)):
         confidences = network.words.confidences[network.words.of(source)]
         known = confidences[confidences != NO_CONFIDENCE]
         yield float(known.mean()) if len(known) else -1.0

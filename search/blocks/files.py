@@ -14,7 +14,7 @@ import orjson
 from search.blocks.block import Block, Member
 
 # Raise the number whenever the arrays change: older files are then rebuilt.
-MAGIC = b"saidwhen block 2"
+MAGIC = b"saidwhen block 3"
 # Magic, the file's size, its time of writing, the length of its JSON header, and the checksum of all that follows.
 PREAMBLE = struct.Struct("<16sQQQQ")
 ALIGNMENT = 64

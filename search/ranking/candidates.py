@@ -33,6 +33,7 @@ class Described(NamedTuple):
     networks: Ints
     distances: Floats
     spelled: Ints
+    rival_odds: Floats
     heard: Ints
     """A hash of what the reference heard."""
     features: Floats
@@ -50,6 +51,7 @@ def find_candidates(plan: Plan, confusions: Confusions, scope: Scope) -> Describ
         block.networks_of(firsts),
         found.distances[kept],
         found.spelled[kept],
+        found.rival_odds[kept],
         heard,
         features,
     )
@@ -63,19 +65,22 @@ def _one_for_each_place(scope: Scope, plan: Plan, symbols: Ints) -> Candidates:
         own = symbols[plan.wording.phonemes_of(reading)]
         near = find_matches(block.track, block.planes, own, limit, wanted)
         firsts, lasts, edits = near
-        parts.append((firsts, lasts, np.full(len(firsts), reading), edits / len(own), np.zeros(len(firsts), np.int64)))
+        zeros = np.zeros(len(firsts), np.int64)
+        parts.append((firsts, lasts, zeros + reading, edits / len(own), zeros, zeros * 0.0))
         ranks.append((firsts, lasts, 2.0 * edits - len(own)))
         letters = plan.wording.letters_of(reading)
         if not len(letters):
             continue
         if (key := letters.tobytes()) not in spellings:
             spellings[key] = find_spelled(block.words, block.times, letters, wanted)
-        firsts, lasts, by_reference, pauses = spellings[key]
+        firsts, lasts, by_reference, pauses, rival_odds = spellings[key]
         if len(firsts):
             spelled = SPELLED + by_reference
-            parts.append((firsts, lasts, np.full(len(firsts), reading), np.zeros(len(firsts)), spelled))
+            parts.append((firsts, lasts, np.full(len(firsts), reading), np.zeros(len(firsts)), spelled, rival_odds))
             # In `no, no no`, the phrase `no no` is the pair that has no pause in it.
-            ranks.append((firsts, lasts, -1e6 * spelled + pauses + _misfits(near, firsts, lasts) - len(own) / 1e4))
+            ranks.append(
+                (firsts, lasts, -1e6 * spelled + pauses - rival_odds + _misfits(near, firsts, lasts) - len(own) / 1e4)
+            )
     if len(parts) == 1:
         return Candidates(*parts[0])
     best = best_of(ranks)

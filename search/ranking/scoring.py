@@ -52,7 +52,8 @@ def _join(scopes: Sequence[Scope], found: Sequence[Described]) -> tuple[Describe
 def score(scopes: Sequence[Scope], parts: Sequence[Described], ranker: Ranker, bins: int) -> list[Places]:
     """Rank each scope's candidates. `bins` is the size of all the scopes."""
     found, networks = _join(scopes, parts)
-    scores = np.maximum(LEAST_SCORE, ranker.probabilities(found, networks, bins).round(4))
+    # The model has seen few rival words, so one that spells the query keeps at least the odds that it came with.
+    scores = np.maximum(ranker.probabilities(found, networks, bins), found.rival_odds).round(4).clip(min=LEAST_SCORE)
     exact = _is_exact(found)
     places = Places(found.firsts, found.lasts, scores, exact | (scores >= _threshold(scores, bins)), found.distances)
     offsets = to_offsets([len(part.firsts) for part in parts]).tolist()

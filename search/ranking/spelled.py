@@ -1,20 +1,35 @@
 """Places where a recognizer spells the query exactly, whatever the spacing, and perhaps as a possessive."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numba.extending import register_jitable
 
-from indexer.arrays import Bools, Ints
+from indexer.arrays import Bools, Floats, Ints
 from indexer.compiled import count_up_to, helper, kernel
 from indexer.network import LONG_SILENCE_TICKS
 from search.blocks.block import Times, WordTable
 from search.context import pause_before
 
 LETTER_S = ord("s")
+# A path of rivals has words only here and there. Two that are further apart than this have others between them.
+NEIGHBOURING_BINS = 3
+
+
+class Spelled(NamedTuple):
+    """Each source's matches, in no order."""
+
+    firsts: Ints
+    lasts: Ints
+    by_reference: Bools
+    pauses: Ints
+    """The longest inside each, in ticks."""
+    rival_odds: Floats
+    """For a rival or a lower rank, its recognizer's confidence as a share of all the recognizers' votes."""
 
 
 @kernel
-def find_spelled(words: WordTable, times: Times, letters: Ints, wanted: Bools) -> tuple[Ints, Ints, Bools, Ints]:
-    """For each recognizer's match: its first and last bins, whether it is the reference's, and its longest pause."""
+def find_spelled(words: WordTable, times: Times, letters: Ints, wanted: Bools) -> Spelled:
     # Every match has one word over each letter, so only the uses of the words over one letter need be tried.
     pieces, work = _pieces(words, letters), np.zeros(len(letters), np.int64)
     completes = np.zeros(len(letters) + 1, np.bool_)
@@ -29,7 +44,7 @@ def find_spelled(words: WordTable, times: Times, letters: Ints, wanted: Bools) -
         pivot = letter if work[letter] < work[pivot] else pivot
     most = work[pivot]
     firsts, lasts, pauses = np.empty(most, np.int64), np.empty(most, np.int64), np.empty(most, np.int64)
-    by_reference = np.empty(most, np.bool_)
+    by_reference, rival_odds = np.empty(most, np.bool_), np.empty(most)
     count = 0
     for start, stop, low, high in pieces:
         if not (start <= pivot < stop and completes[stop]):
@@ -46,8 +61,21 @@ def find_spelled(words: WordTable, times: Times, letters: Ints, wanted: Bools) -
             pauses[count] = 0
             for place in range(firsts[count] + 1, lasts[count] + 1 if first < last else 0):
                 pauses[count] = max(pauses[count], pause_before(times, place))
-            count += wanted[network] and pauses[count] <= LONG_SILENCE_TICKS
-    return firsts[:count], lasts[:count], by_reference[:count], pauses[:count]
+            is_rival = path >= words.path_offsets[network] + words.voters[network]
+            rival_odds[count] = _rival_confidence(words, first, last) / words.voters[network] if is_rival else 0.0
+            count += wanted[network] and pauses[count] <= LONG_SILENCE_TICKS and rival_odds[count] >= 0
+    return Spelled(firsts[:count], lasts[:count], by_reference[:count], pauses[:count], rival_odds[:count])
+
+
+@helper
+def _rival_confidence(words: WordTable, first: int, last: int) -> float:
+    """That of the least sure of some rival words, or -1 if they are not neighbours."""
+    confidence = words.confidences[first] / 100
+    for word in range(first + 1, last + 1):
+        if words.firsts[word] - words.firsts[word - 1] - words.spans[word - 1] > NEIGHBOURING_BINS:
+            return -1.0
+        confidence = min(confidence, words.confidences[word] / 100)
+    return float(confidence)
 
 
 @register_jitable

@@ -70,7 +70,7 @@ def open_window(track: Track, words: WordTable, network: int, first: int, last: 
     width, bins = track.sources[network], last + 1 - first
     start = track.cell_offsets[network] + (first - track.bin_offsets[network]) * width
     first_path = words.path_offsets[network]
-    voters = words.path_offsets[network + 1] - first_path
+    voters = words.voters[network]
     for voter in range(voters):
         for place in range(bins):
             work.edges[place, voter] = 0

@@ -53,3 +53,25 @@ def test_outputs_that_come_together_are_checked_against_each_other():
     with pytest.raises(OutputError, match="c is not the same speech") as refusal:
         build(outputs, Recipe(), unchecked={"a", "b", "c"})
     assert refusal.value.recognizers == ["c"]
+
+
+def test_every_channel_must_be_the_same_speech():
+    agent = timed(speech(120))
+    stored, sent = ([agent, timed(speech(100, seed), channel="2")] for seed in (1, 2))
+    assert revise(stored, sent, ENGLISH, replace=True) is None
+
+
+def test_an_excerpt_does_not_vouch_for_another_call_that_holds_it():
+    preamble = speech(30, seed=7)
+    stored = [timed(preamble, "clip"), timed(f"{preamble} {speech(300)}")]
+    assert revise(stored, [timed(f"{preamble} {speech(300, seed=1)}")], ENGLISH, replace=True) is None
+
+
+def test_length_is_judged_by_phonemes_whatever_the_tokens():
+    words = speech(100).split()
+    whole = untimed(
+        "_".join(get_language("en").speak([word])[0][0].phonemes[0] for word in words * 3), kind=Kind.FRAGMENT
+    )
+    start = untimed(whole.tokens[0].text[:200].rpartition("_")[0], kind=Kind.FRAGMENT)
+    with pytest.raises(ConflictError, match="much longer"):
+        revise([whole], [start], ENGLISH, replace=False)

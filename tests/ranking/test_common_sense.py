@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from indexer.recipe import Selection
-from indexer.transcript import Kind, Token, Transcript
+from indexer.transcript import Alternative, Kind, Token, Transcript
 from search.options import Ranking
 from tests.making import engine_of, garbled, hits_of, speech, timed, untimed
 
@@ -104,3 +104,17 @@ def test_a_long_passage_with_errors_is_accepted():
     text = speech(400)
     (hit,) = hits_of(engine_of(timed(garbled(text, 0.05))), " ".join(text.split()[100:200]), Ranking.MODEL)
     assert hit.start == pytest.approx(50, abs=1)
+
+
+@pytest.mark.parametrize(("confidence", "is_accepted"), [(0.49, True), (None, True), (0.01, False)])
+def test_a_rival_word_keeps_the_odds_that_it_came_with(confidence, is_accepted):
+    lion = Token("lion", 0.5, 1, 0.51, alternatives=(Alternative("leopard", confidence),))
+    engine = engine_of(Transcript((Token("the", 0, 0.5), lion, Token("slept", 1, 1.5)), "a"))
+    (hit,) = hits_of(engine, "leopard", Ranking.MODEL, weaker=True)
+    assert hit.score >= (confidence or 0.25) and hit.accepted == is_accepted
+
+
+def test_a_hit_across_overlapping_cues_ends_after_it_starts():
+    cues = Token("we should really talk about the budget", 1, 8), Token("meeting tomorrow morning", 3, 5)
+    (hit,) = hits_of(engine_of(Transcript(cues, "a")), "budget meeting", Ranking.MODEL)
+    assert 3 <= hit.start < hit.end <= 8

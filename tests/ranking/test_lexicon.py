@@ -51,3 +51,19 @@ def test_hits_are_explained_by_route_and_by_command(client, saidwhen):
     place = {name: hit[name] for name in ("recording", "channel", "start", "end")}
     assert client.get("/explain", params={"q": "smith"} | place).json() == hit["explanation"]
     assert "the network  S M IH TH" in saidwhen("search", "smith", "--explain").out
+
+
+@pytest.mark.parametrize("text", ['"/K AE T/"', "/K AE T/?", "/ K AE T /"])
+def test_punctuation_around_a_pronunciation_is_ignored(text):
+    assert Query.from_text(text, ["en"]).pronunciations() == [("en", ("K", "AE", "T"))]
+
+
+def test_a_stored_term_does_not_swallow_the_pronunciation_beside_it():
+    query = Query.from_text("/D AA K/ Lee", ["en"], {("en", "lee"): [("L", "EY")]})
+    assert [" ".join(phonemes) for _, phonemes in query.pronunciations()] == ["D AA K L EY", "D AA K L IY"]
+
+
+def test_an_entry_takes_the_language_that_the_recordings_share(client):
+    client.delete("/recordings/talk")
+    client.post("/index?language=es", json=document("charla", timed("el tren sale")))
+    assert client.put("/lexicon/Ximénez", json={"pronunciations": ["x i m e n e s"]}).json()["language"] == "es"

@@ -88,3 +88,10 @@ def test_an_oversized_body_is_refused(db, streamed):
     with TestClient(create_app(Settings(db=db, max_body_bytes=1000)), base_url="http://localhost") as client:
         reply = client.post("/index", content=iter([body]) if streamed else body)
     assert reply.status_code == 413 and "1,000 bytes" in reply.json()["detail"]
+
+
+def test_a_language_that_the_user_corrected_stays_corrected(client):
+    mislabelled = document("charla", timed("el tren sale temprano")) | {"language": "pt"}
+    client.post("/index?language=es", json=mislabelled)
+    again = client.post("/index", json=mislabelled).json()
+    assert (again["status"], again["language"]) == ("unchanged", "es")

@@ -58,7 +58,7 @@ def occurrences_in(speech: Speech, network: int) -> Iterator[tuple[float, Path, 
     for source, share in enumerate(shares / shares.sum()):
         own, is_voter = cells[:, source], source < voters
         path = speech.path(network, np.where(own == DROPPED if is_voter else own < EPSILON, consensus, own))
-        # A block has the words of best paths only, so a rival takes the reference's edges.
+        # A rival has words only here and there, so it takes the reference's edges.
         yield share, path, _occurrences(path, *_words(speech, network, source * is_voter, path))
 
 

@@ -1,0 +1,156 @@
+"""Features of how a candidate sounds: in the whole network, and on each recognizer's own path."""
+
+import numpy as np
+
+from indexer.arrays import Floats, Ints
+from indexer.compiled import helper
+from indexer.network import DROPPED, EPSILON, FIRST_SYMBOL
+from search.ranking.costs import NOTHING, CostTable
+from search.ranking.heard import UNKNOWN
+from search.ranking.weighted import (
+    BEGINS_WORD,
+    DELETED,
+    ENDS_WORD,
+    Window,
+    Work,
+    cheapest,
+    edge_share,
+    price,
+)
+from search.ranking.wording import Wording
+
+SOUND_FEATURES = (
+    *("cost", "cost_per_phoneme", "evidence", "distance", "deletions", "insertions", "misses"),
+    *("first_phoneme_cost", "last_phoneme_cost", "worst_phoneme_cost", "first_word_cost", "last_word_cost"),
+    *("worst_word_cost", "best_word_cost", "rarest_word_cost", "begins_word", "ends_word", "inner_edges"),
+)
+PATH_FEATURES = ("best_path_cost", "best_path_cost_per_phoneme", "mean_path_cost", "reference_cost", "perfect_paths")
+
+# A longer query's sums are scaled down to this length, since training has few that are longer.
+LONGEST_USUAL = 24
+
+
+@helper
+def _has(window: Window, place: int, symbol: int) -> bool:
+    for source in range(window.cells.shape[1]):  # noqa: SIM110  # Numba has no generator expressions
+        if window.cells[place, source] == symbol:
+            return True
+    return False
+
+
+@helper
+def plain_edits(window: Window, symbols: Ints, column: Floats) -> float:
+    """The paper's edit distance, for a candidate that was found by its spelling and not by the scan."""
+    for row in range(len(symbols) + 1):
+        column[row] = row
+    least = column[len(symbols)]
+    for place in range(len(window.cells)):
+        diagonal, skip = 0.0, not _has(window, place, EPSILON)
+        for row in range(1, len(symbols) + 1):
+            joined = diagonal + (symbols[row - 1] < FIRST_SYMBOL or not _has(window, place, symbols[row - 1]))
+            diagonal, column[row] = column[row], min(joined, column[row] + skip, column[row - 1] + 1)
+        least = min(least, column[len(symbols)])
+    return float(least)
+
+
+@helper
+def describe_sound(
+    window: Window,
+    low: int,
+    high: int,
+    wording: Wording,
+    reading: int,
+    symbols: Ints,
+    table: CostTable,
+    work: Work,
+    cost: float,
+    worth: float,
+    out: Floats,
+) -> None:
+    count, scale = len(symbols), min(1, LONGEST_USUAL / len(symbols))
+    first_word, stop_word = wording.word_offsets[reading], wording.word_offsets[reading + 1]
+    origin, rarest = wording.phoneme_offsets[first_word], wording.rarest[reading]
+    deletions = insertions = misses = 0
+    worst_phoneme = worst_word = inner_edges = 0.0
+    best_word, previous = np.inf, -1
+    for word in range(first_word, stop_word):
+        start, stop = wording.phoneme_offsets[word] - origin, wording.phoneme_offsets[word + 1] - origin
+        word_cost = 0.0
+        for phoneme in range(start, stop):
+            place = work.places[phoneme]
+            if place == DELETED:
+                own = table.costs[wording.rows[origin + phoneme], NOTHING]
+                deletions += 1
+            else:
+                own = work.joining[place, phoneme]
+                misses += not _has(window, place, symbols[phoneme])
+                for skipped in range(previous + 1 if previous >= 0 else place, place):
+                    word_cost += work.passing[skipped, 0]
+                    insertions += not _has(window, skipped, EPSILON)
+                if phoneme == start and word > first_word:
+                    inner_edges += edge_share(window, place, BEGINS_WORD, 0, window.voters)
+                previous = place
+            word_cost += own
+            worst_phoneme = max(worst_phoneme, own)
+            out[8] = own
+            if phoneme == 0:
+                out[7] = own
+        word_cost /= stop - start
+        worst_word, best_word = max(worst_word, word_cost), min(best_word, word_cost)
+        out[11] = word_cost
+        if word == first_word:
+            out[10] = word_cost
+        if word == rarest:
+            out[14] = word_cost
+    out[0], out[1], out[2] = cost * scale, cost / count, (worth - cost) * scale
+    out[4], out[5], out[6] = deletions * scale, insertions * scale, misses * scale
+    out[9], out[12], out[13] = worst_phoneme, worst_word, best_word
+    out[15] = edge_share(window, low, BEGINS_WORD, 0, window.voters)
+    out[16] = edge_share(window, high, ENDS_WORD, 0, window.voters)
+    out[17] = inner_edges / (stop_word - first_word - 1) if stop_word - first_word > 1 else UNKNOWN
+
+
+@helper
+def describe_paths(
+    window: Window,
+    low: int,
+    high: int,
+    symbols: Ints,
+    rows: Ints,
+    columns: Ints,
+    table: CostTable,
+    work: Work,
+    spans: Ints,
+    worth: float,
+    out: Floats,
+) -> None:
+    """Align with each recognizer's own path, and note in `spans` the bins that each alignment covers."""
+    best, total, reference, perfect, present = worth, 0.0, worth, 0, 0
+    for voter in range(window.voters):
+        repeats, symbols_heard, is_whole = voter > 0, 0, True
+        for place in range(len(window.cells)):
+            cell = window.cells[place, voter]
+            repeats = (
+                repeats and cell == window.cells[place, 0] and window.edges[place, voter] == window.edges[place, 0]
+            )
+            symbols_heard += low <= place <= high and cell >= FIRST_SYMBOL
+            is_whole = is_whole and not (low <= place <= high and cell == DROPPED)
+        spans[voter, 0], spans[voter, 1] = low, high
+        if not symbols_heard or not is_whole:
+            continue
+        if repeats:
+            cost, spans[voter, 0], spans[voter, 1] = reference, spans[0, 0], spans[0, 1]
+        else:
+            price(window, voter, voter + 1, symbols, rows, columns, table, work)
+            cost, spans[voter, 0], spans[voter, 1] = cheapest(len(window.cells), rows, table, work)
+            cost = min(cost, worth)
+        if voter == 0:
+            reference = cost
+        best, total, perfect, present = min(best, cost), total + cost, perfect + (cost == 0), present + 1
+    count = len(symbols)
+    out[0], out[1] = best * min(1, LONGEST_USUAL / count), best / count
+    out[2], out[3], out[4] = (
+        (total / present if present else worth) / count,
+        reference / count,
+        perfect / max(1, present),
+    )
