@@ -20,7 +20,7 @@ from indexer.transcript import Transcript
 
 # Raise it whenever the same transcripts would give another network, as under a new shipped classifier or default
 # threshold: stored networks are then rebuilt.
-VERSION = 7
+VERSION = 9
 
 
 class Placed(NamedTuple):

@@ -211,7 +211,8 @@ class Evidence:
         lengths = np.diff(self.path.offsets)
 
         def fluency(chosen: Sequence[int]) -> Floats:
-            return _standardized(self._sums(sum(self._spread(row, "lm_score") for row in chosen)) / lengths)
+            scores = np.sum([self._spread(row, "lm_score") for row in chosen], axis=0)
+            return _standardized(self._sums(scores) / lengths)
 
         return {
             "overruled": self._sums(overruled) / lengths,

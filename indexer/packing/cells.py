@@ -25,24 +25,29 @@ def pack_cells(network: Network) -> tuple[dict[str, Any], dict[str, Ints | Bools
     codes[:, :sources] = np.minimum(cells, OWN)
     codes[:, 1:sources][(cells[:, 1:] == cells[:, :-1]) & (cells[:, 1:] >= FIRST_SYMBOL)] = AS_NEIGHBOUR
     codes[:, 1:sources][(cells[:, 1:] == cells[:, :1]) & (cells[:, 1:] >= FIRST_SYMBOL)] = AS_REFERENCE
-    order, is_first = _by_word(codes[:, 0] == OWN, network.bin_units(), network.words)
+    units = network.bin_units()
+    order, is_first = _by_word(codes[:, 0] == OWN, units, network.words)
     reference = cells[order, 0]
     surprises = ~is_first & (reference != np.roll(reference, 1))
     own = np.append(reference[is_first | surprises], cells[:, 1:][codes[:, 1:sources] == OWN])
     numbers = Numbering[str]()
     phonemes, offsets = gather(*to_ragged([[numbers[it] for it in name.split("_")] for name in network.symbols]), own)
     triples = (codes[:, 0::3] * CODES + codes[:, 1::3]) * CODES + codes[:, 2::3]
-    arrays = {"codes": triples.T.ravel(), "surprises": surprises, "phonemes": phonemes, "lengths": np.diff(offsets)}
+    lengths = np.diff(offsets)[_is_coarse(order[is_first | surprises], codes[:, :sources], units)]
+    arrays = {"codes": triples.T.ravel(), "surprises": surprises, "phonemes": phonemes, "lengths": lengths}
     return {"inventory": list(numbers)}, arrays
 
 
 def unpack_cells(packed: Mapping[str, Any], units: Ints, words: Words) -> tuple[tuple[str, ...], Ints]:
     """The symbols and the cells. `units` is given for each bin."""
-    symbols, own = _to_symbols(packed["inventory"], packed["phonemes"], packed["lengths"])
     triples = packed["codes"].reshape(-1, len(units)).T
     codes = TRIPLES.take(triples, axis=0).reshape(len(units), -1)[:, : len(words.offsets) - 1]
     order, is_first = _by_word(codes[:, 0] == OWN, units, words)
-    places = np.cumsum(is_first | (packed["surprises"] > 0))
+    is_spelled = is_first | (packed["surprises"] > 0)
+    is_coarse, places = _is_coarse(order[is_spelled], codes, units), np.cumsum(is_spelled)
+    lengths = np.ones(len(is_coarse), np.int64)
+    lengths[is_coarse] = packed["lengths"]
+    symbols, own = _to_symbols(packed["inventory"], packed["phonemes"], lengths)
     cells = codes.astype(np.int32)
     cells[order, 0] = own[places - 1]
     cells[:, 1:][codes[:, 1:] == OWN] = own[places.max(initial=0) :]
@@ -50,6 +55,11 @@ def unpack_cells(packed: Mapping[str, Any], units: Ints, words: Words) -> tuple[
         np.copyto(cells[:, source], cells[:, 0], where=codes[:, source] == AS_REFERENCE)
         np.copyto(cells[:, source], cells[:, source - 1], where=codes[:, source] == AS_NEIGHBOUR)
     return symbols, cells
+
+
+def _is_coarse(reference_bins: Ints, codes: Ints, units: Ints) -> Bools:
+    """Which of the spelled symbols are syllables or words. Only their lengths are stored."""
+    return units[np.append(reference_bins, np.nonzero(codes[:, 1:] == OWN)[0])] > 0
 
 
 def _by_word(sounding: Bools, units: Ints, words: Words) -> tuple[Ints, Bools]:

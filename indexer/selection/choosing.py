@@ -14,11 +14,12 @@ from indexer.recipe import UNITS, Recipe, Selection, Thresholds
 from indexer.selection import arcs, units
 from indexer.selection.dropping import without
 
-# The first two are set on Earnings-21's train split: python -m benchmarks.selection --train
+# Set on Earnings-21's train split: python -m benchmarks.selection --train
+# Sets with subwords share the CRF of several word recognizers, and so its thresholds.
 DEFAULTS: Mapping[Lineup, Thresholds] = {
     Lineup.LONE: Thresholds(arc_share=0.5, unit_threshold=0.05, auto_unit_threshold=0.01, auto_arc_threshold=0.02),
     Lineup.WORDS: Thresholds(arc_share=0.9, unit_threshold=0.05, auto_unit_threshold=0.005, auto_arc_threshold=0.02),
-    Lineup.SUBWORDS: Thresholds(arc_share=0.3, unit_threshold=0.1, auto_unit_threshold=0.02, auto_arc_threshold=0.05),
+    Lineup.SUBWORDS: Thresholds(arc_share=0.3, unit_threshold=0.05, auto_unit_threshold=0.005, auto_arc_threshold=0.02),
 }
 # `auto` leaves a shorter recording whole: there is next to nothing to save, and too little to judge by.
 LEAST_AUTO_WORDS = 100
