@@ -1,15 +1,19 @@
 """A Ray cluster as a place to run our tasks. Its workers need saidwhen installed, but not our files or database."""
 
+from __future__ import annotations
+
 import logging
 import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, Future
 from contextlib import contextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from indexer.errors import InputError, missing_extra, quoted
-from search.blocks import Block
-from search.rounds import Job, Spread, do_job
+
+if TYPE_CHECKING:
+    from search.blocks import Block
+    from search.rounds import Job, Spread
 
 # For a task whose worker or node dies. One that fails by itself is not tried again.
 RETRIES = 5
@@ -52,6 +56,8 @@ class _Holder:
         self._blocks = blocks
 
     def do(self, jobs: dict[int, Job]) -> dict[int, list[Any]]:
+        from search.rounds import do_job
+
         return {position: do_job(self._blocks[position], job) for position, job in jobs.items()}
 
 

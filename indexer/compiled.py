@@ -4,7 +4,9 @@ Numba's cache watches only a kernel's own file. After changing a helper in anoth
 """
 
 import logging
+import sys
 from collections.abc import Callable
+from importlib import import_module
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -35,6 +37,18 @@ class _Notice(event.Listener):
         pass
 
 
+def _start_without_blas() -> None:
+    """Numba would import all of scipy.linalg to see if `np.correlate` can use it, in a tenth of a short command."""
+    probed = "scipy.linalg.cython_blas"
+    if probed not in sys.modules:
+        sys.modules[probed] = None  # type: ignore[assignment]  # which makes importing it fail
+        try:
+            import_module("numba.np.arraymath")
+        finally:
+            del sys.modules[probed]
+
+
+_start_without_blas()
 event.register("numba:compile", _Notice())
 
 

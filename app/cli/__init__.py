@@ -1,5 +1,7 @@
 """The command line: one module per command. Each imports what it needs when it runs, so that start-up is quick."""
 
+import atexit
+import gc
 import os
 import sys
 
@@ -51,6 +53,9 @@ cli.add_typer(media.media, name="media")
 def main() -> None:
     # No work here is matrix algebra large enough to repay OpenBLAS for starting its threads.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Libraries and tokens are many objects that last. Searching them for cycles took a fifth of a short command.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     try:
         cli()
     except (InputError, StorageError, OSError) as error:

@@ -99,7 +99,7 @@ def _index(
 
 def _indexed(database: Database, recording: str, status: Status, reads: Sequence[Read]) -> Indexed:
     try:
-        stored = catalogue.describe(database, recording)
+        stored = catalogue.summarize(database, recording)
     except NotFoundError as error:
         raise ConflictError(f"{quoted(recording)} was indexed, but another request deleted it at once.") from error
     kinds = {output.recognizer: output.kind for output in stored.outputs}

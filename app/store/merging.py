@@ -7,11 +7,10 @@ from uuid import uuid4
 from filelock import FileLock
 from sqlalchemy import Connection, Row, delete, insert, select, update
 
+from app.store.block_files import block_path, shelve
 from app.store.database import Database
 from app.store.recordings import read_networks
 from app.store.schema import blocks, recordings
-from app.store.shelf import block_path, shelve
-from search.blocks import to_block
 
 # About 130 hours. Larger blocks scan no faster, and take longer to rebuild after a deletion.
 FULL_BINS = 5_000_000
@@ -59,7 +58,7 @@ def _merge(database: Database, old: Sequence[str]) -> None:
     if not rows:
         return
     name = uuid4().hex
-    block = shelve(database, name, to_block(networks))
+    block = shelve(database, name, networks)
     with database.write() as connection:
         # Recordings that left in the meantime are masked, as in any other block.
         now = _rows(connection, old)

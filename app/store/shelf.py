@@ -1,18 +1,16 @@
 """The blocks that the database lists, opened from their files or rebuilt."""
 
 import threading
-from contextlib import suppress
-from pathlib import Path
 
 import numpy as np
 from sqlalchemy import Connection, Row, select
 
+from app.store.block_files import block_path, shelve
 from app.store.database import Database, generation
 from app.store.lexicon import lexicon_version, read_lexicon
 from app.store.recordings import read_networks
 from app.store.schema import blocks, recordings
-from search.blocks import Block, to_block
-from search.blocks.files import open_block, save_block
+from search.blocks.files import open_block
 from search.engine import Engine
 from search.places import Scope
 from search.query import Lexicon
@@ -54,21 +52,5 @@ class Shelf:
             return Scope.whole(block)
         live = set(connection.scalars(select(recordings.c.id).where(recordings.c.block == row.id)))
         if not block or not live <= {member.recording for member in block.members}:
-            block = shelve(
-                self._database, row.id, to_block(list(read_networks(connection, recordings.c.block == row.id)))
-            )
+            block = shelve(self._database, row.id, list(read_networks(connection, recordings.c.block == row.id)))
         return Scope(block, np.array([member.recording in live for member in block.members]))
-
-
-def block_path(database: Database, block: str) -> Path:
-    return database.folder("blocks") / f"{block}.block"
-
-
-def shelve(database: Database, name: str, block: Block) -> Block:
-    """Save a block and map it. Where the disk is full or read-only, it serves from memory."""
-    path = block_path(database, name)
-    with suppress(OSError):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        save_block(block, path)
-        return open_block(path) or block
-    return block

@@ -36,4 +36,7 @@ def read_wordfreq_file(name: str) -> Any:
 @cache
 def _by_spelling(code: str) -> dict[str, float]:
     # The commonest of the words that fold alike comes last, and wins.
-    return {fold(word): zipf for word, zipf in reversed(common_words(code).items())}
+    return {
+        word if word.isascii() and word.isalpha() else fold(word): zipf
+        for word, zipf in reversed(common_words(code).items())
+    }
