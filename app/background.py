@@ -16,6 +16,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from app.settings import Settings
 from app.store.database import Database
+from indexer.cores import end_with_parent
 from indexer.errors import StorageError
 
 # Against a busy process it gets a quarter of a core. Much lower, and steady searching would starve it.
@@ -102,17 +103,6 @@ class _Worker:
             if self._process:
                 self._process.kill()
                 self._process.join()
-
-
-def end_with_parent() -> None:
-    """In a process that `multiprocessing` started: end when the parent does, even if that is killed."""
-
-    def wait(parent: BaseProcess) -> None:
-        parent.join()
-        os._exit(1)
-
-    if parent := multiprocessing.parent_process():
-        threading.Thread(target=wait, args=(parent,), daemon=True).start()
 
 
 def _work(pipe: Connection, settings: Settings) -> None:

@@ -13,11 +13,11 @@ import uvicorn
 from fastapi import FastAPI
 from uvicorn.supervisors import Multiprocess
 
-from app.background import end_with_parent
 from app.guards.keys import is_loopback
 from app.monitoring.logs import configure_logs
 from app.service import create_app
 from app.settings import MAKING_A_KEY, PREFIX, Settings
+from indexer.cores import end_with_parent
 from indexer.errors import InputError, quoted
 
 log = logging.getLogger(__name__)

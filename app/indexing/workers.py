@@ -1,16 +1,13 @@
 """Spreading work over the local cores."""
 
-import multiprocessing
-import os
 import signal
-import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, ProcessPoolExecutor
 from itertools import islice
 from typing import TypeVar
 
-from indexer.cores import cores
+from indexer.cores import cores, end_with_parent
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -50,10 +47,4 @@ def map_ahead(
 def _follow_parent() -> None:
     """Leave Ctrl-C to the parent, and end when it does, even if it is killed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-
-    def wait() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
-    threading.Thread(target=wait, daemon=True).start()
+    end_with_parent()

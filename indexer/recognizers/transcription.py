@@ -1,9 +1,7 @@
 """Run recognizers over audio files, on all cores, going on from where an earlier run stopped."""
 
 import multiprocessing
-import os
 import signal
-import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
@@ -14,6 +12,7 @@ from typing import NamedTuple
 
 from filelock import FileLock, Timeout
 
+from indexer.cores import cores, end_with_parent
 from indexer.errors import ConflictError, InputError, MissingExtraError
 from indexer.recognizers.base import Recognizer
 from indexer.recognizers.media import Media, inspect
@@ -64,7 +63,7 @@ def transcribe(
     carry their own samples, so its workers need no access to the audio.
     """
     run = _Run(out, {recognizer: recognizer.fingerprint() for recognizer in recognizers}, paths, on_progress)
-    workers = workers or _cores()
+    workers = workers or cores()
     try:
         with ExitStack() as stack:
             out.mkdir(parents=True, exist_ok=True)
@@ -172,21 +171,10 @@ class _Run:
             self.failures.append(media.damage)
 
 
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 def _start_worker() -> None:
     from threadpoolctl import threadpool_limits
 
     threadpool_limits(1)
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+    end_with_parent()
     # Ctrl-C reaches the whole process group, and only the parent should report it.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-
-
-def _end_with_parent() -> None:
-    """A pool's workers would otherwise wait for ever once their parent is killed."""
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)

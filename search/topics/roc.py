@@ -28,7 +28,3 @@ def roc(scores: Floats, inside: Bools) -> Curve:
 def mean_curve(curves: list[Curve]) -> Curve:
     detected, areas, rates = zip(*curves, strict=True)
     return Curve(np.mean(detected, axis=0), float(np.mean(areas)), float(np.mean(rates)))
-
-
-def mean_roc(scores: Floats, about: Bools) -> Curve:
-    return mean_curve([roc(own, inside) for own, inside in zip(scores.T, about.T, strict=True)])

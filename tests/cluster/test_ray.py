@@ -112,3 +112,12 @@ def test_a_batch_outlives_a_worker_that_is_killed_midway(saidwhen, address, hear
         hits = [ranked.hits() for _, ranked in chain(early, results)]
         assert spread(blocks[:1], [[(None, lambda scope: os.getpid())]]) != [[worker]]
     assert hits == [result.hits for result in searcher.search_many(queries, options, Page())]
+
+
+def test_audio_is_transcribed_as_on_one_machine(saidwhen, address, tmp_path):
+    sounds = pytest.importorskip("tests.recognizers.sounds", reason="needs the `audio` extra")
+    audio = sounds.save(tmp_path / "walk.wav", sounds.speak("We walked by the river."), rate=sounds.VOICE_RATE)
+    for name, more in [("alone", ("--workers", 1)), ("spread", ("--ray", address))]:
+        assert saidwhen("transcribe", audio, "--out", tmp_path / name, "--recognizers", "syllable", *more).status == 0
+    alone, spread = ((tmp_path / name / "syllable" / "walk.json").read_text() for name in ("alone", "spread"))
+    assert "R_IH" in alone and spread == alone
