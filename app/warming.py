@@ -7,6 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from app.archive import Archive
+from app.demo_sample import NAME, SAMPLE
 from app.indexing.requests import Choices, index_uploads
 from app.indexing.uploads import Upload
 from app.searching import Page, Searcher
@@ -17,9 +18,6 @@ from search.options import Ranking, SearchOptions
 
 log = logging.getLogger(__name__)
 
-SAMPLE = Path(__file__).parent / "sample"
-TERM = "Tuktoyaktuk"
-
 
 def warm_up(archive: Archive) -> None:
     """Index and search the demo's sample in a temporary database, then open the archive's blocks and languages."""
@@ -29,7 +27,7 @@ def warm_up(archive: Archive) -> None:
         with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
             _rehearse(archive, Path(folder))
         with suppress(InputError):  # a language may be unable to say it, and is loaded all the same
-            archive.searcher().pronounce(TERM)
+            archive.searcher().pronounce(NAME)
     except (OSError, StorageError) as error:
         log.warning("The warm-up failed, so the first requests will be slow: %s", error)
     else:
@@ -42,4 +40,4 @@ def _rehearse(archive: Archive, folder: Path) -> None:
         archive.background.run(index_uploads, database, uploads, Choices(recording="sample"), archive.settings.model)
         searcher = Searcher.open(database, Shelf(database), model=archive.settings.model)
         for ranking in Ranking:
-            searcher.search(searcher.pronounce(TERM), SearchOptions(ranking, True), Page())
+            searcher.search(searcher.pronounce(NAME), SearchOptions(ranking, True), Page())

@@ -13,15 +13,13 @@ from collections.abc import Iterator, Sequence
 from benchmarks.selection_data import THE_FOUR, THE_SEVEN, earnings, libri, only, without_rivals
 from indexer.examples import Example
 from indexer.model_file import write_model
-from indexer.oov import SECTION, Classifier, shipped_classifier
+from indexer.oov import SECTION, Classifier, Lineup, shipped_classifier
 from indexer.oov.classifier import SHIPPED
 from indexer.oov.crf import Crf
 from indexer.oov.fitting import Chains, add_chain
 
-CREDIT = (
-    "Fitted by `python -m benchmarks.oov_model`, whose data is Earnings-21 (Del Rio et al., 2021; CC BY-SA 4.0) and "
-    "LibriSpeech (Panayotov, Chen, Povey and Khudanpur, 2015; CC BY 4.0). These weights are under CC BY-SA 4.0."
-)
+EARNINGS_CREDIT = "Earnings-21 (Del Rio et al., 2021; CC BY-SA 4.0)"
+LIBRISPEECH_CREDIT = "LibriSpeech (Panayotov, Chen, Povey and Khudanpur, 2015; CC BY 4.0)"
 
 
 def main() -> None:
@@ -32,7 +30,9 @@ def main() -> None:
         for example in (_call_lineups if name == "earnings21" else _chapter_lineups)(corpus.examples):
             add_chain(chains, example, defaultdict(corpus.vocabulary.copy))
         crfs |= {lineup: Crf.fit(own) for lineup, own in chains.items()}
-    write_model(SHIPPED, {"credit": CREDIT, SECTION: Classifier(crfs).to_json()})
+    data = f"{EARNINGS_CREDIT} and {LIBRISPEECH_CREDIT}" if Lineup.SUBWORDS in crfs else EARNINGS_CREDIT
+    credit = f"Fitted by `python -m benchmarks.oov_model` on {data}. These weights are under CC BY-SA 4.0."
+    write_model(SHIPPED, {"credit": credit, SECTION: Classifier(crfs).to_json()})
 
 
 def _call_lineups(calls: Sequence[Example]) -> Iterator[Example]:

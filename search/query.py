@@ -7,9 +7,9 @@ from itertools import islice, product
 
 from indexer.errors import InputError, TooLargeError
 from indexer.languages import Phonemes, Reading, Word, get_language
+from indexer.languages.variants import MAX_READINGS
 
 MAX_QUERY_CHARACTERS = 1000
-MAX_READINGS = 8
 MAX_LEXICON_WORDS = 8
 
 Lexicon = Mapping[tuple[str, str], Sequence[Phonemes]]

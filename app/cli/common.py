@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 Db = Annotated[
     str | None,
     typer.Option(
-        "--db", metavar="DB", help="A file path or a SQLAlchemy URL.", show_default="SAIDWHEN_DB or saidwhen.db"
+        "--db", metavar="DB", help="A SQLite file or a postgresql:// URL.", show_default="SAIDWHEN_DB or saidwhen.db"
     ),
 ]
 Model = Annotated[

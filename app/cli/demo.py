@@ -5,10 +5,9 @@ from tempfile import TemporaryDirectory
 
 from app.cli.common import open_database, open_searcher
 from app.cli.hit_formats import print_tables
+from app.demo_sample import NAME, SAMPLE
 from search.options import SearchOptions
 
-SAMPLE = Path(__file__).parents[1] / "sample"
-NAME = "Tuktoyaktuk"
 OTHER_TERMS = ("Q3", "ice road")
 
 

@@ -59,15 +59,13 @@ def detach(recording: Recording, db: Db = None) -> None:
 
 
 def _files_by_recording(folder: Path) -> dict[str, list[Path]]:
-    from indexer.folders import names
+    from indexer.folders import media_under, names
 
     if not folder.is_dir():
         raise NotFoundError(f"{folder}: no such folder")
     found = defaultdict(list)
-    for path in sorted(folder.rglob("*")):
-        hidden = any(part.startswith(".") for part in path.relative_to(folder).parts)
-        if names.extension(path.name) in names.MEDIA and path.is_file() and not hidden:
-            found[names.parse(path.name).recording].append(path)
+    for path in media_under(folder):
+        found[names.parse(path.name).recording].append(path)
     if not found:
         raise NotFoundError(f"{folder}: there is no audio or video in this folder")
     return found

@@ -101,14 +101,9 @@ def build_models(
 
 
 def _media_under(folder: Path) -> list[Path]:
-    from indexer.folders import names
+    from indexer.folders import media_under
 
-    files = [
-        path
-        for path in sorted(folder.rglob("*"))
-        if names.extension(path.name) in names.MEDIA
-        and not any(part.startswith(".") for part in path.relative_to(folder).parts)
-    ]
+    files = media_under(folder)
     if not files:
         raise InputError(f"{folder}: there are no audio or video files in this folder")
     return files

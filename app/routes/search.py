@@ -122,7 +122,7 @@ def search_many(archive: TheArchive, asked: ManyTerms) -> Response:
         try:
             queries.append(searcher.pronounce(term))
         except InputError as error:
-            raise InputError(f"terms[{position}]: {error}") from error
+            raise type(error)(f"terms[{position}]: {error}") from error
 
     def pieces() -> Iterator[bytes]:
         """Streamed, so that memory does not grow with the batch."""

@@ -27,7 +27,7 @@ def word_starts(paths: Sequence[Path], grid: Grid) -> Bools:
 
 
 def bin_times(paths: Sequence[Path], grid: Grid) -> tuple[Floats, Floats]:
-    """The reference's times where it has them, then the next path's in the room that is left, and so on."""
+    """The first clock's times where it has them, then the next one's in the room that is left, and so on."""
     starts, ends = np.full((2, len(grid.cells)), np.nan)
     for own_starts, own_ends in _clocks(paths, grid):
         free = np.flatnonzero(np.isnan(starts) & np.isfinite(own_starts))

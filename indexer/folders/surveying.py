@@ -190,3 +190,14 @@ def _is_likely_transcript(file_name: str) -> bool:
     if names.extension(file_name) in ("txt", "text") and names.is_notes(file_name):
         return False
     return names.extension(file_name) in names.TRANSCRIPTS | {"out"} or file_name == "text"
+
+
+def media_under(folder: Path) -> list[Path]:
+    """The audio and video files in a folder and below it, apart from hidden ones."""
+    return [
+        path
+        for path in sorted(folder.rglob("*"))
+        if names.extension(path.name) in names.MEDIA
+        and path.is_file()
+        and not any(part.startswith(".") for part in path.relative_to(folder).parts)
+    ]

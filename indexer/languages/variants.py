@@ -5,7 +5,7 @@ from itertools import chain
 
 from indexer.languages.base import Reading
 
-MOST_READINGS = 8
+MAX_READINGS = 8
 
 
 def likeliest(choices: Iterable[Sequence[Reading]]) -> list[Reading]:
@@ -13,7 +13,7 @@ def likeliest(choices: Iterable[Sequence[Reading]]) -> list[Reading]:
     beam: list[tuple[int, Reading]] = [(0, ())]
     for options in choices:
         longer = [(cost + rank, start + option) for cost, start in beam for rank, option in enumerate(options)]
-        beam = sorted(longer, key=lambda entry: entry[0])[:MOST_READINGS]
+        beam = sorted(longer, key=lambda entry: entry[0])[:MAX_READINGS]
     return [reading for _, reading in beam]
 
 
@@ -23,9 +23,9 @@ def distinct(readings: Iterable[Reading]) -> list[Reading]:
     for reading in readings:
         spelling = "".join(word.spelling for word in reading)
         kept.setdefault((spelling, *chain.from_iterable(word.phonemes for word in reading)), reading)
-    return list(kept.values())[:MOST_READINGS]
+    return list(kept.values())[:MAX_READINGS]
 
 
 def interleaved(rankings: Sequence[Sequence[Reading]]) -> list[Reading]:
     """The best of each ranking, then the second of each, and so on."""
-    return distinct(ranking[rank] for rank in range(MOST_READINGS) for ranking in rankings if rank < len(ranking))
+    return distinct(ranking[rank] for rank in range(MAX_READINGS) for ranking in rankings if rank < len(ranking))

@@ -15,7 +15,7 @@ from indexer.selection import arcs, units
 from indexer.selection.dropping import without
 
 # Set on Earnings-21's train split: python -m benchmarks.selection --train
-# Sets with subwords share the CRF of several word recognizers, and so its thresholds.
+# Sets with subwords share the CRF of several word recognizers, and so its thresholds on the score.
 DEFAULTS: Mapping[Lineup, Thresholds] = {
     Lineup.LONE: Thresholds(arc_share=0.5, unit_threshold=0.05, auto_unit_threshold=0.01, auto_arc_threshold=0.02),
     Lineup.WORDS: Thresholds(arc_share=0.9, unit_threshold=0.05, auto_unit_threshold=0.005, auto_arc_threshold=0.02),

@@ -7,6 +7,7 @@ import numpy as np
 
 from indexer.arrays import Bools, Floats, Ints, to_offsets
 from search.distance import WEAKEST_DISTANCE, edits_within
+from search.evaluation.figures import BETA
 from search.places import Places, Scope
 from search.query import Query, phonemes_of
 from search.ranking.budget import Budget
@@ -21,7 +22,6 @@ from search.scan.matches import best_of, find_matches
 # A hit is accepted from NIST's threshold on, held between these. Below the lower, terms that were never said would get
 # false hits. Above the upper, hits that are more likely right than wrong would be hidden.
 LEAST_THRESHOLD, MOST_THRESHOLD = 0.2, 0.5
-NIST_BETA = 999.9
 BINS_PER_SECOND = 11
 # Ranked candidates score at least this, and those that the budget left unranked score less.
 LEAST_SCORE = 1e-4
@@ -63,7 +63,7 @@ def score(scopes: Sequence[Scope], parts: Sequence[Described], ranker: Ranker, b
 def _threshold(scores: Floats, bins: int) -> float:
     """Where a hit's expected gain in term-weighted value is nil, taking a small archive for one of the usual size."""
     expected, seconds = scores.sum(), max(bins, USUAL_BINS) / BINS_PER_SECOND
-    return float(min(max(expected / (seconds / NIST_BETA + expected), LEAST_THRESHOLD), MOST_THRESHOLD))
+    return float(min(max(expected / (seconds / BETA + expected), LEAST_THRESHOLD), MOST_THRESHOLD))
 
 
 def _is_exact(found: Described) -> Bools:

@@ -15,7 +15,7 @@ from indexer.languages.markers import speech_only
 from indexer.languages.packages import version_of
 from indexer.languages.spelling import fold, normalize, nothing_to_pronounce, require_script, without_accents
 from indexer.languages.syllables import split_syllables
-from indexer.languages.variants import MOST_READINGS, distinct, interleaved, likeliest
+from indexer.languages.variants import MAX_READINGS, distinct, interleaved, likeliest
 
 RULES_VERSION = 3
 """Raise it with any change to the rules or the letter model."""
@@ -79,4 +79,4 @@ def _said(words: str) -> list[Reading]:
 
 @cached_if_short
 def _word_readings(word: str) -> list[Reading]:
-    return distinct((Word(fold(word), phonemes),) for phonemes in islice(pronunciations(word), MOST_READINGS))
+    return distinct((Word(fold(word), phonemes),) for phonemes in islice(pronunciations(word), MAX_READINGS))
