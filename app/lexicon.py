@@ -8,7 +8,7 @@ from sqlalchemy import select
 from app.store import lexicon
 from app.store.database import Database
 from app.store.lexicon import Entry
-from app.store.recordings import UNSTORABLE
+from app.store.rows import UNSTORABLE
 from app.store.schema import blocks
 from indexer.errors import InputError, NotFoundError, bad_line, quoted
 from indexer.languages import get_language

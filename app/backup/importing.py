@@ -20,7 +20,7 @@ from app.store import lexicon as lexicon_rows
 from app.store import media as media_rows
 from app.store import models, recordings, schema, topics
 from app.store.database import Database
-from app.store.recordings import UNSTORABLE, Stored
+from app.store.rows import UNSTORABLE, Stored
 from indexer.errors import ConflictError, InputError, StorageError, quoted
 from indexer.formats import native
 from indexer.languages import language_code

@@ -2,7 +2,7 @@
 
 import shutil
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
@@ -18,7 +18,7 @@ from indexer.transcript import Kind
 
 if TYPE_CHECKING:
     from app.cluster import Cluster
-    from app.indexing.batches import Outcome
+    from app.indexing.parcels import Outcome, Report
     from app.indexing.preparing import IndexOptions
     from app.store.database import Database
     from indexer.folders import Batch, Skipped
@@ -54,8 +54,10 @@ def index(
 ) -> None:
     """Index recognizers' outputs, or transcribe and index audio. Files with the same stem are one recording."""
     from app.cluster import connect
+    from app.indexing.parcels import start_afresh
     from app.indexing.preparing import IndexOptions, parse_kinds
     from app.selection_settings import chosen_classifier
+    from app.settings import load_settings
     from indexer.folders import survey
     from indexer.languages import get_language
 
@@ -67,9 +69,12 @@ def index(
         raise typer.Exit(1) if found.failures else InputError("There are no transcripts there.")
     if found.media and code not in (None, "en"):
         raise InputError(f"{found.media[0]}: only English audio can be transcribed. Index a transcript of it instead.")
+    location = load_settings(db=db).db
+    is_new = ray is None and "://" not in location and not Path(location).expanduser().exists()
+    started = start_afresh(found.batches, options) if is_new else None
     database = open_database(db, create=True)
     with connect(ray) as cluster:
-        succeeded = not found.batches or index_files(database, found.batches, options, cluster)
+        succeeded = not found.batches or index_files(database, found.batches, options, cluster, started=started)
         if found.media:
             succeeded &= index_audio(database, found.media, options, cluster)
     if not succeeded or found.failures:
@@ -115,14 +120,20 @@ def index_files(
     options: "IndexOptions",
     cluster: "Cluster | None",
     on_stored: Callable[["Outcome"], None] = lambda outcome: None,
+    started: Iterator["Report"] | None = None,
 ) -> bool:
     """Index, and print a line for each recording. False if anything failed."""
-    from app.indexing.batches import index_batches
+    from app.indexing.batches import index_batches, store_reports
 
     statuses: Counter[str] = Counter()
     recognizers = set()
     failed = 0
-    for report in tracked(index_batches(database, batches, options, cluster), "Indexing", len(batches)):
+    reports = (
+        store_reports(database, batches, started, options)
+        if started
+        else index_batches(database, batches, options, cluster)
+    )
+    for report in tracked(reports, "Indexing", len(batches)):
         failures = [*report.failures, *(failure for outcome in report.outcomes for failure in outcome.failures)]
         _report(report.skipped, failures)
         failed += len(failures)

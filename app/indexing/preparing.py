@@ -6,8 +6,7 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from app.selection_settings import chosen_classifier, chosen_thresholds
-from app.store.recordings import UNSTORABLE, Stored
-from app.store.rows import Rows, to_rows
+from app.store.rows import UNSTORABLE, Rows, Stored, to_rows
 from indexer.build import build, builder_version
 from indexer.errors import ConflictError, InputError, OutputError, TooLargeError, quoted
 from indexer.languages import get_language, language_code

@@ -13,7 +13,8 @@ from app.indexing.workers import map_in_processes
 from app.media import sweep
 from app.store import media, models, recordings, schema
 from app.store.database import Database
-from app.store.recordings import OvertakenError, Stored
+from app.store.recordings import OvertakenError
+from app.store.rows import Stored
 from indexer.build import builder_version
 from indexer.errors import InputError, MissingExtraError
 from indexer.transcript import Transcript

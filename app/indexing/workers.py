@@ -13,10 +13,12 @@ Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 
-def map_in_processes(function: Callable[[Task], Result], tasks: Sequence[Task]) -> Iterator[Result]:
-    """Results in the order of the tasks. The workers start at once."""
+def map_in_processes(
+    function: Callable[[Task], Result], tasks: Sequence[Task], is_busy: bool = False
+) -> Iterator[Result]:
+    """Results in the order of the tasks. The workers start at once. A caller that `is_busy` hands over even one."""
     workers = min(len(tasks), cores())
-    if workers < 2:
+    if not tasks or min(len(tasks) + is_busy, cores()) < 2:
         return map(function, tasks)
     pool = ProcessPoolExecutor(workers, initializer=_follow_parent)
     return map_ahead(pool, function, tasks, 2 * workers, finish=lambda: pool.shutdown(cancel_futures=True))

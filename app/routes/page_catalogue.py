@@ -8,7 +8,7 @@ from sqlalchemy import func, select
 
 from app.routes import TheArchive
 from app.store.media import media
-from app.store.recordings import UNSTORABLE
+from app.store.rows import UNSTORABLE
 from app.store.schema import outputs, recordings
 from indexer.languages.codes import LANGUAGES
 

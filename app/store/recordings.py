@@ -1,16 +1,14 @@
 """Reading and writing recordings."""
 
 import math
-import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
 from uuid import uuid4
 
 from sqlalchemy import ColumnElement, Connection, RowMapping, delete, insert, select, update
 
 from app.store.database import generation
-from app.store.rows import Rows
+from app.store.rows import UNSTORABLE, Rows, Stored
 from app.store.schema import blocks, networks, outputs, passages, recordings
 from indexer.errors import NotFoundError, quoted
 from indexer.network import Network
@@ -18,20 +16,9 @@ from indexer.packing import PackedNetwork, unpack_network, unpack_tokens
 from indexer.recipe import Recipe
 from indexer.transcript import Kind, Seconds, Token, Transcript
 
-# Control characters and lone surrogates. No name holds one, and a database may refuse even to look for it.
-UNSTORABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
-
 
 class OvertakenError(Exception):
     """Another writer changed the recording since it was read."""
-
-
-@dataclass(frozen=True)
-class Stored:
-    revision: int
-    recipe: Recipe
-    builder: str
-    transcripts: list[Transcript]
 
 
 def find(connection: Connection, recording: str) -> RowMapping | None:

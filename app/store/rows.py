@@ -1,5 +1,6 @@
 """A built recording as the rows that store it. They are plain data, so that any process can make them."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -14,7 +15,18 @@ from indexer.transcript import Transcript
 
 PASSAGE_TOKENS = 1024
 
+# Control characters and lone surrogates. No name holds one, and a database may refuse even to look for it.
+UNSTORABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+
 Row = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Stored:
+    revision: int
+    recipe: Recipe
+    builder: str
+    transcripts: list[Transcript]
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ from sqlalchemy import (
     select,
 )
 
-from app.store.recordings import UNSTORABLE
+from app.store.rows import UNSTORABLE
 from app.store.schema import metadata, recordings
 from indexer.errors import ConflictError, InputError, NotFoundError, quoted
 from search.topics.labels import Labels

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz, process
 
-from app.store.recordings import UNSTORABLE
+from app.store.rows import UNSTORABLE
 from indexer.errors import InputError, quoted
 from indexer.tables import read_table
 from search.topics.labels import Labels, folded

@@ -80,7 +80,7 @@ def test_the_commands_give_what_they_give_on_one_machine(saidwhen, address, hear
 
 
 def test_indexing_outlives_a_worker_that_is_killed_midway(saidwhen, address, heard, database, tmp_path, monkeypatch):
-    marker, prepare = tmp_path / "killed", batches._prepare_parcel
+    marker, prepare = tmp_path / "killed", batches.prepare_parcel
 
     def die_once(options, parcel):
         report = prepare(options, parcel)
@@ -89,7 +89,7 @@ def test_indexing_outlives_a_worker_that_is_killed_midway(saidwhen, address, hea
             os.kill(os.getpid(), signal.SIGKILL)
         return report
 
-    monkeypatch.setattr(batches, "_prepare_parcel", die_once)
+    monkeypatch.setattr(batches, "prepare_parcel", die_once)
     with clusters.connect(address) as cluster:
         list(batches.index_batches(database, survey([heard]).batches, IndexOptions(), cluster))
     monkeypatch.undo()

@@ -1,0 +1,68 @@
+"""Reading and aligning a batch of files, with no database at hand."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+
+from app.indexing.preparing import IndexOptions, Prepared, prepare
+from app.indexing.workers import map_in_processes
+from app.store.rows import Stored
+from indexer.errors import InputError, OutputError
+from indexer.folders import Batch, Delivery, FileRead, Skipped, load
+
+Parcel = tuple[Batch, Mapping[str, Stored | None]]
+"""All that a worker on another machine needs."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What became of one recording's files."""
+
+    recording: str
+    files: Sequence[FileRead]
+    prepared: Prepared | None
+    failures: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Report:
+    """What became of one batch."""
+
+    outcomes: list[Outcome] = field(default_factory=list)
+    skipped: Sequence[Skipped] = ()
+    failures: Sequence[str] = ()
+
+
+def start_afresh(batches: Sequence[Batch], options: IndexOptions) -> Iterator[Report]:
+    """Start on batches for a database that is yet to be made. Making it takes about as long as aligning an hour."""
+    return map_in_processes(partial(prepare_parcel, options), [(batch, {}) for batch in batches], is_busy=True)
+
+
+def prepare_parcel(options: IndexOptions, parcel: Parcel) -> Report:
+    batch, stored = parcel
+    return prepare_batch(batch, stored.get, options)
+
+
+def prepare_batch(batch: Batch, find: Callable[[str], Stored | None], options: IndexOptions) -> Report:
+    loaded = load(batch)
+    outcomes = [prepare_delivery(delivery, find(delivery.recording), options) for delivery in loaded.recordings]
+    return Report(outcomes, loaded.skipped, loaded.failures)
+
+
+def prepare_delivery(delivery: Delivery, stored: Stored | None, options: IndexOptions) -> Outcome:
+    """An output that can't be used is left out, and the rest are indexed, unless it is unclear who is right."""
+    transcripts, files = delivery.transcripts, delivery.files
+    failures: list[str] = []
+    while True:
+        try:
+            return Outcome(
+                delivery.recording, files, prepare(delivery.recording, transcripts, stored, options), failures
+            )
+        except InputError as error:
+            culprits = set(error.recognizers) if isinstance(error, OutputError) else set()
+            blamed = [file for file in files if file.recognizer in culprits] or files
+            failures.append(f"{', '.join(dict.fromkeys(file.path for file in blamed))}: {error}")
+            transcripts = tuple(transcript for transcript in transcripts if transcript.recognizer not in culprits)
+            files = tuple(file for file in files if file not in blamed)
+            if not files:
+                return Outcome(delivery.recording, files, None, failures)
