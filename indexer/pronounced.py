@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -108,7 +109,8 @@ def to_path(tokens: Sequence[Token], source: Source, vocabulary: Vocabulary) -> 
         positions += [position] * len(numbers)
     words, word_tokens = np.array(entries, np.int32), np.array(positions, np.int32)
     starts, ends, confidences = (
-        np.array([token[1:4] for token in tokens], np.float64).reshape(-1, 3)[word_tokens].T  # None becomes NaN
+        np.array(list(map(attrgetter(name), tokens)), np.float64)[word_tokens]  # None becomes NaN
+        for name in ("start", "end", "confidence")
     )
     return Path(
         source,
@@ -132,14 +134,14 @@ def _rival(token: Token, depth: int) -> Token:
 def _spoken(tokens: Sequence[Token], source: Source, language: Language) -> Iterator[tuple[int, str, Reading]]:
     """Each written word with its token's position and its reading."""
     pieces: list[tuple[int, str, Reading | None]] = []
+    writes_words = source.kind is Kind.WORD
     for position, token in enumerate(tokens):
         try:
             if token.phonemes:
                 pieces.append((position, token.text, _given(token.text, token.phonemes, source.kind, language)))
-            elif source.kind is Kind.WORD:
-                pieces += [(position, text, None) for text in token.text.split()]
-            else:
-                pieces += [(position, text, _subword(text, source.kind, language)) for text in token.text.split()]
+                continue
+            for text in token.text.split():
+                pieces.append((position, text, None if writes_words else _subword(text, source.kind, language)))
         except InputError as error:
             place = f"{source.recognizer}, token {position + 1} ({quoted(token.text)})"
             raise OutputError(f"{place}: {error}", [source.recognizer]) from error

@@ -54,7 +54,7 @@ def main() -> None:
     # No work here is matrix algebra large enough to repay OpenBLAS for starting its threads.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Libraries and tokens are many objects that last. Searching them for cycles took a fifth of a short command.
-    gc.set_threshold(200_000)
+    gc.set_threshold(500_000)
     atexit.register(gc.freeze)
     try:
         cli()

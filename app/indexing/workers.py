@@ -1,5 +1,6 @@
 """Spreading work over the local cores."""
 
+import gc
 import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -50,3 +51,4 @@ def _follow_parent() -> None:
     """Leave Ctrl-C to the parent, and end when it does, even if it is killed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     end_with_parent()
+    gc.freeze()  # looking for cycles among the parent's objects would copy every page that they are on
