@@ -14,8 +14,8 @@ from search.places import Places, Scope
 from search.query import phonemes_of
 from search.scan.matches import Matches, best_of, find_matches
 
-# The threshold with the best F on Earnings-21's train split: python -m benchmarks.accuracy --split train
-ACCEPTED_DISTANCE = 0.15
+# The threshold with the best F on Earnings-21's train split, as `saidwhen evaluate --ranking distance` prints it.
+ACCEPTED_DISTANCE = 0.154
 WEAKEST_DISTANCE = 1 / 3
 # Syllable accuracy over phoneme accuracy, which makes the two units' distances comparable.
 # From the same split: python -m benchmarks.selection --train
