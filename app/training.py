@@ -1,6 +1,6 @@
 """Reading a user's outputs and references, and fitting the models to them."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -27,7 +27,7 @@ def read_examples(
         raise InputError(f"{reference}: no reference there has the id of a recording among the outputs.")
     if lone := sorted({recording for recording, _ in outputs.keys() - references.keys()}):
         say(f"Left out for want of a reference: {len(lone):,} recordings, such as {quoted(lone[0])}.")
-    stated = Counter(language_code(it.language) for key in paired for it in outputs[key] if it.language)
+    stated = {language_code(it.language) for key in paired for it in outputs[key] if it.language}
     if len(stated) > 1 and not language:
         raise InputError(f"The outputs are in {' and '.join(sorted(stated))}. A model is trained on one language.")
     code = language_code(language or next(iter(stated), Recipe.language))

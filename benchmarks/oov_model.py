@@ -10,7 +10,8 @@ import sys
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from benchmarks.selection_data import THE_FOUR, THE_SEVEN, earnings, libri, only, without_rivals
+from benchmarks.common import THE_FOUR, THE_SEVEN
+from benchmarks.selection_data import earnings, libri, only, without_rivals
 from indexer.examples import Example
 from indexer.model_file import write_model
 from indexer.oov import SECTION, Classifier, Lineup, shipped_classifier

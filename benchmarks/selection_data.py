@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks import librispeech
+from benchmarks.common import EARNINGS, THE_FOUR
 from indexer.examples import Example
 from indexer.folders import load, survey
 from indexer.languages import get_language
@@ -14,10 +15,6 @@ from indexer.oov.fitting import written_words
 from indexer.text import read_text
 from indexer.transcript import Kind, Transcript
 from search.evaluation import read_split
-
-EARNINGS = librispeech.DATA.with_name("earnings21")
-THE_FOUR = ("rev-kaldi", "amazon", "google", "speechmatics")
-THE_SEVEN = (*THE_FOUR, "microsoft", "rev-espnet", "kaldi-librispeech")
 
 
 class Corpus(NamedTuple):

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from numba import njit
 
 from indexer.arrays import Bools, Ints, to_offsets
+from indexer.compiled import kernel
 from indexer.network import EPSILON, FIRST_SYMBOL
 from indexer.recipe import UNITS, Unit
 from search.blocks.block import GROUP_START, UNHEARD, UNIT_SHIFT, Block
@@ -107,7 +107,7 @@ def _to_track(block: Block, inside: Bools) -> CoarseTrack:
     return CoarseTrack(track, keys, (arcs % len(firsts)).astype(np.int32), symbol_offsets, firsts, lasts)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _key(cells: Ints, start: int, stop: int, step: int) -> np.uint64:
     """A hash of the phonemes in some cells or, if there are none, the reserved symbol that stands instead."""
     key = np.uint64(0)
@@ -117,7 +117,7 @@ def _key(cells: Ints, start: int, stop: int, step: int) -> np.uint64:
     return key if key else np.uint64(cells[start])
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _group_keys(cells: Ints, width: int, firsts: Ints, lasts: Ints) -> Ints:
     """The key of each group of bins, for each source."""
     keys = np.empty((len(firsts), width), np.uint64)
@@ -127,7 +127,7 @@ def _group_keys(cells: Ints, width: int, firsts: Ints, lasts: Ints) -> Ints:
     return keys
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _syllable_edits(
     cells: Ints,
     flags: Ints,

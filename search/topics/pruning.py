@@ -7,10 +7,10 @@ one. It changes only when some F does, so it is updated and never summed again.
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from scipy import sparse
 
 from indexer.arrays import Bools, Floats, Ints
+from indexer.compiled import kernel
 
 CHUNK = 128
 
@@ -43,7 +43,7 @@ def removal_order(frequencies: sparse.csr_array, centres: Floats, classes: Bools
     return _prune(rows, columns, centres, classes, shares, norms, dots, nearest, harms, most, early)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _prune(
     rows: _Sparse,
     columns: _Sparse,

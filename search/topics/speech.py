@@ -8,9 +8,9 @@ from hashlib import blake2b
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from indexer.arrays import Bools, Ints
+from indexer.compiled import kernel
 from indexer.network import EPSILON, FIRST_SYMBOL
 from search.blocks import Block
 from search.places import Scope
@@ -91,7 +91,7 @@ def _codes(language: str, symbols: tuple[str, ...]) -> Ints:
     return np.array([phoneme_code(language, name) for name in symbols], np.uint64)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _consensus(cells: Ints, voters: int) -> Ints:
     """The earlier source wins a tie. One that is absent, or whose arc was dropped, has no vote."""
     chosen = np.full(len(cells), EPSILON, cells.dtype)

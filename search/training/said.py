@@ -16,10 +16,10 @@ from indexer.network import Source
 from indexer.pronounced import Entry
 from indexer.transcript import Kind, Transcript
 from search.blocks.building import POSSESSIVE
+from search.evaluation.matching import SLACK
 
 # No recognizer's name holds a control character.
 REFERENCE = "\0reference"
-SLACK_SECONDS = 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,7 +95,7 @@ def judge(occurrences: Sequence[tuple[float, float]], middles: Floats, costs: Fl
     """Which candidates are right: for each occurrence, the cheapest one in reach that no other has claimed."""
     right = np.zeros(len(middles), np.bool_)
     for start, end in occurrences:
-        near = np.flatnonzero((middles >= start - SLACK_SECONDS) & (middles <= end + SLACK_SECONDS) & ~right)
+        near = np.flatnonzero((middles >= start - SLACK) & (middles <= end + SLACK) & ~right)
         if len(near):
             right[near[costs[near].argmin()]] = True
     return right
