@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 
 from indexer.alignment.likeness import same_speech
+from indexer.channels import best_path, word_channels
 from indexer.errors import ConflictError, OutputError
 from indexer.languages import Language
-from indexer.network import Source
-from indexer.pronounced import Path, Vocabulary, to_path
-from indexer.transcript import Kind, Transcript
+from indexer.pronounced import Path, Vocabulary
+from indexer.transcript import DEFAULT_CHANNEL, Transcript
 
 # An output that replaces a longer one of the same recognizer would lose the rest of the recording.
 LEAST_SHARE_KEPT = 0.5
@@ -43,11 +43,23 @@ def revise(
             raise ConflictError("it already holds other speech")
         return None
     for new in sent if not replace else ():
-        before, after = (_size(paths.get(new.channel, {}).get(new.recognizer)) for paths in (olds, news))
+        was, now = _paths_of(olds, new.recognizer), _paths_of(news, new.recognizer)
+        before = _size(was.get(new.channel))
+        # What a mono output had may now be spread over more channels.
+        after = sum(_size(path) for channel, path in now.items() if channel == new.channel or channel not in was)
         if new.rank == 1 and before >= LEAST_PHONEMES_GUARDED and after < LEAST_SHARE_KEPT * before:
             raise ConflictError(f"it holds a much longer output of {new.recognizer}")
     ranks = {(new.recognizer, new.channel, new.rank) for new in sent}
+    for name, path in news.get(DEFAULT_CHANNEL, {}).items():
+        was = _paths_of(olds, name)
+        # A mono output takes the place of all the channels whose speech it holds.
+        if len(_paths_of(news, name)) == 1 and was.keys() - {DEFAULT_CHANNEL}:
+            ranks |= {(name, channel, 1) for channel in set(word_channels(path, was, vocabulary)) - {DEFAULT_CHANNEL}}
     return [old for old in stored if ranks.isdisjoint((old.recognizer, old.channel, rank) for rank in (1, old.rank))]
+
+
+def _paths_of(paths: Paths, recognizer: str) -> dict[str, Path]:
+    return {channel: own[recognizer] for channel, own in paths.items() if recognizer in own}
 
 
 def _size(path: Path | None) -> int:
@@ -71,7 +83,7 @@ def _best_paths(transcripts: Sequence[Transcript], vocabulary: Vocabulary) -> Pa
     best = {(it.channel, it.recognizer): it for it in sorted(transcripts, key=lambda it: -it.rank)}
     paths: Paths = {}
     for (channel, recognizer), transcript in best.items():
-        path = to_path(transcript.tokens, Source(recognizer, transcript.kind or Kind.WORD), vocabulary)
+        path = best_path(transcript, vocabulary)
         if len(path.symbols):
             paths.setdefault(channel, {})[recognizer] = path
     return paths

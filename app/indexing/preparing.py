@@ -8,6 +8,7 @@ from enum import StrEnum
 from app.selection_settings import chosen_classifier, chosen_thresholds
 from app.store.rows import UNSTORABLE, Rows, Stored, to_rows
 from indexer.build import build, builder_version
+from indexer.channels import by_channel
 from indexer.errors import ConflictError, InputError, OutputError, TooLargeError, quoted
 from indexer.languages import get_language, language_code
 from indexer.oov import Classifier
@@ -90,7 +91,8 @@ def prepare(recording: str, sent: Sequence[Transcript], stored: Stored | None, o
         raise TooLargeError(f"The recording would have {len(transcripts)} outputs. The limit is {MAX_OUTPUTS}.")
     if stored and is_known and (stored.recipe, stored.builder) == (recipe, builder_version(recipe.language)):
         return Prepared(recording, Status.UNCHANGED, stored.revision, None)
-    built = build(transcripts, recipe, unchecked={transcript.recognizer for transcript in sent})
+    parts = by_channel(transcripts, get_language(recipe.language))
+    built = build(parts, recipe, unchecked={transcript.recognizer for transcript in sent})
     return Prepared(
         recording, status, stored.revision if stored else None, to_rows(recording, recipe, transcripts, built)
     )

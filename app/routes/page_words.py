@@ -20,6 +20,9 @@ PAGE_WORDS = 1500
 class WordPage(BaseModel):
     channel: str
     recognizer: str
+    channels: list[str]
+    recognizers: list[str]
+    """Those with words on this channel."""
     separator: str
     page: int
     pages: int
@@ -42,11 +45,11 @@ def get_words(
     for network in networks:
         for position, source in enumerate(network.sources):
             if source.is_best_path and channel in (None, network.channel) and recognizer in (None, source.recognizer):
-                return _page(network, position, page, at)
+                return _page(network, position, page, at, [it.channel for it in networks])
     raise NotFoundError("The recording has no words from that recognizer on that channel.")
 
 
-def _page(network: Network, source: int, page: int | None, at: float) -> WordPage:
+def _page(network: Network, source: int, page: int | None, at: float, channels: list[str]) -> WordPage:
     words, own = network.words, network.words.of(source)
     entries = words.entries[own]
     # A written word, like `Q3`, lasts until the last of its spoken words ends.
@@ -61,6 +64,8 @@ def _page(network: Network, source: int, page: int | None, at: float) -> WordPag
     return WordPage(
         channel=network.channel,
         recognizer=network.sources[source].recognizer,
+        channels=channels,
+        recognizers=sorted({it.recognizer for it in network.sources if it.is_best_path}),
         separator=get_language(network.language).word_separator,
         page=page,
         pages=pages,

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from indexer.build import Built, builder_version
+from indexer.build import Built, Placed, builder_version
 from indexer.oov import Classifier
 from indexer.packing import pack_network, pack_tokens
 from indexer.recipe import UNITS, Recipe
@@ -45,7 +45,7 @@ def to_rows(recording: str, recipe: Recipe, transcripts: Sequence[Transcript], b
     passages: list[Row] = [
         {"output": position} | passage
         for position, transcript in enumerate(ordered)
-        for passage in _passages(transcript, built)
+        for passage in _passages(transcript, _placings(transcript, ordered, built))
     ]
     sizes = {part: sum(len(network[part]) for network in networks) for part in ("arcs", "times", "words")}
     arcs = np.sum([np.bincount(it.network.bin_units(), it.network.arcs_per_bin(), len(UNITS)) for it in built], 0)
@@ -79,14 +79,19 @@ def to_rows(recording: str, recipe: Recipe, transcripts: Sequence[Transcript], b
     )
 
 
-def _passages(transcript: Transcript, built: Sequence[Built]) -> Iterator[Row]:
-    """Each spans its tokens' own times and the times that the network gave to those that have none."""
+def _placings(transcript: Transcript, transcripts: Sequence[Transcript], built: Sequence[Built]) -> list[Placed]:
+    """A mono output's words may be in several channels' networks."""
     key = transcript.recognizer, transcript.rank
-    placed = next((part.placed.get(key) for part in built if part.network.channel == transcript.channel), None)
+    others = {it.channel for it in transcripts if it.recognizer == transcript.recognizer} - {transcript.channel}
+    return [part.placed[key] for part in built if key in part.placed and part.network.channel not in others]
+
+
+def _passages(transcript: Transcript, placings: Sequence[Placed]) -> Iterator[Row]:
+    """Each spans its tokens' own times and the times that the networks gave to those that have none."""
     for position, first in enumerate(range(0, len(transcript.tokens), PASSAGE_TOKENS)):
         tokens = transcript.tokens[first : first + PASSAGE_TOKENS]
         times = [time for token in tokens for time in token[1:3] if time is not None]
-        if placed and len(times) < 2 * len(tokens):
+        for placed in placings if len(times) < 2 * len(tokens) else ():
             inside = slice(*np.searchsorted(placed.tokens, [first, first + PASSAGE_TOKENS]))
             times += [*placed.starts[inside].tolist(), *placed.ends[inside].tolist()]
         start, end = min(times, default=0.0), max(times, default=0.0)

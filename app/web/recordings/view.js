@@ -53,7 +53,7 @@ async function content(values) {
     ),
     h(
       "div.row.toolbar",
-      menus(recording, choice, at ?? first),
+      menus(id, words, at ?? first),
       h("span.spacer"),
       h(
         "span.muted",
@@ -74,12 +74,9 @@ async function content(values) {
   ];
 }
 
-function menus({ id, outputs }, { channel, recognizer }, t) {
-  const distinct = (names) => [...new Set(names)].map((name) => [name, name]);
-  const channels = distinct(outputs.map((it) => it.channel));
-  const recognizers = distinct(
-    outputs.filter((it) => it.channel === channel && it.rank === 1).map((it) => it.recognizer),
-  );
+function menus(id, words, t) {
+  const { channel, recognizer } = words;
+  const [channels, recognizers] = [words.channels, words.recognizers].map((names) => names.map((name) => [name, name]));
   return [
     menu("Recognizer", recognizers, recognizer, (name) => go(recordingHref(id, { channel, recognizer: name, t }))),
     channels.length > 1 && menu("Channel", channels, channel, (name) => go(recordingHref(id, { channel: name, t }))),

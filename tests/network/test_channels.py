@@ -1,0 +1,79 @@
+import pytest
+
+from app.indexing import storing
+from app.indexing.preparing import IndexOptions
+from app.store.shelf import Shelf
+from indexer.channels import by_channel
+from indexer.languages import get_language
+from indexer.transcript import Kind, Token, Transcript
+from tests.making import document, garbled, hits_of, speech, timed, untimed
+
+TURNS = [f"{speech(5, 1)} helicopter", f"submarine {speech(14, 2)}", speech(6, 3), f"{speech(20, 4)} telescope"]
+WHOLE = " ".join(TURNS)
+PLACES = {"helicopter": [("1", 2)], "submarine": [("2", 3)], "telescope": [("2", 24)]}
+
+
+def side(channel, recognizer="stereo"):
+    words = [word if number % 2 == channel - 1 else "_" for number, turn in enumerate(TURNS) for word in turn.split()]
+    return timed(" ".join(words), recognizer, channel=str(channel))
+
+
+def one_cue(text, recognizer):
+    return Transcript((Token(text, 0.0, len(text.split()) / 2),), recognizer, Kind.WORD)
+
+
+def index(database, *sendings):
+    for sent in sendings:
+        storing.index(database, {"call": sent}, IndexOptions())
+    engine = Shelf(database).engine()
+    return {term: [(hit.channel, round(hit.start)) for hit in hits_of(engine, term)] for term in PLACES}
+
+
+@pytest.mark.parametrize("make", [timed, untimed, one_cue])
+@pytest.mark.parametrize("order", ["together", "mono first", "stereo first"])
+def test_a_mono_output_beside_a_stereo_one_gives_one_hit(database, make, order):
+    mono, stereo = [make(WHOLE, "mono")], [side(1), side(2)]
+    sendings = {"together": [mono + stereo], "mono first": [mono, stereo], "stereo first": [stereo, mono]}[order]
+    assert index(database, *sendings) == PLACES
+    assert mono[0] in storing.read_stored(database, "call").transcripts
+
+
+def test_what_only_the_mono_output_got_right_is_found_on_its_channel(database):
+    misheard = timed(" ".join(token.text for token in side(2).tokens[:15]).replace("submarine", "some"), start=3)
+    second = Transcript(misheard.tokens + side(2).tokens[15:], "stereo", Kind.WORD, channel="2")
+    assert index(database, [timed(WHOLE, "mono"), side(1), second]) == PLACES
+
+
+def test_channels_may_come_from_recognizers_of_their_own(database):
+    assert index(database, [timed(WHOLE, "mono"), side(1, "agent"), side(2, "caller")]) == PLACES
+
+
+def test_a_recognizers_mono_and_stereo_outputs_replace_each_other(database):
+    mono, stereo = [timed(WHOLE, "stereo")], [side(1), side(2)]
+    assert index(database, mono, stereo) == PLACES
+    assert index(database, [side(1)]) == PLACES
+    assert index(database, mono) == {term: [("1", start)] for term, [(_, start)] in PLACES.items()}
+
+
+@pytest.mark.parametrize("make", [timed, untimed])
+@pytest.mark.parametrize("has_first", [True, False])
+def test_an_output_of_the_first_channel_alone_stays_whole(make, has_first):
+    text = speech(200)
+    outputs = [timed(" ".join(text.split()[:6]), "stereo", start=100, channel="2"), make(garbled(text, 0.1), "agent")]
+    outputs[:0] = [timed(text, "stereo")] * has_first
+    assert by_channel(outputs, get_language("en")) == outputs
+
+
+def test_words_that_both_sides_say_are_found_on_both(database):
+    stereo = [timed("good morning helicopter", "stereo"), timed("good morning helicopter", "stereo", 2, channel="2")]
+    mono = timed("good morning helicopter _ good morning helicopter", "mono")
+    assert sorted(index(database, [mono, *stereo])["helicopter"]) == [("1", 1), ("2", 3)]
+
+
+def test_a_mono_output_is_shown_on_each_channel_and_kept_whole(client):
+    client.post("/index", json=document("call", untimed(WHOLE, "mono"), side(1), side(2))).raise_for_status()
+    page = client.get("/page/words/call?channel=2&recognizer=mono").json()
+    assert [word for word, _, _ in page["words"]] == f"{TURNS[1]} {TURNS[3]}".split()
+    assert (page["channels"], page["recognizers"]) == (["1", "2"], ["mono", "stereo"])
+    late = client.get("/transcripts/call?start=20").json()["outputs"]
+    assert [len(output["tokens"]) for output in late if output["recognizer"] == "mono"] == [len(WHOLE.split())]
