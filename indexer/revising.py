@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from indexer.alignment.likeness import same_speech
+from indexer.alignment.likeness import is_correction, same_speech
 from indexer.channels import best_path, word_channels
 from indexer.errors import ConflictError, OutputError
 from indexer.languages import Language
@@ -42,13 +42,9 @@ def revise(
         if not replace:
             raise ConflictError("it already holds other speech")
         return None
-    for new in sent if not replace else ():
-        was, now = _paths_of(olds, new.recognizer), _paths_of(news, new.recognizer)
-        before = _size(was.get(new.channel))
-        # What a mono output had may now be spread over more channels.
-        after = sum(_size(path) for channel, path in now.items() if channel == new.channel or channel not in was)
-        if new.rank == 1 and before >= LEAST_PHONEMES_GUARDED and after < LEAST_SHARE_KEPT * before:
-            raise ConflictError(f"it holds a much longer output of {new.recognizer}")
+    for new in sent:
+        if new.rank == 1 and not replace:
+            _check_nothing_lost(olds, news, new, vocabulary)
     ranks = {(new.recognizer, new.channel, new.rank) for new in sent}
     for name, path in news.get(DEFAULT_CHANNEL, {}).items():
         was = _paths_of(olds, name)
@@ -56,6 +52,21 @@ def revise(
         if len(_paths_of(news, name)) == 1 and was.keys() - {DEFAULT_CHANNEL}:
             ranks |= {(name, channel, 1) for channel in set(word_channels(path, was, vocabulary)) - {DEFAULT_CHANNEL}}
     return [old for old in stored if ranks.isdisjoint((old.recognizer, old.channel, rank) for rank in (1, old.rank))]
+
+
+def _check_nothing_lost(olds: Paths, news: Paths, new: Transcript, vocabulary: Vocabulary) -> None:
+    was, now = _paths_of(olds, new.recognizer), _paths_of(news, new.recognizer)
+    before = _size(was.get(new.channel))
+    # What a mono output had may now be spread over more channels.
+    after = sum(_size(path) for channel, path in now.items() if channel == new.channel or channel not in was)
+    if before >= LEAST_PHONEMES_GUARDED and after < LEAST_SHARE_KEPT * before:
+        raise ConflictError(f"it holds a much longer output of {new.recognizer}")
+    # In a voice memo or a command, a word or two is all that tells one recording from the next.
+    is_short = all(_size(path) < LEAST_PHONEMES_GUARDED for own in olds.values() for path in own.values())
+    if is_short and before and new.channel in now:
+        whole = [old for old in olds[new.channel].values() if _size(old) >= LEAST_SHARE_KEPT * before]
+        if not any(is_correction(old, now[new.channel], vocabulary) for old in whole):
+            raise ConflictError(f"it holds a short output of {new.recognizer} with other words")
 
 
 def _paths_of(paths: Paths, recognizer: str) -> dict[str, Path]:

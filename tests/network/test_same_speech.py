@@ -1,4 +1,5 @@
 import random
+from dataclasses import replace
 
 import pytest
 
@@ -7,7 +8,7 @@ from indexer.errors import ConflictError, OutputError
 from indexer.languages import get_language
 from indexer.recipe import Recipe
 from indexer.revising import revise
-from indexer.transcript import Kind
+from indexer.transcript import Kind, Token, Transcript
 from tests.making import garbled, speech, timed, untimed
 from tests.network.test_alignment import spoken
 
@@ -75,3 +76,45 @@ def test_length_is_judged_by_phonemes_whatever_the_tokens():
     start = untimed(whole.tokens[0].text[:200].rpartition("_")[0], kind=Kind.FRAGMENT)
     with pytest.raises(ConflictError, match="much longer"):
         revise([whole], [start], ENGLISH, replace=False)
+
+
+def one_cue(text):
+    return Transcript((Token(text, 0.0, 2.0),), "a", Kind.WORD)
+
+
+@pytest.mark.parametrize(
+    ("stored", "sent"),
+    [
+        (untimed("please call the doctor tomorrow"), untimed("please call the lawyer tomorrow")),
+        (untimed("turn on the kitchen lights"), untimed("turn off the kitchen lights")),
+        (untimed("do not send the money today"), untimed("do send the money today")),
+        (one_cue("the meeting is on Monday"), one_cue("the meeting is on Friday")),
+        (timed("please call the doctor tomorrow"), timed("please call the lawyer tomorrow", start=0.04)),
+        (timed("your order number is fifteen"), timed("your order number is fifty", start=0.6)),
+    ],
+)
+def test_a_short_recording_is_not_lost_to_one_of_nearly_the_same_words(stored, sent):
+    with pytest.raises(ConflictError, match="short output of a with other words"):
+        revise([stored], [sent], ENGLISH, replace=False)
+    other = replace(stored, recognizer="b")
+    assert revise([stored, other], [sent], ENGLISH, replace=True) == [other]
+
+
+@pytest.mark.parametrize(
+    ("stored", "sent"),
+    [
+        (timed("please call the doctor tomorrow"), timed("please call the lawyer tomorrow")),
+        (untimed("we bought site Eva last year"), untimed("We bought Cytiva last year.")),
+        (one_cue("a firm ed reports today"), one_cue("Affimed reports today")),
+        (timed("we bought site Eva last year"), timed("we bought Cytiva _ last year", start=0.06)),
+        (untimed("please call the doctor"), timed("Please call the doctor tomorrow.")),
+        (untimed(f"{speech(40)} doctor"), untimed(f"{speech(40)} lawyer")),
+    ],
+)
+def test_a_corrected_transcript_replaces_the_old_one(stored, sent):
+    assert revise([stored], [sent], ENGLISH, replace=False) == []
+
+
+def test_another_recognizer_vouches_for_a_correction():
+    stored = [untimed("please call the doctor tomorrow"), untimed("please call the lawyer tomorrow", "b")]
+    assert revise(stored, [untimed("please call the lawyer tomorrow")], ENGLISH, replace=False) == stored[1:]
