@@ -8,6 +8,7 @@ from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
 from indexer.folders import names
+from indexer.folders.strays import stray_texts
 from indexer.formats import is_companion
 
 router = APIRouter()
@@ -36,8 +37,11 @@ def place_files(drop: Drop) -> list[Placed]:
     """What each path seems to be. They are only names: nothing is opened."""
     paths = [PurePosixPath(path) for path in drop.paths]
     placed = [_place(path) for path in paths]
+    strays = stray_texts(path for path, it in zip(paths, placed, strict=True) if it.role in ("transcript", "media"))
     rivals = defaultdict(list)
     for path, it in zip(paths, placed, strict=True):
+        if path in strays and path.parent.name:
+            it.doubt = f"plain text among a recognizer's .{names.extension(strays[path].name)} files"
         if it.role == "transcript" and not it.doubt:
             rivals[path.parent, it.recording, it.recognizer].append((path, it))
     for files in rivals.values():

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from indexer.errors import InputError
 from indexer.folders import names
+from indexer.folders.strays import stray_texts
 from indexer.formats import is_companion
 from indexer.text import read_bytes
 
@@ -29,6 +30,8 @@ class Entry(NamedTuple):
     folder: Path
     named: bool
     companions: tuple[Path, ...]
+    stray_beside: Path | None = None
+    """For plain text that seems out of place, one of the files that the folder is for."""
 
 
 @dataclass(frozen=True)
@@ -41,7 +44,7 @@ class Batch:
 
     def with_contents(self) -> "Batch":
         contents: dict[Path, bytes | InputError] = {}
-        for path in {path for entry in self.entries for path in (entry.path, *entry.companions)}:
+        for path in {path for it in self.entries for path in (it.path, *it.companions, it.stray_beside) if path}:
             try:
                 contents[path] = read_bytes(path)
             except InputError as error:
@@ -76,7 +79,10 @@ def survey(paths: Sequence[Path]) -> Survey:
     walk.found.failures += [f"{path}: {_SIDE_FILE}. Name that output too, or rename this file" for path in alone]
     collections = _collections(walk.named_folders)
     groups: dict[tuple[str, Path], list[Entry]] = defaultdict(list)
+    strays = stray_texts([*(entry.path for entry in walk.entries.values()), *walk.found.media, *walk.media_beside])
     for entry in walk.entries.values():
+        if entry.path in strays and not entry.named:
+            entry = entry._replace(stray_beside=strays[entry.path])
         collection = collections.get(entry.folder, entry.folder.parent)
         groups[names.parse(entry.path.name).recording, collection].append(entry)
     walk.found.batches = [Batch(tuple(groups[key])) for key in sorted(groups, key=lambda key: key[0])]
@@ -109,6 +115,7 @@ class _Walk:
         self.entries: dict[tuple[Path, str], Entry] = {}
         self.named_folders: list[Path] = []
         self.named_side_files: list[Path] = []
+        self.media_beside: list[Path] = []
         self._visited: set[Path] = set()
         self._companions: dict[Path, tuple[Path, ...]] = {}
 
@@ -144,6 +151,7 @@ class _Walk:
                 self.found.skipped.append(Skipped(path, _SIDE_FILE))
         if any(_is_likely_transcript(path.name) for path in others):
             self.found.skipped += [Skipped(path, "audio or video beside transcripts") for path in media]
+            self.media_beside += media
         else:
             self.found.media += media
         if not media and all(is_companion(path.name) for path in others) and len(self._visited) > visited_before:

@@ -146,3 +146,33 @@ def test_links_that_loop(read):
     Path("in/self").symlink_to("self")
     assert read({}) == [("a", ["w"])]
     assert read.skipped.keys() == {"up", "self"}
+
+
+IDEAS = "Ask the caller about the new pricing"
+
+
+@pytest.mark.parametrize("ending", ["json", "ctm", "srt"])
+@pytest.mark.parametrize("text", [IDEAS, ""])
+def test_stray_text_among_a_recognizers_files_is_skipped_unless_it_is_named(read, ending, text):
+    files = {f"in/talk.{ending}": TEXTS["whisper" if ending == "json" else ending], "in/ideas.txt": text}
+    assert (read(files), read.failures, list(read.skipped)) == ([("talk", ["in"])], [], ["ideas.txt"])
+    if text:
+        assert f"among a recognizer's .{ending} files" in read.skipped["ideas.txt"]
+        assert read({}, "in", "in/ideas.txt") == [("ideas", ["in"]), ("talk", ["in"])]
+
+
+@pytest.mark.parametrize(
+    "beside",
+    [
+        {"in/w/a.srt": TEXTS["srt"], "in/aws/day2.json": TEXTS["aws"]},
+        {"in/w/a.srt": TEXTS["srt"], "in/audio/day2.mp3": ""},
+        {"in/w/Day11.srt": TEXTS["srt"]},
+        {"in/w/a.srt": TEXTS["srt"], "in/w/b.vtt": TEXTS["vtt"]},
+        {"in/w/a.srt": TEXTS["srt"], "in/w/b.txt": IDEAS},
+        {"in/w/a.srt": TEXTS["srt"], "in/w/day2.txt": f"{IDEAS}\n" * 150},
+        {"in/w/metadata.json": '{"title": "A talk"}'},
+        {"in/other/a.srt": TEXTS["srt"]},
+    ],
+)
+def test_text_that_may_be_a_transcript_is_read(read, beside):
+    assert "w" in dict(read({"in/w/day2.txt": IDEAS} | beside))["day2"]

@@ -78,3 +78,8 @@ def test_exports_and_notes_are_doubted(client):
         "w/b.srt",
         "x/a.txt",
     ]
+
+
+def test_stray_text_among_a_recognizers_files_is_doubted(client):
+    placed = client.post("/page/drops", json={"paths": ["w/a.json", "w/ideas.txt", "b.json", "memo.txt"]}).json()
+    assert [bool(it["doubt"]) for it in placed] == [False, True, False, False]
