@@ -23,7 +23,7 @@ from app.cli import (
     train,
     transcribe,
 )
-from app.cli.console import fail
+from app.cli.console import allow_any_text, fail
 from indexer.errors import InputError, StorageError
 
 cli = typer.Typer(
@@ -56,6 +56,7 @@ def main() -> None:
     # Libraries and tokens are many objects that last. Searching them for cycles took a fifth of a short command.
     gc.set_threshold(500_000)
     atexit.register(gc.freeze)
+    allow_any_text()
     try:
         cli()
     except (InputError, StorageError, OSError) as error:

@@ -1,5 +1,6 @@
 """Messages and progress, which go to standard error."""
 
+import io
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
@@ -10,6 +11,15 @@ Item = TypeVar("Item")
 
 # A file name or transcript must not be able to send escape sequences to the terminal.
 CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+def allow_any_text() -> None:
+    """Whatever the locale, a file or pipe gets UTF-8, and a terminal as much as it can show."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        if sys.stdout.isatty():
+            sys.stdout.reconfigure(errors="replace")
+        else:
+            sys.stdout.reconfigure(encoding="utf-8", errors=sys.stdout.errors)
 
 
 def plain(text: str) -> str:

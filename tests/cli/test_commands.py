@@ -126,3 +126,11 @@ def test_the_demo_finds_the_name_that_no_transcript_spells(saidwhen):
     ran = saidwhen("demo")
     assert "finds it in 0 of them" in ran.out
     assert "Tuktoyaktuk: 2 hits" in ran.out
+
+
+def test_results_are_utf_8_whatever_the_locale(saidwhen, tmp_path, monkeypatch):
+    out = io.TextIOWrapper(io.BytesIO(), encoding="ascii", write_through=True)
+    monkeypatch.setattr("sys.stdout", out)
+    assert saidwhen("index", write(tmp_path / "w" / "Zoë.json", "we met Nestlé")).status == 0
+    assert saidwhen("search", "Nestlé", "--format", "tsv").status == 0
+    assert "Nestlé\tZoë\t" in out.buffer.getvalue().decode()
