@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
+from unicodedata import normalize
 
 from indexer.errors import InputError, NotFoundError, bad_line, quoted
 from indexer.tables import Row, as_text, read_table
@@ -15,8 +16,13 @@ from search.evaluation.spellings import Spellings
 from search.evaluation.truth import Occurrence, Truth
 
 ANSWERS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
-GROUPED_THOUSANDS = re.compile(r"-?[1-9]\d{0,2},\d{3}")
-DECIMAL_COMMA = re.compile(r"-?\d+,\d+")
+EITHER_WAY = re.compile(r"-?[1-9]\d{0,2}[.,]\d{3}")
+# By decimal mark, a number whose thousands may be grouped.
+WRITTEN = {
+    ".": re.compile(r"-?(?:\d*|[1-9]\d{0,2}(?:[, '’]\d{3})+)(?:\.\d+)?(?:[eE][-+]?\d+)?"),
+    ",": re.compile(r"-?(?:\d*|[1-9]\d{0,2}(?:[. '’]\d{3})+)(?:,\d+)?(?:[eE][-+]?\d+)?"),
+}
+TOTAL = re.compile(r"(?i)\b(?:total|sum|gesamt|ergebnis|somm|итог)|合計|合计|总计")
 
 
 class Table:
@@ -39,8 +45,8 @@ class Table:
 
     def number(self, row: Row, column: str) -> float:
         cell = row.values[column]
-        if "," in cell and self._has_decimal_commas:
-            cell = cell.replace(",", ".")
+        if not (cell.isascii() and cell.replace(".", "", 1).isdecimal()) or EITHER_WAY.fullmatch(cell):
+            cell = self._plain_number(normalize("NFKC", cell))
         try:
             value = float(cell)
         except ValueError:
@@ -55,11 +61,22 @@ class Table:
             raise self.error(row, "the end is before the start")
         return start, end
 
+    def _plain_number(self, cell: str) -> str:
+        marks = _decimal_marks(cell)
+        if EITHER_WAY.fullmatch(cell):
+            marks = self._settled_marks if len(self._settled_marks) == 1 else set()
+        return re.sub(f"[^-+\\deE{min(marks)}]", "", cell).replace(",", ".") if marks else cell
+
     @cached_property
-    def _has_decimal_commas(self) -> bool:
-        """1,250 can be read two ways, until a number such as 12,5 settles it."""
-        cells = (row.values[column] for row in self.rows for column in self._numbers)
-        return any(DECIMAL_COMMA.fullmatch(cell) and not GROUPED_THOUSANDS.fullmatch(cell) for cell in cells)
+    def _settled_marks(self) -> set[str]:
+        """1,250 can be read two ways, until a number such as 12,5 or 0.5 settles it."""
+        cells = {normalize("NFKC", row.values[column]) for row in self.rows for column in self._numbers}
+        return {mark for marks in map(_decimal_marks, cells) if len(marks) == 1 for mark in marks}
+
+
+def _decimal_marks(cell: str) -> set[str]:
+    """Those with which the cell is a number."""
+    return {mark for mark, number in WRITTEN.items() if number.fullmatch(cell)}
 
 
 def read_split(folder: Path) -> Truth:
@@ -109,6 +126,10 @@ def _read_lengths(path: Path) -> dict[str, Seconds]:
         seconds = table.number(row, "seconds")
         if seconds < 0:
             raise table.error(row, "the length is negative")
+        # A spreadsheet's total would double the time that false alarms are counted against.
+        is_last = row is table.rows[-1] and TOTAL.search(row.values["recording"])
+        if is_last and lengths and math.isclose(seconds, sum(lengths.values()), rel_tol=1e-3):
+            break
         if lengths.setdefault(table.text(row, "recording"), seconds) != seconds:
             raise table.error(row, "the recording is listed above with another length")
     return lengths

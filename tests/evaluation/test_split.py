@@ -37,6 +37,29 @@ def test_hits_as_people_save_them(tmp_path, text):
 
 
 @pytest.mark.parametrize(
+    "lengths",
+    [
+        ("3,600.5", "1,250"),
+        ("3.600,5", "1.250"),
+        ("3600,5", "1.250"),
+        ("3\xa0600,5", "1\u202f250"),
+        ("3'600.5", "1'250"),
+        ("３６００．５", "1.25E+03"),
+        ("3,6005E+03", "1250"),
+    ],
+)
+def test_numbers_as_spreadsheets_show_them(tmp_path, lengths):
+    recordings = "recording\tseconds\ncall\t{}\ntalk\t{}\n".format(*lengths)
+    assert read_split(split(tmp_path, recordings=recordings)).seconds == 4850.5
+
+
+@pytest.mark.parametrize(("last", "seconds"), [("Total\t30", 30), ("Summe\t30", 30), ("total\t5", 35), ("c\t30", 60)])
+def test_a_total_row_is_no_recording(tmp_path, last, seconds):
+    recordings = f"recording\tseconds\ncall\t10\ntalk\t20\n{last}\n"
+    assert read_split(split(tmp_path, recordings=recordings)).seconds == seconds
+
+
+@pytest.mark.parametrize(
     ("row", "message"),
     [
         ("a\tcall\t1\t2\tnan\ttrue", "score must be a number"),
