@@ -126,7 +126,9 @@ class Node:
 
     def label(self) -> str | None:
         """A name that may be written as a number, such as a speaker's."""
-        return str(self.value) if type(self.value) is int else self.text().strip() or None
+        if type(self.value) is int or (type(self.value) is float and self.value.is_integer()):
+            return str(int(self.value))
+        return self.text().strip() or None
 
     def number(self, per_unit: float = 1.0) -> float | None:
         if self.value is None or self.value == "":

@@ -13,6 +13,7 @@ from indexer.transcript import Token, Transcript
 COLUMNS = ("start", "end", "text")
 FASTEST_WORDS_A_SECOND = 30
 
+_WHOLE = re.compile(r"\d+(?:\.0)?")
 _PRINTED = re.compile(r"^\[([0-9:.,]+) --> ([0-9:.,]+)\](.*)", re.MULTILINE)
 
 
@@ -33,7 +34,7 @@ def _table(source: Source) -> list[Token]:
     tokens = []
     for line_number, (start, end, text) in _rows(source):
         try:
-            if not (start.isdecimal() and end.isdecimal()):
+            if not (_WHOLE.fullmatch(start) and _WHOLE.fullmatch(end)):
                 raise ValueError("start and end must be whole milliseconds, in digits only")
             tokens += cue(text, *span(float(start) / 1000, float(end) / 1000))
         except ValueError as error:

@@ -142,3 +142,8 @@ def test_whisper_s_table_as_written_and_as_a_spreadsheet_saves_it():
 def test_whisper_s_table_is_in_plain_milliseconds(row):
     with pytest.raises(InputError, match="milliseconds"):
         parse(f"start\tend\ttext\n{row}\n")
+
+
+def test_whole_numbers_that_a_data_frame_wrote_with_a_point():
+    assert timed(tokens("start,end,text\n1000.0,1500.0,day\n")) == [("day", 1, 1.5)]
+    assert tokens('[{"start": 1, "end": 2, "text": "day", "speaker": 1.0}]')[0].speaker == "1"
