@@ -1,5 +1,7 @@
 import ast
 import re
+import subprocess
+import sys
 import tomllib
 from pathlib import Path
 
@@ -27,3 +29,8 @@ def test_every_dependency_has_its_licence_recorded():
     wanted = project["dependencies"] + [it for extra in project["optional-dependencies"].values() for it in extra]
     recorded = set(re.findall(r"[\w-]+", (ROOT / "docs" / "licences.md").read_text(encoding="utf-8")))
     assert {re.match(r"[\w-]+", requirement)[0] for requirement in wanted} - recorded == set()
+
+
+def test_workers_can_start_before_the_database_library_is_imported():
+    check = "import sys, app.indexing.batches; sys.exit('sqlalchemy' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", check], check=False).returncode == 0

@@ -4,6 +4,7 @@ import shutil
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from hashlib import sha256
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
     from app.indexing.parcels import Outcome, Report
     from app.indexing.preparing import IndexOptions
     from app.store.database import Database
-    from indexer.folders import Batch, Skipped
+    from indexer.folders import Skipped
 
 SelectionChoice = Annotated[
     Selection | None, typer.Option(help="How to shrink the networks.", show_default="the recording's or auto")
@@ -54,7 +55,7 @@ def index(
 ) -> None:
     """Index recognizers' outputs, or transcribe and index audio. Files with the same stem are one recording."""
     from app.cluster import connect
-    from app.indexing.parcels import start_afresh
+    from app.indexing.batches import open_and_index
     from app.indexing.preparing import IndexOptions, parse_kinds
     from app.selection_settings import chosen_classifier
     from app.settings import load_settings
@@ -70,11 +71,11 @@ def index(
     if found.media and code not in (None, "en"):
         raise InputError(f"{found.media[0]}: only English audio can be transcribed. Index a transcript of it instead.")
     location = load_settings(db=db).db
-    is_new = ray is None and "://" not in location and not Path(location).expanduser().exists()
-    started = start_afresh(found.batches, options) if is_new else None
-    database = open_database(db, create=True)
     with connect(ray) as cluster:
-        succeeded = not found.batches or index_files(database, found.batches, options, cluster, started=started)
+        database, reports = open_and_index(
+            location, partial(open_database, create=True), found.batches, options, cluster
+        )
+        succeeded = not found.batches or follow(database, reports, len(found.batches), options)
         if found.media:
             succeeded &= index_audio(database, found.media, options, cluster)
     if not succeeded or found.failures:
@@ -86,6 +87,7 @@ def index_audio(
 ) -> bool:
     """Transcribe, index and attach. Outputs wait on disk until they are stored, so the same command can go on."""
     from app.cli.transcribe import transcribe_files
+    from app.indexing.batches import index_batches
     from app.media import attach_file
     from indexer.folders import survey
 
@@ -103,7 +105,9 @@ def index_audio(
             say(f"Warning: the page can't play {outcome.recording}: {error}")
 
     outputs = [path for path in sorted(out.glob("*/*.json")) if path.stem in heard]
-    succeeded = not outputs or index_files(database, survey(outputs).batches, options, cluster, attach)
+    batches = survey(outputs).batches
+    reports = index_batches(database, batches, options, cluster)
+    succeeded = not batches or follow(database, reports, len(batches), options, attach)
     for path in outputs:
         if path.stem in stored:
             path.unlink()
@@ -114,26 +118,18 @@ def index_audio(
     return succeeded and not failures
 
 
-def index_files(
+def follow(
     database: "Database",
-    batches: Sequence["Batch"],
+    reports: Iterator["Report"],
+    batches: int,
     options: "IndexOptions",
-    cluster: "Cluster | None",
     on_stored: Callable[["Outcome"], None] = lambda outcome: None,
-    started: Iterator["Report"] | None = None,
 ) -> bool:
-    """Index, and print a line for each recording. False if anything failed."""
-    from app.indexing.batches import index_batches, store_reports
-
+    """Print a line for each recording as it is stored, and then a summary. False if anything failed."""
     statuses: Counter[str] = Counter()
     recognizers = set()
     failed = 0
-    reports = (
-        store_reports(database, batches, started, options)
-        if started
-        else index_batches(database, batches, options, cluster)
-    )
-    for report in tracked(reports, "Indexing", len(batches)):
+    for report in tracked(reports, "Indexing", batches):
         failures = [*report.failures, *(failure for outcome in report.outcomes for failure in outcome.failures)]
         _report(report.skipped, failures)
         failed += len(failures)

@@ -1,25 +1,43 @@
-"""Indexing many files: workers read and align them, and this process stores the results in order."""
+"""Indexing many files: workers read and align them, and this process stores the results in order.
 
-from collections.abc import Iterator, Sequence
-from contextlib import closing, suppress
+SQLAlchemy is imported late, so that the workers for a new database need not wait for it.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from app.indexing.parcels import Outcome, Parcel, Report, prepare_batch, prepare_delivery, prepare_parcel
+from app.indexing.parcels import Parcel, Report, prepare_batch, prepare_delivery, prepare_parcel
 from app.indexing.preparing import IndexOptions
-from app.indexing.storing import commit, read_stored
 from app.indexing.workers import map_ahead, map_in_processes
-from app.store.database import Database
-from app.store.recordings import OvertakenError
 from indexer.folders import Batch, Delivery, load, names
 
 if TYPE_CHECKING:
     from app.cluster import Cluster
+    from app.store.database import Database
+
+
+def open_and_index(
+    location: str,
+    open_database: Callable[[str], "Database"],
+    batches: Sequence[Batch],
+    options: IndexOptions,
+    cluster: "Cluster | None",
+) -> tuple["Database", Iterator[Report]]:
+    """Making a database takes about as long as aligning an hour, so for a new one the workers start first."""
+    if cluster or "://" in location or Path(location).expanduser().exists():
+        database = open_database(location)
+        return database, index_batches(database, batches, options, cluster)
+    reports = map_in_processes(partial(prepare_parcel, options), [(batch, {}) for batch in batches], is_busy=True)
+    database = open_database(location)
+    return database, _stored(database, batches, reports, options)
 
 
 def index_batches(
-    database: Database, batches: Sequence[Batch], options: IndexOptions, cluster: "Cluster | None" = None
+    database: "Database", batches: Sequence[Batch], options: IndexOptions, cluster: "Cluster | None" = None
 ) -> Iterator[Report]:
     """Each report comes once its recordings are stored."""
     if cluster:
@@ -28,12 +46,14 @@ def index_batches(
     else:
         database.close()  # an open SQLite connection must not cross a fork
         reports = map_in_processes(partial(_prepare_from_disk, database.location, options), batches)
-    return store_reports(database, batches, reports, options)
+    return _stored(database, batches, reports, options)
 
 
-def store_reports(
-    database: Database, batches: Sequence[Batch], reports: Iterator[Report], options: IndexOptions
+def _stored(
+    database: "Database", batches: Sequence[Batch], reports: Iterator[Report], options: IndexOptions
 ) -> Iterator[Report]:
+    from app.indexing.storing import read_stored, try_commit
+
     seen: set[str] = set()
     for batch, report in zip(batches, reports, strict=True):
         deliveries: list[Delivery] = []
@@ -41,7 +61,7 @@ def store_reports(
             # What this run has just stored is never replaced: that would lose a recording without a word.
             is_repeat = outcome.recording in seen
             own = replace(options, replace=False) if is_repeat else options
-            while is_repeat or not _committed(database, outcome):
+            while is_repeat or (outcome.prepared and not try_commit(database, [outcome.prepared])):
                 deliveries = deliveries or load(batch).recordings
                 delivery = deliveries[position]
                 outcome = prepare_delivery(delivery, read_stored(database, delivery.recording), own)
@@ -51,19 +71,17 @@ def store_reports(
         yield report
 
 
-def _committed(database: Database, outcome: Outcome) -> bool:
-    with suppress(OvertakenError):
-        commit(database, [outcome.prepared] if outcome.prepared else [])
-        return True
-    return False
-
-
 def _prepare_from_disk(location: str, options: IndexOptions, batch: Batch) -> Report:
+    from app.indexing.storing import read_stored
+    from app.store.database import Database
+
     with closing(Database(location)) as database:
         return prepare_batch(batch, partial(read_stored, database), options)
 
 
-def _to_parcel(database: Database, batch: Batch) -> Parcel:
+def _to_parcel(database: "Database", batch: Batch) -> Parcel:
     """With what is stored under the files' stems. A file that names another stored recording is redone here."""
+    from app.indexing.storing import read_stored
+
     stems = {names.parse(path.name).recording for path in batch.files}
     return batch.with_contents(), {stem: read_stored(database, stem) for stem in stems}

@@ -1,11 +1,9 @@
 """Reading and aligning a batch of files, with no database at hand."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import partial
 
 from app.indexing.preparing import IndexOptions, Prepared, prepare
-from app.indexing.workers import map_in_processes
 from app.store.rows import Stored
 from indexer.errors import InputError, OutputError
 from indexer.folders import Batch, Delivery, FileRead, Skipped, load
@@ -31,11 +29,6 @@ class Report:
     outcomes: list[Outcome] = field(default_factory=list)
     skipped: Sequence[Skipped] = ()
     failures: Sequence[str] = ()
-
-
-def start_afresh(batches: Sequence[Batch], options: IndexOptions) -> Iterator[Report]:
-    """Start on batches for a database that is yet to be made. Making it takes about as long as aligning an hour."""
-    return map_in_processes(partial(prepare_parcel, options), [(batch, {}) for batch in batches], is_busy=True)
 
 
 def prepare_parcel(options: IndexOptions, parcel: Parcel) -> Report:

@@ -45,20 +45,26 @@ def commit(database: Database, prepared: Iterable[Prepared]) -> None:
             sweep(database)
 
 
+def try_commit(database: Database, prepared: Iterable[Prepared]) -> bool:
+    """False, with nothing stored, if another writer was first."""
+    with suppress(OvertakenError):
+        commit(database, prepared)
+        return True
+    return False
+
+
 def index(database: Database, sent: Mapping[str, Sequence[Transcript]], options: IndexOptions) -> list[Prepared]:
     """Add outputs to recordings, all or none. Networks are built outside the transaction, and again if overtaken."""
     while True:
         prepared = [prepare(name, outputs, read_stored(database, name), options) for name, outputs in sent.items()]
-        with suppress(OvertakenError):
-            commit(database, prepared)
+        if try_commit(database, prepared):
             return prepared
 
 
 def rebuild(database: Database, recording: str, options: IndexOptions) -> Prepared | None:
     """Build a recording again from its stored transcripts. None if it is gone."""
     while stored := read_stored(database, recording):
-        with suppress(OvertakenError):
-            commit(database, [prepared := prepare(recording, [], stored, options)])
+        if try_commit(database, [prepared := prepare(recording, [], stored, options)]):
             return prepared
     return None
 
@@ -95,12 +101,10 @@ def _stored_again(
         if isinstance(outcome, InputError):
             yield name, outcome
             continue
-        try:
-            commit(database, [outcome])
+        if try_commit(database, [outcome]):
             yield name, outcome.status
-        except OvertakenError:
-            if again := rebuild(database, name, options):
-                yield name, again.status
+        elif again := rebuild(database, name, options):
+            yield name, again.status
 
 
 def rebuild_outdated(database: Database, track: Callable[[Sequence[str]], Iterable[str]] = iter) -> bool:
