@@ -91,6 +91,12 @@ def recording_ids(database: Database, named: Sequence[str] | None = None) -> lis
         return list(connection.scalars(select(schema.recordings.c.id).order_by(schema.recordings.c.id)))
 
 
+def languages(database: Database) -> list[str]:
+    """The recordings'."""
+    with database.read() as connection:
+        return list(connection.scalars(select(schema.blocks.c.language).distinct()))
+
+
 def summarize(database: Database, recording: str) -> Summary:
     """All that can be said of a recording without reading its networks."""
     with database.read() as connection:

@@ -3,13 +3,11 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from sqlalchemy import select
-
+from app import catalogue
 from app.store import lexicon
 from app.store.database import Database
 from app.store.lexicon import Entry
 from app.store.rows import UNSTORABLE
-from app.store.schema import blocks
 from indexer.errors import InputError, NotFoundError, bad_line, quoted
 from indexer.languages import get_language
 from indexer.recipe import Recipe
@@ -21,8 +19,7 @@ MAX_CHARACTERS = 200
 
 def usual_language(database: Database) -> str:
     """The language of an entry that names none: the recordings', if they are all in one."""
-    with database.read() as connection:
-        codes = connection.scalars(select(blocks.c.language).distinct()).all()
+    codes = catalogue.languages(database)
     return codes[0] if len(codes) == 1 else Recipe.language
 
 
@@ -39,7 +36,7 @@ def to_entry(term: str, pronunciations: Sequence[str], language: str) -> Entry:
 def read_entries(path: Path, language: str) -> list[Entry]:
     """A table with the columns `term` and `pronunciation`, and perhaps `language`. A term may have several rows."""
     entries: dict[tuple[str, str], Entry] = {}
-    for line, values in read_table(path, ["term", "pronunciation"]):
+    for line, values in read_table(path, ["term", "pronunciation"], [get_language(language).code]):
         try:
             entry = to_entry(values["term"], [values["pronunciation"]], values.get("language") or language)
             earlier = entries.get(entry[:2], entry)

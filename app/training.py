@@ -20,8 +20,8 @@ def read_examples(
     paths: Sequence[Path], reference: Path, language: str | None, kinds: Mapping[str, Kind], say: Callable[[str], None]
 ) -> list[Example]:
     """The references are left out of the outputs, so `paths` may be a folder that holds both."""
-    references = _read([reference], lambda path: False)
-    outputs = _read(paths, lambda path: path.resolve().is_relative_to(reference.resolve()))
+    references = _read([reference], language, lambda path: False)
+    outputs = _read(paths, language, lambda path: path.resolve().is_relative_to(reference.resolve()))
     paired = sorted(references.keys() & outputs.keys())
     if not paired:
         raise InputError(f"{reference}: no reference there has the id of a recording among the outputs.")
@@ -44,12 +44,13 @@ def read_examples(
     return examples
 
 
-def _read(paths: Sequence[Path], is_left_out: Callable[[Path], bool]) -> Channels:
+def _read(paths: Sequence[Path], language: str | None, is_left_out: Callable[[Path], bool]) -> Channels:
     found = survey(paths)
     failures = list(found.failures)
     channels: Channels = defaultdict(list)
     for batch in found.batches:
-        loaded = load(replace(batch, entries=tuple(entry for entry in batch.entries if not is_left_out(entry.path))))
+        entries = tuple(entry for entry in batch.entries if not is_left_out(entry.path))
+        loaded = load(replace(batch, entries=entries), language)
         failures += loaded.failures
         for delivery in loaded.recordings:
             for transcript in delivery.transcripts:

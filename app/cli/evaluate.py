@@ -52,7 +52,10 @@ def evaluate(
     elif kwslist:
         truth, detections = _with_kwslist(truth, kwslist, kwlist)
     else:
-        detections = _search(_narrowed(open_searcher(db, model), truth), truth, SearchOptions(ranking, weaker=True))
+        searcher = open_searcher(db, model)
+        if split:  # again, now that its code page can be told
+            truth = evaluation.read_split(split, searcher.engine.languages)
+        detections = _search(_narrowed(searcher, truth), truth, SearchOptions(ranking, weaker=True))
     report = evaluation.evaluate(truth, detections)
     _explain_omissions(report)
     _print(report, format)

@@ -12,6 +12,7 @@ from indexer.errors import quoted
 from search.topics.options import LONGEST_SEQUENCE, MOST_SEQUENCES, Method, Options, Weighting
 
 if TYPE_CHECKING:
+    from app.store.database import Database
     from app.topics.labelling import Label
 
 topics = typer.Typer(help="Learn topics from labelled recordings, and spot them in the others.", no_args_is_help=True)
@@ -63,8 +64,8 @@ def train(
     options = Options.of(
         method, longest=longest, least_count=least_count, sequences=sequences, two_way=two_way, weighting=weighting
     )
-    given, database = _read(labels), open_database(db)
-    shelf = Shelf(database)
+    database = open_database(db)
+    given, shelf = _read(labels, database), Shelf(database)
     with progress("Training") as report:
         app.topics.train(database, shelf, name, given, method, options, report)
     model = app.topics.describe(database, shelf, name)
@@ -156,8 +157,9 @@ def evaluate(
         from search.evaluation.plot import check_plot_path
 
         check_plot_path(plot)
-    given = _read(labels)
-    speeches = speeches_of(Shelf(open_database(db)).engine().scopes)
+    database = open_database(db)
+    given = _read(labels, database)
+    speeches = speeches_of(Shelf(database).engine().scopes)
     known = to_labels(given, speeches)
     trials: list[Trial] = []
     for each, own in options.items():
@@ -173,10 +175,11 @@ def evaluate(
         save_roc_plot(trials, plot)
 
 
-def _read(path: Path) -> "list[Label]":
+def _read(path: Path, database: "Database") -> "list[Label]":
+    from app.catalogue import languages
     from app.topics.labelling import read_labels
 
-    given = read_labels(path)
+    given = read_labels(path, languages(database))
     if blank := sum(not label.topic for label in given):
         say(f"{path}: rows without a topic are not used ({blank:,}). Write `none` for a recording about no topic.")
     return given

@@ -26,6 +26,7 @@ def train(
     from app.indexing.preparing import parse_kinds
     from app.training import read_examples
     from indexer import oov
+    from indexer.languages import language_code
     from indexer.model_file import write_model
     from indexer.tables import read_terms
     from search.query import Query
@@ -34,7 +35,7 @@ def train(
 
     if out.is_dir() or not out.resolve().parent.is_dir():
         raise InputError(f"{out}: --out takes a file in a folder that exists.")
-    texts = read_terms(terms) if terms else []
+    texts = read_terms(terms, [language_code(language)] if language else []) if terms else []
     examples = read_examples(paths, reference, language, parse_kinds(kind or []), say)
     listed = []
     for text in texts:

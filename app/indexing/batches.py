@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from app.indexing.parcels import Parcel, Report, prepare_batch, prepare_delivery, prepare_parcel
 from app.indexing.preparing import IndexOptions
 from app.indexing.workers import map_ahead, map_in_processes
-from indexer.folders import Batch, Delivery, load, names
+from indexer.folders import Batch, Delivery, load
 
 if TYPE_CHECKING:
     from app.cluster import Cluster
@@ -62,7 +62,7 @@ def _stored(
             is_repeat = outcome.recording in seen
             own = replace(options, replace=False) if is_repeat else options
             while is_repeat or (outcome.prepared and not try_commit(database, [outcome.prepared])):
-                deliveries = deliveries or load(batch).recordings
+                deliveries = deliveries or load(batch, report.language).recordings
                 delivery = deliveries[position]
                 outcome = prepare_delivery(delivery, read_stored(database, delivery.recording), own)
                 report.outcomes[position], is_repeat = outcome, False
@@ -80,8 +80,7 @@ def _prepare_from_disk(location: str, options: IndexOptions, batch: Batch) -> Re
 
 
 def _to_parcel(database: "Database", batch: Batch) -> Parcel:
-    """With what is stored under the files' stems. A file that names another stored recording is redone here."""
+    """With what is stored under the files' stem. A file that names another stored recording is redone here."""
     from app.indexing.storing import read_stored
 
-    stems = {names.parse(path.name).recording for path in batch.files}
-    return batch.with_contents(), {stem: read_stored(database, stem) for stem in stems}
+    return batch.with_contents(), {batch.stem: read_stored(database, batch.stem)}

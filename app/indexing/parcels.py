@@ -29,6 +29,8 @@ class Report:
     outcomes: list[Outcome] = field(default_factory=list)
     skipped: Sequence[Skipped] = ()
     failures: Sequence[str] = ()
+    language: str | None = None
+    """The one that the files were read with."""
 
 
 def prepare_parcel(options: IndexOptions, parcel: Parcel) -> Report:
@@ -37,9 +39,14 @@ def prepare_parcel(options: IndexOptions, parcel: Parcel) -> Report:
 
 
 def prepare_batch(batch: Batch, find: Callable[[str], Stored | None], options: IndexOptions) -> Report:
-    loaded = load(batch)
-    outcomes = [prepare_delivery(delivery, find(delivery.recording), options) for delivery in loaded.recordings]
-    return Report(outcomes, loaded.skipped, loaded.failures)
+    stored = find(batch.stem)
+    language = options.language or (stored.recipe.language if stored else None)
+    loaded = load(batch, language)
+    outcomes = [
+        prepare_delivery(delivery, stored if delivery.recording == batch.stem else find(delivery.recording), options)
+        for delivery in loaded.recordings
+    ]
+    return Report(outcomes, loaded.skipped, loaded.failures, language)
 
 
 def prepare_delivery(delivery: Delivery, stored: Stored | None, options: IndexOptions) -> Outcome:

@@ -13,8 +13,10 @@ from app.indexing.preparing import IndexOptions, Status, parse_kinds
 from app.indexing.uploads import Read, Upload, read_uploads
 from app.selection_settings import chosen_classifier
 from app.store.database import Database
+from app.store.recordings import find
 from indexer.errors import ConflictError, InputError, NotFoundError, quoted
 from indexer.formats import native, parse_json
+from indexer.languages import language_code
 from indexer.recipe import Selection, Unit
 from indexer.transcript import Kind
 
@@ -62,7 +64,10 @@ class Indexed(BaseModel):
 
 
 def index_uploads(database: Database, uploads: Sequence[Upload], choices: Choices, model: Path | None) -> list[Indexed]:
-    return _index(database, read_uploads(uploads, choices.recording), choices, model)
+    with database.read() as connection:
+        stored = find(connection, choices.recording) if choices.recording else None
+    languages = [language_code(choices.language)] if choices.language else [stored["language"]] if stored else []
+    return _index(database, read_uploads(uploads, choices.recording, languages), choices, model)
 
 
 def index_json(database: Database, body: bytes, in_url: Choices, model: Path | None) -> list[Indexed]:

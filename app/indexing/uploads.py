@@ -1,7 +1,7 @@
 """Files that came without folders, sorted into recordings."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -22,7 +22,7 @@ class Read(NamedTuple):
     transcript: Transcript
 
 
-def read_uploads(uploads: Sequence[Upload], recording: str | None) -> dict[str, list[Read]]:
+def read_uploads(uploads: Sequence[Upload], recording: str | None, languages: Collection[str]) -> dict[str, list[Read]]:
     """By recording. `recording` names the uploads' one recording, or picks one from a file that holds several."""
     sides = [upload for upload in uploads if formats.is_companion(upload.name)]
     if len(sides) == len(uploads):
@@ -33,7 +33,7 @@ def read_uploads(uploads: Sequence[Upload], recording: str | None) -> dict[str, 
             continue
         # Side files in the transcript's own field come last, so that they win.
         nearest_last = sorted(sides, key=lambda side: side.recognizer == upload.recognizer)
-        parsed = formats.read(upload.data, upload.name, {side.name: side.data for side in nearest_last})
+        parsed = formats.read(upload.data, upload.name, {side.name: side.data for side in nearest_last}, languages)
         named = {transcript.recording for transcript in parsed.transcripts}
         if recording is not None and len(named) > 1 and recording not in named:
             raise InputError(

@@ -12,6 +12,7 @@ from indexer import formats
 from indexer.errors import InputError, TooLargeError
 from indexer.folders import names
 from indexer.folders.surveying import Batch, Entry, Skipped
+from indexer.languages import language_code
 from indexer.text import NotTextError
 from indexer.transcript import Transcript
 
@@ -74,12 +75,13 @@ class _Output:
         return all(transcript.recognizer for transcript in self.transcripts)
 
 
-def load(batch: Batch) -> Loaded:
+def load(batch: Batch, language: str | None = None) -> Loaded:
+    """`language` is the recordings', if it is known. It, or else a tag in a file's name, hints at the code page."""
     loaded = Loaded()
     outputs: list[_Output] = []
     for entry in batch.entries:
         try:
-            outputs += _read(entry, batch)
+            outputs += _read(entry, batch, language)
         except InputError as error:
             if _is_no_transcript(entry, batch, error):
                 loaded.skipped.append(Skipped(entry.path, str(error).removeprefix(f"{entry.path}: ")))
@@ -96,12 +98,13 @@ def load(batch: Batch) -> Loaded:
     return loaded
 
 
-def _read(entry: Entry, batch: Batch) -> list[_Output]:
+def _read(entry: Entry, batch: Batch, language: str | None) -> list[_Output]:
+    name = names.parse(_storable(entry.path.name))
+    languages = [language_code(it) for it in [language or name.language] if it]
     companions = {path.name: batch.read(path) for path in entry.companions}
-    parsed = formats.read(batch.read(entry.path), str(entry.path), companions)
+    parsed = formats.read(batch.read(entry.path), str(entry.path), companions, languages)
     if parsed.format == "text" and not entry.named and (doubt := _doubt(entry, batch, parsed.transcripts[0])):
         raise formats.UnknownFormatError(f"{doubt}. If it is a transcript, name the file itself")
-    name = names.parse(_storable(entry.path.name))
     folder = _storable(entry.folder.name) or "recognizer"
     recognizer = folder if name.recognizer in ("", folder.lower()) else f"{folder}.{name.recognizer}"
     recordings = defaultdict(list)

@@ -58,6 +58,10 @@ class Batch:
         return content
 
     @property
+    def stem(self) -> str:
+        return names.parse(self.entries[0].path.name).recording
+
+    @property
     def files(self) -> tuple[Path, ...]:
         return tuple(entry.path for entry in self.entries)
 

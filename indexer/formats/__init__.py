@@ -1,7 +1,7 @@
 """Any recognizer's output, recognised from its content and read into transcripts."""
 
 import gc
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib import import_module
@@ -40,15 +40,17 @@ def _collector_paused() -> Iterator[None]:
 
 
 @_collector_paused()
-def read(data: bytes, name: str, companions: Mapping[str, bytes] | None = None) -> Parsed:
-    """Read a file's bytes. `companions` are its side files, by file name."""
+def read(
+    data: bytes, name: str, companions: Mapping[str, bytes] | None = None, languages: Collection[str] = ()
+) -> Parsed:
+    """Read a file's bytes. `companions` are its side files, by file name, and `languages` hint at its code page."""
     data = gunzip(data, name)
     recognition.refuse_binary_formats(data, name)
     content: Node | Source
     if recognition.is_utf_8_whisper_cpp(data):
         found, content = "whisper-cpp", import_module(f"{__name__}.whisper_cpp").parse(data, name)
     else:
-        source = Source(name, decode(data, name), companions or {})
+        source = Source(name, decode(data, name, languages), companions or {}, languages)
         if not source.text or source.text.isspace():
             raise InputError(f"{name}: the file is empty")
         if recognition.is_json(source):

@@ -85,7 +85,7 @@ def companion(source: Source, *names: str) -> Source | None:
     for name in names:
         if name in given:
             path = str(PurePath(source.name).parent / name)
-            return Source(path, decode(given[name], path))
+            return Source(path, decode(given[name], path, source.languages))
     return None
 
 

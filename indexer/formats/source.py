@@ -1,6 +1,6 @@
 """What a reader is given."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from indexer.errors import InputError, bad_line
@@ -16,6 +16,8 @@ class Source:
     name: str
     text: str
     companions: Mapping[str, bytes] = field(default_factory=dict)
+    languages: Collection[str] = ()
+    """Those that it may be in, as far as the caller knows."""
 
     def lines(self) -> Iterator[tuple[int, str]]:
         """Every line, with its number."""

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from unicodedata import normalize
@@ -19,8 +19,8 @@ ANSWERS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0
 EITHER_WAY = re.compile(r"-?[1-9]\d{0,2}[.,]\d{3}")
 # By decimal mark, a number whose thousands may be grouped.
 WRITTEN = {
-    ".": re.compile(r"-?(?:\d*|[1-9]\d{0,2}(?:[, '’]\d{3})+)(?:\.\d+)?(?:[eE][-+]?\d+)?"),
-    ",": re.compile(r"-?(?:\d*|[1-9]\d{0,2}(?:[. '’]\d{3})+)(?:,\d+)?(?:[eE][-+]?\d+)?"),
+    ".": re.compile(r"-?(?:\d*(?:\.\d+)?(?:[eE][-+]?\d+)?|[1-9]\d{0,2}(?:[, '’]\d{3})+(?:\.\d+)?)"),
+    ",": re.compile(r"-?(?:\d*(?:,\d+)?(?:[eE][-+]?\d+)?|[1-9]\d{0,2}(?:[. '’]\d{3})+(?:,\d+)?)"),
 }
 TOTAL = re.compile(r"(?i)\b(?:total|sum|gesamt|ergebnis|somm|итог)|合計|合计|总计")
 
@@ -28,9 +28,11 @@ TOTAL = re.compile(r"(?i)\b(?:total|sum|gesamt|ergebnis|somm|итог)|合計|�
 class Table:
     """A table whose cells are checked as they are taken."""
 
-    def __init__(self, path: Path, texts: Sequence[str], numbers: Sequence[str] = ()) -> None:
+    def __init__(
+        self, path: Path, texts: Sequence[str], numbers: Sequence[str] = (), languages: Collection[str] = ()
+    ) -> None:
         self.path = path
-        self.rows = read_table(path, [*texts, *numbers])
+        self.rows = read_table(path, [*texts, *numbers], languages)
         self._numbers = numbers
 
     def error(self, row: Row, cause: str) -> InputError:
@@ -79,12 +81,12 @@ def _decimal_marks(cell: str) -> set[str]:
     return {mark for mark, number in WRITTEN.items() if number.fullmatch(cell)}
 
 
-def read_split(folder: Path) -> Truth:
+def read_split(folder: Path, languages: Collection[str] = ()) -> Truth:
     if not folder.is_dir():
         raise NotFoundError(f"{folder}: no such folder. A split has terms.tsv, recordings.tsv and occurrences.tsv")
-    terms = _read_classes(folder / "terms.tsv")
-    lengths = _read_lengths(folder / "recordings.tsv")
-    table = Table(folder / "occurrences.tsv", ["term", "recording"], ["start", "end"])
+    terms = _read_classes(folder / "terms.tsv", languages)
+    lengths = _read_lengths(folder / "recordings.tsv", languages)
+    table = Table(folder / "occurrences.tsv", ["term", "recording"], ["start", "end"], languages)
     occurrences = defaultdict(list)
     listed_term, listed_recording = Spellings(terms), Spellings(lengths)
     for row in table.rows:
@@ -109,8 +111,8 @@ def read_hits(path: Path) -> Iterator[Detection]:
         yield Detection(term, recording, *table.span(row), table.number(row, "score"), accepted, channel)
 
 
-def _read_classes(path: Path) -> dict[str, str]:
-    table = Table(path, ["term"])
+def _read_classes(path: Path, languages: Collection[str]) -> dict[str, str]:
+    table = Table(path, ["term"], languages=languages)
     classes: dict[str, str] = {}
     for row in table.rows:
         term_class = row.values.get("class", "").lower()
@@ -119,8 +121,8 @@ def _read_classes(path: Path) -> dict[str, str]:
     return classes
 
 
-def _read_lengths(path: Path) -> dict[str, Seconds]:
-    table = Table(path, ["recording"], ["seconds"])
+def _read_lengths(path: Path, languages: Collection[str]) -> dict[str, Seconds]:
+    table = Table(path, ["recording"], ["seconds"], languages)
     lengths: dict[str, Seconds] = {}
     for row in table.rows:
         seconds = table.number(row, "seconds")
