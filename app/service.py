@@ -1,7 +1,7 @@
 """The HTTP service."""
 
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, closing
+from contextlib import asynccontextmanager, closing, nullcontext
 from importlib.metadata import version
 
 from anyio.to_thread import current_default_thread_limiter
@@ -29,21 +29,22 @@ from app.routes import (
     transcripts,
 )
 from app.settings import Settings
-from app.warming import warm_up
+from app.warming import warming_up
 
 # For the routes that the limits on reads and writes don't count.
 SPARE_THREADS = 16
 
 
 def create_app(settings: Settings, warm: bool = False) -> FastAPI:
-    """With `warm`, start-up takes on the loading and compiling that the first requests would wait for."""
+    """With `warm`, it is not healthy until it has loaded and compiled what the first requests would wait for."""
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         current_default_thread_limiter().total_tokens = settings.max_reads + settings.max_writes + SPARE_THREADS
-        with closing(Archive(settings)) as app.state.archive:
-            if warm:
-                warm_up(app.state.archive)
+        with (
+            closing(Archive(settings)) as app.state.archive,
+            warming_up(app.state.archive) if warm else nullcontext(lambda: False) as app.state.is_warming,
+        ):
             yield
 
     keys, metrics = Keys(settings), Metrics()

@@ -28,7 +28,7 @@ WORKER_SILENCE_SECONDS = 120
 
 
 def listen(host: str, port: int, settings: Settings) -> socket.socket:
-    """Connections wait from now on, and are answered once the service is warm."""
+    """Connections wait from now on, and are answered once the service has started."""
     try:
         found = socket.getaddrinfo(host or None, port, type=socket.SOCK_STREAM, flags=socket.AI_PASSIVE)
     except (OSError, UnicodeError) as error:

@@ -2,9 +2,11 @@
 
 import logging
 import time
-from contextlib import closing, suppress
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from threading import Event, Thread
 
 from app.archive import Archive
 from app.demo_sample import NAME, SAMPLE
@@ -19,7 +21,21 @@ from search.options import Ranking, SearchOptions
 log = logging.getLogger(__name__)
 
 
-def warm_up(archive: Archive) -> None:
+@contextmanager
+def warming_up(archive: Archive) -> Iterator[Callable[[], bool]]:
+    """Warm up beside the requests. Gives a function that tells whether that is still going on."""
+    is_stopping = Event()
+    thread = Thread(target=_warm_up, args=(archive, is_stopping), name="warm-up")
+    thread.start()
+    try:
+        yield thread.is_alive
+    finally:
+        is_stopping.set()
+        archive.background.close()
+        thread.join()  # Python can't safely exit while a thread compiles
+
+
+def _warm_up(archive: Archive, is_stopping: Event) -> None:
     """Index and search the demo's sample in a temporary database, then open the archive's blocks and languages."""
     log.info("Warming up.")
     began = time.monotonic()
@@ -29,7 +45,8 @@ def warm_up(archive: Archive) -> None:
         with suppress(InputError):  # a language may be unable to say it, and is loaded all the same
             archive.searcher().pronounce(NAME)
     except (OSError, StorageError) as error:
-        log.warning("The warm-up failed, so the first requests will be slow: %s", error)
+        if not is_stopping.is_set():
+            log.warning("The warm-up failed, so the first requests will be slow: %s", error)
     else:
         log.info("Warm after %.1f s.", time.monotonic() - began)
 

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from fastapi import APIRouter, Request
+from fastapi import APIRouter, HTTPException, Request
 from fastapi.responses import PlainTextResponse
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 from pydantic import BaseModel
@@ -25,8 +25,10 @@ def index_size(archive: TheArchive) -> catalogue.IndexSize:
 
 
 @router.get("/health")
-def health(archive: TheArchive) -> Health:
-    """200 if the database answers, else 503."""
+def health(archive: TheArchive, request: Request) -> Health:
+    """200 once the service has warmed up, if the database answers. Else 503."""
+    if request.app.state.is_warming():
+        raise HTTPException(503, "The service is warming up, so searches would be slow.", {"Retry-After": "1"})
     with archive.database.read() as connection:
         generation(connection)
     return Health()

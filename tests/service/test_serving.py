@@ -4,6 +4,7 @@ import os
 import signal
 import socket
 import sys
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPResponse
@@ -11,10 +12,12 @@ from pathlib import Path
 
 import orjson
 import pytest
+from fastapi.testclient import TestClient
 
-from app import serving
+from app import serving, warming
 from app.background import NICENESS, Background
 from app.routes.native_json import EXAMPLE
+from app.service import create_app
 from app.settings import Settings
 from benchmarks.trials.limits import begin_request
 from benchmarks.trials.servers import service, workers_of
@@ -65,6 +68,16 @@ def test_a_bad_setting_stops_it_at_the_start(saidwhen, monkeypatch, settings, ca
         monkeypatch.setenv(f"SAIDWHEN_{name}", value)
     ran = saidwhen("serve", "--port", 0)
     assert ran.status == 1 and cause in ran.err and "hunter2" not in ran.err and KEY not in ran.err
+
+
+def test_it_serves_the_page_but_is_not_healthy_while_it_warms_up(db, monkeypatch):
+    compiled = threading.Event()
+    monkeypatch.setattr(warming, "_rehearse", lambda *_: compiled.wait(60))
+    with TestClient(create_app(Settings(db=db), warm=True), "http://localhost") as client:
+        page, health = client.get("/"), client.get("/health")
+        compiled.set()
+        assert (page.status_code, health.status_code) == (200, 503) and "warming up" in health.json()["detail"]
+        eventually(lambda: client.get("/health").is_success)
 
 
 def die(database):
