@@ -48,7 +48,9 @@ def service(db: str, *options: str, **settings: object) -> Iterator[Service]:
                 assert process.poll() is None and time.monotonic() < deadline, log.read_text()
                 time.sleep(0.05)
             with client_for(address[0]) as client:
-                client.get("/health").raise_for_status()
+                while not client.get("/health").is_success:
+                    assert time.monotonic() < deadline, log.read_text()
+                    time.sleep(0.05)
                 yield Service(process, address[0], client, log)
         finally:
             process.terminate()
