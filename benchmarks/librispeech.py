@@ -12,6 +12,7 @@ from filelock import FileLock
 from platformdirs import user_cache_path
 
 from indexer.recognizers import DEFAULT_RECOGNIZERS
+from indexer.recognizers.choosing import choose_recognizers
 from indexer.recognizers.language_models import build_models
 from indexer.recognizers.model_files import ModelFiles
 from indexer.recognizers.sphinx import SphinxRecognizer
@@ -48,6 +49,14 @@ def recognizer_folders(
             for source in decoded.glob(f"{'stock-word' if (name, variant) == ('word', 'default') else name}/*.json"):
                 _copy_paths(source, root / name / source.name, name, 5 if variant == "5-best" else 1)
     return {name: root / name for name in DEFAULT_RECOGNIZERS}
+
+
+def whisper_folder(split: str, model: str, every: int = 1) -> Path:
+    out = CACHE / "whisper" / split / Path(model).name
+    audio = sorted((DATA / split / "audio").iterdir())[::every]
+    if failures := transcribe(audio, out, choose_recognizers(["whisper"], whisper_model=model), on_progress=_report):
+        sys.exit("\n".join(failures))
+    return out / "whisper"
 
 
 def _decode(split: str, out: Path, every: int, with_stock_model: bool) -> None:

@@ -1,39 +1,75 @@
 """Fit the shipped OOV-region classifier on the train splits of Earnings-21 and LibriSpeech.
 
-python -m benchmarks.oov_model [earnings21] [librispeech]
+python -m benchmarks.oov_model [--corpus earnings21|librispeech] [--folds N]
 
-Earnings-21 gives the CRFs for word recognizers, and LibriSpeech the one for lineups with subwords.
+Earnings-21 gives the CRFs for word recognizers. LibriSpeech gives the text model and the CRF for sets with subwords.
+With --folds, nothing is written: each CRF is cross-validated, with no speaker on both sides.
 """
 
+import argparse
 import random
-import sys
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from benchmarks.common import THE_FOUR, THE_SEVEN
-from benchmarks.selection_data import earnings, libri, only, without_rivals
-from indexer.examples import Example
-from indexer.model_file import write_model
-from indexer.oov import SECTION, Classifier, Lineup, shipped_classifier
-from indexer.oov.classifier import SHIPPED
-from indexer.oov.crf import Crf
-from indexer.oov.fitting import Chains, add_chain
+import numpy as np
 
-EARNINGS_CREDIT = "Earnings-21 (Del Rio et al., 2021; CC BY-SA 4.0)"
-LIBRISPEECH_CREDIT = "LibriSpeech (Panayotov, Chen, Povey and Khudanpur, 2015; CC BY 4.0)"
+from benchmarks.common import THE_FOUR, THE_SEVEN
+from benchmarks.librispeech import DATA
+from benchmarks.selection_data import CREDIT, Corpus, earnings, libri, only, without_rivals
+from benchmarks.selection_trials import Scored, found_at_20, roc
+from indexer.examples import Example
+from indexer.languages import get_language
+from indexer.model_file import write_model
+from indexer.oov import SECTION, Classifier, shipped_classifier
+from indexer.oov.classifier import SHIPPED
+from indexer.oov.crf_fitting import fit_crf
+from indexer.oov.fitting import Chains, add_chain
+from indexer.oov.text_model import SHIPPED_TEXT_MODEL, TextModel
+from indexer.text import read_text
 
 
 def main() -> None:
-    crfs = dict(shipped_classifier().crfs)
-    for name in sys.argv[1:] or ["earnings21", "librispeech"]:
-        corpus = {"earnings21": lambda: earnings("train", THE_SEVEN), "librispeech": lambda: libri("train")}[name]()
-        chains: Chains = defaultdict(list)
-        for example in (_call_lineups if name == "earnings21" else _chapter_lineups)(corpus.examples):
-            add_chain(chains, example, defaultdict(corpus.vocabulary.copy))
-        crfs |= {lineup: Crf.fit(own) for lineup, own in chains.items()}
-    data = f"{EARNINGS_CREDIT} and {LIBRISPEECH_CREDIT}" if Lineup.SUBWORDS in crfs else EARNINGS_CREDIT
-    credit = f"Fitted by `python -m benchmarks.oov_model` on {data}. These weights are under CC BY-SA 4.0."
-    write_model(SHIPPED, {"credit": credit, SECTION: Classifier(crfs).to_json()})
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--corpus", choices=["earnings21", "librispeech"], action="append")
+    parser.add_argument("--folds", type=int)
+    options = parser.parse_args()
+    classifier = shipped_classifier()
+    for name in options.corpus or ["earnings21", "librispeech"]:
+        corpus = earnings("train", THE_SEVEN) if name == "earnings21" else libri("train")
+        if options.folds:
+            print(f"{name}: {_cross_validate(corpus, options.folds):.1%} of OOV words found at 20% false alarms")
+            continue
+        if name == "librispeech":
+            _fit_text_model().to_file(SHIPPED_TEXT_MODEL)
+        classifier = _refitted(classifier, corpus)
+        write_model(SHIPPED, {"credit": CREDIT, SECTION: classifier.to_json()})
+
+
+def _fit_text_model() -> TextModel:
+    english = get_language("en")
+    readings = (
+        reading for line in read_text(DATA / "text.txt").splitlines() for reading in english.speak(line.split())
+    )
+    return TextModel.fit(english.code, [word for reading in readings for word in reading])
+
+
+def _refitted(classifier: Classifier, corpus: Corpus) -> Classifier:
+    chains: Chains = defaultdict(list)
+    for example in (_chapter_lineups if corpus.has_subwords else _call_lineups)(corpus.examples):
+        add_chain(chains, example, defaultdict(corpus.vocabulary.copy))
+    return Classifier({**classifier.crfs, **{lineup: fit_crf(own) for lineup, own in chains.items()}})
+
+
+def _cross_validate(corpus: Corpus, folds: int) -> float:
+    speakers = [example.recording.partition("-")[0] for example in corpus.examples]
+    homes = list(zip(corpus.examples, np.unique(speakers, return_inverse=True)[1] % folds, strict=True))
+    scored = []
+    for fold in range(folds):
+        rest = corpus._replace(examples=[example for example, home in homes if home != fold])
+        classifier = _refitted(shipped_classifier(), rest)
+        held_out = (it if corpus.has_subwords else only(it, THE_FOUR) for it, home in homes if home == fold)
+        scored += [Scored.from_example(example, corpus.vocabulary, classifier) for example in held_out]
+    return found_at_20(*roc(scored, corpus.vocabulary))
 
 
 def _call_lineups(calls: Sequence[Example]) -> Iterator[Example]:
@@ -49,9 +85,8 @@ def _call_lineups(calls: Sequence[Example]) -> Iterator[Example]:
 def _chapter_lineups(chapters: Sequence[Example]) -> Iterator[Example]:
     chance = random.Random(0)
     for chapter in chapters:
-        yield chapter
-        yield without_rivals(chapter)
-        yield only(chapter, ["word", chance.choice(["syllable", "fragment"])])
+        lineups = [chapter, without_rivals(chapter), only(chapter, ["word", chance.choice(["syllable", "fragment"])])]
+        yield from chance.sample(lineups, len(lineups))
 
 
 if __name__ == "__main__":

@@ -17,15 +17,18 @@ from benchmarks.selection_trials import (
     Result,
     Trials,
     confidence_pruning,
+    found_at_20,
     oracle_arcs,
     oracle_units,
     product,
     random_units,
+    roc,
+    with_rivals,
 )
 from indexer.recipe import Selection
 from search.options import Ranking, SearchOptions
 
-SCORE_STEPS = (0.005, 0.01, 0.02, 0.04, 0.08, 0.16, 0.32)
+SCORE_STEPS = (0.003, 0.005, 0.01, 0.02, 0.05, 0.1, 0.15, 0.2)
 TIMING_ROUNDS = 3
 
 
@@ -37,42 +40,48 @@ def main() -> None:
     options = parser.parse_args()
     for name in options.corpus or ["earnings21", "librispeech"]:
         if options.train:
-            for corpus in [data.libri("train")] if name == "librispeech" else _train_lineups():
-                _sweep_defaults(Trials(corpus).on_best_paths())
+            for corpus in _train_lineups(name):
+                _sweep_defaults(Trials(corpus))
             continue
         trials = Trials(data.libri("test") if name == "librispeech" else data.earnings("dev"))
-        print(f"\n{name}: {1 - np.interp(0.2, *trials.detection()):.1%} of OOV words found at 20% false alarms")
+        detection = roc(trials.recordings, trials.corpus.vocabulary)
+        print(f"\n{name}: {found_at_20(*detection):.1%} of OOV words found at 20% false alarms")
         selections = _selections(trials)
         _time_searches(trials)
-        if name == "librispeech":
-            print("With best paths alone, as in the paper:")
-            trials = trials.on_best_paths()
-            selections = _selections(trials)
         singles = _singles(trials)
         _compare_with_singles(selections, singles)
         if options.plots:
             arcs, units = _curves(trials, selections["none"])
             _compare_at_equal_size(selections["arc"], arcs)
             _compare_at_equal_size(selections["unit"], units)
-            save_figures(options.plots / f"selection-{name}.png", trials.detection(), arcs, units, selections, singles)
+            save_figures(options.plots / f"selection-{name}.png", detection, arcs, units, selections, singles)
 
 
-def _train_lineups() -> Iterable[data.Corpus]:
-    lineups = [["rev-kaldi"], ["google"], ["amazon", "microsoft"], data.THE_FOUR]
-    return (data.earnings("train", lineup) for lineup in lineups)
+def _train_lineups(name: str) -> Iterable[data.Corpus]:
+    if name == "earnings21":
+        return (data.earnings("train", lineup) for lineup in (["rev-kaldi"], ["amazon", "microsoft"], data.THE_FOUR))
+    corpus = data.libri("train")
+    fewer = ([data.only(example, names) for example in corpus.examples] for names in (["word", "fragment"], ["word"]))
+    return [corpus, *(corpus._replace(examples=examples) for examples in fewer)]
 
 
 def _sweep_defaults(trials: Trials) -> None:
     print("\n" + ", ".join(output.recognizer for output in trials.corpus.examples[0].outputs))
     phonemes, syllables = trials.accuracies()
     print(f"syllable accuracy {syllables:.3f} over phoneme accuracy {phonemes:.3f}: {syllables / phonemes:.2f}")
-    methods = {"none": product(Selection.NONE)}
-    methods |= {f"arc_share {it}": product(Selection.ARC, arc_share=it) for it in (0.1, 0.3, 0.5, 0.7, 0.95)}
-    for name in ("unit_threshold", "auto_unit_threshold", "auto_arc_threshold"):
-        selection = Selection.AUTO if name.startswith("auto") else Selection.UNIT
-        methods |= {f"{name} {it}": product(selection, **{name: it}) for it in SCORE_STEPS}
+    methods = {f"arc_share {it}": product(Selection.ARC, arc_share=it) for it in (0.1, 0.3, 0.5, 0.7, 0.9)}
+    methods |= {f"unit_threshold {it}": product(Selection.UNIT, unit_threshold=it) for it in SCORE_STEPS}
     for name, method in methods.items():
         _show(name, trials.index(method).result())
+    methods = {"none": product(Selection.NONE)}
+    if any(it.with_rivals.grid.best_paths < len(it.with_rivals.paths) for it in trials.recordings):
+        methods |= {f"rivals from {it}": with_rivals(it) for it in (0, 0.15, 0.25)}
+    for name in ("auto_unit_threshold", "auto_arc_threshold"):
+        methods |= {f"{name} {it}": product(Selection.AUTO, **{name: it}) for it in SCORE_STEPS}
+    for name, method in methods.items():
+        index = trials.index(method)
+        ranked = index.result(Ranking.MODEL)
+        _show(name, index.result(), f"default ranking: F {ranked.f:.3f}  MTWV {ranked.mtwv:.3f}")
 
 
 def _selections(trials: Trials) -> dict[str, Result]:
@@ -125,8 +134,7 @@ def _curves(trials: Trials, whole: Result) -> tuple[Curves, Curves]:
     def curve(method: Callable[[float], Method], steps: Iterable[float]) -> list[Result]:
         return [whole, *(trials.index(method(step)).result() for step in steps)]
 
-    has_subwords = any(output.kind != "word" for output in trials.corpus.examples[0].outputs)
-    shares = (0.15, 0.3, 0.5, 0.7, 0.85) if has_subwords else (0.7, 0.85, 0.95, 0.98, 1)
+    shares = (0.15, 0.3, 0.5, 0.7, 0.85) if trials.corpus.has_subwords else (0.7, 0.85, 0.95, 0.98, 1)
     arcs = {
         "classifier": curve(lambda share: product(Selection.ARC, arc_share=share), shares),
         "confidence": curve(confidence_pruning, (0.01, 0.05, 0.2, 0.5, 0.8)),

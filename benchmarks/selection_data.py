@@ -16,12 +16,21 @@ from indexer.text import read_text
 from indexer.transcript import Kind, Transcript
 from search.evaluation import read_split
 
+CREDIT = (
+    "Fitted on Earnings-21 (Del Rio et al., 2021; CC BY-SA 4.0) and LibriSpeech"
+    " (Panayotov, Chen, Povey and Khudanpur, 2015; CC BY 4.0). These weights are under CC BY-SA 4.0."
+)
+
 
 class Corpus(NamedTuple):
     folder: Path
     examples: list[Example]
     vocabulary: set[str]
     """The words that the word recognizer knows."""
+
+    @property
+    def has_subwords(self) -> bool:
+        return any(output.kind is not Kind.WORD for output in self.examples[0].outputs)
 
 
 def earnings(split: str, recognizers: Sequence[str] = THE_FOUR) -> Corpus:
@@ -33,9 +42,9 @@ def earnings(split: str, recognizers: Sequence[str] = THE_FOUR) -> Corpus:
     return Corpus(folder, examples, written_words(seen)["rev-kaldi"] | _words(listed))
 
 
-def libri(split: str) -> Corpus:
+def libri(split: str, *others: Path) -> Corpus:
     folder = librispeech.DATA / split
-    examples = _examples(folder, tuple(librispeech.recognizer_folders(split).values()))
+    examples = _examples(folder, (*librispeech.recognizer_folders(split).values(), *others))
     return Corpus(folder, examples, _words(read_text(librispeech.DATA / "text.txt")))
 
 

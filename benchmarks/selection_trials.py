@@ -2,8 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator, Sequence
-from copy import copy
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -11,13 +10,13 @@ from rapidfuzz.distance import Levenshtein
 
 from benchmarks.selection_data import Corpus
 from indexer.alignment import Alignment, align, to_network
-from indexer.alignment.combine import best_paths_only
+from indexer.alignment.rivals import without_needless_rivals
 from indexer.alignment.units import split
 from indexer.arrays import Bools, Floats
 from indexer.examples import Example
 from indexer.languages import get_language
 from indexer.network import EPSILON, TICKS_PER_SECOND, Network
-from indexer.oov import Evidence, Lineup, shipped_classifier
+from indexer.oov import Classifier, Evidence, Lineup, shipped_classifier
 from indexer.oov.labels import Spoken
 from indexer.packing import pack_network
 from indexer.recipe import Recipe, Selection, Unit
@@ -31,11 +30,15 @@ from search.options import Ranking, SearchOptions
 from search.places import Scope
 from search.query import Query
 
+# The oracle spares a recognized word if this share of it lies in an unknown word.
+ORACLE_OVERLAP = 1 / 3
+
 
 @dataclass(frozen=True)
 class Scored:
     recording: str
     alignment: Alignment
+    with_rivals: Alignment
     lineup: Lineup
     scores: Floats
     spoken: Spoken
@@ -43,12 +46,25 @@ class Scored:
     """The oracle's scores."""
 
     @classmethod
-    def from_example(cls, example: Example, vocabulary: set[str]) -> "Scored":
+    def from_example(cls, example: Example, vocabulary: set[str], classifier: Classifier) -> "Scored":
         alignment = align(example.outputs, get_language(example.language))
         evidence = Evidence(alignment, example.outputs)
         spoken = Spoken.from_reference(example.reference, alignment, 0)
-        scores = shipped_classifier().scores(evidence)
-        return cls(example.recording, alignment, evidence.lineup, scores, spoken, spoken.labels(vocabulary))
+        scores = classifier.scores(evidence)
+        kept, labels = without_needless_rivals(alignment), spoken.labels(vocabulary, ORACLE_OVERLAP)
+        return cls(example.recording, kept, alignment, evidence.lineup, scores, spoken, labels)
+
+
+def roc(recordings: Sequence[Scored], vocabulary: set[str]) -> tuple[Floats, Floats]:
+    """The false-alarm and miss rates over the spoken words, as the threshold falls."""
+    scores = np.concatenate([it.spoken.scores(it.scores) for it in recordings])
+    unknown = np.concatenate([it.spoken.unknown(vocabulary) for it in recordings])
+    ranked = unknown[np.argsort(-scores, kind="stable")]
+    return np.cumsum(~ranked) / np.sum(~ranked), 1 - np.cumsum(ranked) / np.sum(ranked)
+
+
+def found_at_20(false_alarms: Floats, misses: Floats) -> float:
+    return float(1 - np.interp(0.2, false_alarms, misses))
 
 
 Method = Callable[[Scored], Network]
@@ -66,23 +82,10 @@ class Trials:
     def __init__(self, corpus: Corpus, words: int | None = None) -> None:
         """Sizes are divided by `words`, which by default are the reference recognizers'."""
         self.corpus = corpus
-        self.recordings = [Scored.from_example(example, corpus.vocabulary) for example in corpus.examples]
+        self.recordings = [Scored.from_example(it, corpus.vocabulary, shipped_classifier()) for it in corpus.examples]
         self.words = words or sum(len(recording.scores) for recording in self.recordings)
         self.truth = read_split(corpus.folder)
         self.queries = [Query.from_text(term, ["en"]) for term in self.truth.spoken_terms]
-
-    def on_best_paths(self) -> "Trials":
-        """The paper's network, which has no rivals. The scores stay."""
-        trials = copy(self)
-        trials.recordings = [replace(it, alignment=best_paths_only(it.alignment)) for it in self.recordings]
-        return trials
-
-    def detection(self) -> tuple[Floats, Floats]:
-        """The false-alarm and miss rates over the spoken words, as the threshold falls."""
-        scores = np.concatenate([it.spoken.scores(it.scores) for it in self.recordings])
-        unknown = np.concatenate([it.spoken.unknown(self.corpus.vocabulary) for it in self.recordings])
-        ranked = unknown[np.argsort(-scores, kind="stable")]
-        return np.cumsum(~ranked) / np.sum(~ranked), 1 - np.cumsum(ranked) / np.sum(ranked)
 
     def accuracies(self) -> tuple[float, float]:
         """The reference recognizers' phoneme and syllable accuracy."""
@@ -135,6 +138,16 @@ class Index:
 
 def product(selection: Selection, **thresholds: float) -> Method:
     return lambda it: select(it.alignment, it.scores, it.lineup, Recipe(selection=selection, thresholds=thresholds))
+
+
+def with_rivals(least: float) -> Method:
+    """Every best path, and the rivals' arcs that have this share of the votes."""
+
+    def method(it: Scored) -> Network:
+        network = to_network(it.with_rivals)
+        return without(network, arcs.by_support(network, np.zeros(len(it.scores), np.bool_), least))
+
+    return method
 
 
 def oracle_arcs(share: float) -> Method:

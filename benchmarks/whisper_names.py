@@ -4,17 +4,14 @@ python -m benchmarks.whisper_names [--model openai/whisper-tiny] [--every N]
 """
 
 import argparse
-import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import orjson
 
-from benchmarks.audio_scoring import TEST, copy_outputs, measure, print_header, print_row, write_split
-from benchmarks.librispeech import CACHE, recognizer_folders
+from benchmarks.audio_scoring import copy_outputs, measure, print_header, print_row, spoken_words, write_split
+from benchmarks.librispeech import recognizer_folders, whisper_folder
 from indexer.languages import fold
-from indexer.recognizers.choosing import choose_recognizers
-from indexer.recognizers.transcription import transcribe
 
 COMPANIONS = (), ("fragment",), ("fragment", "syllable", "word-syllable")
 
@@ -32,12 +29,9 @@ def main() -> None:
     parser.add_argument("--model", default="openai/whisper-tiny")
     parser.add_argument("--every", type=int, default=1, metavar="N", help="use every Nth recording")
     options = parser.parse_args()
-    audio = sorted((TEST / "audio").iterdir())[:: options.every]
-    recordings = [path.stem for path in audio]
-    out = CACHE / "whisper" / Path(options.model).name
-    if failures := transcribe(audio, out, choose_recognizers(["whisper"], whisper_model=options.model)):
-        sys.exit("\n".join(failures))
-    sources = recognizer_folders("test", every=options.every) | {"whisper": out / "whisper"}
+    recordings = list(spoken_words())[:: options.every]
+    whisper = whisper_folder("test", options.model, options.every)
+    sources = recognizer_folders("test", every=options.every) | {"whisper": whisper}
 
     with TemporaryDirectory() as scratch:
         root = Path(scratch)

@@ -9,6 +9,7 @@ import numpy as np
 from indexer.alignment import Alignment, align
 from indexer.alignment.combine import count_arcs
 from indexer.alignment.likeness import strangers
+from indexer.alignment.rivals import without_needless_rivals
 from indexer.arrays import Floats, Ints
 from indexer.errors import InputError, OutputError
 from indexer.languages import get_language
@@ -20,7 +21,7 @@ from indexer.transcript import Transcript
 
 # Raise it whenever the same transcripts would give another network, as under a new shipped classifier or default
 # threshold: stored networks are then rebuilt.
-VERSION = 9
+VERSION = 10
 
 
 class Placed(NamedTuple):
@@ -63,6 +64,7 @@ def build(transcripts: Sequence[Transcript], recipe: Recipe, unchecked: set[str]
             raise OutputError(f"The output of {', '.join(odd)} is not the same speech as that of {rest[0]}.", culprits)
         evidence = Evidence(alignment, outputs)
         scores = (recipe.classifier or shipped_classifier()).scores(evidence)
+        alignment = without_needless_rivals(alignment)
         network = select(alignment, scores, evidence.lineup, recipe)
         network = replace(network, words=replace(network.words, oov_scores=np.rint(100 * scores).astype(np.uint8)))
         built.append(Built(network, len(alignment.starts), count_arcs(alignment), _placed(alignment)))

@@ -1,7 +1,7 @@
 """Transcripts in, a confusion network out."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from operator import itemgetter
 
 import numpy as np
@@ -84,33 +84,15 @@ def _backbone(grid: Grid, paths: Sequence[Timed]) -> tuple[Timed, Ints]:
     return Timed(symbols[bins], earliest[bins], latest[bins]), bins
 
 
-def best_paths_only(alignment: Alignment) -> Alignment:
-    """Without the rivals and lower ranks, or the bins that only they filled."""
-    count = alignment.grid.best_paths
-    if count == len(alignment.paths):
-        return alignment
-    cells = alignment.grid.cells[:, :count]
-    kept = np.flatnonzero(cells.max(axis=1) >= FIRST_SYMBOL)
-    starts, ends = _regrouped_times(*_ticks(alignment), kept, kept)
-    return replace(
-        alignment,
-        paths=alignment.paths[:count],
-        grid=Grid(cells[kept], [np.searchsorted(kept, bins) for bins in alignment.grid.bins[:count]], count),
-        starts=starts / TICKS_PER_SECOND,
-        ends=ends / TICKS_PER_SECOND,
-        utterances=np.unique(np.searchsorted(kept, alignment.utterances)),
-    )
-
-
 def to_network(alignment: Alignment, units: Ints | None = None) -> Network:
     """`units` gives each utterance's unit, as a position in UNITS. The default is phonemes."""
     paths, grid, vocabulary = alignment.paths, alignment.grid, alignment.vocabulary
-    (starts, ends), utterances = _ticks(alignment), alignment.utterances
+    (starts, ends), utterances = to_ticks(alignment), alignment.utterances
     if units is None:
         units = np.zeros(len(utterances) - 1, np.uint8)
     if units.any():
         paths, grid, firsts, lasts, homes = regroup(paths, grid, vocabulary, utterances, units)
-        starts, ends = _regrouped_times(starts, ends, firsts, lasts)
+        starts, ends = regrouped_times(starts, ends, firsts, lasts)
         kept, counts = np.unique(homes, return_counts=True)
         utterances, units = to_offsets(counts), units[kept]
     symbols, cells = _in_name_order(list(vocabulary.symbols), _own_cells(paths, grid))
@@ -129,12 +111,12 @@ def to_network(alignment: Alignment, units: Ints | None = None) -> Network:
     )
 
 
-def _ticks(alignment: Alignment) -> tuple[Ints, Ints]:
+def to_ticks(alignment: Alignment) -> tuple[Ints, Ints]:
     starts, ends = (np.rint(times * TICKS_PER_SECOND).astype(np.int64) for times in (alignment.starts, alignment.ends))
     return starts, ends
 
 
-def _regrouped_times(starts: Ints, ends: Ints, firsts: Ints, lasts: Ints) -> tuple[Ints, Ints]:
+def regrouped_times(starts: Ints, ends: Ints, firsts: Ints, lasts: Ints) -> tuple[Ints, Ints]:
     """Regrouping must not open a long silence where the phonemes had none, since no hit could cross it."""
     silences = np.append(0, np.cumsum(starts[1:] - ends[:-1] > LONG_SILENCE_TICKS))
     starts, ends = starts[firsts], np.maximum(ends[lasts], starts[firsts])

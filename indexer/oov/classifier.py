@@ -13,10 +13,14 @@ import orjson
 from indexer.arrays import Floats, Ints
 from indexer.model_file import read_model
 from indexer.oov.crf import Crf, Observed
-from indexer.oov.features import FEATURES, SUBWORD_FEATURES, Evidence, Lineup
+from indexer.oov.evidence import Evidence, Lineup
+from indexer.oov.features import FEATURES, features_of
+from indexer.oov.subwords import SUBWORD_FEATURES
 
 SECTION = "oov"
 SHIPPED = Path(__file__).with_name("classifier.json")
+# Models that 0.1.0 trained also weigh this feature, which now counts as untold.
+RETIRED_FEATURE = "capitals"
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,8 +30,7 @@ class Classifier:
     @classmethod
     def from_json(cls, section: Mapping[str, Any]) -> "Classifier":
         crfs = {lineup: Crf.from_json(section[lineup.value]) for lineup in Lineup}
-        optional = {Lineup.SUBWORDS: set(SUBWORD_FEATURES)}
-        if any(set(crf.edges) - optional.get(lineup, set()) != set(FEATURES) for lineup, crf in crfs.items()):
+        if any(set(crf.edges) - {*SUBWORD_FEATURES, RETIRED_FEATURE} != set(FEATURES) for crf in crfs.values()):
             raise ValueError("its features are those of another version")
         return cls(crfs)
 
@@ -59,7 +62,7 @@ def shipped_classifier() -> Classifier:
 
 
 def observe(evidence: Evidence) -> Observed:
-    return Observed(evidence.features(), [evidence.spellings[entry] for entry in evidence.path.entries.tolist()])
+    return Observed(features_of(evidence), [evidence.spellings[entry] for entry in evidence.path.entries.tolist()])
 
 
 def mean_over(values: Floats, starts: Ints, firsts: Ints, lasts: Ints) -> Floats:

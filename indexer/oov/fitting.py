@@ -10,8 +10,10 @@ from indexer.arrays import Bools
 from indexer.examples import Example
 from indexer.languages import get_language
 from indexer.oov.classifier import Classifier, observe, shipped_classifier
-from indexer.oov.crf import Crf, Observed
-from indexer.oov.features import COMMON, Evidence, Lineup
+from indexer.oov.crf import Observed
+from indexer.oov.crf_fitting import fit_crf
+from indexer.oov.evidence import Evidence, Lineup
+from indexer.oov.features import COMMON
 from indexer.oov.labels import Spoken
 from indexer.pronounced import Vocabulary, to_paths
 
@@ -31,7 +33,7 @@ def fit(examples: Sequence[Example], on_progress: Callable[[int, int], None] = l
     for done, example in enumerate(random.Random(0).sample(examples, len(examples)), 1):
         add_chain(chains, example, vocabularies)
         on_progress(done, steps)
-    crfs = {lineup: Crf.fit(own) for lineup, own in chains.items() if _is_enough(own)}
+    crfs = {lineup: fit_crf(own) for lineup, own in chains.items() if _is_enough(own)}
     on_progress(steps, steps)
     return Classifier({**shipped_classifier().crfs, **crfs}).to_json()
 

@@ -14,7 +14,7 @@ from indexer.pronounced import Vocabulary, to_path
 from indexer.transcript import Kind, Transcript
 
 # A recognized word lies in an unknown word if this share of it does.
-LEAST_OVERLAP = 1 / 3
+LEAST_OVERLAP = 0.55
 
 
 class Spoken(NamedTuple):
@@ -44,9 +44,9 @@ class Spoken(NamedTuple):
         """For each true word, whether the vocabulary lacks it."""
         return np.array([spelling not in known for spelling in self.spellings])
 
-    def labels(self, known: Container[str]) -> Bools:
+    def labels(self, known: Container[str], overlap: float = LEAST_OVERLAP) -> Bools:
         """For each recognized word, whether it lies in an unknown word."""
-        return mean_over(self.unknown(known).astype(np.float64), self.bins[0], *self.heard_bins) >= LEAST_OVERLAP
+        return mean_over(self.unknown(known).astype(np.float64), self.bins[0], *self.heard_bins) >= overlap
 
     def scores(self, heard: Floats) -> Floats:
         """For each true word, the score of the recognized words over it."""

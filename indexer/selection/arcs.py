@@ -1,4 +1,4 @@
-"""Arc selection. Each rule marks the cells to drop, and always all the cells of an arc."""
+"""Arc selection. Each rule marks the cells to drop."""
 
 import numpy as np
 
@@ -39,7 +39,7 @@ def by_origin(network: Network, likely: Bools, unlikely: Bools) -> Bools:
     return (top & ~shared_by(*subwords)) | (bottom & ~shared_by(Kind.WORD, Kind.FRAGMENT))
 
 
-def by_support(network: Network, outvotable: Bools) -> Bools:
+def by_support(network: Network, outvotable: Bools, rival_support: float = LEAST_RIVAL_SUPPORT) -> Bools:
     """The arcs that the reference lacks and that have too few votes.
 
     A best path has one vote, and a rival has its confidence. Only in the `outvotable` words may a best path lose.
@@ -51,8 +51,14 @@ def by_support(network: Network, outvotable: Bools) -> Bools:
         is_rated = np.isfinite(own).any(axis=0) & np.array([source.rival > 0 for source in network.sources])
         weights = np.where(is_rated, np.nan_to_num(own), weights)
     voters = np.count_nonzero(network.cells[:, is_best] >= EPSILON, axis=1)
-    needed = np.where(_within(network, outvotable), LEAST_SUPPORT * voters, np.minimum(LEAST_RIVAL_SUPPORT * voters, 1))
+    needed = np.where(_within(network, outvotable), LEAST_SUPPORT * voters, np.minimum(rival_support * voters, 1))
     return (_votes(network, weights) < needed[:, None]) & ~_of_reference(network)
+
+
+def of_subword_recognizers(network: Network, unlikely: Bools) -> Bools:
+    """Where no unknown word is likely, a recognizer that writes no words only repeats the others or errs."""
+    writes_no_words = np.array([source.kind not in (Kind.WORD, Kind.WORD_SYLLABLE) for source in network.sources])
+    return np.outer(_within(network, unlikely) & (network.cells[:, 0] >= EPSILON), writes_no_words)
 
 
 def confidences(network: Network) -> Floats:

@@ -1,8 +1,14 @@
-"""From the reference's words to the bins."""
+"""Spreading the scores of the reference's words."""
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from indexer.arrays import Floats, Ints
+
+
+def with_neighbours(scores: Floats) -> Floats:
+    """The highest of each three. The edge of a name is often heard as a common word."""
+    return np.asarray(sliding_window_view(np.pad(scores, 1), 3).max(axis=1))
 
 
 def by_bin(scores: Floats, firsts: Ints, lasts: Ints, bins: int) -> Floats:

@@ -3,7 +3,8 @@
 import random
 
 from indexer.examples import Example
-from indexer.transcript import Kind
+from indexer.languages import get_language
+from indexer.transcript import Kind, Token, Transcript
 from tests.making import timed, untimed
 
 SENTENCES = [
@@ -15,6 +16,7 @@ SENTENCES = [
 ]
 # What four recognizers make of a name that none of them knows.
 MISHEARD = ["kowalczyk _ _", "cove all chick", "koval check _", "go valve sick"]
+NAME = "zbigniew kowalczyk"
 
 
 def plain(sentences, seed=0):
@@ -35,6 +37,31 @@ def four_kinds(word, syllable, word_syllable, fragment):
     return [
         timed(text, kind.value, kind=kind)
         for text, kind in zip((word, syllable, word_syllable, fragment), kinds, strict=True)
+    ]
+
+
+def in_subwords(output, kind):
+    """The same sounds, a syllable or a phoneme to a token."""
+    english, tokens = get_language("en"), []
+    for token, reading in zip(output.tokens, english.speak([token.text for token in output.tokens]), strict=True):
+        parts = ["_".join(part) for word in reading for part in english.syllables(word.phonemes)]
+        parts = "_".join(parts).split("_") if kind is Kind.PHONEME else parts
+        step = (token.end - token.start) / len(parts)
+        tokens += [Token(it, token.start + n * step, token.start + (n + 1) * step) for n, it in enumerate(parts)]
+    return Transcript(tuple(tokens), kind.value, kind)
+
+
+def lecture(kinds):
+    """Only the subword recognizers hear the name. None gives confidences or scores."""
+
+    def heard(name, **details):
+        return timed(f"{plain(8)} _ with {name} and _ {plain(8, seed=1)}", **details)
+
+    return [
+        heard("big new cove all chick", recognizer=kind.value, kind=kind)
+        if kind in (Kind.WORD, Kind.WORD_SYLLABLE)
+        else in_subwords(heard(f"{NAME} _ _ _"), kind)
+        for kind in kinds
     ]
 
 

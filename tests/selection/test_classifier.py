@@ -1,5 +1,6 @@
 import itertools
 import json
+import random
 from dataclasses import replace
 
 import numpy as np
@@ -13,11 +14,13 @@ from indexer.languages import get_language
 from indexer.model_file import write_model
 from indexer.oov import Classifier, Evidence, Lineup, shipped_classifier
 from indexer.oov.crf import Crf, Observed
-from indexer.oov.features import FEATURES, SUBWORD_FEATURES
+from indexer.oov.features import FEATURES, features_of
 from indexer.oov.regions import likely_regions
+from indexer.oov.subwords import SUBWORD_FEATURES
+from indexer.oov.text_model import TextModel
 from indexer.transcript import Alternative, Kind, Token, Transcript
 from tests.making import network_of, timed, untimed
-from tests.selection.making import call, examples, plain
+from tests.selection.making import call, examples, lecture, plain
 
 
 def evidence_of(*outputs, language="en"):
@@ -55,7 +58,7 @@ def test_the_papers_features():
         scored(Kind.SYLLABLE, ["DH_AH", "K_AE_T", "S_AE_T"], [-10, -10, -10]),
         Transcript(mixed, "mixed", Kind.WORD_SYLLABLE),
     )
-    features = evidence.features()
+    features = features_of(evidence)
     assert set(features) == {*FEATURES, *SUBWORD_FEATURES}
     assert evidence.path.source.kind is Kind.WORD_SYLLABLE
     assert features["subword_existence"] == pytest.approx([0, 0.75, 0])
@@ -98,6 +101,38 @@ def test_any_outputs_get_a_probability_for_each_word(outputs):
     assert ((scores >= 0) & (scores <= 1)).all()
 
 
+def test_scores_do_not_depend_on_letter_case():
+    def in_case(output):
+        tokens = (it._replace(text=it.text.title()) if n % 5 == 2 else it for n, it in enumerate(output.tokens))
+        return replace(output, tokens=tuple(tokens))
+
+    assert network_of(*map(in_case, call())).words.oov_scores.tolist() == network_of(*call()).words.oov_scores.tolist()
+
+
+def test_the_text_model_learns_the_sounds_of_rare_words_and_what_leads_to_them(tmp_path):
+    chance = random.Random(0)
+    text = " ".join(f"{plain(1, n)} mister z{''.join(chance.choices('aeiou', k=4))}zh" for n in range(200))
+    english = get_language("en")
+    words = [word for reading in english.speak(text.split()) for word in reading]
+    TextModel.fit("en", words).to_file(tmp_path / "m.npz")
+    model = TextModel.from_file(tmp_path / "m.npz")
+    rare, common = (
+        model.log_odds(model.numbers(english.speak([word])[0][0].phonemes)).mean() for word in ("zaeiozh", "market")
+    )
+    assert rare > common
+    assert model.leads["mister"] > 1 > 0 > model.leads["the"]
+
+
+def test_a_model_from_the_first_release_still_scores():
+    section = shipped_classifier().to_json()
+    section["subwords"] = section["words"]
+    before = Classifier.from_json(section)
+    for crf in section.values():
+        crf["edges"]["capitals"], crf["weights"]["capitals"] = [0.5], [[-3, 3, 0]] * 3
+    for evidence in evidence_of(*call()), evidence_of(*lecture(list(Kind)[:4])):
+        assert Classifier.from_json(section).scores(evidence) == pytest.approx(before.scores(evidence))
+
+
 def test_a_language_without_word_frequencies_is_not_all_unknown():
     text = "habari za asubuhi leo tunazungumza kuhusu soko la mji wetu " * 12
     assert likely_regions(network_of(timed(text), timed(text, "b"), language="sw")) == []
@@ -107,9 +142,10 @@ def test_fitting_learns_what_the_shipped_classifier_cannot_know():
     steps = []
     section = oov.fit(examples(), on_progress=lambda done, total: steps.append((done, total)))
     fitted = Classifier.from_json(json.loads(json.dumps(section)))
-    evidence = evidence_of(timed("we think that the market will be good for our business this year people and then"))
-    assert shipped_classifier().scores(evidence)[-3] < 0.1 < 0.5 < fitted.scores(evidence)[-3]
-    assert np.delete(fitted.scores(evidence), -3).max() < 0.3
+    (unseen,) = examples(9)[-1].outputs
+    evidence, is_name = evidence_of(unseen), np.array([token.text == "people" for token in unseen.tokens])
+    assert shipped_classifier().scores(evidence)[is_name].max() < 0.1 < 0.5 < fitted.scores(evidence)[is_name].mean()
+    assert fitted.scores(evidence)[~is_name].max() < 0.3
     assert steps[-1][0] == steps[-1][1]
     assert section[Lineup.WORDS] == shipped_classifier().to_json()[Lineup.WORDS]
 

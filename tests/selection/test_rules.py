@@ -8,10 +8,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from indexer.alignment import align, to_network
+from indexer.build import build
 from indexer.languages import get_language
 from indexer.network import DROPPED, EPSILON, FIRST_SYMBOL
 from indexer.packing import pack_network, pack_tokens, unpack_network, unpack_tokens
-from indexer.recipe import UNITS, Selection, Unit
+from indexer.recipe import UNITS, Recipe, Selection, Unit
 from indexer.selection import arcs, units
 from indexer.selection.dropping import without
 from indexer.transcript import Alternative, Kind, Token, Transcript
@@ -21,7 +22,7 @@ from search.engine import Engine
 from search.places import Scope
 from tests.making import WORDS, engine_of, garbled, hits_of, network_of, speech, timed
 from tests.scan.test_distance import FIGURE_2
-from tests.selection.making import call, four_kinds, plain
+from tests.selection.making import NAME, call, four_kinds, in_subwords, lecture, plain
 
 EVERYWHERE = {"auto_unit_threshold": 1, "auto_arc_threshold": 1}
 
@@ -98,12 +99,40 @@ def test_auto_drops_a_weak_rival_with_its_word_and_keeps_a_strong_one():
     assert [bool(hits_of(engine_over(network), term)) for term in ("first house", "first hoof")] == [True, False]
 
 
-def test_three_recognizers_need_no_rivals():
-    outputs = [timed(f"{plain(12)} the first half", name) for name in "abc"]
-    outputs += [timed(f"{plain(12)} the first household", name, rank=2) for name in "abc"]
-    network = network_of(*outputs, selection=Selection.ARC)
-    assert arcs_of(network) == arcs_of(network_of(*outputs[:3]))
-    assert (len(network.sources), network.utterances[-1]) == (3, network.bins)
+@pytest.mark.parametrize(
+    ("sentences", "recognizers", "with_rivals", "sources"),
+    [(12, "ab", "a", 2), (12, "abc", "abc", 3), (1, "ab", "ab", 2), (1, "ab", "a", 3), (12, "a", "a", 2)],
+)
+def test_rivals_stay_out_beside_another_recognizer(sentences, recognizers, with_rivals, sources):
+    best = [timed(f"{plain(sentences)} the first half", name) for name in recognizers]
+    outputs = [*best, *(timed(f"{plain(sentences)} the first household", name, rank=2) for name in with_rivals)]
+    (built,) = build(outputs, Recipe(selection=Selection.NONE))
+    network = built.network
+    assert (len(network.sources), network.utterances[-1]) == (sources, network.bins)
+    assert (arcs_of(network) == arcs_of(network_of(*best))) == (sources == len(best))
+    assert built.arcs_before_selection == network.arcs_per_bin().sum()
+
+
+@pytest.mark.parametrize("kinds", [list(Kind)[:4], [Kind.WORD, Kind.FRAGMENT], [Kind.WORD, Kind.PHONEME]])
+def test_auto_keeps_subwords_at_a_name_and_stores_less_elsewhere(kinds):
+    outputs = lecture(kinds)
+    whole, selected = (network_of(*outputs, selection=it) for it in (Selection.NONE, Selection.AUTO))
+    assert [hit.distance for hit in hits_of(engine_over(selected), NAME)] == [0]
+    assert len(selected.words.entries) < 0.7 * len(whole.words.entries)
+    assert np.array_equal(*(np.array(it.words.texts)[it.words.entries[it.words.of(0)]] for it in (whole, selected)))
+
+
+@pytest.mark.parametrize("selection", [Selection.AUTO, Selection.UNIT, Selection.BOTH])
+def test_fewer_arcs_are_fewer_bytes(selection):
+    whole, selected = (network_of(*lecture(list(Kind)[:4]), selection=it) for it in (Selection.NONE, selection))
+    assert selected.arcs_per_bin().sum() < whole.arcs_per_bin().sum()
+    assert sum(map(len, pack_network(selected))) < sum(map(len, pack_network(whole)))
+
+
+def test_auto_keeps_subwords_where_the_reference_dropped_a_passage():
+    before, lost, after = plain(6), "silver rocket under the bright yellow window", plain(6, seed=1)
+    outputs = timed(f"{before} {'_ ' * 7}{after}"), in_subwords(timed(f"{before} {lost} {after}"), Kind.SYLLABLE)
+    assert hits_of(engine_of(*outputs, selection=Selection.AUTO, thresholds=EVERYWHERE), "silver rocket")
 
 
 def test_an_utterance_is_in_syllables_only_if_all_its_scores_are_low():
@@ -165,7 +194,8 @@ def test_auto_finds_every_phrase_of_the_reference_that_none_finds(seed, threshol
 @settings(max_examples=20)
 @given(st.integers(0, 1000), st.sampled_from(Selection), st.sampled_from([None, *Unit]), st.sampled_from([0.1, 1]))
 def test_a_selected_network_is_sound_and_comes_back_from_its_bytes(seed, selection, unit, level):
-    outputs = [*noisy_outputs(seed), timed(garbled(speech(130, seed), 0.2), "e", kind=Kind.WORD_SYLLABLE)][seed % 2 :]
+    other = timed(garbled(speech(130, seed), 0.2), "e", kind=Kind.WORD_SYLLABLE)
+    outputs = [*noisy_outputs(seed), in_subwords(other, Kind.SYLLABLE) if seed % 3 else other][seed % 2 :]
     thresholds = dict.fromkeys(["arc_share", "unit_threshold", *EVERYWHERE], level)
     network = network_of(*outputs[:4], selection=selection, unit=unit, thresholds=thresholds)
     assert network.arcs_per_bin().min() > 0

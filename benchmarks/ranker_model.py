@@ -1,0 +1,51 @@
+"""Fit the shipped ranker on the train splits of Earnings-21 and LibriSpeech. It needs the audio and whisper extras.
+
+python -m benchmarks.ranker_model
+"""
+
+from pathlib import Path
+
+from benchmarks.common import THE_SEVEN
+from benchmarks.librispeech import whisper_folder
+from benchmarks.selection_data import CREDIT, earnings, libri
+from indexer.model_file import write_model
+from indexer.recipe import Selection
+from indexer.recognizers import DEFAULT_RECOGNIZERS
+from indexer.tables import read_terms
+from search.query import Query
+from search.ranking.ranker import SECTION, SHIPPED
+from search.training import Course, fit_ranker
+from search.training.trials import Trial
+
+# What `saidwhen transcribe` is likely to be asked for.
+AUDIO_TRIALS = (
+    Trial(DEFAULT_RECOGNIZERS),
+    Trial(DEFAULT_RECOGNIZERS, selection=Selection.NONE),
+    Trial(DEFAULT_RECOGNIZERS, keeps_confidences=False),
+    Trial(["word", "fragment"]),
+    Trial(["word"]),
+    Trial(["fragment"]),
+    Trial(["whisper", "fragment"]),
+    Trial(["whisper", *DEFAULT_RECOGNIZERS]),
+    Trial(["whisper"]),
+)
+
+
+def main() -> None:
+    calls, chapters = earnings("train", THE_SEVEN), libri("train", whisper_folder("train", "openai/whisper-tiny"))
+    names = _queries(calls.folder)
+    # All of LibriSpeech's terms are spoken, so half of the calls' terms stand for those that are not.
+    courses = [
+        Course.from_examples(calls.examples, names),
+        Course(chapters.examples, [*_queries(chapters.folder), *names[::2]], AUDIO_TRIALS),
+    ]
+    ranker = fit_ranker(courses, lambda done, total: print(f"{done} of {total}", flush=True))
+    write_model(SHIPPED, {"credit": CREDIT, SECTION: ranker.to_json()})
+
+
+def _queries(split: Path) -> list[Query]:
+    return [Query.from_text(term, ["en"]) for term in read_terms(split / "terms.tsv")]
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,41 @@
+"""Whether lattice rivals and lower ranks belong in a network."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from indexer.alignment.combine import Alignment, regrouped_times, to_ticks
+from indexer.alignment.grid import Grid
+from indexer.network import FIRST_SYMBOL, TICKS_PER_SECOND
+
+SHORT_WORDS = 100
+
+
+def without_needless_rivals(alignment: Alignment) -> Alignment:
+    """Beside another recognizer's best path, they add more false hits than true ones.
+
+    A short channel may keep one recognizer's, which are too few to do harm.
+    """
+    offering = {path.source.recognizer for path in alignment.paths if not path.source.is_best_path}
+    is_short = len(alignment.paths[0].entries) < SHORT_WORDS
+    if alignment.grid.best_paths < 2 or len(offering) <= is_short:
+        return alignment
+    return best_paths_only(alignment)
+
+
+def best_paths_only(alignment: Alignment) -> Alignment:
+    """Without the rivals and lower ranks, or the bins that only they filled."""
+    count = alignment.grid.best_paths
+    if count == len(alignment.paths):
+        return alignment
+    cells = alignment.grid.cells[:, :count]
+    kept = np.flatnonzero(cells.max(axis=1) >= FIRST_SYMBOL)
+    starts, ends = regrouped_times(*to_ticks(alignment), kept, kept)
+    return replace(
+        alignment,
+        paths=alignment.paths[:count],
+        grid=Grid(cells[kept], [np.searchsorted(kept, bins) for bins in alignment.grid.bins[:count]], count),
+        starts=starts / TICKS_PER_SECOND,
+        ends=ends / TICKS_PER_SECOND,
+        utterances=np.unique(np.searchsorted(kept, alignment.utterances)),
+    )
