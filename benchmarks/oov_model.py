@@ -15,7 +15,7 @@ import numpy as np
 
 from benchmarks.common import THE_FOUR, THE_SEVEN
 from benchmarks.librispeech import DATA
-from benchmarks.selection_data import CREDIT, Corpus, earnings, libri, only, without_rivals
+from benchmarks.selection_data import CREDIT, Corpus, earnings, libri, only, without_rivals, without_scores
 from benchmarks.selection_trials import Scored, found_at_20, roc
 from indexer.examples import Example
 from indexer.languages import get_language
@@ -83,9 +83,11 @@ def _call_lineups(calls: Sequence[Example]) -> Iterator[Example]:
 
 
 def _chapter_lineups(chapters: Sequence[Example]) -> Iterator[Example]:
+    """Users' own subword recognizers may be fewer, and give less."""
     chance = random.Random(0)
     for chapter in chapters:
-        lineups = [chapter, without_rivals(chapter), only(chapter, ["word", chance.choice(["syllable", "fragment"])])]
+        pair = only(chapter, ["word", chance.choice(["syllable", "fragment"])])
+        lineups = [chapter, without_rivals(chapter), pair, without_scores(chapter), without_scores(pair)]
         yield from chance.sample(lineups, len(lineups))
 
 

@@ -1,6 +1,6 @@
 """The two corpora on which selection is fitted and measured."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -13,7 +13,7 @@ from indexer.folders import load, survey
 from indexer.languages import get_language
 from indexer.oov.fitting import written_words
 from indexer.text import read_text
-from indexer.transcript import Kind, Transcript
+from indexer.transcript import Kind, Token, Transcript
 from search.evaluation import read_split
 
 CREDIT = (
@@ -53,10 +53,15 @@ def only(example: Example, recognizers: Sequence[str]) -> Example:
 
 
 def without_rivals(example: Example) -> Example:
-    def best(output: Transcript) -> Transcript:
-        return replace(output, tokens=tuple(token._replace(alternatives=()) for token in output.tokens))
+    return _with_tokens(example, lambda token: token._replace(alternatives=()))
 
-    return replace(example, outputs=tuple(map(best, example.outputs)))
+
+def without_scores(example: Example) -> Example:
+    return _with_tokens(example, lambda token: Token(token.text, token.start, token.end, phonemes=token.phonemes))
+
+
+def _with_tokens(example: Example, change: Callable[[Token], Token]) -> Example:
+    return replace(example, outputs=tuple(replace(it, tokens=tuple(map(change, it.tokens))) for it in example.outputs))
 
 
 def _words(text: str) -> set[str]:

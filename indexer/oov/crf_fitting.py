@@ -32,7 +32,7 @@ class Care(NamedTuple):
 
 AMPLE = Care(10, False, (1, 1, 1), 30)
 # A few hours of speech hold few distinct unknown words, which are then easily learnt by heart.
-SCARCE = Care(24, True, (1, 3, 1), 1800)
+SCARCE = Care(24, True, (1, 3, 1), 2400)
 FEW_WORDS = 100_000
 L1 = 0.5
 BIAS_VALUE = 30.0

@@ -18,7 +18,7 @@ from indexer.selection.scores import with_neighbours
 DEFAULTS: Mapping[Lineup, Thresholds] = {
     Lineup.LONE: Thresholds(arc_share=0.5, unit_threshold=0.05, auto_unit_threshold=0.02, auto_arc_threshold=0.04),
     Lineup.WORDS: Thresholds(arc_share=0.9, unit_threshold=0.05, auto_unit_threshold=0.01, auto_arc_threshold=0.04),
-    Lineup.SUBWORDS: Thresholds(arc_share=0.7, unit_threshold=0.15, auto_unit_threshold=0.1, auto_arc_threshold=0.04),
+    Lineup.SUBWORDS: Thresholds(arc_share=0.7, unit_threshold=0.12, auto_unit_threshold=0.1, auto_arc_threshold=0.04),
 }
 # `auto` leaves a shorter recording whole: there is next to nothing to save, and too little to judge by.
 LEAST_AUTO_WORDS = 100
