@@ -1,10 +1,8 @@
 """A recording's transcripts in, its selected networks out."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
-
-import numpy as np
 
 from indexer.alignment import Alignment, align
 from indexer.alignment.combine import count_arcs
@@ -66,7 +64,6 @@ def build(transcripts: Sequence[Transcript], recipe: Recipe, unchecked: set[str]
         scores = (recipe.classifier or shipped_classifier()).scores(evidence)
         alignment = without_needless_rivals(alignment)
         network = select(alignment, scores, evidence.lineup, recipe)
-        network = replace(network, words=replace(network.words, oov_scores=np.rint(100 * scores).astype(np.uint8)))
         built.append(Built(network, len(alignment.starts), count_arcs(alignment), _placed(alignment)))
     if not built:
         raise InputError(f"There is no speech to index: nothing in it can be pronounced in `{language.code}`.")

@@ -13,8 +13,9 @@ from indexer.alignment.grid import Grid
 from indexer.arrays import Bools, Ints, gather, owners, to_offsets, to_ragged
 from indexer.languages import Language, Phonemes
 from indexer.network import ABSENT, EPSILON
-from indexer.pronounced import Path, Vocabulary
+from indexer.pronounced import Entry, Path, Vocabulary
 from indexer.recipe import UNITS, Unit
+from indexer.transcript import Kind
 
 # How far, in phoneme bins, a symbol may move from where its phonemes were aligned.
 PLAY = 12
@@ -40,6 +41,11 @@ def split(phonemes: Phonemes, unit: Unit, language: Language) -> list[str]:
 def regroup(paths: Sequence[Path], grid: Grid, vocabulary: Vocabulary, utterances: Ints, units: Ints) -> Regrouped:
     """Each word goes whole to the utterance that holds its middle, and takes that utterance's unit."""
     numbers, utterance_of = vocabulary.symbols, owners(utterances)
+    stretches = utterance_of + _word_numbers(paths[0], grid)
+    paths = [
+        _joined(path, stretches[bins], vocabulary) if _is_loose(path) else path
+        for path, bins in zip(paths, grid.bins, strict=True)
+    ]
     word_homes = [
         utterance_of[bins[(path.offsets[:-1] + path.offsets[1:] - 1) // 2]]
         for path, bins in zip(paths, grid.bins, strict=True)
@@ -69,6 +75,35 @@ def regroup(paths: Sequence[Path], grid: Grid, vocabulary: Vocabulary, utterance
         if not row or path.source.is_best_path:
             _keep_joined(new, row, grid, firsts[row], lasts[row])
     return Regrouped(regrouped, new, new.first_of(firsts), new.first_of(lasts), new.first_of(homes))
+
+
+def _is_loose(path: Path) -> bool:
+    return path.source.kind is Kind.PHONEME and len(path.entries) == len(path.symbols)
+
+
+def _word_numbers(reference: Path, grid: Grid) -> Ints:
+    """For each bin, how many of the reference's words have begun."""
+    firsts = grid.bins[0][reference.offsets[: 0 if _is_loose(reference) else -1]]
+    return np.cumsum(np.bincount(firsts, minlength=len(grid.cells)))
+
+
+def _joined(path: Path, stretches: Ints, vocabulary: Vocabulary) -> Path:
+    """A path of single phonemes with a word for each syllable. No syllable runs from one stretch into the next."""
+    names = np.array(list(vocabulary.symbols), object)[path.symbols]
+    parts = np.split(names, np.flatnonzero(np.diff(stretches)) + 1)
+    syllables = [syllable for part in parts for syllable in vocabulary.language.syllables(tuple(part))]
+    offsets = to_offsets(list(map(len, syllables)))
+    firsts = offsets[:-1]
+    return replace(
+        path,
+        offsets=offsets,
+        entries=np.array([vocabulary.entries[Entry(" ".join(it), "", it)] for it in syllables], np.int32),
+        tokens=path.tokens[firsts],
+        confidences=np.fmin.reduceat(path.confidences, firsts),
+        earliest=np.fmin.reduceat(path.earliest, firsts),
+        latest=np.fmax.reduceat(path.latest, firsts),
+        is_own=np.logical_or.reduceat(path.is_own, firsts),
+    )
 
 
 def _keep_joined(grid: Grid, row: int, earlier: Grid, firsts: Ints, lasts: Ints) -> None:

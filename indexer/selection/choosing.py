@@ -16,8 +16,8 @@ from indexer.selection.scores import with_neighbours
 
 # Set on the train splits of Earnings-21 and LibriSpeech: python -m benchmarks.selection --train
 DEFAULTS: Mapping[Lineup, Thresholds] = {
-    Lineup.LONE: Thresholds(arc_share=0.5, unit_threshold=0.05, auto_unit_threshold=0.02, auto_arc_threshold=0.04),
-    Lineup.WORDS: Thresholds(arc_share=0.9, unit_threshold=0.05, auto_unit_threshold=0.01, auto_arc_threshold=0.04),
+    Lineup.LONE: Thresholds(arc_share=0.5, unit_threshold=0.05, auto_unit_threshold=0.01, auto_arc_threshold=0.02),
+    Lineup.WORDS: Thresholds(arc_share=0.9, unit_threshold=0.05, auto_unit_threshold=0.005, auto_arc_threshold=0.02),
     Lineup.SUBWORDS: Thresholds(arc_share=0.7, unit_threshold=0.12, auto_unit_threshold=0.1, auto_arc_threshold=0.04),
 }
 # `auto` leaves a shorter recording whole: there is next to nothing to save, and too little to judge by.
@@ -31,6 +31,8 @@ def select(alignment: Alignment, scores: Floats, lineup: Lineup, recipe: Recipe)
         selection = Selection.NONE
     if recipe.unit:
         network = to_network(alignment, np.full(len(alignment.utterances) - 1, UNITS.index(recipe.unit), np.uint8))
+        if network.reference_words < len(scores):  # phoneme recognizers alone, to which all is unknown
+            scores = np.ones(network.reference_words)
     elif selection is Selection.AUTO:
         network = to_network(*units.by_word(alignment, scores, thresholds.auto_unit_threshold))
     elif selection in (Selection.UNIT, Selection.BOTH):
@@ -40,10 +42,10 @@ def select(alignment: Alignment, scores: Floats, lineup: Lineup, recipe: Recipe)
         network = to_network(alignment)
     if selection is Selection.AUTO:
         unlikely = with_neighbours(scores) < thresholds.auto_arc_threshold
-        return without(network, arcs.by_support(network, unlikely) | arcs.of_subword_recognizers(network, unlikely))
-    if selection in (Selection.ARC, Selection.BOTH):
-        return select_arcs(network, *arcs.extremes(scores, thresholds.arc_share))
-    return network
+        network = without(network, arcs.by_support(network, unlikely) | arcs.of_subword_recognizers(network, unlikely))
+    elif selection in (Selection.ARC, Selection.BOTH):
+        network = select_arcs(network, *arcs.extremes(scores, thresholds.arc_share))
+    return replace(network, words=replace(network.words, oov_scores=np.rint(100 * scores).astype(np.uint8)))
 
 
 def select_arcs(network: Network, likely: Bools, unlikely: Bools) -> Network:

@@ -129,6 +129,21 @@ def test_fewer_arcs_are_fewer_bytes(selection):
     assert sum(map(len, pack_network(selected))) < sum(map(len, pack_network(whole)))
 
 
+def test_a_phoneme_recognizer_joins_the_references_syllables():
+    words = timed("an apple fell into the garden")
+    network = network_of(words, in_subwords(words, Kind.PHONEME), unit=Unit.SYLLABLE)
+    assert arcs_of(network) == arcs_of(network_of(words, unit=Unit.SYLLABLE))
+
+
+@pytest.mark.parametrize("selection", Selection)
+def test_phonemes_alone_can_be_indexed_in_syllables(selection):
+    phonemes = in_subwords(timed("they found the silver pocket"), Kind.PHONEME)
+    network = unpack_network(pack_network(network_of(phonemes, unit=Unit.SYLLABLE, selection=selection)))
+    assert arcs_of(network)[3:5] == [{"S_IH_L"}, {"V_ER"}]
+    assert network.words.oov_scores.tolist() == [100] * 7
+    assert [hit.distance for hit in hits_of(engine_over(network), "the silver rocket", weaker=True)] == [0.2]
+
+
 def test_auto_keeps_subwords_where_the_reference_dropped_a_passage():
     before, lost, after = plain(6), "silver rocket under the bright yellow window", plain(6, seed=1)
     outputs = timed(f"{before} {'_ ' * 7}{after}"), in_subwords(timed(f"{before} {lost} {after}"), Kind.SYLLABLE)
@@ -195,7 +210,7 @@ def test_auto_finds_every_phrase_of_the_reference_that_none_finds(seed, threshol
 @given(st.integers(0, 1000), st.sampled_from(Selection), st.sampled_from([None, *Unit]), st.sampled_from([0.1, 1]))
 def test_a_selected_network_is_sound_and_comes_back_from_its_bytes(seed, selection, unit, level):
     other = timed(garbled(speech(130, seed), 0.2), "e", kind=Kind.WORD_SYLLABLE)
-    outputs = [*noisy_outputs(seed), in_subwords(other, Kind.SYLLABLE) if seed % 3 else other][seed % 2 :]
+    outputs = [*noisy_outputs(seed), in_subwords(other, list(Kind)[-(seed % 3)]) if seed % 3 else other][seed % 2 :]
     thresholds = dict.fromkeys(["arc_share", "unit_threshold", *EVERYWHERE], level)
     network = network_of(*outputs[:4], selection=selection, unit=unit, thresholds=thresholds)
     assert network.arcs_per_bin().min() > 0
