@@ -28,7 +28,7 @@ from benchmarks.selection_trials import (
 from indexer.recipe import Selection
 from search.options import Ranking, SearchOptions
 
-SCORE_STEPS = (0.003, 0.005, 0.01, 0.02, 0.04, 0.08, 0.1, 0.12, 0.15, 0.2)
+SCORE_STEPS = (0.003, 0.005, 0.01, 0.02, 0.03, 0.05, 0.1, 0.12, 0.15, 0.2)
 TIMING_ROUNDS = 3
 
 

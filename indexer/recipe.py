@@ -35,7 +35,7 @@ class Thresholds:
     auto_unit_threshold: float
     """A word whose score is under it is in syllables."""
     auto_arc_threshold: float
-    """A word whose score is under it, as its neighbours' are, loses its outvoted arcs and its subwords."""
+    """A word whose score is under it loses its outvoted arcs and, if its neighbours' are too, its subwords."""
 
 
 @dataclass(frozen=True)

@@ -24,6 +24,7 @@ def extremes(scores: Floats, share: float) -> tuple[Bools, Bools]:
 def by_origin(network: Network, likely: Bools, unlikely: Bools) -> Bools:
     """The paper's two rules, for the words that are likely to be OOV and for those that are not.
 
+    The first rule counts on a word-syllable recognizer to keep the known words that it drops, and waits for one.
     Among word recognizers alone, the second rule drops the lone dissenters from the reference.
     """
     top, bottom = ~_within(network, ~likely)[:, None], _within(network, unlikely)[:, None]
@@ -36,6 +37,7 @@ def by_origin(network: Network, likely: Bools, unlikely: Bools) -> Bools:
         voters = np.array([source.is_best_path for source in network.sources], np.float32)
         return bottom & (_votes(network, voters) <= 1) & ~_of_reference(network)
     subwords = [kind for kind in Kind if kind is not Kind.WORD]
+    top &= Kind.WORD_SYLLABLE in kinds
     return (top & ~shared_by(*subwords)) | (bottom & ~shared_by(Kind.WORD, Kind.FRAGMENT))
 
 

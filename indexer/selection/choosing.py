@@ -18,7 +18,7 @@ from indexer.selection.scores import with_neighbours
 DEFAULTS: Mapping[Lineup, Thresholds] = {
     Lineup.LONE: Thresholds(arc_share=0.5, unit_threshold=0.05, auto_unit_threshold=0.01, auto_arc_threshold=0.02),
     Lineup.WORDS: Thresholds(arc_share=0.9, unit_threshold=0.05, auto_unit_threshold=0.005, auto_arc_threshold=0.02),
-    Lineup.SUBWORDS: Thresholds(arc_share=0.7, unit_threshold=0.12, auto_unit_threshold=0.1, auto_arc_threshold=0.04),
+    Lineup.SUBWORDS: Thresholds(arc_share=0.7, unit_threshold=0.12, auto_unit_threshold=0.1, auto_arc_threshold=0.03),
 }
 # `auto` leaves a shorter recording whole: there is next to nothing to save, and too little to judge by.
 LEAST_AUTO_WORDS = 100
@@ -41,8 +41,9 @@ def select(alignment: Alignment, scores: Floats, lineup: Lineup, recipe: Recipe)
     else:
         network = to_network(alignment)
     if selection is Selection.AUTO:
-        unlikely = with_neighbours(scores) < thresholds.auto_arc_threshold
-        network = without(network, arcs.by_support(network, unlikely) | arcs.of_subword_recognizers(network, unlikely))
+        outvoted = arcs.by_support(network, scores < thresholds.auto_arc_threshold)
+        needless = arcs.of_subword_recognizers(network, with_neighbours(scores) < thresholds.auto_arc_threshold)
+        network = without(network, outvoted | needless)
     elif selection in (Selection.ARC, Selection.BOTH):
         network = select_arcs(network, *arcs.extremes(scores, thresholds.arc_share))
     return replace(network, words=replace(network.words, oov_scores=np.rint(100 * scores).astype(np.uint8)))

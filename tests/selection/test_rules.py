@@ -51,6 +51,11 @@ def test_the_papers_two_rules(likely, unlikely, vowels):
     assert arcs_of(selected) == [{"K"}, vowels, {"T"}]
 
 
+def test_the_first_rule_spares_the_only_recognizer_that_writes_words():
+    network = network_of(timed("cat"), timed("K_AH_T", "b", kind=Kind.FRAGMENT))
+    assert not arcs.by_origin(network, np.array([True]), np.array([False])).any()
+
+
 def test_the_top_and_bottom_shares():
     scores = np.array([0.5, 0.1, 0.9, 0.3, 0.7])
     assert [part.nonzero()[0].tolist() for part in arcs.extremes(scores, 0.4)] == [[2, 4], [1, 3]]
