@@ -48,4 +48,6 @@ def train(
     with progress("Fitting the OOV classifier") as report:
         classifier = oov.fit(examples, report)
     write_model(out, {SECTION: ranker.to_json(), "oov": classifier})
+    if classifier == oov.shipped_classifier().to_json():
+        say("The OOV classifier stays as shipped: the recordings hold too few unknown words to learn from.")
     say(f"Wrote {out}, fitted to {len({example.recording for example in examples}):,} recordings.")

@@ -26,6 +26,8 @@ from indexer.network import (
 from indexer.pronounced import Path, Vocabulary, to_paths
 from indexer.transcript import Transcript
 
+SHORT_WORDS = 100
+
 
 @dataclass(frozen=True, eq=False)
 class Alignment:
@@ -38,6 +40,11 @@ class Alignment:
     starts: Floats
     ends: Floats
     utterances: Ints
+
+    @property
+    def is_short(self) -> bool:
+        """Whether there is next to nothing to save by leaving arcs out, and too little to judge by."""
+        return len(self.paths[0].entries) < SHORT_WORDS
 
     def word_bins(self, row: int) -> tuple[Ints, Ints]:
         """The first and last bin of each of a path's words."""

@@ -8,8 +8,6 @@ from indexer.alignment.combine import Alignment, regrouped_times, to_ticks
 from indexer.alignment.grid import Grid
 from indexer.network import FIRST_SYMBOL, TICKS_PER_SECOND
 
-SHORT_WORDS = 100
-
 
 def without_needless_rivals(alignment: Alignment) -> Alignment:
     """Beside another recognizer's best path, they add more false hits than true ones.
@@ -17,8 +15,7 @@ def without_needless_rivals(alignment: Alignment) -> Alignment:
     A short channel may keep one recognizer's, which are too few to do harm.
     """
     offering = {path.source.recognizer for path in alignment.paths if not path.source.is_best_path}
-    is_short = len(alignment.paths[0].entries) < SHORT_WORDS
-    if alignment.grid.best_paths < 2 or len(offering) <= is_short:
+    if not offering or alignment.grid.best_paths < 2 or (alignment.is_short and len(offering) == 1):
         return alignment
     return best_paths_only(alignment)
 

@@ -37,8 +37,8 @@ def by_origin(network: Network, likely: Bools, unlikely: Bools) -> Bools:
         voters = np.array([source.is_best_path for source in network.sources], np.float32)
         return bottom & (_votes(network, voters) <= 1) & ~_of_reference(network)
     subwords = [kind for kind in Kind if kind is not Kind.WORD]
-    top &= Kind.WORD_SYLLABLE in kinds
-    return (top & ~shared_by(*subwords)) | (bottom & ~shared_by(Kind.WORD, Kind.FRAGMENT))
+    first, second = top & ~shared_by(*subwords), bottom & ~shared_by(Kind.WORD, Kind.FRAGMENT)
+    return first | second if Kind.WORD_SYLLABLE in kinds else second
 
 
 def by_support(network: Network, outvotable: Bools, rival_support: float = LEAST_RIVAL_SUPPORT) -> Bools:

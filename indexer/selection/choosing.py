@@ -11,8 +11,9 @@ from indexer.network import Network
 from indexer.oov import Lineup
 from indexer.recipe import UNITS, Recipe, Selection, Thresholds
 from indexer.selection import arcs, units
-from indexer.selection.dropping import without, without_spelled_subwords
+from indexer.selection.dropping import without
 from indexer.selection.scores import with_neighbours
+from indexer.selection.tokens import without_subwords_among_syllables
 
 # Set on the train splits of Earnings-21 and LibriSpeech: python -m benchmarks.selection --train
 DEFAULTS: Mapping[Lineup, Thresholds] = {
@@ -20,14 +21,12 @@ DEFAULTS: Mapping[Lineup, Thresholds] = {
     Lineup.WORDS: Thresholds(arc_share=0.9, unit_threshold=0.05, auto_unit_threshold=0.005, auto_arc_threshold=0.02),
     Lineup.SUBWORDS: Thresholds(arc_share=0.7, unit_threshold=0.12, auto_unit_threshold=0.1, auto_arc_threshold=0.03),
 }
-# `auto` leaves a shorter recording whole: there is next to nothing to save, and too little to judge by.
-LEAST_AUTO_WORDS = 100
 
 
 def select(alignment: Alignment, scores: Floats, lineup: Lineup, recipe: Recipe) -> Network:
     """`scores` gives each of the reference's words its probability of lying in an unknown word."""
     selection, thresholds = recipe.selection, replace(DEFAULTS[lineup], **recipe.thresholds)
-    if selection is Selection.AUTO and (recipe.unit or len(scores) < LEAST_AUTO_WORDS):
+    if selection is Selection.AUTO and (recipe.unit or alignment.is_short):
         selection = Selection.NONE
     if recipe.unit:
         network = to_network(alignment, np.full(len(alignment.utterances) - 1, UNITS.index(recipe.unit), np.uint8))
@@ -37,7 +36,7 @@ def select(alignment: Alignment, scores: Floats, lineup: Lineup, recipe: Recipe)
         network = to_network(*units.by_word(alignment, scores, thresholds.auto_unit_threshold))
     elif selection in (Selection.UNIT, Selection.BOTH):
         network = to_network(alignment, units.by_utterance(alignment, scores, thresholds.unit_threshold))
-        network = without_spelled_subwords(network)
+        network = without_subwords_among_syllables(network)
     else:
         network = to_network(alignment)
     if selection is Selection.AUTO:

@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from indexer.arrays import Bools, Ints, owners, to_offsets
+from indexer.arrays import Bools, Ints, to_offsets
 from indexer.network import DROPPED, EPSILON, FIRST_SYMBOL, LONG_SILENCE_TICKS, Network, Words
+from indexer.selection.tokens import without_broken_tokens
 
 
 def without(network: Network, marked: Bools) -> Network:
@@ -28,7 +29,7 @@ def without(network: Network, marked: Bools) -> Network:
         ends=network.ends[kept],
         utterances=to_offsets(lengths[lengths > 0]),
         units=network.units[lengths > 0],
-        words=_moved_words(network, cells, moved),
+        words=_moved_words(without_broken_tokens(network, cells == DROPPED), moved),
     )
 
 
@@ -44,40 +45,6 @@ def _needed(network: Network, sounding: Bools) -> Bools:
     return sounding | np.append(False, opens_silence)[np.searchsorted(places, np.arange(network.bins))]
 
 
-def _moved_words(network: Network, cells: Ints, moved: Ints) -> Words:
-    """A token goes once it has lost an arc, unless it is the reference's, or a best path's word with a spelling."""
-    words = network.words
-    sources = owners(words.offsets)
-    losses = np.pad(np.cumsum(cells == DROPPED, axis=0, dtype=np.int32), [(1, 0), (0, 0)])
-    is_whole = losses[words.last_bins + 1, sources] == losses[words.first_bins, sources]
-    is_best = np.array([not row or source.is_best_path for row, source in enumerate(network.sources)])
-    words = _only(words, is_whole | (is_best[sources] & ~_is_spare_subword(words)))
+def _moved_words(words: Words, moved: Ints) -> Words:
     firsts = moved[words.first_bins]
     return replace(words, first_bins=firsts, last_bins=np.maximum(moved[words.last_bins + 1] - 1, firsts))
-
-
-def without_spelled_subwords(network: Network) -> Network:
-    """Among syllables, the arcs say nearly all that a subword's entry in the table of words would."""
-    words = network.words
-    spare = _is_spare_subword(words) & (network.bin_units()[words.first_bins] > 0)
-    return replace(network, words=_only(words, ~spare)) if spare.any() else network
-
-
-def _is_spare_subword(words: Words) -> Bools:
-    """The reference's tokens are the transcript that users read, and a word may be found by its spelling."""
-    has_spelling = np.array(list(map(bool, words.spellings)))
-    return (owners(words.offsets) > 0) & ~has_spelling[words.entries]
-
-
-def _only(words: Words, kept: Bools) -> Words:
-    used, entries = np.unique(words.entries[kept], return_inverse=True)
-    return replace(
-        words,
-        offsets=_new_places(kept)[words.offsets],
-        first_bins=words.first_bins[kept],
-        last_bins=words.last_bins[kept],
-        confidences=words.confidences[kept],
-        entries=entries.astype(np.int32),
-        texts=tuple(words.texts[entry] for entry in used.tolist()),
-        spellings=tuple(words.spellings[entry] for entry in used.tolist()),
-    )

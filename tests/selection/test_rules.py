@@ -1,4 +1,5 @@
 import random
+import re
 from dataclasses import fields
 from itertools import pairwise
 
@@ -132,6 +133,17 @@ def test_fewer_arcs_are_fewer_bytes(selection):
     whole, selected = (network_of(*lecture(list(Kind)[:4]), selection=it) for it in (Selection.NONE, selection))
     assert selected.arcs_per_bin().sum() < whole.arcs_per_bin().sum()
     assert sum(map(len, pack_network(selected))) < sum(map(len, pack_network(whole)))
+
+
+@pytest.mark.parametrize("selection", [Selection.AUTO, Selection.UNIT, Selection.BOTH])
+def test_an_ellipsis_stands_for_each_run_of_subwords_that_is_left_out(selection):
+    outputs = lecture([Kind.WORD, Kind.SYLLABLE])
+    network = network_of(*outputs, selection=selection)
+    words, own = network.words, network.words.of(1)
+    shown = " ".join(words.texts[entry] for entry in words.entries[own])
+    assert "…" in shown and "… …" not in shown
+    assert re.fullmatch(shown.replace("…", ".+"), " ".join(token.text for token in outputs[1].tokens))
+    assert (words.first_bins[own][0], words.last_bins[own][-1]) == (0, network.bins - 1)
 
 
 def test_a_phoneme_recognizer_joins_the_references_syllables():
