@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 
 from indexer.alignment.likeness import is_correction, same_speech
-from indexer.channels import best_path, word_channels
+from indexer.channels import best_path
 from indexer.errors import ConflictError, OutputError
 from indexer.languages import Language
 from indexer.pronounced import Path, Vocabulary
-from indexer.transcript import DEFAULT_CHANNEL, Transcript
+from indexer.transcript import Transcript
 
 # An output that replaces a longer one of the same recognizer would lose the rest of the recording.
 LEAST_SHARE_KEPT = 0.5
@@ -46,11 +46,6 @@ def revise(
         if new.rank == 1 and not replace:
             _check_nothing_lost(olds, news, new, vocabulary)
     ranks = {(new.recognizer, new.channel, new.rank) for new in sent}
-    for name, path in news.get(DEFAULT_CHANNEL, {}).items():
-        was = _paths_of(olds, name)
-        # A mono output takes the place of all the channels whose speech it holds.
-        if len(_paths_of(news, name)) == 1 and was.keys() - {DEFAULT_CHANNEL}:
-            ranks |= {(name, channel, 1) for channel in set(word_channels(path, was, vocabulary)) - {DEFAULT_CHANNEL}}
     return [old for old in stored if ranks.isdisjoint((old.recognizer, old.channel, rank) for rank in (1, old.rank))]
 
 

@@ -48,11 +48,19 @@ def test_channels_may_come_from_recognizers_of_their_own(database):
     assert index(database, [timed(WHOLE, "mono"), side(1, "agent"), side(2, "caller")]) == PLACES
 
 
-def test_a_recognizers_mono_and_stereo_outputs_replace_each_other(database):
-    mono, stereo = [timed(WHOLE, "stereo")], [side(1), side(2)]
-    assert index(database, mono, stereo) == PLACES
+def test_a_recognizers_stereo_output_replaces_its_mono_one(database):
+    assert index(database, [timed(WHOLE, "stereo")], [side(1), side(2)]) == PLACES
     assert index(database, [side(1)]) == PLACES
-    assert index(database, mono) == {term: [("1", start)] for term, [(_, start)] in PLACES.items()}
+
+
+@pytest.mark.parametrize("make", [timed, untimed])
+@pytest.mark.parametrize("replace", [False, True])
+@pytest.mark.parametrize("overheard", [TURNS[:3], [*TURNS[:3], speech(20, 4)]])
+def test_the_first_channel_never_removes_another(database, make, replace, overheard):
+    first = make(" ".join(overheard), "stereo")
+    index(database, [side(2)])
+    storing.index(database, {"call": [first]}, IndexOptions(replace=replace))
+    assert set(storing.read_stored(database, "call").transcripts) == {first, side(2)}
 
 
 @pytest.mark.parametrize("make", [timed, untimed])
