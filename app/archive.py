@@ -43,7 +43,7 @@ class Archive:
         self._untidy.set()
         self.background.close()
         self._tidier.join()
-        self.database.close()
+        self.database.finish()
 
     def _keep_tidy(self) -> None:
         tidied = None

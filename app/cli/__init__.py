@@ -23,6 +23,7 @@ from app.cli import (
     train,
     transcribe,
 )
+from app.cli.common import until_command_ends
 from app.cli.console import allow_any_text, fail
 from indexer.errors import InputError, StorageError
 
@@ -58,7 +59,8 @@ def main() -> None:
     atexit.register(gc.freeze)
     allow_any_text()
     try:
-        cli()
+        with until_command_ends:
+            cli()
     except (InputError, StorageError, OSError) as error:
         fail(str(error))
         sys.exit(1)

@@ -34,7 +34,8 @@ def restore(file: Annotated[Path, typer.Argument(help="A file from `saidwhen exp
     """Fill a new database from a backup."""
     from app import backup
 
-    with closing(backup.Backup(file)) as opened, closing(open_database(db, create=True)) as database:
+    with closing(backup.Backup(file)) as opened:
+        database = open_database(db, create=True)
         backup.restore(database, opened, lambda numbers: tracked(numbers, "Importing", len(numbers)))
         merge_blocks(database)
     say(f"Imported into {database.name}: {_counts(opened.contents)}.")

@@ -1,5 +1,6 @@
 """Options and steps that several commands share."""
 
+from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -25,6 +26,8 @@ Ray = Annotated[
     str | None, typer.Option("--ray", metavar="ADDRESS", help="Spread the work over a running Ray cluster, or `auto`.")
 ]
 
+until_command_ends = ExitStack()
+
 
 def open_database(db: str | None, create: bool = False) -> "Database":
     """Open the database, and rebuild any networks that another version built."""
@@ -33,6 +36,7 @@ def open_database(db: str | None, create: bool = False) -> "Database":
     from app.store.database import Database
 
     database = Database(load_settings(db=db).db, create)
+    until_command_ends.callback(database.finish)
     if not database.read_only and rebuild_outdated(
         database, lambda names: tracked(names, "Rebuilding networks", len(names))
     ):

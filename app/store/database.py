@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from sqlalchemy import Connection, exc, select, update
@@ -68,6 +68,13 @@ class Database:
     def close(self) -> None:
         """Drop the open connections. Later calls make new ones."""
         self._engine.dispose()
+
+    def finish(self) -> None:
+        """Close, and leave all that was written in the SQLite file itself, even if another process has it open."""
+        if self.file and self.file.exists() and not self.read_only:
+            with suppress(exc.DBAPIError):  # as on a full disk. The WAL keeps it all.
+                engines.copy_wal(self._engine)
+        self.close()
 
     def _home(self) -> Path:
         """Named so that no other database, not even a copy of this one, takes its files for leftovers."""

@@ -88,6 +88,12 @@ def use_wal(engine: Engine) -> None:
             time.sleep(RETRY_SECONDS)
 
 
+def copy_wal(engine: Engine) -> None:
+    """Bring the database's own file up to date, as far as that needs no waiting."""
+    with engine.execution_options(bare=True).connect() as connection:
+        connection.exec_driver_sql("PRAGMA wal_checkpoint(PASSIVE)").close()
+
+
 def empty_wal(engine: Engine, seconds: float) -> bool:
     """Drop the old pages that the WAL keeps. False if readers or writers held on to it for that long."""
     deadline = time.monotonic() + seconds

@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -6,13 +7,17 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from fastapi.testclient import TestClient
 
 from app import catalogue
+from app.demo_sample import SAMPLE
+from app.service import create_app
+from app.settings import Settings
 from app.store import engines
 from app.store.database import Database
 from app.store.shelf import Shelf
 from indexer.errors import InputError, MissingExtraError, StorageError
-from tests.making import timed
+from tests.making import document, timed
 from tests.store.test_storing import found_in, index
 
 PASSWORD = "hunter2hunter2"
@@ -102,3 +107,22 @@ def test_a_database_in_a_read_only_folder_is_searched_and_left_as_it_is(tmp_path
     assert catalogue.list_recordings(reader, 0, 10).total == 2
     writer.close()
     assert sorted(found_in(shelf, "submarine")) == ["one", "two"]
+
+
+def recordings_in_a_copy(db):
+    with closing(Database(shutil.copy(db, f"{db}.copy"))) as copy:
+        return catalogue.recording_ids(copy)
+
+
+def test_a_command_leaves_everything_in_the_file(saidwhen, db):
+    saidwhen("index", SAMPLE)
+    assert not Path(f"{db}-wal").exists()
+    assert recordings_in_a_copy(db) == ["bulletin"]
+
+
+def test_commands_and_the_service_do_so_while_the_file_is_open_elsewhere(saidwhen, db, database):
+    saidwhen("index", SAMPLE)
+    assert recordings_in_a_copy(db) == ["bulletin"]
+    with TestClient(create_app(Settings(db=db)), base_url="http://localhost") as client:
+        client.post("/index", json=document("call", timed("good morning")))
+    assert recordings_in_a_copy(db) == ["bulletin", "call"]
