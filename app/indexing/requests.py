@@ -9,11 +9,10 @@ from pydantic import BaseModel, Field, ValidationError
 
 from app import catalogue
 from app.indexing import storing
-from app.indexing.preparing import IndexOptions, Status, parse_kinds
+from app.indexing.preparing import IndexOptions, Status, known_language, parse_kinds
 from app.indexing.uploads import Read, Upload, read_uploads
 from app.selection_settings import chosen_classifier
 from app.store.database import Database
-from app.store.recordings import find
 from indexer.errors import ConflictError, InputError, NotFoundError, quoted
 from indexer.formats import native, parse_json
 from indexer.languages import language_code
@@ -64,9 +63,8 @@ class Indexed(BaseModel):
 
 
 def index_uploads(database: Database, uploads: Sequence[Upload], choices: Choices, model: Path | None) -> list[Indexed]:
-    with database.read() as connection:
-        stored = find(connection, choices.recording) if choices.recording else None
-    languages = [language_code(choices.language)] if choices.language else [stored["language"]] if stored else []
+    stored = storing.read_stored(database, choices.recording) if choices.recording else None
+    languages = [language_code(it) for it in [known_language(choices.language, stored)] if it]
     return _index(database, read_uploads(uploads, choices.recording, languages), choices, model)
 
 
