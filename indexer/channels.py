@@ -23,8 +23,12 @@ CHANCE_SHARE = 0.25
 # A word fits a channel by 1 if all its phonemes have a counterpart there, and by 2 if they are also the same.
 # Its neighbours' fits count for a little too. The first channel has a fixed fit where it has no output of its own.
 NEIGHBOURS = (0.3, 1.0, 0.3)
-UNKNOWN_FIT = 0.8
+UNKNOWN_FIT = 1.5
 TWIN_FIT = 2.0
+# The fit that a change of speaker must gain. A phrase that is cut in two can't be found, so amid speech it is more.
+TURN_COST = 2.0
+INTERRUPTION_COST = 8.0
+PAUSE_SECONDS = 0.3
 
 
 class _Match(NamedTuple):
@@ -75,10 +79,22 @@ def word_channels(path: Path, sides: Mapping[str, Path], vocabulary: Vocabulary)
             heard &= np.isfinite(match.lags)
         if np.count_nonzero(heard) >= LEAST_HEARD * size:
             fits[channel] = match.fits
-    channels, table = list(fits), np.array(list(fits.values()))
-    # Words that every channel's recognizer missed go with the word before them.
-    placed = np.maximum.accumulate(np.where(table.any(axis=0), np.arange(count), 0))
-    return [channels[row] for row in table.argmax(axis=0)[placed]]
+    # Where words have no times, there may be a pause anywhere.
+    is_amid_speech = path.has_word_times & (path.earliest[1:] - path.latest[:-1] < PAUSE_SECONDS)
+    costs = np.where(is_amid_speech, INTERRUPTION_COST, TURN_COST)
+    channels = list(fits)
+    return [channels[row] for row in _turns(np.array(list(fits.values())), costs)]
+
+
+def _turns(fits: Floats, costs: Floats) -> list[int]:
+    """A row of `fits` for each word, with the best total fit less the costs of changing rows between words."""
+    totals = [fits[:, 0]]
+    for fit, cost in zip(fits.T[1:], costs, strict=True):
+        totals.append(fit + np.maximum(totals[-1], totals[-1].max() - cost))
+    rows = [int(totals.pop().argmax())]
+    for total, cost in zip(reversed(totals), costs[::-1], strict=True):
+        rows.append(rows[-1] if total[rows[-1]] > total.max() - cost else int(total.argmax()))
+    return rows[::-1]
 
 
 def _fullest_last(side: tuple[str, Path]) -> tuple[int, str]:

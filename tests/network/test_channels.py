@@ -44,6 +44,17 @@ def test_what_only_the_mono_output_got_right_is_found_on_its_channel(database):
     assert index(database, [timed(WHOLE, "mono"), side(1), second]) == PLACES
 
 
+@pytest.mark.parametrize("has_first", [True, False])
+@pytest.mark.parametrize("missed", [1, 2, 3])
+def test_a_turn_stays_whole_where_its_channel_missed_words(database, has_first, missed):
+    tokens = side(2).tokens
+    second = Transcript(tokens[:6] + tokens[6 + missed :], "stereo", Kind.WORD, channel="2")
+    noise = Transcript((*side(1).tokens[:6], tokens[6]._replace(text="a"), *side(1).tokens[6:]), "stereo", Kind.WORD)
+    assert index(database, [timed(WHOLE, "mono"), second, *[noise] * has_first]) == PLACES
+    [hit] = hits_of(Shelf(database).engine(), " ".join(token.text for token in tokens[5 : 7 + missed]))
+    assert (hit.channel, round(hit.start, 1)) == ("2", tokens[5].start)
+
+
 def test_channels_may_come_from_recognizers_of_their_own(database):
     assert index(database, [timed(WHOLE, "mono"), side(1, "agent"), side(2, "caller")]) == PLACES
 
