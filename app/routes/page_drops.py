@@ -20,6 +20,8 @@ EXPORTS = ("txt", "tsv", "srt", "vtt")
 
 class Drop(BaseModel):
     paths: list[Annotated[str, Field(min_length=1, max_length=4096)]] = Field(max_length=MOST_FILES)
+    sizes: dict[str, int] = Field(default={}, max_length=MOST_FILES)
+    """In bytes, by path. Only those of stray text are needed."""
 
 
 class Placed(BaseModel):
@@ -30,6 +32,8 @@ class Placed(BaseModel):
     language: str = ""
     doubt: str = ""
     """Why it is left out, unless the user says otherwise."""
+    is_stray: bool = False
+    """If so, its size may clear the doubt."""
 
 
 @router.post("/drops")
@@ -37,11 +41,12 @@ def place_files(drop: Drop) -> list[Placed]:
     """What each path seems to be. They are only names: nothing is opened."""
     paths = [PurePosixPath(path) for path in drop.paths]
     placed = [_place(path) for path in paths]
-    strays = stray_texts(path for path, it in zip(paths, placed, strict=True) if it.role in ("transcript", "media"))
+    usable = (path for path, it in zip(paths, placed, strict=True) if it.role in ("transcript", "media"))
+    strays = stray_texts(usable, lambda path: drop.sizes.get(str(path), 0))
     rivals = defaultdict(list)
     for path, it in zip(paths, placed, strict=True):
         if path in strays and path.parent.name:
-            it.doubt = f"plain text among a recognizer's .{names.extension(strays[path].name)} files"
+            it.doubt, it.is_stray = strays[path], True
         if it.role == "transcript" and not it.doubt:
             rivals[path.parent, it.recording, it.recognizer].append((path, it))
     for files in rivals.values():

@@ -21,8 +21,6 @@ EXPORTS = ("text", "timed-text", "srt", "vtt")
 # The share of a transcript's words that its export keeps, for all the rewritten numbers and added labels.
 EXPORT_OVERLAP = 0.9
 NOTES_OVERLAP = 0.3
-# Longer text is more likely a transcript than a note, wherever it lies.
-MOST_STRAY_WORDS = 1000
 
 # Scripts without spaces are compared character by character.
 _WORD = re.compile(r"[\u0e00-\u0eff\u3040-\u9fff]|[^\W\u0e00-\u0eff\u3040-\u9fff]+")
@@ -103,7 +101,7 @@ def _read(entry: Entry, batch: Batch, language: str | None) -> list[_Output]:
     languages = [language_code(it) for it in [language or name.language] if it]
     companions = {path.name: batch.read(path) for path in entry.companions}
     parsed = formats.read(batch.read(entry.path), str(entry.path), companions, languages)
-    if parsed.format == "text" and not entry.named and (doubt := _doubt(entry, batch, parsed.transcripts[0])):
+    if parsed.format == "text" and not entry.named and (doubt := _doubt(entry)):
         raise formats.UnknownFormatError(f"{doubt}. If it is a transcript, name the file itself")
     folder = _storable(entry.folder.name) or "recognizer"
     recognizer = folder if name.recognizer in ("", folder.lower()) else f"{folder}.{name.recognizer}"
@@ -115,17 +113,13 @@ def _read(entry: Entry, batch: Batch, language: str | None) -> list[_Output]:
     return [_Output(entry.path, parsed.format, key, recognizer, name.language, own) for key, own in recordings.items()]
 
 
-def _doubt(entry: Entry, batch: Batch, text: Transcript) -> str | None:
+def _doubt(entry: Entry) -> str:
     """Why plain text that was found in a folder is probably no transcript."""
     if names.is_notes(entry.path.name):
         return "notes, by its name"
     if not names.extension(entry.path.name):
         return "text with no .txt ending"
-    if (other := entry.stray_beside) and len(_WORD.findall(" ".join(it.text for it in text.tokens))) < MOST_STRAY_WORDS:
-        with suppress(InputError):  # the other file may be the one that is no transcript
-            formats.read(batch.read(other), str(other), {path.name: batch.read(path) for path in entry.companions})
-            return f"plain text among a recognizer's .{names.extension(other.name)} files"
-    return None
+    return entry.stray
 
 
 def _storable(file_name: str) -> str:
@@ -140,8 +134,7 @@ def _is_no_transcript(entry: Entry, batch: Batch, error: InputError) -> bool:
         return True
     extension = names.extension(entry.path.name)
     if extension in names.TRANSCRIPTS:
-        is_aside = names.is_notes(entry.path.name) or entry.stray_beside is not None
-        return extension == "txt" and is_aside and _is_empty(entry.path, batch)
+        return extension == "txt" and bool(_doubt(entry)) and _is_empty(entry.path, batch)
     return isinstance(error, NotTextError | TooLargeError) or _is_empty(entry.path, batch)
 
 

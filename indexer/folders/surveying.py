@@ -30,8 +30,8 @@ class Entry(NamedTuple):
     folder: Path
     named: bool
     companions: tuple[Path, ...]
-    stray_beside: Path | None = None
-    """For plain text that seems out of place, one of the files that the folder is for."""
+    stray: str = ""
+    """Why it seems out of place, if it is plain text."""
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class Batch:
 
     def with_contents(self) -> "Batch":
         contents: dict[Path, bytes | InputError] = {}
-        for path in {path for it in self.entries for path in (it.path, *it.companions, it.stray_beside) if path}:
+        for path in {path for entry in self.entries for path in (entry.path, *entry.companions)}:
             try:
                 contents[path] = read_bytes(path)
             except InputError as error:
@@ -83,10 +83,10 @@ def survey(paths: Sequence[Path]) -> Survey:
     walk.found.failures += [f"{path}: {_SIDE_FILE}. Name that output too, or rename this file" for path in alone]
     collections = _collections(walk.named_folders)
     groups: dict[tuple[str, Path], list[Entry]] = defaultdict(list)
-    strays = stray_texts([*(entry.path for entry in walk.entries.values()), *walk.found.media, *walk.media_beside])
+    files = [*(entry.path for entry in walk.entries.values()), *walk.found.media, *walk.media_beside]
+    strays = stray_texts(files, os.path.getsize)
     for entry in walk.entries.values():
-        if entry.path in strays and not entry.named:
-            entry = entry._replace(stray_beside=strays[entry.path])
+        entry = entry._replace(stray=strays.get(entry.path, ""))
         collection = collections.get(entry.folder, entry.folder.parent)
         groups[names.parse(entry.path.name).recording, collection].append(entry)
     walk.found.batches = [Batch(tuple(groups[key])) for key in sorted(groups, key=lambda key: key[0])]

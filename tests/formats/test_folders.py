@@ -151,27 +151,34 @@ def test_links_that_loop(read):
 IDEAS = "Ask the caller about the new pricing"
 
 
-@pytest.mark.parametrize("ending", ["json", "ctm", "srt"])
+def timed_files(folder="in/w", ending="srt", stems="abc"):
+    return {f"{folder}/{stem}.{ending}": TEXTS["whisper" if ending == "json" else ending] for stem in stems}
+
+
+@pytest.mark.parametrize("ending", ["json", "vtt", "srt"])
 @pytest.mark.parametrize("text", [IDEAS, ""])
 def test_stray_text_among_a_recognizers_files_is_skipped_unless_it_is_named(read, ending, text):
-    files = {f"in/talk.{ending}": TEXTS["whisper" if ending == "json" else ending], "in/ideas.txt": text}
-    assert (read(files), read.failures, list(read.skipped)) == ([("talk", ["in"])], [], ["ideas.txt"])
+    files = timed_files("in", ending) | {"in/ideas.txt": text}
+    assert read(files) == [(stem, ["in"]) for stem in "abc"]
+    assert (read.failures, list(read.skipped)) == ([], ["ideas.txt"])
     if text:
         assert f"among a recognizer's .{ending} files" in read.skipped["ideas.txt"]
-        assert read({}, "in", "in/ideas.txt") == [("ideas", ["in"]), ("talk", ["in"])]
+        assert ("ideas", ["in"]) in read({}, "in", "in/ideas.txt")
 
 
 @pytest.mark.parametrize(
     "beside",
     [
-        {"in/w/a.srt": TEXTS["srt"], "in/aws/day2.json": TEXTS["aws"]},
-        {"in/w/a.srt": TEXTS["srt"], "in/audio/day2.mp3": ""},
-        {"in/w/Day11.srt": TEXTS["srt"]},
-        {"in/w/a.srt": TEXTS["srt"], "in/w/b.vtt": TEXTS["vtt"]},
-        {"in/w/a.srt": TEXTS["srt"], "in/w/b.txt": IDEAS},
-        {"in/w/a.srt": TEXTS["srt"], "in/w/day2.txt": f"{IDEAS}\n" * 150},
+        timed_files() | {"in/aws/day2.json": TEXTS["aws"]},
+        timed_files() | {"in/audio/day2.mp3": ""},
+        timed_files() | {"in/w/Day11.srt": TEXTS["srt"]},
+        timed_files() | {"in/w/d.vtt": TEXTS["vtt"]},
+        timed_files() | {"in/w/d.txt": IDEAS},
+        timed_files() | {"in/w/day2.txt": f"{IDEAS}\n" * 30},
+        timed_files(stems="a"),
+        timed_files(stems="ab"),
+        timed_files("in/other"),
         {"in/w/metadata.json": '{"title": "A talk"}'},
-        {"in/other/a.srt": TEXTS["srt"]},
     ],
 )
 def test_text_that_may_be_a_transcript_is_read(read, beside):

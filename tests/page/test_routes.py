@@ -80,6 +80,8 @@ def test_exports_and_notes_are_doubted(client):
     ]
 
 
-def test_stray_text_among_a_recognizers_files_is_doubted(client):
-    placed = client.post("/page/drops", json={"paths": ["w/a.json", "w/ideas.txt", "b.json", "memo.txt"]}).json()
-    assert [bool(it["doubt"]) for it in placed] == [False, True, False, False]
+@pytest.mark.parametrize(("folder", "size", "is_stray"), [("w/", 1000, True), ("w/", 1001, False), ("", 10, False)])
+def test_stray_text_among_a_recognizers_files_is_doubted(client, folder, size, is_stray):
+    paths = [folder + name for name in ("a.json", "b.json", "c.json", "ideas.txt")]
+    placed = client.post("/page/drops", json={"paths": paths, "sizes": {paths[-1]: size}}).json()
+    assert [bool(it["doubt"]) for it in placed] == [it["is_stray"] for it in placed] == [False] * 3 + [is_stray]

@@ -5,11 +5,21 @@ import { send, summariesOf } from "../api.js";
 const folderOf = (path) => path.slice(0, path.lastIndexOf("/") + 1);
 const collectionOf = (path) => folderOf(folderOf(path).slice(0, -1));
 
+/** Opening a file is slow, so sizes are sent only where they may change the answer. */
+async function placesOf(files) {
+  const paths = files.map(({ path }) => path);
+  const places = await send("POST", "page/drops", { paths });
+  const strays = files.filter((_, position) => places[position].is_stray);
+  const sizes = {};
+  for (const { path, open } of strays) sizes[path] = (await open()).size;
+  return strays.length ? send("POST", "page/drops", { paths, sizes }) : places;
+}
+
 /** Put files in those groups that are still to be sent, or in new ones. Gives the files that are left out. */
 export async function sortInto(groups, files) {
   const waiting = groups.filter(({ state }) => state === "ready");
   const fresh = await notYetIn(waiting, files);
-  const places = await send("POST", "page/drops", { paths: fresh.map(({ path }) => path) });
+  const places = await placesOf(fresh);
   const placed = fresh.map((file, position) => ({ ...file, ...places[position], isChosen: !places[position].doubt }));
   // The chosen files come first, and so get the plain names.
   placed.sort((a, b) => b.isChosen - a.isChosen || (a.path < b.path ? -1 : 1));
