@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import re
 import stat
 import zlib
 from collections.abc import Collection
@@ -25,6 +26,14 @@ CODE_PAGES = {
     **dict.fromkeys(("ar", "fa", "ur"), ("cp1256",)),
     **{"sr": ("cp1250", "cp1251"), "el": ("cp1253",), "tr": ("cp1254",), "he": ("cp1255",)},
 }
+# The letters of those in Latin script that Windows-1252 lacks.
+OWN_LETTERS = {
+    **dict.fromkeys(("bs", "hr", "sl", "sr"), "čćđ"),
+    **{"cs": "čďěňřťů", "sk": "čďĺľňŕť", "pl": "ąćęłńśźż", "hu": "őű", "ro": "ăşţ", "tr": "ğışİ", "et": "šž"},
+    **{"lt": "ąčęėįšųūž", "lv": "āčēģīķļņšūž"},
+}
+# What other code pages look like in Windows-1252: a run of accented letters, or a sign inside a word.
+GARBLED = re.compile(r"[\xc0-\xff]{3}|[^\W\d_][£¥³¹¼¾¿¯][^\W\d_]|\ufffd")
 
 
 class NotTextError(InputError):
@@ -66,16 +75,32 @@ def gunzip(data: bytes, name: str) -> bytes:
 
 def decode(data: bytes, name: str, languages: Collection[str] = ()) -> str:
     """Text with no byte-order mark and no NUL, whose lines all end in a line feed. It may be in these languages."""
-    import chardet
-
     data = gunzip(data, name)
-    encodings = [*ENCODINGS, *(page for language in languages for page in CODE_PAGES.get(language, ()))]
-    # Without line ends after it, a last `é` in Windows-1252 would pass for UTF-8 that was cut short.
-    guess = chardet.detect(data + b"\n\n", include_encodings=encodings, max_bytes=len(data) + 2, compat_names=False)
-    if guess["encoding"] is None or "\0" in (text := data.decode(guess["encoding"], "replace")):
+    pages = [page for language in languages for page in CODE_PAGES.get(language, ())]
+    encoding = _guess(data, [*ENCODINGS, *pages])
+    if encoding and encoding in pages and not _is_borne_out(data, encoding, languages):
+        encoding = _guess(data, ENCODINGS)
+    if encoding is None or "\0" in (text := data.decode(encoding, "replace")):
         raise NotTextError(f"{name}: this is not a text file. Save or export it as UTF-8 text")
     text = text.replace("\ufeff", "")
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def _guess(data: bytes, encodings: Collection[str]) -> str | None:
+    import chardet
+
+    # Without line ends after it, a last `é` in Windows-1252 would pass for UTF-8 that was cut short.
+    guess = chardet.detect(data + b"\n\n", include_encodings=encodings, max_bytes=len(data) + 2, compat_names=False)
+    return guess["encoding"]
+
+
+def _is_borne_out(data: bytes, page: str, languages: Collection[str]) -> bool:
+    """A few letters can't tell `Genève` from `Genčve`, so a code page needs more than the detector's word."""
+    if GARBLED.search(data.decode("cp1252", "replace")):
+        return True
+    text = data.decode(page, "replace")
+    own = {letter for it in languages if page in CODE_PAGES.get(it, ()) for letter in OWN_LETTERS.get(it, "")}
+    return CODE_PAGES.keys() >= set(languages) and not own.isdisjoint(text + text.lower())
 
 
 def _check_size(size: int, name: str) -> None:

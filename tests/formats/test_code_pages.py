@@ -3,6 +3,7 @@
 import pytest
 
 from indexer import formats
+from indexer.text import decode
 from tests.evaluation.files import split
 from tests.formats import samples
 
@@ -64,3 +65,25 @@ def test_terms_are_read_in_the_databases_languages(saidwhen, tmp_path, language)
 def test_another_script_with_no_language_is_refused(saidwhen, tmp_path, found):
     ran = saidwhen("index", saved(tmp_path / "a" / f"talk.{found}", written("ru", found), "ru"))
     assert ran.status == 1 and "Name the recording's language" in ran.err
+
+
+@pytest.mark.parametrize("language", ["pl", "cs", "ru", "tr", "lt", "el", "ar", "he"])
+@pytest.mark.parametrize("text", ["Genève", "café", "España", "Besançon\nNîmes", "Tromsø\nBodø", "très bien après"])
+def test_windows_1252_stays_readable_beside_a_language_with_another_code_page(language, text):
+    assert decode(text.encode("cp1252"), "terms", ["fr", language]) == text
+
+
+@pytest.mark.parametrize(("language", "text"), [("pl", "Genève"), ("cs", "España"), ("ru", "café"), ("el", "café")])
+def test_a_code_page_is_not_used_for_letters_that_its_language_lacks(language, text):
+    assert decode(text.encode("cp1252"), "terms", [language]) == text
+
+
+@pytest.mark.parametrize("language", ["pl", "ru", "el"])
+def test_a_code_page_is_read_beside_english_where_windows_1252_makes_no_sense(language):
+    page, text = SPEECH[language]
+    assert decode(text.encode(page), "terms", ["en", language]) == text
+
+
+@pytest.mark.parametrize(("language", "text"), [("pl", "Gdańsk"), ("cs", "Čaj"), ("tr", "İzmir"), ("ru", "Москва")])
+def test_one_word_is_read_in_the_only_languages_code_page(language, text):
+    assert decode(text.encode(SPEECH[language][0]), "terms", [language]) == text
