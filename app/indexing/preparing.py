@@ -1,6 +1,5 @@
 """Working out what a recording becomes when outputs are sent for it. Nothing here touches the database."""
 
-import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -19,8 +18,6 @@ from indexer.transcript import Kind, Transcript
 
 MAX_NAME_CHARACTERS = 255
 MAX_OUTPUTS = 200
-# No language writes most of its words in accented Latin letters alone.
-ONLY_ACCENTED = re.compile(r"\W*[\xa1-\xff]{2,}\W*")
 
 
 @dataclass(frozen=True)
@@ -125,21 +122,9 @@ def _completed(transcript: Transcript, stored: Stored | None, options: IndexOpti
     name = transcript.recognizer
     _check_name("recognizer name", name)
     _check_name("channel", transcript.channel)
-    _check_legible(transcript)
     earlier = [old.kind for old in stored.transcripts if old.recognizer == name] if stored else []
     kind = transcript.kind or options.kinds.get(name) or next(iter(earlier), Kind.from_name(name))
     return replace(transcript, kind=kind, recording="", language="")
-
-
-def _check_legible(transcript: Transcript) -> None:
-    words = " ".join(token.text for token in transcript.tokens[:100]).split()
-    odd = [word for word in words if ONLY_ACCENTED.fullmatch(word)]
-    if 2 * len(odd) > len(words):
-        raise OutputError(
-            f"{transcript.recognizer}: words such as {quoted(odd[0])} seem to be in a code page for another script, "
-            "such as Windows-1251. Name the recording's language, or save the file as UTF-8.",
-            [transcript.recognizer],
-        )
 
 
 def _kept(

@@ -34,6 +34,7 @@ def read_uploads(uploads: Sequence[Upload], recording: str | None, languages: Co
         # Side files in the transcript's own field come last, so that they win.
         nearest_last = sorted(sides, key=lambda side: side.recognizer == upload.recognizer)
         parsed = formats.read(upload.data, upload.name, {side.name: side.data for side in nearest_last}, languages)
+        formats.check_legible(parsed.transcripts, [it.data for it in (upload, *sides)], upload.name)
         named = {transcript.recording for transcript in parsed.transcripts}
         if recording is not None and len(named) > 1 and recording not in named:
             raise InputError(

@@ -100,9 +100,11 @@ def _read(entry: Entry, batch: Batch, language: str | None) -> list[_Output]:
     name = names.parse(_storable(entry.path.name))
     languages = [language_code(it) for it in [language or name.language] if it]
     companions = {path.name: batch.read(path) for path in entry.companions}
-    parsed = formats.read(batch.read(entry.path), str(entry.path), companions, languages)
+    data = batch.read(entry.path)
+    parsed = formats.read(data, str(entry.path), companions, languages)
     if parsed.format == "text" and not entry.named and (doubt := _doubt(entry)):
         raise formats.UnknownFormatError(f"{doubt}. If it is a transcript, name the file itself")
+    formats.check_legible(parsed.transcripts, [data, *companions.values()], str(entry.path))
     folder = _storable(entry.folder.name) or "recognizer"
     recognizer = folder if name.recognizer in ("", folder.lower()) else f"{folder}.{name.recognizer}"
     recordings = defaultdict(list)

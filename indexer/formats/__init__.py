@@ -10,12 +10,13 @@ from indexer.errors import InputError
 from indexer.formats import native, recognition
 from indexer.formats.json_text import Node, loads_stream, parse_json
 from indexer.formats.kaldi_files import is_companion
+from indexer.formats.legibility import check_legible
 from indexer.formats.source import Source, UnknownFormatError
 from indexer.formats.tokens import finished
 from indexer.text import decode, gunzip
 from indexer.transcript import Transcript
 
-__all__ = ["Parsed", "UnknownFormatError", "is_companion", "native", "parse_json", "read"]
+__all__ = ["Parsed", "UnknownFormatError", "check_legible", "is_companion", "native", "parse_json", "read"]
 
 # Any other format is read by the module of its own name.
 _SHARED_READERS = {"srt": "captions", "vtt": "captions", "text": "plain_text"}

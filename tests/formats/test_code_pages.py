@@ -6,6 +6,7 @@ from indexer import formats
 from indexer.text import decode
 from tests.evaluation.files import split
 from tests.formats import samples
+from tests.making import document, untimed
 
 SPEECH = {
     "pl": ("cp1250", "Wczoraj byliśmy w Łodzi i kupiliśmy świeże pączki"),
@@ -87,3 +88,16 @@ def test_a_code_page_is_read_beside_english_where_windows_1252_makes_no_sense(la
 @pytest.mark.parametrize(("language", "text"), [("pl", "Gdańsk"), ("cs", "Čaj"), ("tr", "İzmir"), ("ru", "Москва")])
 def test_one_word_is_read_in_the_only_languages_code_page(language, text):
     assert decode(text.encode(SPEECH[language][0]), "terms", [language]) == text
+
+
+def test_an_upload_in_another_script_with_no_language_is_refused(client):
+    reply = client.post("/index", data={"recording": "talk"}, files={"a": ("a.srt", written("ru").encode("cp1251"))})
+    assert reply.is_client_error and "Name the recording's language" in reply.text
+
+
+@pytest.mark.parametrize(("text", "encoding"), [("Þú", "utf-8"), ("Þú", "cp1252"), ("Þúúú", "utf-8")])
+def test_words_of_accented_letters_alone_are_indexed(saidwhen, client, tmp_path, text, encoding):
+    (tmp_path / "talk.txt").write_text(text, encoding)
+    assert saidwhen("index", tmp_path / "talk.txt", "--language", "is").status == 0
+    client.post("/index?language=is", json=document("sent", untimed(text))).raise_for_status()
+    assert said(client) == said(client, "sent") == [text]
