@@ -24,6 +24,7 @@ AUDIO_TRIALS = (
     Trial(DEFAULT_RECOGNIZERS, keeps_confidences=False),
     Trial(["word", "fragment"]),
     Trial(["word"]),
+    Trial(["word"], selection=Selection.NONE),
     Trial(["fragment"]),
     Trial(["whisper", "fragment"]),
     Trial(["whisper", *DEFAULT_RECOGNIZERS]),
@@ -34,10 +35,10 @@ AUDIO_TRIALS = (
 def main() -> None:
     calls, chapters = earnings("train", THE_SEVEN), libri("train", whisper_folder("train", "openai/whisper-tiny"))
     names = _queries(calls.folder)
-    # All of LibriSpeech's terms are spoken, so half of the calls' terms stand for those that are not.
+    # All of LibriSpeech's terms are spoken, so the calls' terms stand for those that are not.
     courses = [
         Course.from_examples(calls.examples, names),
-        Course(chapters.examples, [*_queries(chapters.folder), *names[::2]], AUDIO_TRIALS),
+        Course(chapters.examples, [*_queries(chapters.folder), *names], AUDIO_TRIALS),
     ]
     ranker = fit_ranker(courses, lambda done, total: print(f"{done} of {total}", flush=True))
     write_model(SHIPPED, {"credit": CREDIT, SECTION: ranker.to_json()})

@@ -13,8 +13,9 @@ from search.context import words_over
 from search.ranking.costs import NOTHING, CostTable
 from search.scan.matches import BREAK, Track
 
-# The weight of an n-best path or a rival word, where a recognizer's best path has 1.
+# A best path has one vote. A rival word or a lower rank has its confidence, or this where it has no word nearby.
 MINOR_VOTE = 0.2
+LEAST_VOTE = 0.005
 # For beginning or ending inside a word.
 EDGE_COST = 2.5
 MARGIN_BINS = 4
@@ -35,12 +36,15 @@ class Window(NamedTuple):
     first_path: int
     edges: Ints
     """BEGINS_WORD and ENDS_WORD, for each bin and best path."""
+    votes: Floats
+    """For each bin and each source that is not a best path."""
 
 
 class Work(NamedTuple):
     """Room for aligning, used again for each candidate."""
 
     edges: Ints
+    votes: Floats
     joining: Floats
     """The cost of each query phoneme in each bin."""
     passing: Floats
@@ -54,6 +58,7 @@ class Work(NamedTuple):
 def make_work(phonemes: int, bins: int, sources: int) -> Work:
     return Work(
         np.empty((bins, sources), np.uint8),
+        np.empty((bins, sources)),
         np.empty((bins, phonemes)),
         np.empty((bins, 3)),
         np.empty(phonemes + 1),
@@ -80,7 +85,13 @@ def open_window(track: Track, words: WordTable, network: int, first: int, last: 
                 work.edges[words.firsts[word] - first, voter] |= BEGINS_WORD
             if words.firsts[word] + words.spans[word] <= last:
                 work.edges[words.firsts[word] + words.spans[word] - first, voter] |= ENDS_WORD
-    return Window(first, track.cells[start : start + bins * width].reshape(bins, width), voters, first_path, work.edges)
+    for source in range(voters, width):
+        low, high = words_over(words, first_path + source, first, last)
+        for place in range(bins):
+            low += low + 1 < high and words.firsts[low + 1] <= first + place
+            work.votes[place, source] = max(LEAST_VOTE, words.confidences[low] / 100) if low < high else MINOR_VOTE
+    cells = track.cells[start : start + bins * width].reshape(bins, width)
+    return Window(first, cells, voters, first_path, work.edges, work.votes)
 
 
 @helper
@@ -116,7 +127,7 @@ def price(
             if cells[place, source] >= EPSILON:
                 is_unanimous = is_unanimous and (not votes or cells[place, source] == agreed)
                 agreed = cells[place, source]
-                votes += 1.0 if source < window.voters else MINOR_VOTE
+                votes += 1.0 if source < window.voters else window.votes[place, source]
         if is_unanimous:
             for phoneme in range(len(symbols)):
                 joining[place, phoneme] = table.costs[rows[phoneme], columns[agreed]] * (agreed != symbols[phoneme])
@@ -127,7 +138,7 @@ def price(
             for source in range(low, high):
                 cell = cells[place, source]
                 if cell >= EPSILON:
-                    vote = (1.0 if source < window.voters else MINOR_VOTE) / votes
+                    vote = (1.0 if source < window.voters else window.votes[place, source]) / votes
                     skipping += vote * table.odds[NOTHING, columns[cell]]
                     for phoneme in range(len(symbols)):
                         odds = 1.0 if cell == symbols[phoneme] else table.odds[rows[phoneme], columns[cell]]

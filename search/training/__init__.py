@@ -19,7 +19,7 @@ from search.training.terms import draw_terms
 from search.training.trials import Trial, index_trial, plan_trials
 
 DRAWN_TERMS = 12_000
-DRAWN_IN_A_TRIAL = 1500
+DRAWN_IN_A_TRIAL = 1900
 
 
 class Course(NamedTuple):

@@ -3,11 +3,15 @@
 import random
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 
+from indexer.errors import InputError
 from indexer.languages import Language
+from indexer.languages.frequency import common_words
 from search.training.said import Said
 
 RARE_ZIPF, FUNCTION_ZIPF = 3.3, 5.4
+SHORT_LETTERS = 4
 SHARES = {
     "rare word": 0.25,
     "rare phrase": 0.3,
@@ -16,6 +20,8 @@ SHARES = {
     "common word": 0.003,
     "common phrase": 0.047,
     "unspoken phrase": 0.2,
+    "unspoken word": 0.2,
+    "unspoken short word": 0.1,
 }
 
 
@@ -34,6 +40,13 @@ def draw_terms(saids: Sequence[Said], language: Language, count: int, chance: ra
     spoken = sorted(pools["rare phrase"] | pools["phrase"])
     halves = ((chance.choice(spoken)[0], chance.choice(spoken)[-1]) for _ in spoken[:count])
     pools["unspoken phrase"] = set(halves)
+    # Without these, the model would learn that `cat` must be somewhere, and take `bat` for it.
+    spellings = {spelling for said in saids for spelling in said.spellings}
+    unspoken = [word for word in common_words(language.code) if word.isalpha() and word not in spellings]
+    for word in chance.sample(unspoken, min(len(unspoken), count)):
+        with suppress(InputError):  # the lists hold some words in other scripts
+            language.readings(word)
+            pools["unspoken short word" if len(word) <= SHORT_LETTERS else "unspoken word"].add((word,))
     drawn = [
         words
         for name, share in SHARES.items()

@@ -110,8 +110,8 @@ def test_a_long_passage_with_errors_is_accepted():
 def test_a_rival_word_keeps_the_odds_that_it_came_with(confidence, is_accepted):
     lion = Token("lion", 0.5, 1, 0.51, alternatives=(Alternative("leopard", confidence),))
     engine = engine_of(Transcript((Token("the", 0, 0.5), lion, Token("slept", 1, 1.5)), "a"))
-    (hit,) = hits_of(engine, "leopard", Ranking.MODEL, weaker=True)
-    assert hit.score >= (confidence or 0.25) and hit.accepted == is_accepted
+    hit, *_ = hits_of(engine, "leopard", Ranking.MODEL, weaker=True)
+    assert hit.start == 0.5 and hit.score >= (confidence or 0.25) and hit.accepted == is_accepted
 
 
 def test_a_hit_across_overlapping_cues_ends_after_it_starts():
