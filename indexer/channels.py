@@ -23,7 +23,7 @@ CHANCE_SHARE = 0.25
 # A word fits a channel by 1 if all its phonemes have a counterpart there, and by 2 if they are also the same.
 # Its neighbours' fits count for a little too. The first channel has a fixed fit where it has no output of its own.
 NEIGHBOURS = (0.3, 1.0, 0.3)
-UNKNOWN_FIT = 1.5
+UNKNOWN_FIT = 1.8
 TWIN_FIT = 2.0
 # The fit that a change of speaker must gain. A phrase that is cut in two can't be found, so amid speech it is more.
 TURN_COST = 2.0

@@ -55,6 +55,13 @@ def test_a_turn_stays_whole_where_its_channel_missed_words(database, has_first, 
     assert (hit.channel, round(hit.start, 1)) == ("2", tokens[5].start)
 
 
+def test_words_that_only_resemble_the_second_channels_stay_with_their_turn(database):
+    second = timed(f"{speech(12)} _ _ in ya tool", "stereo", channel="2")
+    mono = timed(f"{speech(12)} _ _ on your telephone _ please be advised", "mono")
+    index(database, [mono, second])
+    assert [hit.channel for hit in hits_of(Shelf(database).engine(), "telephone please be")] == ["1"]
+
+
 def test_channels_may_come_from_recognizers_of_their_own(database):
     assert index(database, [timed(WHOLE, "mono"), side(1, "agent"), side(2, "caller")]) == PLACES
 
