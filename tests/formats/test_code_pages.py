@@ -95,7 +95,7 @@ def test_an_upload_in_another_script_with_no_language_is_refused(client):
     assert reply.is_client_error and "Name the recording's language" in reply.text
 
 
-@pytest.mark.parametrize(("text", "encoding"), [("Þú", "utf-8"), ("Þú", "cp1252"), ("Þúúú", "utf-8")])
+@pytest.mark.parametrize(("text", "encoding"), [("Þú", "utf-8"), ("Þú þú", "cp1252"), ("Þúúú", "utf-8")])
 def test_words_of_accented_letters_alone_are_indexed(saidwhen, client, tmp_path, text, encoding):
     (tmp_path / "talk.txt").write_text(text, encoding)
     assert saidwhen("index", tmp_path / "talk.txt", "--language", "is").status == 0

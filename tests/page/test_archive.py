@@ -154,3 +154,14 @@ def test_a_key_is_asked_for_and_a_reader_is_offered_no_writing(db, visit):
         page.get_by_role("button", name="Sign out").click()
         sign_in(writer)
         expect(page.get_by_role("link", name="Add files")).to_be_visible()
+
+
+@pytest.mark.parametrize(("words", "recordings"), [(5, 3), (400, 4)])
+def test_only_short_text_among_a_recognizers_files_starts_unticked(empty, visit, tmp_path, words, recordings):
+    (folder := tmp_path / "talks").mkdir()
+    for stem in "abc":
+        (folder / f"{stem}.srt").write_text("1\n00:00:01,000 --> 00:00:04,000\ngood morning\n")
+    (folder / "bob.txt").write_text(speech(words))
+    page = visit(empty, "/?view=add")
+    page.locator("input[webkitdirectory]").set_input_files(folder)
+    expect(page.get_by_role("button", name=f"Index {recordings} recordings")).to_be_visible()
