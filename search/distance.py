@@ -7,9 +7,9 @@ import numpy as np
 
 from indexer.alignment.units import split
 from indexer.arrays import Floats, Ints
-from indexer.languages import Phonemes, Reading, get_language
+from indexer.languages import Reading, get_language
 from indexer.recipe import UNITS, Unit
-from search.blocks.coarse import coarseness, syllable_edits
+from search.blocks.coarse import coarseness, mixed_distances
 from search.places import Places, Scope
 from search.query import phonemes_of
 from search.scan.matches import Matches, best_of, find_matches
@@ -49,11 +49,10 @@ def _distances(scope: Scope, readings: Sequence[Reading], limit: float) -> Itera
             units = finest[block.networks_of(found.firsts)]
             keep = (units == UNITS.index(Unit.PHONEME)) | ((units == UNITS.index(Unit.SYLLABLE)) & (found.edits == 0))
             found = Matches(*(field[keep] for field in found))
-        distances = found.edits / len(phonemes)
-        if is_mixed and found.edits.any():
-            lengths = [len(syllable) for word in reading for syllable in _syllables(block.language, word.phonemes)]
-            edits = syllable_edits(block, query, lengths, found)
-            distances = np.maximum(distances, edits * (ACCURACY_RATIO / len(lengths)))
+        if is_mixed and len(found.edits):
+            distances = mixed_distances(block, query, _syllable_lengths(block.language, reading), found, ACCURACY_RATIO)
+        else:
+            distances = found.edits / len(phonemes)
         yield found.firsts, found.lasts, distances
     for unit, track in tracks.items():
         for reading in readings:
@@ -65,5 +64,5 @@ def _distances(scope: Scope, readings: Sequence[Reading], limit: float) -> Itera
 
 
 @lru_cache(4096)
-def _syllables(language: str, phonemes: Phonemes) -> list[Phonemes]:
-    return get_language(language).syllables(phonemes)
+def _syllable_lengths(code: str, reading: Reading) -> Ints:
+    return np.array([len(syllable) for word in reading for syllable in get_language(code).syllables(word.phonemes)])

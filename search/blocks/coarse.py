@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from indexer.arrays import Bools, Ints, to_offsets
+from indexer.arrays import Bools, Floats, Ints, to_offsets
 from indexer.compiled import kernel
 from indexer.network import EPSILON, FIRST_SYMBOL
 from indexer.recipe import UNITS, Unit
@@ -75,12 +75,12 @@ def coarseness(block: Block) -> Coarseness:
     return _known[block]
 
 
-def syllable_edits(block: Block, query: Ints, lengths: Sequence[int], matches: Matches) -> Ints:
-    """The edits in syllables of each inexact match that lies wholly in syllables, and 0 for the others.
+def mixed_distances(block: Block, query: Ints, lengths: Ints, matches: Matches, ratio: float) -> Floats:
+    """An inexact match that lies wholly in syllables has their distance times `ratio`, if that is above the phonemes'.
 
     `lengths` cuts the query's phonemes into syllables.
     """
-    return _syllable_edits(*block.track[:-1], query, np.array(lengths), *matches)
+    return _mixed_distances(*block.track[:-1], query, lengths, *matches, ratio)
 
 
 def _to_track(block: Block, inside: Bools) -> CoarseTrack:
@@ -128,7 +128,7 @@ def _group_keys(cells: Ints, width: int, firsts: Ints, lasts: Ints) -> Ints:
 
 
 @kernel
-def _syllable_edits(
+def _mixed_distances(
     cells: Ints,
     flags: Ints,
     bin_offsets: Ints,
@@ -139,7 +139,8 @@ def _syllable_edits(
     firsts: Ints,
     lasts: Ints,
     phoneme_edits: Ints,
-) -> Ints:
+    ratio: float,
+) -> Floats:
     rows = len(lengths)
     wanted, column = np.empty(rows, np.uint64), np.empty(rows + 1, np.int64)
     is_heard = np.empty(rows, np.bool_)
@@ -150,7 +151,7 @@ def _syllable_edits(
         for phoneme in range(start, stop):
             if query[phoneme] == UNHEARD:
                 wanted[row] = ~np.uint64(0)
-    edits = np.zeros(len(firsts), np.int64)
+    distances = phoneme_edits / len(query)
     network = 0
     for match in range(len(firsts)):
         start, last = firsts[match], lasts[match]
@@ -167,7 +168,7 @@ def _syllable_edits(
             start -= 1
         for row in range(rows + 1):
             column[row] = row
-        edits[match] = rows
+        edits = rows
         while start <= last:
             stop = start + 1
             while stop < len(flags) and not flags[stop] & GROUP_START:
@@ -183,6 +184,7 @@ def _syllable_edits(
             for row in range(rows):
                 best = min(diagonal + 1 - is_heard[row], column[row + 1] + skip, column[row] + 1)
                 diagonal, column[row + 1] = column[row + 1], best
-            edits[match] = min(edits[match], column[rows])
+            edits = min(edits, column[rows])
             start = stop
-    return edits
+        distances[match] = max(distances[match], edits * (ratio / rows))
+    return distances
