@@ -58,9 +58,10 @@ def by_support(network: Network, outvotable: Bools, rival_support: float = LEAST
 
 
 def of_subword_recognizers(network: Network, unlikely: Bools) -> Bools:
-    """Where no unknown word is likely, a recognizer that writes no words only repeats the others or errs."""
+    """All that the recognizers without words say in the `unlikely` words, where one of them bears out the reference."""
     writes_no_words = np.array([source.kind not in (Kind.WORD, Kind.WORD_SYLLABLE) for source in network.sources])
-    return np.outer(_within(network, unlikely) & (network.cells[:, 0] >= EPSILON), writes_no_words)
+    is_borne_out = (_of_reference(network) & writes_no_words).any(axis=1) & (network.cells[:, 0] >= EPSILON)
+    return np.outer(_within(network, unlikely) & is_borne_out, writes_no_words)
 
 
 def confidences(network: Network) -> Floats:

@@ -161,6 +161,12 @@ def test_phonemes_alone_can_be_indexed_in_syllables(selection):
     assert [hit.distance for hit in hits_of(engine_over(network), "the silver rocket", weaker=True)] == [0.2]
 
 
+@pytest.mark.parametrize("kinds", [[Kind.WORD, Kind.SYLLABLE], [Kind.WORD, Kind.SYLLABLE, Kind.FRAGMENT]])
+def test_auto_keeps_what_all_the_subword_recognizers_heard_whatever_the_score(kinds):
+    engine = engine_of(*lecture(kinds), selection=Selection.AUTO, thresholds=EVERYWHERE)
+    assert [hit.distance for hit in hits_of(engine, NAME)] == [0]
+
+
 def test_auto_keeps_subwords_where_the_reference_dropped_a_passage():
     before, lost, after = plain(6), "silver rocket under the bright yellow window", plain(6, seed=1)
     outputs = timed(f"{before} {'_ ' * 7}{after}"), in_subwords(timed(f"{before} {lost} {after}"), Kind.SYLLABLE)
