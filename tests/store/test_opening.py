@@ -114,12 +114,14 @@ def recordings_in_a_copy(db):
         return catalogue.recording_ids(copy)
 
 
+@pytest.mark.parametrize("either_db", ["sqlite"], indirect=True)
 def test_a_command_leaves_everything_in_the_file(saidwhen, db):
     saidwhen("index", SAMPLE)
     assert not Path(f"{db}-wal").exists()
     assert recordings_in_a_copy(db) == ["bulletin"]
 
 
+@pytest.mark.parametrize("either_db", ["sqlite"], indirect=True)
 def test_commands_and_the_service_do_so_while_the_file_is_open_elsewhere(saidwhen, db, database):
     saidwhen("index", SAMPLE)
     assert recordings_in_a_copy(db) == ["bulletin"]
