@@ -97,6 +97,13 @@ def languages(database: Database) -> list[str]:
         return list(connection.scalars(select(schema.blocks.c.language).distinct()))
 
 
+def language_of(database: Database, recording: str) -> str | None:
+    """None if there is no such recording."""
+    with database.read() as connection:
+        row = recordings.find(connection, recording)
+    return row["language"] if row else None
+
+
 def summarize(database: Database, recording: str) -> Summary:
     """All that can be said of a recording without reading its networks."""
     with database.read() as connection:

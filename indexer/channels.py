@@ -10,9 +10,9 @@ import numpy as np
 from indexer.alignment.combine import align_paths
 from indexer.arrays import Bools, Floats, Numbering, owners
 from indexer.languages import Language, Phonemes
-from indexer.network import FIRST_SYMBOL, Source
-from indexer.pronounced import Path, Vocabulary, to_path
-from indexer.transcript import DEFAULT_CHANNEL, Kind, Token, Transcript
+from indexer.network import FIRST_SYMBOL
+from indexer.pronounced import Path, Vocabulary, best_path
+from indexer.transcript import DEFAULT_CHANNEL, Token, Transcript
 
 # The share of a channel's phonemes that a mono output must have, on time and in words that fit no other channel better.
 LEAST_HEARD = 0.4
@@ -53,15 +53,11 @@ def by_channel(transcripts: Sequence[Transcript], language: Language) -> list[Tr
     for transcript in transcripts:
         if transcript.recognizer not in hear_others:
             path = best_path(transcript, vocabulary)
-            parts += _parts(transcript, path, word_channels(path, sides, vocabulary), vocabulary)
+            parts += _parts(transcript, path, _word_channels(path, sides, vocabulary), vocabulary)
     return parts
 
 
-def best_path(transcript: Transcript, vocabulary: Vocabulary) -> Path:
-    return to_path(transcript.tokens, Source(transcript.recognizer, transcript.kind or Kind.WORD), vocabulary)
-
-
-def word_channels(path: Path, sides: Mapping[str, Path], vocabulary: Vocabulary) -> list[str]:
+def _word_channels(path: Path, sides: Mapping[str, Path], vocabulary: Vocabulary) -> list[str]:
     """The channel on which each word was spoken. An output of the first channel alone keeps all its words there."""
     count = len(path.entries)
     if not count:

@@ -97,6 +97,11 @@ def to_paths(transcript: Transcript, vocabulary: Vocabulary) -> Iterator[Path]:
         yield replace(path, is_own=has_rival[path.tokens])
 
 
+def best_path(transcript: Transcript, vocabulary: Vocabulary) -> Path:
+    """The transcript's own path, whatever its rank."""
+    return to_path(transcript.tokens, Source(transcript.recognizer, transcript.kind or Kind.WORD), vocabulary)
+
+
 def to_path(tokens: Sequence[Token], source: Source, vocabulary: Vocabulary) -> Path:
     known: dict[tuple[str, Reading], list[int]] = {}
     entries: list[int] = []

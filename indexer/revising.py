@@ -4,10 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 
 from indexer.alignment.likeness import is_correction, same_speech
-from indexer.channels import best_path
 from indexer.errors import ConflictError, OutputError
 from indexer.languages import Language
-from indexer.pronounced import Path, Vocabulary
+from indexer.pronounced import Path, Vocabulary, best_path
 from indexer.transcript import Transcript
 
 # An output that replaces a longer one of the same recognizer would lose the rest of the recording.

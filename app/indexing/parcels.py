@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from app.indexing.preparing import IndexOptions, Prepared, known_language, prepare
+from app.indexing.preparing import IndexOptions, Prepared, prepare
 from app.store.rows import Stored
 from indexer.errors import InputError, OutputError
 from indexer.folders import Batch, Delivery, FileRead, Skipped, load
@@ -40,7 +40,7 @@ def prepare_parcel(options: IndexOptions, parcel: Parcel) -> Report:
 
 def prepare_batch(batch: Batch, find: Callable[[str], Stored | None], options: IndexOptions) -> Report:
     stored = find(batch.stem)
-    language = known_language(options.language, stored)
+    language = options.language or (stored.recipe.language if stored else None)
     loaded = load(batch, language)
     outcomes = [
         prepare_delivery(delivery, stored if delivery.recording == batch.stem else find(delivery.recording), options)

@@ -98,11 +98,6 @@ def prepare(recording: str, sent: Sequence[Transcript], stored: Stored | None, o
     )
 
 
-def known_language(given: str | None, stored: Stored | None) -> str | None:
-    """What is known of a recording's language before its files are read."""
-    return given or (stored.recipe.language if stored else None)
-
-
 def _check_name(what: str, name: str) -> None:
     if not name.strip() or UNSTORABLE.search(name) or len(name) > MAX_NAME_CHARACTERS:
         raise InputError(

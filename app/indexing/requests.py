@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from app import catalogue
 from app.indexing import storing
-from app.indexing.preparing import IndexOptions, Status, known_language, parse_kinds
+from app.indexing.preparing import IndexOptions, Status, parse_kinds
 from app.indexing.uploads import Read, Upload, read_uploads
 from app.selection_settings import chosen_classifier
 from app.store.database import Database
@@ -63,8 +63,8 @@ class Indexed(BaseModel):
 
 
 def index_uploads(database: Database, uploads: Sequence[Upload], choices: Choices, model: Path | None) -> list[Indexed]:
-    stored = storing.read_stored(database, choices.recording) if choices.recording else None
-    languages = [language_code(it) for it in [known_language(choices.language, stored)] if it]
+    language = choices.language or (choices.recording and catalogue.language_of(database, choices.recording))
+    languages = [language_code(language)] if language else []
     return _index(database, read_uploads(uploads, choices.recording, languages), choices, model)
 
 

@@ -17,14 +17,12 @@ def without_needless_rivals(alignment: Alignment) -> Alignment:
     offering = {path.source.recognizer for path in alignment.paths if not path.source.is_best_path}
     if not offering or alignment.grid.best_paths < 2 or (alignment.is_short and len(offering) == 1):
         return alignment
-    return best_paths_only(alignment)
+    return _best_paths_only(alignment)
 
 
-def best_paths_only(alignment: Alignment) -> Alignment:
+def _best_paths_only(alignment: Alignment) -> Alignment:
     """Without the rivals and lower ranks, or the bins that only they filled."""
     count = alignment.grid.best_paths
-    if count == len(alignment.paths):
-        return alignment
     cells = alignment.grid.cells[:, :count]
     kept = np.flatnonzero(cells.max(axis=1) >= FIRST_SYMBOL)
     starts, ends = regrouped_times(*to_ticks(alignment), kept, kept)

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from indexer.alignment import Alignment
-from indexer.arrays import Floats, Ints, Numbering, owners
+from indexer.arrays import Floats, Ints, Numbering
 from indexer.pronounced import Path
 from indexer.transcript import Kind, Transcript
 
@@ -95,8 +95,7 @@ class Evidence:
 
     def spread(self, row: int, score: str) -> Floats:
         """Each token's score, shared evenly among its bins."""
-        path = self.alignment.paths[row]
-        tokens = path.tokens[owners(path.offsets)]
+        tokens = self.alignment.paths[row].symbol_tokens()
         spread = np.zeros(len(self.alignment.starts))
         spread[self.alignment.grid.bins[row]] = self.token_scores(row, score) / np.bincount(tokens)[tokens]
         return spread
