@@ -13,7 +13,10 @@ test: .venv/test.installed
 lint: .venv/lint.installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy
+	@# mypy can't follow setuptools' package-dir, so it gets the folders as they are installed.
+	@rm -rf build/typed && mkdir -p build/typed/saidwhen
+	@ln -s $(addprefix ../../../,$(wildcard saidwhen/*.py) app indexer search migrations) build/typed/saidwhen
+	cd build/typed && ../../$(BIN)/mypy --config-file ../../pyproject.toml --cache-dir ../../.mypy_cache
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -3,13 +3,13 @@
 import logging
 import threading
 
-from app import deleting
-from app.background import Background
-from app.searching import Searcher
-from app.settings import Settings
-from app.store.database import Database, generation
-from app.store.shelf import Shelf
-from indexer.errors import InputError, StorageError
+from saidwhen.app import deleting
+from saidwhen.app.background import Background
+from saidwhen.app.searching import Searcher
+from saidwhen.app.settings import Settings
+from saidwhen.app.store.database import Database, generation
+from saidwhen.app.store.shelf import Shelf
+from saidwhen.indexer.errors import InputError, StorageError
 
 log = logging.getLogger(__name__)
 

@@ -14,10 +14,10 @@ from pathlib import Path
 from queue import LifoQueue
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
-from app.settings import Settings
-from app.store.database import Database
-from indexer.cores import end_with_parent
-from indexer.errors import StorageError
+from saidwhen.app.settings import Settings
+from saidwhen.app.store.database import Database
+from saidwhen.indexer.errors import StorageError
+from saidwhen.indexer.parallel import end_with_parent
 
 # Against a busy process it gets a quarter of a core. Much lower, and steady searching would starve it.
 NICENESS = 5
@@ -106,7 +106,7 @@ class _Worker:
 
 
 def _work(pipe: Connection, settings: Settings) -> None:
-    from app.monitoring.logs import configure_logs
+    from saidwhen.app.monitoring.logs import configure_logs
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C lets the service finish its requests first
     if sys.platform != "win32":

@@ -8,11 +8,11 @@ from pathlib import Path
 from pydantic import BaseModel, Field
 from sqlalchemy import Connection, RowMapping, func, select
 
-from app.store import recordings, schema
-from app.store.database import Database
-from indexer.oov.regions import likely_regions
-from indexer.recipe import Selection, Unit
-from indexer.transcript import Kind
+from saidwhen.app.store import recordings, schema
+from saidwhen.app.store.database import Database
+from saidwhen.indexer.model.recipe import Selection, Unit
+from saidwhen.indexer.model.transcript import Kind
+from saidwhen.indexer.oov.regions import likely_regions
 
 
 class Output(BaseModel):

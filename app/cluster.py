@@ -9,11 +9,11 @@ from concurrent.futures import Executor, Future
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
-from indexer.errors import InputError, missing_extra, quoted
+from saidwhen.indexer.errors import InputError, missing_extra, quoted
 
 if TYPE_CHECKING:
-    from search.blocks import Block
-    from search.rounds import Job, Spread
+    from saidwhen.search.blocks import Block
+    from saidwhen.search.rounds import Job, Spread
 
 # For a task whose worker or node dies. One that fails by itself is not tried again.
 RETRIES = 5
@@ -56,7 +56,7 @@ class _Holder:
         self._blocks = blocks
 
     def do(self, jobs: dict[int, Job]) -> dict[int, list[Any]]:
-        from search.rounds import do_job
+        from saidwhen.search.rounds import do_job
 
         return {position: do_job(self._blocks[position], job) for position, job in jobs.items()}
 

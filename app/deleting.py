@@ -2,11 +2,11 @@
 
 import logging
 
-from app import media
-from app.store import recordings
-from app.store.database import Database
-from app.store.merging import tidy
-from indexer.errors import StorageError
+from saidwhen.app import media
+from saidwhen.app.store import recordings
+from saidwhen.app.store.database import Database
+from saidwhen.app.store.merging import tidy
+from saidwhen.indexer.errors import StorageError
 
 log = logging.getLogger(__name__)
 

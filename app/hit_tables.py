@@ -4,9 +4,9 @@ import csv
 import io
 from collections.abc import Iterable, Iterator
 
-from app.searching import Result
-from indexer.tables import as_text
-from search.hits import Hit
+from saidwhen.app.searching import Result
+from saidwhen.indexer.files.tables import as_text
+from saidwhen.search.hits import Hit
 
 COLUMNS = ("term", "recording", "start", "end", "score", "accepted", "distance", "unit", "channel", "timed", "context")
 ONE_LINE = str.maketrans("\t\r\n", "   ")

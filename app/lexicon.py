@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from app import catalogue
-from app.store import lexicon
-from app.store.database import Database
-from app.store.lexicon import Entry
-from app.store.rows import UNSTORABLE
-from indexer.errors import InputError, NotFoundError, bad_line, quoted
-from indexer.languages import get_language
-from indexer.recipe import Recipe
-from indexer.tables import read_table
-from search.query import MAX_READINGS, read_pronunciation, spelling_of
+from saidwhen.app import catalogue
+from saidwhen.app.store import lexicon
+from saidwhen.app.store.database import Database
+from saidwhen.app.store.lexicon import Entry
+from saidwhen.app.store.rows import UNSTORABLE
+from saidwhen.indexer.errors import InputError, NotFoundError, bad_line, quoted
+from saidwhen.indexer.files.tables import read_table
+from saidwhen.indexer.languages import get_language
+from saidwhen.indexer.model.recipe import Recipe
+from saidwhen.search.query import MAX_READINGS, read_pronunciation, spelling_of
 
 MAX_CHARACTERS = 200
 

@@ -11,10 +11,10 @@ from uuid import uuid4
 
 from filelock import FileLock
 
-from app.store import media, recordings
-from app.store.database import Database
-from app.store.media import Media
-from indexer.errors import InputError, NotFoundError, StorageError, quoted
+from saidwhen.app.store import media, recordings
+from saidwhen.app.store.database import Database
+from saidwhen.app.store.media import Media
+from saidwhen.indexer.errors import InputError, NotFoundError, StorageError, quoted
 
 CHUNK_BYTES = 1024 * 1024
 ABANDONED_SECONDS = 3600

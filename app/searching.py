@@ -5,18 +5,18 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from app.cluster import Cluster
-from app.store import recordings
-from app.store.database import Database
-from app.store.shelf import Shelf
-from indexer.recipe import Recipe
-from search.engine import Engine
-from search.evaluation import Detection
-from search.explanation import Explanation, explain
-from search.hits import Hit, Ranked, Timeline
-from search.options import SearchOptions
-from search.query import Lexicon, Query
-from search.ranking import load_ranker
+from saidwhen.app.cluster import Cluster
+from saidwhen.app.store import recordings
+from saidwhen.app.store.database import Database
+from saidwhen.app.store.shelf import Shelf
+from saidwhen.indexer.model.recipe import Recipe
+from saidwhen.search.engine import Engine
+from saidwhen.search.evaluation import Detection
+from saidwhen.search.explanation import Explanation, explain
+from saidwhen.search.hits import Hit, Ranked, Timeline
+from saidwhen.search.options import SearchOptions
+from saidwhen.search.query import Lexicon, Query
+from saidwhen.search.ranking import load_ranker
 
 
 @dataclass(frozen=True)
@@ -89,7 +89,7 @@ class Searcher:
                 recordings.require(connection, recording)
             engine = engine.narrowed({recording})
         if topic is not None:
-            from app.topics import recordings_about
+            from saidwhen.app.topics import recordings_about
 
             engine = engine.narrowed(recordings_about(database, shelf, topic))
         return cls(engine, shelf.lexicon)

@@ -7,9 +7,9 @@ from typing import Annotated
 from pydantic import Field, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
-from app.settings import PREFIX, load_settings
-from indexer.errors import InputError
-from indexer.oov import Classifier
+from saidwhen.app.settings import PREFIX, load_settings
+from saidwhen.indexer.errors import InputError
+from saidwhen.indexer.oov import Classifier
 
 Share = Annotated[float | None, Field(ge=0, le=1)]
 

@@ -8,13 +8,13 @@ from anyio.to_thread import current_default_thread_limiter
 from fastapi import FastAPI
 from fastapi.middleware import Middleware
 
-from app.archive import Archive
-from app.guards.browsers import SameOriginOnly
-from app.guards.keys import Keys, RequireKey
-from app.guards.limits import BodyLimit, WorkLimit
-from app.monitoring.metrics import Metrics
-from app.monitoring.requests import Observe
-from app.routes import (
+from saidwhen.app.archive import Archive
+from saidwhen.app.guards.browsers import SameOriginOnly
+from saidwhen.app.guards.keys import Keys, RequireKey
+from saidwhen.app.guards.limits import BodyLimit, WorkLimit
+from saidwhen.app.monitoring.metrics import Metrics
+from saidwhen.app.monitoring.requests import Observe
+from saidwhen.app.routes import (
     admin,
     errors,
     index,
@@ -28,8 +28,8 @@ from app.routes import (
     topics,
     transcripts,
 )
-from app.settings import Settings
-from app.warming import warming_up
+from saidwhen.app.settings import Settings
+from saidwhen.app.warming import warming_up
 
 # For the routes that the limits on reads and writes don't count.
 SPARE_THREADS = 16

@@ -13,12 +13,12 @@ import uvicorn
 from fastapi import FastAPI
 from uvicorn.supervisors import Multiprocess
 
-from app.guards.keys import is_loopback
-from app.monitoring.logs import configure_logs
-from app.service import create_app
-from app.settings import MAKING_A_KEY, PREFIX, Settings
-from indexer.cores import end_with_parent
-from indexer.errors import InputError, quoted
+from saidwhen.app.guards.keys import is_loopback
+from saidwhen.app.monitoring.logs import configure_logs
+from saidwhen.app.service import create_app
+from saidwhen.app.settings import MAKING_A_KEY, PREFIX, Settings
+from saidwhen.indexer.errors import InputError, quoted
+from saidwhen.indexer.parallel import end_with_parent
 
 log = logging.getLogger(__name__)
 

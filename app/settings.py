@@ -16,7 +16,7 @@ from pydantic import (
 )
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
-from indexer.errors import InputError
+from saidwhen.indexer.errors import InputError
 
 PREFIX = "SAIDWHEN_"
 MIB = 1024 * 1024

@@ -5,13 +5,13 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from indexer.errors import InputError, quoted
-from indexer.examples import Example
-from indexer.folders import load, survey
-from indexer.languages import language_code
-from indexer.recipe import Recipe
-from indexer.revising import check_distinct
-from indexer.transcript import Kind, Transcript
+from saidwhen.indexer.errors import InputError, quoted
+from saidwhen.indexer.examples import Example
+from saidwhen.indexer.folders import load, survey
+from saidwhen.indexer.languages import language_code
+from saidwhen.indexer.model.recipe import Recipe
+from saidwhen.indexer.model.transcript import Kind, Transcript
+from saidwhen.indexer.revising import check_distinct
 
 Channels = dict[tuple[str, str], list[Transcript]]
 

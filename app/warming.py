@@ -8,15 +8,15 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Event, Thread
 
-from app.archive import Archive
-from app.demo_sample import NAME, SAMPLE
-from app.indexing.requests import Choices, index_uploads
-from app.indexing.uploads import Upload
-from app.searching import Page, Searcher
-from app.store.database import Database
-from app.store.shelf import Shelf
-from indexer.errors import InputError, StorageError
-from search.options import Ranking, SearchOptions
+from saidwhen.app.archive import Archive
+from saidwhen.app.demo_sample import NAME, SAMPLE
+from saidwhen.app.indexing.requests import Choices, index_uploads
+from saidwhen.app.indexing.uploads import Upload
+from saidwhen.app.searching import Page, Searcher
+from saidwhen.app.store.database import Database
+from saidwhen.app.store.shelf import Shelf
+from saidwhen.indexer.errors import InputError, StorageError
+from saidwhen.search.options import Ranking, SearchOptions
 
 log = logging.getLogger(__name__)
 

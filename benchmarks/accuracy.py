@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.baselines import exact_words, fuzzy_words
 from benchmarks.common import EARNINGS, THE_FOUR, THE_SEVEN, print_table, run, saidwhen
-from search.evaluation import Report, evaluate, read_hits, read_split
+from saidwhen.search.evaluation import Report, evaluate, read_hits, read_split
 
 INPUTS = {
     "four": ("the four", THE_FOUR),

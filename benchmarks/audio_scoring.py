@@ -10,8 +10,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from app.cli import cli
 from benchmarks.librispeech import DATA
+from saidwhen.app.cli import cli
 
 TEST = DATA / "test"
 

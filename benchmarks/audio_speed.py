@@ -11,7 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.audio_scoring import TEST
-from indexer.recognizers.media import inspect
+from saidwhen.indexer.recognizers.media import inspect
 
 WORKERS = 2
 
@@ -20,7 +20,7 @@ if __name__ == "__main__":
     seconds = inspect(audio).seconds
     with TemporaryDirectory() as out:
         started = time.perf_counter()
-        command = sys.executable, "-m", "app", "transcribe", audio, "--out", out, "--workers", str(WORKERS)
+        command = sys.executable, "-m", "saidwhen", "transcribe", audio, "--out", out, "--workers", str(WORKERS)
         subprocess.run(command, check=True)
         elapsed = time.perf_counter() - started
     usage = resource.getrusage(resource.RUSAGE_CHILDREN)

@@ -12,10 +12,10 @@ import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
-from indexer.errors import InputError
-from indexer.folders import load, survey
-from indexer.transcript import Seconds, Transcript
-from search.evaluation import Detection
+from saidwhen.indexer.errors import InputError
+from saidwhen.indexer.folders import load, survey
+from saidwhen.indexer.model.transcript import Seconds, Transcript
+from saidwhen.search.evaluation import Detection
 
 # Both were chosen on Earnings-21's train split. The lengths at which a word may have one letter edit, and two,
 # gave the best F, MAP and MTWV. The threshold gave the best ATWV with at most 10 hits per 100 absent terms.

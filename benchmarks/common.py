@@ -23,7 +23,7 @@ class Run(NamedTuple):
 
 
 def saidwhen(*arguments: object) -> list[str]:
-    return [sys.executable, "-m", "app", *map(str, arguments)]
+    return [sys.executable, "-m", "saidwhen", *map(str, arguments)]
 
 
 def run(command: Sequence[object], out: Path | None = None) -> Run:

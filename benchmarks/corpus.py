@@ -15,20 +15,20 @@ from typing import NamedTuple
 import numpy as np
 import orjson
 
-from app.indexing.workers import map_in_processes
-from app.store import recordings
-from app.store.database import Database
-from app.store.merging import tidy
-from app.store.rows import Rows, to_rows
 from benchmarks.common import CACHE, EARNINGS, THE_FOUR
-from indexer.arrays import Bools, Ints, Numbering, gather, to_offsets
-from indexer.build import Built, build, builder_version
-from indexer.folders import load, survey
-from indexer.languages import get_language
-from indexer.network import FIRST_SYMBOL, RESERVED_SYMBOLS, TICKS_PER_SECOND, Network, Words
-from indexer.recipe import Recipe
-from indexer.transcript import Kind, Token, Transcript
-from search.evaluation import Occurrence, read_split
+from saidwhen.app.indexing.workers import map_in_processes
+from saidwhen.app.store import recordings
+from saidwhen.app.store.database import Database
+from saidwhen.app.store.merging import tidy
+from saidwhen.app.store.rows import Rows, to_rows
+from saidwhen.indexer.arrays import Bools, Ints, Numbering, gather, to_offsets
+from saidwhen.indexer.build import Built, build, builder_version
+from saidwhen.indexer.folders import load, survey
+from saidwhen.indexer.languages import get_language
+from saidwhen.indexer.model.network import FIRST_SYMBOL, RESERVED_SYMBOLS, TICKS_PER_SECOND, Network, Words
+from saidwhen.indexer.model.recipe import Recipe
+from saidwhen.indexer.model.transcript import Kind, Token, Transcript
+from saidwhen.search.evaluation import Occurrence, read_split
 
 RUN_SLOTS, EXCHANGED_SHARE, CHANGED_SHARE = 24, 1 / 8, 0.05
 RARE_ZIPF = 3.0

@@ -11,9 +11,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.common import EARNINGS, THE_FOUR, Run, print_table, run, saidwhen
-from indexer import formats
-from indexer.tables import read_table
-from indexer.transcript import Token
+from saidwhen.indexer import formats
+from saidwhen.indexer.files.tables import read_table
+from saidwhen.indexer.model.transcript import Token
 
 DEV = EARNINGS / "dev"
 HOUR_LONG_CALL = "4360674"

@@ -11,14 +11,14 @@ import orjson
 from filelock import FileLock
 from platformdirs import user_cache_path
 
-from indexer.recognizers import DEFAULT_RECOGNIZERS
-from indexer.recognizers.choosing import choose_recognizers
-from indexer.recognizers.language_models import build_models
-from indexer.recognizers.model_files import ModelFiles
-from indexer.recognizers.sphinx import SphinxRecognizer
-from indexer.recognizers.transcription import Progress, transcribe
-from indexer.text import read_text
-from indexer.transcript import Kind
+from saidwhen.indexer.files.text import read_text
+from saidwhen.indexer.model.transcript import Kind
+from saidwhen.indexer.recognizers import DEFAULT_RECOGNIZERS
+from saidwhen.indexer.recognizers.choosing import choose_recognizers
+from saidwhen.indexer.recognizers.language_models import build_models
+from saidwhen.indexer.recognizers.model_files import ModelFiles
+from saidwhen.indexer.recognizers.sphinx import SphinxRecognizer
+from saidwhen.indexer.recognizers.transcription import Progress, transcribe
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "librispeech"
 CACHE = user_cache_path("saidwhen") / "librispeech"

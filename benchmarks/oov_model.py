@@ -17,15 +17,15 @@ from benchmarks.common import THE_FOUR, THE_SEVEN
 from benchmarks.librispeech import DATA
 from benchmarks.selection_data import CREDIT, Corpus, earnings, libri, only, without_rivals, without_scores
 from benchmarks.selection_trials import Scored, found_at_20, roc
-from indexer.examples import Example
-from indexer.languages import get_language
-from indexer.model_file import write_model
-from indexer.oov import SECTION, Classifier, shipped_classifier
-from indexer.oov.classifier import SHIPPED
-from indexer.oov.crf_fitting import fit_crf
-from indexer.oov.fitting import Chains, add_chain
-from indexer.oov.text_model import SHIPPED_TEXT_MODEL, TextModel
-from indexer.text import read_text
+from saidwhen.indexer.examples import Example
+from saidwhen.indexer.files.text import read_text
+from saidwhen.indexer.languages import get_language
+from saidwhen.indexer.model_file import write_model
+from saidwhen.indexer.oov import SECTION, Classifier, shipped_classifier
+from saidwhen.indexer.oov.classifier import SHIPPED
+from saidwhen.indexer.oov.crf_fitting import fit_crf
+from saidwhen.indexer.oov.fitting import Chains, add_chain
+from saidwhen.indexer.oov.text_model import SHIPPED_TEXT_MODEL, TextModel
 
 
 def main() -> None:

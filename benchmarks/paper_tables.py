@@ -13,8 +13,8 @@ from rapidfuzz.distance import Levenshtein
 
 from benchmarks.audio_scoring import Scores, measure, print_header, print_row, spoken_words
 from benchmarks.librispeech import CACHE, Variant, recognizer_folders
-from indexer.languages import get_language
-from indexer.recognizers import DEFAULT_RECOGNIZERS
+from saidwhen.indexer.languages import get_language
+from saidwhen.indexer.recognizers import DEFAULT_RECOGNIZERS
 
 PAPER_ACCURACY = {
     "word": (74.5, 88.6),

@@ -8,14 +8,14 @@ from pathlib import Path
 from benchmarks.common import THE_SEVEN
 from benchmarks.librispeech import whisper_folder
 from benchmarks.selection_data import CREDIT, earnings, libri
-from indexer.model_file import write_model
-from indexer.recipe import Selection
-from indexer.recognizers import DEFAULT_RECOGNIZERS
-from indexer.tables import read_terms
-from search.query import Query
-from search.ranking.ranker import SECTION, SHIPPED
-from search.training import Course, fit_ranker
-from search.training.trials import Trial
+from saidwhen.indexer.files.tables import read_terms
+from saidwhen.indexer.model.recipe import Selection
+from saidwhen.indexer.model_file import write_model
+from saidwhen.indexer.recognizers import DEFAULT_RECOGNIZERS
+from saidwhen.search.query import Query
+from saidwhen.search.ranking.ranker import SECTION, SHIPPED
+from saidwhen.search.training import Course, fit_ranker
+from saidwhen.search.training.trials import Trial
 
 # What `saidwhen transcribe` is likely to be asked for.
 AUDIO_TRIALS = (

@@ -10,7 +10,7 @@ import tracemalloc
 from collections.abc import Callable
 from functools import partial
 
-from indexer import formats
+from saidwhen.indexer import formats
 from tests.formats import samples
 
 DEFAULT_WORDS = 3000

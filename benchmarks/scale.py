@@ -18,14 +18,14 @@ from statistics import median, quantiles
 
 import httpx
 
-from app import catalogue
-from app.store.shelf import Shelf
 from benchmarks.common import EARNINGS, THE_FOUR, print_table, run, saidwhen, seconds_of
 from benchmarks.corpus import open_corpus
 from benchmarks.scan import OneString, real_terms
-from indexer.tables import read_terms
-from search.evaluation import Occurrence
-from search.query import Query
+from saidwhen.app import catalogue
+from saidwhen.app.store.shelf import Shelf
+from saidwhen.indexer.files.tables import read_terms
+from saidwhen.search.evaluation import Occurrence
+from saidwhen.search.query import Query
 
 ADDED_CALL = "4360674"
 COMMON_QUERIES = ("the", "thank you")

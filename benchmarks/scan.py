@@ -14,16 +14,16 @@ import edlib
 import numpy as np
 import sassy
 
-from app.store.shelf import Shelf
 from benchmarks.common import EARNINGS, print_table, seconds_of
 from benchmarks.corpus import open_corpus
-from indexer.languages import Phonemes
-from indexer.network import FIRST_SYMBOL
-from indexer.tables import read_terms
-from search.blocks import Block
-from search.query import Query
-from search.scan import find_matches
-from search.scan.matches import count_ends
+from saidwhen.app.store.shelf import Shelf
+from saidwhen.indexer.files.tables import read_terms
+from saidwhen.indexer.languages import Phonemes
+from saidwhen.indexer.model.network import FIRST_SYMBOL
+from saidwhen.search.blocks import Block
+from saidwhen.search.query import Query
+from saidwhen.search.scan import find_matches
+from saidwhen.search.scan.matches import count_ends
 
 # sassy's ASCII alphabet ignores letter case, so the phonemes get characters that have no other case here.
 CHARACTERS = np.frombuffer(b"???abcdefghijklmnopqrstuvwxyz0123456789#$%&*+-=", np.uint8)

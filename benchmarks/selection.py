@@ -25,8 +25,8 @@ from benchmarks.selection_trials import (
     roc,
     with_rivals,
 )
-from indexer.recipe import Selection
-from search.options import Ranking, SearchOptions
+from saidwhen.indexer.model.recipe import Selection
+from saidwhen.search.options import Ranking, SearchOptions
 
 SCORE_STEPS = (0.003, 0.005, 0.01, 0.02, 0.03, 0.05, 0.1, 0.12, 0.15, 0.2)
 TIMING_ROUNDS = 3

@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 from benchmarks import librispeech
 from benchmarks.common import EARNINGS, THE_FOUR
-from indexer.examples import Example
-from indexer.folders import load, survey
-from indexer.languages import get_language
-from indexer.oov.fitting import written_words
-from indexer.text import read_text
-from indexer.transcript import Kind, Token, Transcript
-from search.evaluation import read_split
+from saidwhen.indexer.examples import Example
+from saidwhen.indexer.files.text import read_text
+from saidwhen.indexer.folders import load, survey
+from saidwhen.indexer.languages import get_language
+from saidwhen.indexer.model.transcript import Kind, Token, Transcript
+from saidwhen.indexer.oov.fitting import written_words
+from saidwhen.search.evaluation import read_split
 
 CREDIT = (
     "Fitted on Earnings-21 (Del Rio et al., 2021; CC BY-SA 4.0) and LibriSpeech"

@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from benchmarks.selection_trials import Result
-from indexer.arrays import Floats
+from saidwhen.indexer.arrays import Floats
 
 Curves = Mapping[str, Sequence[Result]]
 

@@ -9,26 +9,26 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from benchmarks.selection_data import Corpus
-from indexer.alignment import Alignment, align, to_network
-from indexer.alignment.rivals import without_needless_rivals
-from indexer.alignment.units import split
-from indexer.arrays import Bools, Floats
-from indexer.examples import Example
-from indexer.languages import get_language
-from indexer.network import EPSILON, TICKS_PER_SECOND, Network
-from indexer.oov import Classifier, Evidence, Lineup, shipped_classifier
-from indexer.oov.labels import Spoken
-from indexer.packing import pack_network
-from indexer.recipe import Recipe, Selection, Unit
-from indexer.selection import arcs, select, units
-from indexer.selection.choosing import select_arcs
-from indexer.selection.dropping import without
-from search.blocks import to_block
-from search.engine import Engine
-from search.evaluation import Detection, evaluate, read_split
-from search.options import Ranking, SearchOptions
-from search.places import Scope
-from search.query import Query
+from saidwhen.indexer.alignment import Alignment, align, to_network
+from saidwhen.indexer.alignment.rivals import without_needless_rivals
+from saidwhen.indexer.alignment.units import split
+from saidwhen.indexer.arrays import Bools, Floats
+from saidwhen.indexer.examples import Example
+from saidwhen.indexer.languages import get_language
+from saidwhen.indexer.model.network import EPSILON, TICKS_PER_SECOND, Network
+from saidwhen.indexer.model.packing import pack_network
+from saidwhen.indexer.model.recipe import Recipe, Selection, Unit
+from saidwhen.indexer.oov import Classifier, Evidence, Lineup, shipped_classifier
+from saidwhen.indexer.oov.labels import Spoken
+from saidwhen.indexer.selection import arcs, select, units
+from saidwhen.indexer.selection.choosing import select_arcs
+from saidwhen.indexer.selection.dropping import without
+from saidwhen.search.blocks import to_block
+from saidwhen.search.engine import Engine
+from saidwhen.search.evaluation import Detection, evaluate, read_split
+from saidwhen.search.options import Ranking, SearchOptions
+from saidwhen.search.places import Scope
+from saidwhen.search.query import Query
 
 # The oracle spares a recognized word if this share of it lies in an unknown word.
 ORACLE_OVERLAP = 1 / 3

@@ -10,12 +10,12 @@ from itertools import compress
 import numpy as np
 
 from benchmarks.topic_passages import CLEAN, NOISY, PEERS, calls, first_two_thirds, passages, peer_scores, peer_texts
-from indexer.arrays import Bools, Floats
-from search.topics.model import TopicModel, accepted, learner
-from search.topics.options import Method, Options, Weighting
-from search.topics.roc import mean_curve, roc
-from search.topics.speech import Speech
-from search.topics.spotter import Lesson
+from saidwhen.indexer.arrays import Bools, Floats
+from saidwhen.search.topics.model import TopicModel, accepted, learner
+from saidwhen.search.topics.options import Method, Options, Weighting
+from saidwhen.search.topics.roc import mean_curve, roc
+from saidwhen.search.topics.speech import Speech
+from saidwhen.search.topics.spotter import Lesson
 
 VARIANTS = [
     (Method.ENWN, {}),

@@ -13,15 +13,15 @@ from sklearn.multiclass import OneVsRestClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
-from indexer import formats
-from indexer.arrays import Bools, Floats, Numbering
-from indexer.build import build, builder_version
-from indexer.recipe import Recipe, Selection
-from indexer.transcript import Kind, Transcript
-from search.blocks import Block, to_block
-from search.blocks.files import open_block, save_block
-from search.places import Scope
-from search.topics.speech import Speech, speeches_of
+from saidwhen.indexer import formats
+from saidwhen.indexer.arrays import Bools, Floats, Numbering
+from saidwhen.indexer.build import build, builder_version
+from saidwhen.indexer.model.recipe import Recipe, Selection
+from saidwhen.indexer.model.transcript import Kind, Transcript
+from saidwhen.search.blocks import Block, to_block
+from saidwhen.search.blocks.files import open_block, save_block
+from saidwhen.search.places import Scope
+from saidwhen.search.topics.speech import Speech, speeches_of
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "earnings21"
 CACHE = user_cache_path("saidwhen") / "topics"

@@ -12,11 +12,11 @@ from multiprocessing import get_context
 import numpy as np
 
 from benchmarks.topic_passages import CLEAN, NOISY, passages, peer_texts, train_peer
-from indexer.arrays import Bools
-from search.topics.model import learner, pack_arrays
-from search.topics.options import Method, Options
-from search.topics.speech import Speech
-from search.topics.spotter import Lesson
+from saidwhen.indexer.arrays import Bools
+from saidwhen.search.topics.model import learner, pack_arrays
+from saidwhen.search.topics.options import Method, Options
+from saidwhen.search.topics.speech import Speech
+from saidwhen.search.topics.spotter import Lesson
 
 TOPICS, MINUTES = 10, 5
 PEER = "SVM on phonemes"

@@ -11,7 +11,7 @@ import orjson
 
 from benchmarks.audio_scoring import copy_outputs, measure, print_header, print_row, spoken_words, write_split
 from benchmarks.librispeech import recognizer_folders, whisper_folder
-from indexer.languages import fold
+from saidwhen.indexer.languages import fold
 
 COMPANIONS = (), ("fragment",), ("fragment", "syllable", "word-syllable")
 

@@ -4,18 +4,18 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from indexer.alignment import Alignment, align
-from indexer.alignment.combine import count_arcs
-from indexer.alignment.likeness import strangers
-from indexer.alignment.rivals import without_needless_rivals
-from indexer.arrays import Floats, Ints
-from indexer.errors import InputError, OutputError
-from indexer.languages import get_language
-from indexer.network import Network
-from indexer.oov import Evidence, shipped_classifier
-from indexer.recipe import Recipe
-from indexer.selection import select
-from indexer.transcript import Transcript
+from saidwhen.indexer.alignment import Alignment, align
+from saidwhen.indexer.alignment.combine import count_arcs
+from saidwhen.indexer.alignment.likeness import strangers
+from saidwhen.indexer.alignment.rivals import without_needless_rivals
+from saidwhen.indexer.arrays import Floats, Ints
+from saidwhen.indexer.errors import InputError, OutputError
+from saidwhen.indexer.languages import get_language
+from saidwhen.indexer.model.network import Network
+from saidwhen.indexer.model.recipe import Recipe
+from saidwhen.indexer.model.transcript import Transcript
+from saidwhen.indexer.oov import Evidence, shipped_classifier
+from saidwhen.indexer.selection import select
 
 # Raise it whenever the same transcripts would give another network, as under a new shipped classifier or default
 # threshold: stored networks are then rebuilt.

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from indexer.alignment.combine import align_paths
-from indexer.arrays import Bools, Floats, Numbering, owners
-from indexer.languages import Language, Phonemes
-from indexer.network import FIRST_SYMBOL
-from indexer.pronounced import Path, Vocabulary, best_path
-from indexer.transcript import DEFAULT_CHANNEL, Token, Transcript
+from saidwhen.indexer.alignment.combine import align_paths
+from saidwhen.indexer.arrays import Bools, Floats, Numbering, owners
+from saidwhen.indexer.languages import Language, Phonemes
+from saidwhen.indexer.model.network import FIRST_SYMBOL
+from saidwhen.indexer.model.transcript import DEFAULT_CHANNEL, Token, Transcript
+from saidwhen.indexer.pronounced import PhonemePath, Vocabulary, best_path
 
 # The share of a channel's phonemes that a mono output must have, on time and in words that fit no other channel better.
 LEAST_HEARD = 0.4
@@ -57,7 +57,7 @@ def by_channel(transcripts: Sequence[Transcript], language: Language) -> list[Tr
     return parts
 
 
-def _word_channels(path: Path, sides: Mapping[str, Path], vocabulary: Vocabulary) -> list[str]:
+def _word_channels(path: PhonemePath, sides: Mapping[str, PhonemePath], vocabulary: Vocabulary) -> list[str]:
     """The channel on which each word was spoken. An output of the first channel alone keeps all its words there."""
     count = len(path.entries)
     if not count:
@@ -93,11 +93,11 @@ def _turns(fits: Floats, costs: Floats) -> list[int]:
     return rows[::-1]
 
 
-def _fullest_last(side: tuple[str, Path]) -> tuple[int, str]:
+def _fullest_last(side: tuple[str, PhonemePath]) -> tuple[int, str]:
     return len(side[1].symbols), side[1].source.recognizer
 
 
-def _match(path: Path, side: Path, vocabulary: Vocabulary) -> _Match:
+def _match(path: PhonemePath, side: PhonemePath, vocabulary: Vocabulary) -> _Match:
     grid = align_paths([path, side], vocabulary)
     theirs = grid.cells[grid.bins[0], 1]
     words = owners(path.offsets)
@@ -113,7 +113,7 @@ def _match(path: Path, side: Path, vocabulary: Vocabulary) -> _Match:
     return _Match(np.convolve(fits, NEIGHBOURS)[1:-1] + TWIN_FIT * has_twin, agrees, np.where(is_twin, 0, lags))
 
 
-def _said_at_once(path: Path, side: Path, vocabulary: Vocabulary) -> Bools:
+def _said_at_once(path: PhonemePath, side: PhonemePath, vocabulary: Vocabulary) -> Bools:
     """For each word of the path, whether the side has a word that sounds the same at the same time."""
     if not (path.has_word_times and side.has_word_times):
         return np.zeros(len(path.entries), np.bool_)
@@ -126,7 +126,9 @@ def _said_at_once(path: Path, side: Path, vocabulary: Vocabulary) -> Bools:
     return np.searchsorted(theirs, own - WORD_PLAY_SECONDS) < np.searchsorted(theirs, own + WORD_PLAY_SECONDS)
 
 
-def _parts(transcript: Transcript, path: Path, channels: Sequence[str], vocabulary: Vocabulary) -> Iterator[Transcript]:
+def _parts(
+    transcript: Transcript, path: PhonemePath, channels: Sequence[str], vocabulary: Vocabulary
+) -> Iterator[Transcript]:
     if set(channels) <= {DEFAULT_CHANNEL}:
         yield transcript
         return

@@ -14,7 +14,7 @@ from numba import njit
 from numba.core import event
 from numba.extending import register_jitable
 
-from indexer.arrays import Ints
+from saidwhen.indexer.arrays import Ints
 
 Function = TypeVar("Function", bound=Callable)
 

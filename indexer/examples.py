@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from indexer.transcript import Transcript
+from saidwhen.indexer.model.transcript import Transcript
 
 
 @dataclass(frozen=True)

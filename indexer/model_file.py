@@ -6,8 +6,8 @@ from typing import Any, TypeVar
 
 import orjson
 
-from indexer.errors import InputError
-from indexer.text import read_bytes
+from saidwhen.indexer.errors import InputError
+from saidwhen.indexer.files.text import read_bytes
 
 FORMAT = "saidwhen model"
 VERSION = 1

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from indexer.arrays import Bools, Floats, Ints, Numbering, gather, owners, to_offsets, to_ragged
-from indexer.errors import InputError, OutputError, quoted
-from indexer.languages import Language, Phonemes, Reading, Word, fold
-from indexer.network import RESERVED_SYMBOLS, Source
-from indexer.transcript import Kind, Token, Transcript
+from saidwhen.indexer.arrays import Bools, Floats, Ints, Numbering, gather, owners, to_offsets, to_ragged
+from saidwhen.indexer.errors import InputError, OutputError, quoted
+from saidwhen.indexer.languages import Language, Phonemes, Reading, Word, fold
+from saidwhen.indexer.model.network import RESERVED_SYMBOLS, Source
+from saidwhen.indexer.model.transcript import Kind, Token, Transcript
 
 MAX_RIVALS = 8
 
@@ -45,7 +45,7 @@ class Vocabulary:
 
 
 @dataclass(frozen=True, eq=False)
-class Path:
+class PhonemePath:
     """One source's words and their symbols."""
 
     source: Source
@@ -85,7 +85,7 @@ class Path:
         return 2 * len(np.unique(self.tokens[np.isfinite(self.earliest)])) > len(self.tokens)
 
 
-def to_paths(transcript: Transcript, vocabulary: Vocabulary) -> Iterator[Path]:
+def to_paths(transcript: Transcript, vocabulary: Vocabulary) -> Iterator[PhonemePath]:
     """The transcript's own path, then a path for each depth of its tokens' alternatives."""
     source = Source(transcript.recognizer, transcript.kind or Kind.WORD, transcript.rank)
     tokens = transcript.tokens
@@ -97,12 +97,12 @@ def to_paths(transcript: Transcript, vocabulary: Vocabulary) -> Iterator[Path]:
         yield replace(path, is_own=has_rival[path.tokens])
 
 
-def best_path(transcript: Transcript, vocabulary: Vocabulary) -> Path:
+def best_path(transcript: Transcript, vocabulary: Vocabulary) -> PhonemePath:
     """The transcript's own path, whatever its rank."""
     return to_path(transcript.tokens, Source(transcript.recognizer, transcript.kind or Kind.WORD), vocabulary)
 
 
-def to_path(tokens: Sequence[Token], source: Source, vocabulary: Vocabulary) -> Path:
+def to_path(tokens: Sequence[Token], source: Source, vocabulary: Vocabulary) -> PhonemePath:
     known: dict[tuple[str, Reading], list[int]] = {}
     entries: list[int] = []
     positions: list[int] = []
@@ -117,7 +117,7 @@ def to_path(tokens: Sequence[Token], source: Source, vocabulary: Vocabulary) -> 
         np.array(list(map(attrgetter(name), tokens)), np.float64)[word_tokens]  # None becomes NaN
         for name in ("start", "end", "confidence")
     )
-    return Path(
+    return PhonemePath(
         source,
         *vocabulary.spell(words),
         entries=words,

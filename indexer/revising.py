@@ -3,17 +3,17 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from indexer.alignment.likeness import is_correction, same_speech
-from indexer.errors import ConflictError, OutputError
-from indexer.languages import Language
-from indexer.pronounced import Path, Vocabulary, best_path
-from indexer.transcript import Transcript
+from saidwhen.indexer.alignment.likeness import is_correction, same_speech
+from saidwhen.indexer.errors import ConflictError, OutputError
+from saidwhen.indexer.languages import Language
+from saidwhen.indexer.model.transcript import Transcript
+from saidwhen.indexer.pronounced import PhonemePath, Vocabulary, best_path
 
 # An output that replaces a longer one of the same recognizer would lose the rest of the recording.
 LEAST_SHARE_KEPT = 0.5
 LEAST_PHONEMES_GUARDED = 100
 
-Paths = dict[str, dict[str, Path]]
+Paths = dict[str, dict[str, PhonemePath]]
 """By channel and recognizer."""
 
 
@@ -63,11 +63,11 @@ def _check_nothing_lost(olds: Paths, news: Paths, new: Transcript, vocabulary: V
             raise ConflictError(f"it holds a short output of {new.recognizer} with other words")
 
 
-def _paths_of(paths: Paths, recognizer: str) -> dict[str, Path]:
+def _paths_of(paths: Paths, recognizer: str) -> dict[str, PhonemePath]:
     return {channel: own[recognizer] for channel, own in paths.items() if recognizer in own}
 
 
-def _size(path: Path | None) -> int:
+def _size(path: PhonemePath | None) -> int:
     return len(path.symbols) if path else 0
 
 

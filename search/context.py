@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from indexer.arrays import Ints
-from indexer.compiled import count_up_to, helper, kernel
-from indexer.languages import get_language
-from search.blocks import Block
-from search.blocks.block import Times, WordTable
+from saidwhen.indexer.arrays import Ints
+from saidwhen.indexer.compiled import count_up_to, helper, kernel
+from saidwhen.indexer.languages import get_language
+from saidwhen.search.blocks import Block
+from saidwhen.search.blocks.block import Times, WordTable
 
 CONTEXT_WORDS = 6
 FIRST_PRESENT = -1

@@ -5,14 +5,14 @@ from functools import lru_cache
 
 import numpy as np
 
-from indexer.alignment.units import split
-from indexer.arrays import Floats, Ints
-from indexer.languages import Reading, get_language
-from indexer.recipe import UNITS, Unit
-from search.blocks.coarse import coarseness, mixed_distances
-from search.places import Places, Scope
-from search.query import phonemes_of
-from search.scan.matches import Matches, best_of, find_matches
+from saidwhen.indexer.alignment.units import split
+from saidwhen.indexer.arrays import Floats, Ints
+from saidwhen.indexer.languages import Reading, get_language
+from saidwhen.indexer.model.recipe import UNITS, Unit
+from saidwhen.search.blocks.coarse import coarseness, mixed_distances
+from saidwhen.search.places import Places, Scope
+from saidwhen.search.query import phonemes_of
+from saidwhen.search.scan.matches import Matches, best_of, find_matches
 
 # The threshold with the best F on Earnings-21's train split, as `saidwhen evaluate --ranking distance` prints it.
 ACCEPTED_DISTANCE = 0.154

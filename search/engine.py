@@ -10,18 +10,18 @@ from typing import Any
 
 import numpy as np
 
-from indexer.arrays import Ints
-from indexer.cores import cores
-from search.blocks import Block
-from search.distance import rank_by_distance
-from search.hits import Ranked
-from search.options import Ranking, SearchOptions
-from search.places import Found, Places, Scope
-from search.query import Query
-from search.ranking import Ranker, load_ranker
-from search.ranking.budget import Budget
-from search.ranking.waves import rank_by_model
-from search.rounds import Call, Job, Search, Spread, do_job, in_this_thread, run_together
+from saidwhen.indexer.arrays import Ints
+from saidwhen.indexer.parallel import cores
+from saidwhen.search.blocks import Block
+from saidwhen.search.distance import rank_by_distance
+from saidwhen.search.hits import Ranked
+from saidwhen.search.options import Ranking, SearchOptions
+from saidwhen.search.places import Found, Places, Scope
+from saidwhen.search.query import Query
+from saidwhen.search.ranking import Ranker, load_ranker
+from saidwhen.search.ranking.budget import Budget
+from saidwhen.search.ranking.waves import rank_by_model
+from saidwhen.search.rounds import Call, Job, Search, Spread, do_job, in_this_thread, run_together
 
 # Below this, handing blocks to other threads costs more than it saves.
 LEAST_PARALLEL_BINS = 2_000_000

@@ -6,18 +6,18 @@ from enum import StrEnum
 
 import numpy as np
 
-from indexer.arrays import Ints
-from indexer.errors import InputError, NotFoundError, quoted
-from indexer.languages import Phonemes
-from indexer.network import EPSILON, TICKS_PER_SECOND
-from indexer.transcript import Seconds
-from search.blocks import Block
-from search.context import contexts
-from search.engine import Engine
-from search.query import Query
-from search.ranking import load_ranker
-from search.ranking.costs import Confusions
-from search.ranking.weighted import DELETED, align_between, make_work
+from saidwhen.indexer.arrays import Ints
+from saidwhen.indexer.errors import InputError, NotFoundError, quoted
+from saidwhen.indexer.languages import Phonemes
+from saidwhen.indexer.model.network import EPSILON, TICKS_PER_SECOND
+from saidwhen.indexer.model.transcript import Seconds
+from saidwhen.search.blocks import Block
+from saidwhen.search.context import contexts
+from saidwhen.search.engine import Engine
+from saidwhen.search.query import Query
+from saidwhen.search.ranking import load_ranker
+from saidwhen.search.ranking.costs import Confusions
+from saidwhen.search.ranking.weighted import DELETED, align_between, make_work
 
 MARGIN_BINS = 3
 # A span may be this much longer than the query.

@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from indexer.arrays import Ints
-from indexer.network import TICKS_PER_SECOND
-from indexer.recipe import UNITS, Unit
-from indexer.transcript import Seconds
-from search.blocks import Block
-from search.blocks.block import UNIT_SHIFT
-from search.context import contexts
-from search.places import Places
+from saidwhen.indexer.arrays import Ints
+from saidwhen.indexer.model.network import TICKS_PER_SECOND
+from saidwhen.indexer.model.recipe import UNITS, Unit
+from saidwhen.indexer.model.transcript import Seconds
+from saidwhen.search.blocks import Block
+from saidwhen.search.blocks.block import UNIT_SHIFT
+from saidwhen.search.context import contexts
+from saidwhen.search.places import Places
 
 MOST_TIMELINES, MOST_MARKS = 50, 500
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from indexer.arrays import Bools, Floats, Ints
-from search.blocks import Block
+from saidwhen.indexer.arrays import Bools, Floats, Ints
+from saidwhen.search.blocks import Block
 
 
 class Scope(NamedTuple):

@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice, product
 
-from indexer.errors import InputError, TooLargeError
-from indexer.languages import Phonemes, Reading, Word, get_language
-from indexer.languages.variants import MAX_READINGS
+from saidwhen.indexer.errors import InputError, TooLargeError
+from saidwhen.indexer.languages import Phonemes, Reading, Word, get_language
+from saidwhen.indexer.languages.variants import MAX_READINGS
 
 MAX_QUERY_CHARACTERS = 1000
 MAX_LEXICON_WORDS = 8

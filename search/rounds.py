@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Callable, Generator, Iterable, Sequence
 from typing import Any, NamedTuple
 
-from indexer.arrays import Bools
-from search.blocks import Block
-from search.places import Found, Scope
+from saidwhen.indexer.arrays import Bools
+from saidwhen.search.blocks import Block
+from saidwhen.search.places import Found, Scope
 
 
 class Call(NamedTuple):

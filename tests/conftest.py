@@ -9,11 +9,11 @@ from fastapi.testclient import TestClient
 from hypothesis import HealthCheck, settings
 from sqlalchemy import NullPool, create_engine
 
-from app.cli import main
-from app.service import create_app
-from app.settings import Settings
-from app.store.database import Database
-from app.store.engines import to_url
+from saidwhen.app.cli import main
+from saidwhen.app.service import create_app
+from saidwhen.app.settings import Settings
+from saidwhen.app.store.database import Database
+from saidwhen.app.store.engines import to_url
 
 settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 settings.load_profile("seeded")

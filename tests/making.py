@@ -3,15 +3,15 @@
 import random
 from dataclasses import replace
 
-from indexer.build import build
-from indexer.formats import native
-from indexer.recipe import Recipe, Selection
-from indexer.transcript import Kind, Token, Transcript
-from search.blocks import to_block
-from search.engine import Engine
-from search.options import Ranking, SearchOptions
-from search.places import Scope
-from search.query import Query
+from saidwhen.indexer.build import build
+from saidwhen.indexer.formats import native
+from saidwhen.indexer.model.recipe import Recipe, Selection
+from saidwhen.indexer.model.transcript import Kind, Token, Transcript
+from saidwhen.search.blocks import to_block
+from saidwhen.search.engine import Engine
+from saidwhen.search.options import Ranking, SearchOptions
+from saidwhen.search.places import Scope
+from saidwhen.search.query import Query
 
 WORD_SECONDS = 0.5
 WORDS = """

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 import typer
 
-from app.cli import cli
+from saidwhen.app.cli import cli
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -15,7 +15,7 @@ def imported_by(package):
     nodes = [node for path in (ROOT / package).rglob("*.py") for node in ast.walk(ast.parse(path.read_bytes()))]
     names = [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
     names += [node.module for node in nodes if isinstance(node, ast.ImportFrom)]
-    return {name.partition(".")[0] for name in names}
+    return {name.removeprefix("saidwhen.").partition(".")[0] for name in names}
 
 
 @pytest.mark.parametrize(("package", "above"), [("indexer", {"search", "app"}), ("search", {"app"}), ("app", set())])
@@ -32,5 +32,5 @@ def test_every_dependency_has_its_licence_recorded():
 
 
 def test_workers_can_start_before_the_database_library_is_imported():
-    check = "import sys, app.indexing.batches; sys.exit('sqlalchemy' in sys.modules)"
+    check = "import sys, saidwhen.app.indexing.batches; sys.exit('sqlalchemy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check], check=False).returncode == 0

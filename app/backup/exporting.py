@@ -11,14 +11,14 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, ZipInfo
 import orjson
 from sqlalchemy import Connection, select
 
-from app import media
-from app.backup import format
-from app.store import lexicon, recordings, schema, topics
-from app.store import media as media_rows
-from app.store.database import Database
-from app.store.models import models
-from indexer.errors import InputError, NotFoundError, StorageError, TooLargeError
-from indexer.formats import native
+from saidwhen.app import media
+from saidwhen.app.backup import format
+from saidwhen.app.store import lexicon, recordings, schema, topics
+from saidwhen.app.store import media as media_rows
+from saidwhen.app.store.database import Database
+from saidwhen.app.store.models import models
+from saidwhen.indexer.errors import InputError, NotFoundError, StorageError, TooLargeError
+from saidwhen.indexer.formats import native
 
 Track = Callable[[Sequence[str]], Iterable[str]]
 

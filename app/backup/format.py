@@ -4,8 +4,8 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, JsonValue
 
-from app.indexing.preparing import MAX_NAME_CHARACTERS
-from search.topics.options import Method
+from saidwhen.app.indexing.preparing import MAX_NAME_CHARACTERS
+from saidwhen.search.topics.options import Method
 
 FORMAT = "saidwhen backup"
 # Every later release must import every earlier version.

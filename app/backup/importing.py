@@ -12,21 +12,21 @@ from uuid import uuid4
 from filelock import FileLock
 from sqlalchemy import Connection, Table, insert, select
 
-from app import lexicon, media
-from app.backup import format
-from app.backup.reading import Backup
-from app.indexing.preparing import MAX_NAME_CHARACTERS, IndexOptions, prepare
-from app.store import lexicon as lexicon_rows
-from app.store import media as media_rows
-from app.store import models, recordings, schema, topics
-from app.store.database import Database
-from app.store.rows import UNSTORABLE, Stored
-from indexer.errors import ConflictError, InputError, StorageError, quoted
-from indexer.formats import native
-from indexer.languages import language_code
-from indexer.recipe import Recipe, Thresholds
-from indexer.revising import check_distinct
-from indexer.transcript import Kind
+from saidwhen.app import lexicon, media
+from saidwhen.app.backup import format
+from saidwhen.app.backup.reading import Backup
+from saidwhen.app.indexing.preparing import MAX_NAME_CHARACTERS, IndexOptions, prepare
+from saidwhen.app.store import lexicon as lexicon_rows
+from saidwhen.app.store import media as media_rows
+from saidwhen.app.store import models, recordings, schema, topics
+from saidwhen.app.store.database import Database
+from saidwhen.app.store.rows import UNSTORABLE, Stored
+from saidwhen.indexer.errors import ConflictError, InputError, StorageError, quoted
+from saidwhen.indexer.formats import native
+from saidwhen.indexer.languages import language_code
+from saidwhen.indexer.model.recipe import Recipe, Thresholds
+from saidwhen.indexer.model.transcript import Kind
+from saidwhen.indexer.revising import check_distinct
 
 Track = Callable[[Sequence[int]], Iterable[int]]
 

@@ -11,8 +11,8 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 import orjson
 from pydantic import BaseModel, ValidationError
 
-from app.backup import format
-from indexer.errors import InputError, MissingExtraError
+from saidwhen.app.backup import format
+from saidwhen.indexer.errors import InputError, MissingExtraError
 
 Document = TypeVar("Document", bound=BaseModel)
 

@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from app.cli import (
+from saidwhen.app.cli import (
     backup,
     delete,
     demo,
@@ -23,9 +23,9 @@ from app.cli import (
     train,
     transcribe,
 )
-from app.cli.common import until_command_ends
-from app.cli.console import allow_any_text, fail
-from indexer.errors import InputError, StorageError
+from saidwhen.app.cli.common import until_command_ends
+from saidwhen.app.cli.console import allow_any_text, fail
+from saidwhen.indexer.errors import InputError, StorageError
 
 cli = typer.Typer(
     help="Find where a word or phrase was spoken, even when every transcript misspells it.",

@@ -6,19 +6,19 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from app.cli.common import Db, merge_blocks, open_database
-from app.cli.console import fail, say, tracked
-from indexer.errors import quoted
+from saidwhen.app.cli.common import Db, merge_blocks, open_database
+from saidwhen.app.cli.console import fail, say, tracked
+from saidwhen.indexer.errors import quoted
 
 if TYPE_CHECKING:
-    from app.backup.format import Contents
+    from saidwhen.app.backup.format import Contents
 
 
 def export(file: Annotated[Path, typer.Argument(help="The ZIP file to write.")], db: Db = None) -> None:
     """Back up the recordings, lexicon, models and media in one file. The service may go on running."""
-    from app import backup
-    from app.settings import load_settings
-    from app.store.database import Database
+    from saidwhen.app import backup
+    from saidwhen.app.settings import load_settings
+    from saidwhen.app.store.database import Database
 
     # Outdated networks are not rebuilt first: a backup holds none, and should change nothing.
     with closing(Database(load_settings(db=db).db)) as database:
@@ -32,7 +32,7 @@ def export(file: Annotated[Path, typer.Argument(help="The ZIP file to write.")],
 
 def restore(file: Annotated[Path, typer.Argument(help="A file from `saidwhen export`.")], db: Db = None) -> None:
     """Fill a new database from a backup."""
-    from app import backup
+    from saidwhen.app import backup
 
     with closing(backup.Backup(file)) as opened:
         database = open_database(db, create=True)

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from app.cli.console import progress, tracked
+from saidwhen.app.cli.console import progress, tracked
 
 if TYPE_CHECKING:
-    from app.searching import Searcher
-    from app.store.database import Database
+    from saidwhen.app.searching import Searcher
+    from saidwhen.app.store.database import Database
 
 Db = Annotated[
     str | None,
@@ -31,9 +31,9 @@ until_command_ends = ExitStack()
 
 def open_database(db: str | None, create: bool = False) -> "Database":
     """Open the database, and rebuild any networks that another version built."""
-    from app.indexing.storing import rebuild_outdated
-    from app.settings import load_settings
-    from app.store.database import Database
+    from saidwhen.app.indexing.storing import rebuild_outdated
+    from saidwhen.app.settings import load_settings
+    from saidwhen.app.store.database import Database
 
     database = Database(load_settings(db=db).db, create)
     until_command_ends.callback(database.finish)
@@ -47,16 +47,16 @@ def open_database(db: str | None, create: bool = False) -> "Database":
 def open_searcher(
     db: str | None, model: Path | None = None, recording: str | None = None, topic: str | None = None
 ) -> "Searcher":
-    from app.searching import Searcher
-    from app.settings import load_settings
-    from app.store.shelf import Shelf
+    from saidwhen.app.searching import Searcher
+    from saidwhen.app.settings import load_settings
+    from saidwhen.app.store.shelf import Shelf
 
     database = open_database(db)
     return Searcher.open(database, Shelf(database), recording, topic, load_settings(model=model).model)
 
 
 def merge_blocks(database: "Database") -> None:
-    from app.store.merging import tidy
+    from saidwhen.app.store.merging import tidy
 
     with progress("Merging blocks") as report:
         tidy(database, report)

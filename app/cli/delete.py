@@ -4,13 +4,13 @@ from typing import Annotated
 
 import typer
 
-from app.cli.common import Db, open_database
-from app.cli.console import say
+from saidwhen.app.cli.common import Db, open_database
+from saidwhen.app.cli.console import say
 
 
 def delete(recording: Annotated[str, typer.Argument(help="The recording's id.")], db: Db = None) -> None:
     """Remove a recording, with its transcripts and media."""
-    from app import deleting
+    from saidwhen.app import deleting
 
     deleting.delete(open_database(db), recording)
     say(f"Deleted {recording}.")

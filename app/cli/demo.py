@@ -3,20 +3,20 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from app.cli.common import open_database, open_searcher
-from app.cli.hit_formats import print_tables
-from app.demo_sample import NAME, SAMPLE
-from search.options import SearchOptions
+from saidwhen.app.cli.common import open_database, open_searcher
+from saidwhen.app.cli.hit_formats import print_tables
+from saidwhen.app.demo_sample import NAME, SAMPLE
+from saidwhen.search.options import SearchOptions
 
 OTHER_TERMS = ("Q3", "ice road")
 
 
 def demo() -> None:
     """Find a name that every transcript misspells, in a made-up sample and a temporary database."""
-    from app.indexing.batches import index_batches
-    from app.indexing.preparing import IndexOptions
-    from app.searching import Page
-    from indexer.folders import load, survey
+    from saidwhen.app.indexing.batches import index_batches
+    from saidwhen.app.indexing.preparing import IndexOptions
+    from saidwhen.app.searching import Page
+    from saidwhen.indexer.folders import load, survey
 
     batches = survey([SAMPLE]).batches
     transcripts = [it for batch in batches for delivery in load(batch).recordings for it in delivery.transcripts]

@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from app.cli.common import Db, Model, open_searcher
-from app.cli.console import plain, say, tracked
-from app.cli.stats import Format
-from indexer.errors import InputError, NotFoundError, quoted
-from search.options import Ranking, SearchOptions
+from saidwhen.app.cli.common import Db, Model, open_searcher
+from saidwhen.app.cli.console import plain, say, tracked
+from saidwhen.app.cli.stats import Format
+from saidwhen.indexer.errors import InputError, NotFoundError, quoted
+from saidwhen.search.options import Ranking, SearchOptions
 
 if TYPE_CHECKING:
-    from app.searching import Searcher
-    from search.evaluation import Detection, Report, Truth
+    from saidwhen.app.searching import Searcher
+    from saidwhen.search.evaluation import Detection, Report, Truth
 
 MOST_NAMED = 3
 
@@ -37,12 +37,12 @@ def evaluate(
     format: Annotated[Format, typer.Option(help="How to print the figures.")] = Format.TABLE,
 ) -> None:
     """Measure hits against a reference: F, MAP, MTWV and ATWV."""
-    from search import evaluation
+    from saidwhen.search import evaluation
 
     if sum(source is not None for source in (db, hits, kwslist)) > 1:
         raise InputError("Hits come from one place. Give only one of --db, --hits and --kwslist.")
     if plot:
-        from search.evaluation.plot import check_plot_path, save_det_plot
+        from saidwhen.search.evaluation.plot import check_plot_path, save_det_plot
 
         check_plot_path(plot)
     truth = _read_truth(split, ecf, kwlist, rttm)
@@ -64,7 +64,7 @@ def evaluate(
 
 
 def _read_truth(split: Path | None, ecf: Path | None, kwlist: Path | None, rttm: Path | None) -> "Truth":
-    from search.evaluation import read_nist, read_split
+    from saidwhen.search.evaluation import read_nist, read_split
 
     if split and not (ecf or kwlist or rttm):
         return read_split(split)
@@ -74,7 +74,7 @@ def _read_truth(split: Path | None, ecf: Path | None, kwlist: Path | None, rttm:
 
 
 def _with_kwslist(truth: "Truth", kwslist: Path, kwlist: Path | None) -> tuple["Truth", list["Detection"]]:
-    from search.evaluation.nist import KeywordList, read_kwlist, read_kwslist
+    from saidwhen.search.evaluation.nist import KeywordList, read_kwlist, read_kwslist
 
     output = read_kwslist(kwslist, read_kwlist(kwlist) if kwlist else KeywordList.from_terms(truth.terms))
     # Without a kwlist an id is only a position, so another list's ids would name the wrong terms.
@@ -106,7 +106,7 @@ def _narrowed(searcher: "Searcher", truth: "Truth") -> "Searcher":
 
 
 def _search(searcher: "Searcher", truth: "Truth", options: SearchOptions) -> Iterator["Detection"]:
-    from app.searching import Page
+    from saidwhen.app.searching import Page
 
     queries = []
     for term in truth.terms:
@@ -137,7 +137,7 @@ def _some(names: Collection[str]) -> str:
 def _print(report: "Report", format: Format) -> None:
     import orjson
 
-    from search.evaluation.summary import to_json, to_lines
+    from saidwhen.search.evaluation.summary import to_json, to_lines
 
     if format is Format.JSON:
         print(orjson.dumps(to_json(report), option=orjson.OPT_INDENT_2).decode())

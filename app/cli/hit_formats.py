@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 
 from typer import echo, style
 
-from app.cli.console import plain
+from saidwhen.app.cli.console import plain
 
 if TYPE_CHECKING:
-    from app.searching import Result
-    from search.evaluation.nist import KeywordList
-    from search.explanation import Explanation
+    from saidwhen.app.searching import Result
+    from saidwhen.search.evaluation.nist import KeywordList
+    from saidwhen.search.explanation import Explanation
 
 
 class Format(StrEnum):
@@ -24,7 +24,7 @@ class Format(StrEnum):
 
 
 def print_results(results: Iterable["Result"], format: Format, keywords: "KeywordList") -> None:
-    from app.hit_tables import to_csv, to_tsv
+    from saidwhen.app.hit_tables import to_csv, to_tsv
 
     if format is Format.TABLE:
         print_tables(results)
@@ -93,6 +93,6 @@ def _print_json(results: Iterable["Result"]) -> None:
 
 
 def _print_kwslist(results: Iterable["Result"], keywords: "KeywordList") -> None:
-    from search.evaluation.nist import to_kwslist
+    from saidwhen.search.evaluation.nist import to_kwslist
 
     sys.stdout.write(to_kwslist(keywords, (detection for result in results for detection in result.detections())))

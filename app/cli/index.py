@@ -11,18 +11,18 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from app.cli.common import Db, Ray, merge_blocks, open_database
-from app.cli.console import fail, plain, say, tracked
-from indexer.errors import InputError
-from indexer.recipe import Selection, Unit
-from indexer.transcript import Kind
+from saidwhen.app.cli.common import Db, Ray, merge_blocks, open_database
+from saidwhen.app.cli.console import fail, plain, say, tracked
+from saidwhen.indexer.errors import InputError
+from saidwhen.indexer.model.recipe import Selection, Unit
+from saidwhen.indexer.model.transcript import Kind
 
 if TYPE_CHECKING:
-    from app.cluster import Cluster
-    from app.indexing.parcels import Outcome, Report
-    from app.indexing.preparing import IndexOptions
-    from app.store.database import Database
-    from indexer.folders import Skipped
+    from saidwhen.app.cluster import Cluster
+    from saidwhen.app.indexing.parcels import Outcome, Report
+    from saidwhen.app.indexing.preparing import IndexOptions
+    from saidwhen.app.store.database import Database
+    from saidwhen.indexer.folders import Skipped
 
 SelectionChoice = Annotated[
     Selection | None, typer.Option(help="How to shrink the networks.", show_default="the recording's or auto")
@@ -54,13 +54,13 @@ def index(
     replace: Annotated[bool, typer.Option("--replace", help="Let other speech replace a stored recording.")] = False,
 ) -> None:
     """Index recognizers' outputs, or transcribe and index audio. Files with the same stem are one recording."""
-    from app.cluster import connect
-    from app.indexing.batches import open_and_index
-    from app.indexing.preparing import IndexOptions, parse_kinds
-    from app.selection_settings import chosen_classifier
-    from app.settings import load_settings
-    from indexer.folders import survey
-    from indexer.languages import get_language
+    from saidwhen.app.cluster import connect
+    from saidwhen.app.indexing.batches import open_and_index
+    from saidwhen.app.indexing.preparing import IndexOptions, parse_kinds
+    from saidwhen.app.selection_settings import chosen_classifier
+    from saidwhen.app.settings import load_settings
+    from saidwhen.indexer.folders import survey
+    from saidwhen.indexer.languages import get_language
 
     code, kinds = language and get_language(language).code, parse_kinds(kind or [])
     options = IndexOptions(code, selection, unit, kinds, replace, chosen_classifier(model))
@@ -86,10 +86,10 @@ def index_audio(
     database: "Database", audio: Sequence[Path], options: "IndexOptions", cluster: "Cluster | None"
 ) -> bool:
     """Transcribe, index and attach. Outputs wait on disk until they are stored, so the same command can go on."""
-    from app.cli.transcribe import transcribe_files
-    from app.indexing.batches import index_batches
-    from app.media import attach_file
-    from indexer.folders import survey
+    from saidwhen.app.cli.transcribe import transcribe_files
+    from saidwhen.app.indexing.batches import index_batches
+    from saidwhen.app.media import attach_file
+    from saidwhen.indexer.folders import survey
 
     out = database.folder("heard") / sha256(b"\0".join(bytes(path.resolve()) for path in audio)).hexdigest()[:16]
     failures = transcribe_files(audio, out, cluster=cluster)

@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from app.cli.common import Db, open_database
-from app.cli.console import say
+from saidwhen.app.cli.common import Db, open_database
+from saidwhen.app.cli.console import say
 
 lexicon = typer.Typer(help="Store your own pronunciations of names.", no_args_is_help=True)
 
@@ -23,7 +23,7 @@ def add(
     db: Db = None,
 ) -> None:
     """Store how a term is said, in place of what was stored for it."""
-    from app.lexicon import store, to_entry, usual_language
+    from saidwhen.app.lexicon import store, to_entry, usual_language
 
     database = open_database(db)
     entry = to_entry(term, pronunciations, language or usual_language(database))
@@ -38,7 +38,7 @@ def load(
     db: Db = None,
 ) -> None:
     """Store all the pronunciations in a file, or none if one is wrong."""
-    from app.lexicon import read_entries, store, usual_language
+    from saidwhen.app.lexicon import read_entries, store, usual_language
 
     database = open_database(db)
     entries = read_entries(file, language or usual_language(database))
@@ -49,7 +49,7 @@ def load(
 @lexicon.command("list")
 def show(db: Db = None) -> None:
     """Print the lexicon as a table that `load` reads."""
-    from app.lexicon import entries
+    from saidwhen.app.lexicon import entries
 
     stored = entries(open_database(db))
     print("term\tpronunciation\tlanguage")
@@ -61,7 +61,7 @@ def show(db: Db = None) -> None:
 @lexicon.command()
 def remove(term: str, language: Language = None, db: Db = None) -> None:
     """Forget a term's stored pronunciations."""
-    from app.lexicon import remove, usual_language
+    from saidwhen.app.lexicon import remove, usual_language
 
     database = open_database(db)
     remove(database, term, language or usual_language(database))

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from app.cli.common import Db, open_database
-from app.cli.console import fail, say, tracked
-from indexer.errors import InputError, NotFoundError
+from saidwhen.app.cli.common import Db, open_database
+from saidwhen.app.cli.console import fail, say, tracked
+from saidwhen.indexer.errors import InputError, NotFoundError
 
 if TYPE_CHECKING:
-    from app.store.database import Database
+    from saidwhen.app.store.database import Database
 
 media = typer.Typer(help="Give recordings their audio or video, for the page to play.", no_args_is_help=True)
 
@@ -21,7 +21,7 @@ Recording = Annotated[str, typer.Argument(help="The recording's id.")]
 @media.command()
 def attach(recording: Recording, file: Annotated[Path, typer.Argument(help="Audio or video.")], db: Db = None) -> None:
     """Keep a copy of FILE for a recording, in place of any that it had."""
-    from app.media import attach_file
+    from saidwhen.app.media import attach_file
 
     if file.is_dir():
         raise InputError(f"{file} is a folder. Use `saidwhen media attach-folder`.")
@@ -52,14 +52,14 @@ def attach_folder(folder: Annotated[Path, typer.Argument(help="Subfolders are re
 @media.command()
 def detach(recording: Recording, db: Db = None) -> None:
     """Remove the copy of a recording's audio or video. Its transcripts stay."""
-    from app.media import detach
+    from saidwhen.app.media import detach
 
     detach(open_database(db), recording)
     say(f"Detached the media of {recording}.")
 
 
 def _files_by_recording(folder: Path) -> dict[str, list[Path]]:
-    from indexer.folders import media_under, names
+    from saidwhen.indexer.folders import media_under, names
 
     if not folder.is_dir():
         raise NotFoundError(f"{folder}: no such folder")
@@ -72,7 +72,7 @@ def _files_by_recording(folder: Path) -> dict[str, list[Path]]:
 
 
 def _attach_only(database: "Database", recording: str, files: list[Path]) -> None:
-    from app.media import attach_file
+    from saidwhen.app.media import attach_file
 
     if len(files) > 1:
         raise InputError(f"{files[0]} and {files[1]} are both named after {recording}. Choose with `media attach`.")

@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
-from app.cli.common import Db, merge_blocks, open_database
-from app.cli.console import fail, plain, say, tracked
-from app.cli.index import ClassifierFile, ForcedUnit, SelectionChoice
+from saidwhen.app.cli.common import Db, merge_blocks, open_database
+from saidwhen.app.cli.console import fail, plain, say, tracked
+from saidwhen.app.cli.index import ClassifierFile, ForcedUnit, SelectionChoice
 
 
 def reindex(
@@ -23,10 +23,10 @@ def reindex(
     ] = False,
 ) -> None:
     """Build the networks again from the stored transcripts, under other settings."""
-    from app.catalogue import recording_ids
-    from app.indexing.preparing import IndexOptions
-    from app.indexing.storing import rebuild_many
-    from app.selection_settings import chosen_classifier
+    from saidwhen.app.catalogue import recording_ids
+    from saidwhen.app.indexing.preparing import IndexOptions
+    from saidwhen.app.indexing.storing import rebuild_many
+    from saidwhen.app.selection_settings import chosen_classifier
 
     options = IndexOptions(selection=selection, unit=unit, classifier=chosen_classifier(model), reset=reset)
     database = open_database(db)

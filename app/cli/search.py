@@ -6,16 +6,16 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from app.cli.common import Db, Model, Ray, open_searcher
-from app.cli.console import fail, say, tracked
-from app.cli.hit_formats import Format, print_results
-from indexer.errors import InputError, quoted
-from search.options import Ranking, SearchOptions
+from saidwhen.app.cli.common import Db, Model, Ray, open_searcher
+from saidwhen.app.cli.console import fail, say, tracked
+from saidwhen.app.cli.hit_formats import Format, print_results
+from saidwhen.indexer.errors import InputError, quoted
+from saidwhen.search.options import Ranking, SearchOptions
 
 if TYPE_CHECKING:
-    from app.searching import Result, Searcher
-    from search.evaluation.nist import KeywordList
-    from search.query import Query
+    from saidwhen.app.searching import Result, Searcher
+    from saidwhen.search.evaluation.nist import KeywordList
+    from saidwhen.search.query import Query
 
 # A long list of terms has many that never occur, and a line for each would bury the errors.
 MOST_EXPLAINED = 20
@@ -44,8 +44,8 @@ def search(
     format: Annotated[Format, typer.Option(help="How to print the hits.")] = Format.TABLE,
 ) -> None:
     """Find where terms were spoken."""
-    from app.cluster import connect
-    from app.searching import Page
+    from saidwhen.app.cluster import connect
+    from saidwhen.app.searching import Page
 
     if not term and not terms:
         raise InputError("Give a term to search for, or --terms FILE.")
@@ -65,9 +65,9 @@ def search(
 
 
 def _keywords(terms: list[str], file: Path | None, languages: Collection[str]) -> "KeywordList":
-    from indexer.tables import read_terms
-    from indexer.text import read_text
-    from search.evaluation.nist import KeywordList, is_kwlist, read_kwlist
+    from saidwhen.indexer.files.tables import read_terms
+    from saidwhen.indexer.files.text import read_text
+    from saidwhen.search.evaluation.nist import KeywordList, is_kwlist, read_kwlist
 
     if file and is_kwlist(read_text(file)):
         if terms:

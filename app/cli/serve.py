@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from app.cli.common import Db, Model, open_database
+from saidwhen.app.cli.common import Db, Model, open_database
 
 
 def serve(
@@ -15,10 +15,10 @@ def serve(
     model: Model = None,
 ) -> None:
     """Serve the search page and the HTTP API, whose reference is at /docs."""
-    from app import serving
-    from app.selection_settings import chosen_classifier, chosen_thresholds
-    from app.settings import load_settings
-    from search.ranking import load_ranker
+    from saidwhen.app import serving
+    from saidwhen.app.selection_settings import chosen_classifier, chosen_thresholds
+    from saidwhen.app.settings import load_settings
+    from saidwhen.search.ranking import load_ranker
 
     settings = load_settings(db=db, model=model)
     # A fault in one of these would otherwise fail every request.

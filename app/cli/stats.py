@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from app.cli.common import Db, open_database
+from saidwhen.app.cli.common import Db, open_database
 
 
 class Format(StrEnum):
@@ -15,7 +15,7 @@ class Format(StrEnum):
 
 def stats(db: Db = None, format: Annotated[Format, typer.Option(help="How to print them.")] = Format.TABLE) -> None:
     """Show the size of the index."""
-    from app.catalogue import index_size
+    from saidwhen.app.catalogue import index_size
 
     size = index_size(open_database(db))
     if format is Format.JSON:

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from enum import StrEnum
 from typing import TYPE_CHECKING
 
-from app.cli.console import plain
-from app.cli.hit_formats import clock
+from saidwhen.app.cli.console import plain
+from saidwhen.app.cli.hit_formats import clock
 
 if TYPE_CHECKING:
-    from app.topics.describing import TopicModel
+    from saidwhen.app.topics.describing import TopicModel
 
 Cell = str | int | float | bool
 
@@ -31,7 +31,7 @@ def print_rows(header: Sequence[str], rows: Sequence[Sequence[Cell]], format: Fo
         if rows:
             _print_table(header, rows)
     elif format is Format.CSV:
-        from indexer.tables import as_text
+        from saidwhen.indexer.files.tables import as_text
 
         lines = ([as_text(_written(cell)) for cell in row] for row in [header, *rows])
         csv.writer(sys.stdout, lineterminator="\n").writerows(lines)

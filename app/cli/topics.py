@@ -5,15 +5,15 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from app.cli.common import Db, open_database
-from app.cli.console import progress, say
-from app.cli.topic_formats import Format, print_reasons, print_rows
-from indexer.errors import quoted
-from search.topics.options import LONGEST_SEQUENCE, MOST_SEQUENCES, Method, Options, Weighting
+from saidwhen.app.cli.common import Db, open_database
+from saidwhen.app.cli.console import progress, say
+from saidwhen.app.cli.topic_formats import Format, print_reasons, print_rows
+from saidwhen.indexer.errors import quoted
+from saidwhen.search.topics.options import LONGEST_SEQUENCE, MOST_SEQUENCES, Method, Options, Weighting
 
 if TYPE_CHECKING:
-    from app.store.database import Database
-    from app.topics.labelling import Label
+    from saidwhen.app.store.database import Database
+    from saidwhen.app.topics.labelling import Label
 
 topics = typer.Typer(help="Learn topics from labelled recordings, and spot them in the others.", no_args_is_help=True)
 
@@ -58,8 +58,8 @@ def train(
     weighting: Weighted = Weighting.NONE,
 ) -> None:
     """Train a topic model. It replaces an earlier one of this name, unless training fails."""
-    import app.topics
-    from app.store.shelf import Shelf
+    from saidwhen.app import topics as modelling
+    from saidwhen.app.store.shelf import Shelf
 
     options = Options.of(
         method, longest=longest, least_count=least_count, sequences=sequences, two_way=two_way, weighting=weighting
@@ -67,8 +67,8 @@ def train(
     database = open_database(db)
     given, shelf = _read(labels, database), Shelf(database)
     with progress("Training") as report:
-        app.topics.train(database, shelf, name, given, method, options, report)
-    model = app.topics.describe(database, shelf, name)
+        modelling.train(database, shelf, name, given, method, options, report)
+    model = modelling.describe(database, shelf, name)
     print_reasons(model, REASONS_AFTER_TRAINING)
     say(f"Trained {quoted(name)} on {model.labelled:,} recordings. `saidwhen topics spot` applies it.")
 
@@ -87,13 +87,13 @@ def spot(
     format: Printed = Format.TABLE,
 ) -> None:
     """List the topics that each recording is about."""
-    import app.topics
-    from app.store.shelf import Shelf
-    from app.topics.spotting import Spot
+    from saidwhen.app import topics as modelling
+    from saidwhen.app.store.shelf import Shelf
+    from saidwhen.app.topics.spotting import Spot
 
     database = open_database(db)
     with progress("Spotting") as report:
-        found = app.topics.spot(database, Shelf(database), name, recording or (), weaker, topic, on_progress=report)
+        found = modelling.spot(database, Shelf(database), name, recording or (), weaker, topic, on_progress=report)
     print_rows(Spot._fields, found.spots, format)
     if not weaker and (rest := found.recordings - len({it.recording for it in found.spots})):
         wanted = "any of the topics" if topic is None else quoted(topic)
@@ -103,19 +103,19 @@ def spot(
 @topics.command()
 def show(name: Name, db: Db = None) -> None:
     """Show each topic's most telling sequences, as the words in which they were heard."""
-    import app.topics
-    from app.store.shelf import Shelf
+    from saidwhen.app import topics as modelling
+    from saidwhen.app.store.shelf import Shelf
 
     database = open_database(db)
-    print_reasons(app.topics.describe(database, Shelf(database), name))
+    print_reasons(modelling.describe(database, Shelf(database), name))
 
 
 @topics.command("list")
 def list_models(db: Db = None, format: Printed = Format.TABLE) -> None:
     """List the topic models."""
-    import app.topics
+    from saidwhen.app import topics as modelling
 
-    models = app.topics.list_models(open_database(db))
+    models = modelling.list_models(open_database(db))
     rows = [(it.name, it.method.value, len(it.topics), it.labelled, it.lexicon) for it in models]
     print_rows(("name", "method", "topics", "labelled", "lexicon"), rows, format)
     if not models:
@@ -125,9 +125,9 @@ def list_models(db: Db = None, format: Printed = Format.TABLE) -> None:
 @topics.command()
 def delete(name: Name, db: Db = None) -> None:
     """Remove a topic model and its labels. The recordings stay."""
-    import app.topics
+    from saidwhen.app import topics as modelling
 
-    app.topics.delete(open_database(db), name)
+    modelling.delete(open_database(db), name)
     say(f"Deleted the topic model {quoted(name)}.")
 
 
@@ -146,15 +146,15 @@ def evaluate(
     weighting: Weighted = Weighting.NONE,
 ) -> None:
     """Cross-validate methods on labelled recordings. Nothing is stored."""
-    from app.store.shelf import Shelf
-    from app.topics.labelling import to_labels
-    from search.topics.speech import speeches_of
-    from search.topics.trials import COLUMNS, OPEN, Trial, run_trials
+    from saidwhen.app.store.shelf import Shelf
+    from saidwhen.app.topics.labelling import to_labels
+    from saidwhen.search.topics.speech import speeches_of
+    from saidwhen.search.topics.trials import COLUMNS, OPEN, Trial, run_trials
 
     chosen = {"longest": longest, "least_count": least_count, "sequences": sequences}
     options = Options.of_each(method or [Method.AUTO], **chosen, two_way=two_way, weighting=weighting)
     if plot:
-        from search.evaluation.plot import check_plot_path
+        from saidwhen.search.evaluation.plot import check_plot_path
 
         check_plot_path(plot)
     database = open_database(db)
@@ -170,14 +170,14 @@ def evaluate(
     if trials[-1].kind != OPEN:
         say("There is no open-set trial, since that needs three topics, or two and `none`.")
     if plot:
-        from search.topics.plot import save_roc_plot
+        from saidwhen.search.topics.plot import save_roc_plot
 
         save_roc_plot(trials, plot)
 
 
 def _read(path: Path, database: "Database") -> "list[Label]":
-    from app.catalogue import languages
-    from app.topics.labelling import read_labels
+    from saidwhen.app.catalogue import languages
+    from saidwhen.app.topics.labelling import read_labels
 
     given = read_labels(path, languages(database))
     if blank := sum(not label.topic for label in given):

@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
-from app.cli.console import progress, say
-from indexer.errors import InputError, quoted
-from indexer.transcript import Kind
+from saidwhen.app.cli.console import progress, say
+from saidwhen.indexer.errors import InputError, quoted
+from saidwhen.indexer.model.transcript import Kind
 
 
 def train(
@@ -23,15 +23,15 @@ def train(
     ] = None,
 ) -> None:
     """Fit the ranking and the OOV classifier to your own recognizers. Use the result with --model."""
-    from app.indexing.preparing import parse_kinds
-    from app.training import read_examples
-    from indexer import oov
-    from indexer.languages import language_code
-    from indexer.model_file import write_model
-    from indexer.tables import read_terms
-    from search.query import Query
-    from search.ranking.ranker import SECTION
-    from search.training import Course, fit_ranker
+    from saidwhen.app.indexing.preparing import parse_kinds
+    from saidwhen.app.training import read_examples
+    from saidwhen.indexer import oov
+    from saidwhen.indexer.files.tables import read_terms
+    from saidwhen.indexer.languages import language_code
+    from saidwhen.indexer.model_file import write_model
+    from saidwhen.search.query import Query
+    from saidwhen.search.ranking.ranker import SECTION
+    from saidwhen.search.training import Course, fit_ranker
 
     if out.is_dir() or not out.resolve().parent.is_dir():
         raise InputError(f"{out}: --out takes a file in a folder that exists.")

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from app.cli.common import Ray
-from app.cli.console import fail, plain, say
-from indexer.errors import InputError
-from indexer.recognizers import DEFAULT_RECOGNIZERS, DEFAULT_WHISPER_MODEL, MAX_PATHS
+from saidwhen.app.cli.common import Ray
+from saidwhen.app.cli.console import fail, plain, say
+from saidwhen.indexer.errors import InputError
+from saidwhen.indexer.recognizers import DEFAULT_RECOGNIZERS, DEFAULT_WHISPER_MODEL, MAX_PATHS
 
 if TYPE_CHECKING:
-    from app.cluster import Cluster
-    from indexer.recognizers.transcription import Progress
+    from saidwhen.app.cluster import Cluster
+    from saidwhen.indexer.recognizers.transcription import Progress
 
 
 def transcribe(
@@ -39,7 +39,7 @@ def transcribe(
     ray: Ray = None,
 ) -> None:
     """Transcribe English speech, ready for `saidwhen index DIR`. Run it again to go on after an interruption."""
-    from app.cluster import connect
+    from saidwhen.app.cluster import connect
 
     files = [file for path in audio for file in (_media_under(path) if path.is_dir() else [path])]
     with connect(ray) as cluster:
@@ -72,8 +72,8 @@ def transcribe_files(
     cluster: "Cluster | None" = None,
 ) -> list[str]:
     """Transcribe with progress on standard error, and give a message for each file that failed."""
-    from indexer.recognizers import transcription
-    from indexer.recognizers.choosing import choose_recognizers
+    from saidwhen.indexer.recognizers import transcription
+    from saidwhen.indexer.recognizers.choosing import choose_recognizers
 
     chosen = choose_recognizers(recognizers, models, whisper_model)
     workers = workers or (cluster.cores if cluster else None)
@@ -88,8 +88,8 @@ def build_models(
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to give to `saidwhen transcribe --models`.")],
 ) -> None:
     """Build the word, syllable, word-syllable and fragment language models from your own text."""
-    from indexer.recognizers import language_models
-    from indexer.text import read_text
+    from saidwhen.indexer.files.text import read_text
+    from saidwhen.indexer.recognizers import language_models
 
     language_models.build_models(
         {str(path): read_text(path) for path in text},
@@ -101,7 +101,7 @@ def build_models(
 
 
 def _media_under(folder: Path) -> list[Path]:
-    from indexer.folders import media_under
+    from saidwhen.indexer.folders import media_under
 
     files = media_under(folder)
     if not files:

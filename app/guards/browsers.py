@@ -6,10 +6,10 @@ from contextlib import suppress
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from app.guards import is_public, route_path
-from app.guards.keys import is_loopback
-from app.routes.errors import problem
-from app.settings import PREFIX
+from saidwhen.app.guards import is_public, route_path
+from saidwhen.app.guards.keys import is_loopback
+from saidwhen.app.routes.errors import problem
+from saidwhen.app.settings import PREFIX
 
 HOST = re.compile(r"(?:\[(?P<address>[0-9a-f:.]+)\]|(?P<name>[a-z0-9.-]+))(?::\d+)?")
 PAGES = ("/", "/docs")

@@ -9,9 +9,9 @@ from ipaddress import ip_address
 from starlette.requests import HTTPConnection
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from app.guards import is_public, is_reading, route_path
-from app.routes.errors import problem
-from app.settings import PREFIX, Settings
+from saidwhen.app.guards import is_public, is_reading, route_path
+from saidwhen.app.routes.errors import problem
+from saidwhen.app.settings import PREFIX, Settings
 
 COOKIE = "saidwhen_session"
 SESSION_SECONDS = 7 * 24 * 3600

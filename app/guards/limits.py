@@ -7,9 +7,9 @@ from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from app.guards import is_public, is_reading, route_path
-from app.routes.errors import problem
-from app.settings import PREFIX, Settings
+from saidwhen.app.guards import is_public, is_reading, route_path
+from saidwhen.app.routes.errors import problem
+from saidwhen.app.settings import PREFIX, Settings
 
 PUBLIC_BODY_BYTES = 4096
 STALL_SECONDS = 60

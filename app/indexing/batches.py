@@ -10,14 +10,14 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from app.indexing.parcels import Parcel, Report, prepare_batch, prepare_delivery, prepare_parcel
-from app.indexing.preparing import IndexOptions
-from app.indexing.workers import map_ahead, map_in_processes
-from indexer.folders import Batch, Delivery, load
+from saidwhen.app.indexing.parcels import Parcel, Report, prepare_batch, prepare_delivery, prepare_parcel
+from saidwhen.app.indexing.preparing import IndexOptions
+from saidwhen.app.indexing.workers import map_ahead, map_in_processes
+from saidwhen.indexer.folders import Batch, Delivery, load
 
 if TYPE_CHECKING:
-    from app.cluster import Cluster
-    from app.store.database import Database
+    from saidwhen.app.cluster import Cluster
+    from saidwhen.app.store.database import Database
 
 
 def open_and_index(
@@ -52,7 +52,7 @@ def index_batches(
 def _stored(
     database: "Database", batches: Sequence[Batch], reports: Iterator[Report], options: IndexOptions
 ) -> Iterator[Report]:
-    from app.indexing.storing import read_stored, try_commit
+    from saidwhen.app.indexing.storing import read_stored, try_commit
 
     seen: set[str] = set()
     for batch, report in zip(batches, reports, strict=True):
@@ -72,8 +72,8 @@ def _stored(
 
 
 def _prepare_from_disk(location: str, options: IndexOptions, batch: Batch) -> Report:
-    from app.indexing.storing import read_stored
-    from app.store.database import Database
+    from saidwhen.app.indexing.storing import read_stored
+    from saidwhen.app.store.database import Database
 
     with closing(Database(location)) as database:
         return prepare_batch(batch, partial(read_stored, database), options)
@@ -81,6 +81,6 @@ def _prepare_from_disk(location: str, options: IndexOptions, batch: Batch) -> Re
 
 def _to_parcel(database: "Database", batch: Batch) -> Parcel:
     """With what is stored under the files' stem. A file that names another stored recording is redone here."""
-    from app.indexing.storing import read_stored
+    from saidwhen.app.indexing.storing import read_stored
 
     return batch.with_contents(), {batch.stem: read_stored(database, batch.stem)}

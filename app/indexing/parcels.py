@@ -3,10 +3,10 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from app.indexing.preparing import IndexOptions, Prepared, prepare
-from app.store.rows import Stored
-from indexer.errors import InputError, OutputError
-from indexer.folders import Batch, Delivery, FileRead, Skipped, load
+from saidwhen.app.indexing.preparing import IndexOptions, Prepared, prepare
+from saidwhen.app.store.rows import Stored
+from saidwhen.indexer.errors import InputError, OutputError
+from saidwhen.indexer.folders import Batch, Delivery, FileRead, Skipped, load
 
 Parcel = tuple[Batch, Mapping[str, Stored | None]]
 """All that a worker on another machine needs."""

@@ -5,16 +5,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
-from app.selection_settings import chosen_classifier, chosen_thresholds
-from app.store.rows import UNSTORABLE, Rows, Stored, to_rows
-from indexer.build import build, builder_version
-from indexer.channels import by_channel
-from indexer.errors import ConflictError, InputError, OutputError, TooLargeError, quoted
-from indexer.languages import get_language, language_code
-from indexer.oov import Classifier
-from indexer.recipe import Recipe, Selection, Unit
-from indexer.revising import check_distinct, revise
-from indexer.transcript import Kind, Transcript
+from saidwhen.app.selection_settings import chosen_classifier, chosen_thresholds
+from saidwhen.app.store.rows import UNSTORABLE, Rows, Stored, to_rows
+from saidwhen.indexer.build import build, builder_version
+from saidwhen.indexer.channels import by_channel
+from saidwhen.indexer.errors import ConflictError, InputError, OutputError, TooLargeError, quoted
+from saidwhen.indexer.languages import get_language, language_code
+from saidwhen.indexer.model.recipe import Recipe, Selection, Unit
+from saidwhen.indexer.model.transcript import Kind, Transcript
+from saidwhen.indexer.oov import Classifier
+from saidwhen.indexer.revising import check_distinct, revise
 
 MAX_NAME_CHARACTERS = 255
 MAX_OUTPUTS = 200

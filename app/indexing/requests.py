@@ -7,17 +7,17 @@ from typing import Any
 
 from pydantic import BaseModel, Field, ValidationError
 
-from app import catalogue
-from app.indexing import storing
-from app.indexing.preparing import IndexOptions, Status, parse_kinds
-from app.indexing.uploads import Read, Upload, read_uploads
-from app.selection_settings import chosen_classifier
-from app.store.database import Database
-from indexer.errors import ConflictError, InputError, NotFoundError, quoted
-from indexer.formats import native, parse_json
-from indexer.languages import language_code
-from indexer.recipe import Selection, Unit
-from indexer.transcript import Kind
+from saidwhen.app import catalogue
+from saidwhen.app.indexing import storing
+from saidwhen.app.indexing.preparing import IndexOptions, Status, parse_kinds
+from saidwhen.app.indexing.uploads import Read, Upload, read_uploads
+from saidwhen.app.selection_settings import chosen_classifier
+from saidwhen.app.store.database import Database
+from saidwhen.indexer.errors import ConflictError, InputError, NotFoundError, quoted
+from saidwhen.indexer.formats import native, parse_json
+from saidwhen.indexer.languages import language_code
+from saidwhen.indexer.model.recipe import Selection, Unit
+from saidwhen.indexer.model.transcript import Kind
 
 BODY = "the request's body"
 

@@ -8,16 +8,16 @@ from itertools import chain
 
 from sqlalchemy import select
 
-from app.indexing.preparing import IndexOptions, Prepared, Status, prepare
-from app.indexing.workers import map_in_processes
-from app.media import sweep
-from app.store import media, models, recordings, schema
-from app.store.database import Database
-from app.store.recordings import OvertakenError
-from app.store.rows import Stored
-from indexer.build import builder_version
-from indexer.errors import InputError, MissingExtraError
-from indexer.transcript import Transcript
+from saidwhen.app.indexing.preparing import IndexOptions, Prepared, Status, prepare
+from saidwhen.app.indexing.workers import map_in_processes
+from saidwhen.app.media import sweep
+from saidwhen.app.store import media, models, recordings, schema
+from saidwhen.app.store.database import Database
+from saidwhen.app.store.recordings import OvertakenError
+from saidwhen.app.store.rows import Stored
+from saidwhen.indexer.build import builder_version
+from saidwhen.indexer.errors import InputError, MissingExtraError
+from saidwhen.indexer.model.transcript import Transcript
 
 # A worker opens the database once for a task, which for short recordings takes longer than building one.
 MOST_PER_TASK = 16

@@ -5,9 +5,9 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from indexer import formats
-from indexer.errors import InputError, quoted
-from indexer.transcript import Transcript
+from saidwhen.indexer import formats
+from saidwhen.indexer.errors import InputError, quoted
+from saidwhen.indexer.model.transcript import Transcript
 
 
 class Upload(NamedTuple):

@@ -8,7 +8,7 @@ from concurrent.futures import Executor, ProcessPoolExecutor
 from itertools import islice
 from typing import TypeVar
 
-from indexer.cores import cores, end_with_parent
+from saidwhen.indexer.parallel import cores, end_with_parent
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")

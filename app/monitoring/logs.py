@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterable
 from urllib.parse import quote
 
-from app.settings import Settings
-from app.store.engines import to_url
+from saidwhen.app.settings import Settings
+from saidwhen.app.store.engines import to_url
 
 # Whatever would end a line, steer a terminal or turn the text's direction.
 UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -32,4 +32,4 @@ def configure_logs(settings: Settings) -> None:
     handler.setFormatter(OneLine([*settings.keys, to_url(settings.db).password or ""]))
     logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
     logging.captureWarnings(True)
-    logging.getLogger("app").setLevel(settings.log_level.upper())
+    logging.getLogger("saidwhen").setLevel(settings.log_level.upper())

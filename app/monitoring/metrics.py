@@ -16,9 +16,9 @@ from prometheus_client.multiprocess import MultiProcessCollector
 from prometheus_client.registry import Collector
 from sqlalchemy import func, select
 
-from app.store import schema
-from app.store.database import Database
-from indexer.errors import StorageError
+from saidwhen.app.store import schema
+from saidwhen.app.store.database import Database
+from saidwhen.indexer.errors import StorageError
 
 BUCKETS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 120)
 

@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from app.monitoring.metrics import Metrics
+from saidwhen.app.monitoring.metrics import Metrics
 
 log = logging.getLogger(__name__)
 

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fastapi import Depends, Request
 
-from app.archive import Archive
+from saidwhen.app.archive import Archive
 
 
 async def _archive(request: Request) -> Archive:

@@ -7,9 +7,9 @@ from fastapi.responses import PlainTextResponse
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 from pydantic import BaseModel
 
-from app import catalogue
-from app.routes import TheArchive
-from app.store.database import generation
+from saidwhen.app import catalogue
+from saidwhen.app.routes import TheArchive
+from saidwhen.app.store.database import generation
 
 router = APIRouter(tags=["admin"])
 

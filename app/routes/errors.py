@@ -11,8 +11,8 @@ from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
-from app.guards import is_public, route_path
-from indexer.errors import ConflictError, InputError, NotFoundError, StorageError, TooLargeError
+from saidwhen.app.guards import is_public, route_path
+from saidwhen.indexer.errors import ConflictError, InputError, NotFoundError, StorageError, TooLargeError
 
 log = logging.getLogger(__name__)
 

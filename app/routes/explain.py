@@ -4,10 +4,10 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query
 
-from app.routes import TheArchive
-from indexer.formats.tokens import MAX_SECONDS
-from indexer.transcript import DEFAULT_CHANNEL
-from search.explanation import Explanation, explain
+from saidwhen.app.routes import TheArchive
+from saidwhen.indexer.formats.tokens import MAX_SECONDS
+from saidwhen.indexer.model.transcript import DEFAULT_CHANNEL
+from saidwhen.search.explanation import Explanation, explain
 
 router = APIRouter()
 

@@ -7,11 +7,11 @@ from fastapi.concurrency import run_in_threadpool
 from pydantic import Field
 from starlette.datastructures import UploadFile
 
-from app.indexing.preparing import MAX_OUTPUTS
-from app.indexing.requests import Choices, Indexed, index_json, index_uploads
-from app.indexing.uploads import Upload
-from app.routes import TheArchive, native_json
-from indexer.errors import InputError, quoted
+from saidwhen.app.indexing.preparing import MAX_OUTPUTS
+from saidwhen.app.indexing.requests import Choices, Indexed, index_json, index_uploads
+from saidwhen.app.indexing.uploads import Upload
+from saidwhen.app.routes import TheArchive, native_json
+from saidwhen.indexer.errors import InputError, quoted
 
 router = APIRouter(tags=["index"])
 

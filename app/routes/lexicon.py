@@ -3,8 +3,8 @@
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
-from app import lexicon
-from app.routes import TheArchive
+from saidwhen.app import lexicon
+from saidwhen.app.routes import TheArchive
 
 router = APIRouter(tags=["lexicon"])
 

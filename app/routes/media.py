@@ -10,9 +10,9 @@ from fastapi.responses import FileResponse
 from pydantic import BaseModel, Field
 from starlette.requests import ClientDisconnect
 
-from app import media
-from app.routes import TheArchive
-from indexer.errors import InputError
+from saidwhen.app import media
+from saidwhen.app.routes import TheArchive
+from saidwhen.indexer.errors import InputError
 
 router = APIRouter(tags=["media"])
 

@@ -2,7 +2,7 @@
 
 from pydantic import BaseModel, Field
 
-from indexer.transcript import Kind
+from saidwhen.indexer.model.transcript import Kind
 
 
 class Alternative(BaseModel):

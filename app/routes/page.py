@@ -6,7 +6,7 @@ from pathlib import Path
 from fastapi import APIRouter, Request, Response
 from fastapi.staticfiles import StaticFiles
 
-from app.routes import page_catalogue, page_drops, page_words
+from saidwhen.app.routes import page_catalogue, page_drops, page_words
 
 router = APIRouter(include_in_schema=False)
 for part in (page_catalogue, page_drops, page_words):

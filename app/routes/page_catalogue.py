@@ -6,11 +6,11 @@ from fastapi import APIRouter, Query
 from pydantic import BaseModel
 from sqlalchemy import func, select
 
-from app.routes import TheArchive
-from app.store.media import media
-from app.store.rows import UNSTORABLE
-from app.store.schema import outputs, recordings
-from indexer.languages.codes import LANGUAGES
+from saidwhen.app.routes import TheArchive
+from saidwhen.app.store.media import media
+from saidwhen.app.store.rows import UNSTORABLE
+from saidwhen.app.store.schema import outputs, recordings
+from saidwhen.indexer.languages.codes import LANGUAGES
 
 router = APIRouter()
 

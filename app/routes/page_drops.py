@@ -7,9 +7,9 @@ from typing import Annotated, Literal
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
-from indexer.folders import names
-from indexer.folders.strays import stray_texts
-from indexer.formats import is_companion
+from saidwhen.indexer.folders import names
+from saidwhen.indexer.folders.strays import stray_texts
+from saidwhen.indexer.formats import is_companion
 
 router = APIRouter()
 

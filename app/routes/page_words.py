@@ -6,11 +6,11 @@ import numpy as np
 from fastapi import APIRouter, Query
 from pydantic import BaseModel
 
-from app.routes import TheArchive
-from app.store import recordings, schema
-from indexer.errors import NotFoundError
-from indexer.languages import get_language
-from indexer.network import TICKS_PER_SECOND, Network
+from saidwhen.app.routes import TheArchive
+from saidwhen.app.store import recordings, schema
+from saidwhen.indexer.errors import NotFoundError
+from saidwhen.indexer.languages import get_language
+from saidwhen.indexer.model.network import TICKS_PER_SECOND, Network
 
 router = APIRouter()
 

@@ -4,8 +4,8 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query
 
-from app import catalogue
-from app.routes import TheArchive
+from saidwhen.app import catalogue
+from saidwhen.app.routes import TheArchive
 
 router = APIRouter(tags=["recordings"])
 

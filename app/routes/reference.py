@@ -6,7 +6,7 @@ from typing import Any, Literal
 from fastapi import APIRouter, FastAPI, Response
 from fastapi.responses import FileResponse, HTMLResponse
 
-from app.guards import is_public
+from saidwhen.app.guards import is_public
 
 router = APIRouter(include_in_schema=False)
 

@@ -8,13 +8,13 @@ from fastapi import APIRouter, Query, Response
 from fastapi.responses import StreamingResponse
 from pydantic import AliasChoices, BaseModel, ConfigDict, Field
 
-from app.hit_tables import to_csv
-from app.routes import TheArchive, explain
-from app.searching import Page
-from indexer.errors import InputError, TooLargeError
-from indexer.recipe import Unit
-from search.explanation import Explanation
-from search.options import Ranking, SearchOptions
+from saidwhen.app.hit_tables import to_csv
+from saidwhen.app.routes import TheArchive, explain
+from saidwhen.app.searching import Page
+from saidwhen.indexer.errors import InputError, TooLargeError
+from saidwhen.indexer.model.recipe import Unit
+from saidwhen.search.explanation import Explanation
+from saidwhen.search.options import Ranking, SearchOptions
 
 router = APIRouter(tags=["search"])
 router.include_router(explain.router)

@@ -3,7 +3,7 @@
 from fastapi import APIRouter, HTTPException, Request, Response
 from pydantic import BaseModel, Field
 
-from app.guards.keys import CHALLENGE, COOKIE, SESSION_SECONDS, Keys, Right, key_in_headers
+from saidwhen.app.guards.keys import CHALLENGE, COOKIE, SESSION_SECONDS, Keys, Right, key_in_headers
 
 router = APIRouter(tags=["session"])
 

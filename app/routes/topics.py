@@ -9,15 +9,15 @@ from weakref import WeakKeyDictionary
 from fastapi import APIRouter, Path, Query
 from pydantic import BaseModel, ConfigDict, Discriminator, Field, Tag
 
-from app import topics
-from app.archive import Archive
-from app.routes import TheArchive
-from app.topics.describing import TopicModel, TopicModelSummary
-from app.topics.labelling import Label
-from indexer.errors import ConflictError, quoted
-from search.topics.labels import BACKGROUND
-from search.topics.options import LONGEST_SEQUENCE, MOST_SEQUENCES, Method, Options, Weighting
-from search.topics.spotter import Progress
+from saidwhen.app import topics
+from saidwhen.app.archive import Archive
+from saidwhen.app.routes import TheArchive
+from saidwhen.app.topics.describing import TopicModel, TopicModelSummary
+from saidwhen.app.topics.labelling import Label
+from saidwhen.indexer.errors import ConflictError, quoted
+from saidwhen.search.topics.labels import BACKGROUND
+from saidwhen.search.topics.options import LONGEST_SEQUENCE, MOST_SEQUENCES, Method, Options, Weighting
+from saidwhen.search.topics.spotter import Progress
 
 router = APIRouter(tags=["topics"])
 

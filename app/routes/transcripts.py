@@ -7,10 +7,10 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 from fastapi.responses import JSONResponse
 
-from app.routes import TheArchive
-from app.routes.native_json import NativeJson
-from app.store import recordings
-from indexer.formats import native
+from saidwhen.app.routes import TheArchive
+from saidwhen.app.routes.native_json import NativeJson
+from saidwhen.app.store import recordings
+from saidwhen.indexer.formats import native
 
 router = APIRouter(tags=["recordings"])
 

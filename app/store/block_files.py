@@ -5,11 +5,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from app.store.database import Database
-from indexer.network import Network
+from saidwhen.app.store.database import Database
+from saidwhen.indexer.model.network import Network
 
 if TYPE_CHECKING:
-    from search.blocks import Block
+    from saidwhen.search.blocks import Block
 
 
 def block_path(database: Database, block: str) -> Path:
@@ -19,8 +19,8 @@ def block_path(database: Database, block: str) -> Path:
 def shelve(database: Database, name: str, networks: Sequence[tuple[str, Network]]) -> "Block":
     """Build a block, save it and map it. Where the disk is full or read-only, it serves from memory."""
     # Most runs of `saidwhen index` build no block, and need not wait for the search code to load.
-    from search.blocks import to_block
-    from search.blocks.files import open_block, save_block
+    from saidwhen.search.blocks import to_block
+    from saidwhen.search.blocks.files import open_block, save_block
 
     block, path = to_block(networks), block_path(database, name)
     with suppress(OSError):

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from sqlalchemy import Connection, exc, select, update
 
-from app.settings import load_settings
-from app.store import engines, schema
-from app.store.migrating import migrate
-from indexer.errors import InputError, NotFoundError, StorageError
+from saidwhen.app.settings import load_settings
+from saidwhen.app.store import engines, schema
+from saidwhen.app.store.migrating import migrate
+from saidwhen.indexer.errors import InputError, NotFoundError, StorageError
 
 
 class Database:

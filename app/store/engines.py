@@ -11,7 +11,7 @@ from pathlib import Path
 from sqlalchemy import URL, Connection, Engine, NullPool, QueuePool, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError, OperationalError
 
-from indexer.errors import InputError, missing_extra
+from saidwhen.indexer.errors import InputError, missing_extra
 
 BUSY_SECONDS = 60
 CONNECT_SECONDS = 10

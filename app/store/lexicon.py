@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from sqlalchemy import JSON, BigInteger, Column, Connection, String, Table, delete, func, insert, select
 
-from app.store.database import generation
-from app.store.schema import metadata
-from search.query import Lexicon
+from saidwhen.app.store.database import generation
+from saidwhen.app.store.schema import metadata
+from saidwhen.search.query import Lexicon
 
 lexicon = Table(
     "lexicon",

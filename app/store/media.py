@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from sqlalchemy import BigInteger, Column, Connection, ForeignKey, Integer, String, Table, delete, insert, select
 
-from app.store.schema import metadata
+from saidwhen.app.store.schema import metadata
 
 media = Table(
     "media",

@@ -7,10 +7,10 @@ from uuid import uuid4
 from filelock import FileLock
 from sqlalchemy import Connection, Row, delete, insert, select, update
 
-from app.store.block_files import block_path, shelve
-from app.store.database import Database
-from app.store.recordings import read_networks
-from app.store.schema import blocks, recordings
+from saidwhen.app.store.block_files import block_path, shelve
+from saidwhen.app.store.database import Database
+from saidwhen.app.store.recordings import read_networks
+from saidwhen.app.store.schema import blocks, recordings
 
 # About 130 hours. Larger blocks scan no faster, and take longer to rebuild after a deletion.
 FULL_BINS = 5_000_000

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from sqlalchemy import Connection, Engine, func, inspect, select, text
 
-import migrations
-from app.store.engines import use_wal
-from indexer.errors import InputError, NotFoundError
+from saidwhen import migrations
+from saidwhen.app.store.engines import use_wal
+from saidwhen.indexer.errors import InputError, NotFoundError
 
 FOLDER = Path(migrations.__file__).parent
 # Migrations are named by number, so that a database is seen to be current without the cost of importing Alembic.

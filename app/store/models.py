@@ -2,8 +2,8 @@
 
 from sqlalchemy import JSON, Column, Connection, String, Table, insert, select
 
-from app.store.schema import metadata
-from indexer.oov import Classifier
+from saidwhen.app.store.schema import metadata
+from saidwhen.indexer.oov import Classifier
 
 models = Table(
     "models",

@@ -7,14 +7,14 @@ from uuid import uuid4
 
 from sqlalchemy import ColumnElement, Connection, RowMapping, delete, insert, select, update
 
-from app.store.database import generation
-from app.store.rows import UNSTORABLE, Rows, Stored
-from app.store.schema import blocks, networks, outputs, passages, recordings
-from indexer.errors import NotFoundError, quoted
-from indexer.network import Network
-from indexer.packing import PackedNetwork, unpack_network, unpack_tokens
-from indexer.recipe import Recipe
-from indexer.transcript import Kind, Seconds, Token, Transcript
+from saidwhen.app.store.database import generation
+from saidwhen.app.store.rows import UNSTORABLE, Rows, Stored
+from saidwhen.app.store.schema import blocks, networks, outputs, passages, recordings
+from saidwhen.indexer.errors import NotFoundError, quoted
+from saidwhen.indexer.model.network import Network
+from saidwhen.indexer.model.packing import PackedNetwork, unpack_network, unpack_tokens
+from saidwhen.indexer.model.recipe import Recipe
+from saidwhen.indexer.model.transcript import Kind, Seconds, Token, Transcript
 
 
 class OvertakenError(Exception):

@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from indexer.build import Built, Placed, builder_version
-from indexer.oov import Classifier
-from indexer.packing import pack_network, pack_tokens
-from indexer.recipe import UNITS, Recipe
-from indexer.transcript import Transcript
+from saidwhen.indexer.build import Built, Placed, builder_version
+from saidwhen.indexer.model.packing import pack_network, pack_tokens
+from saidwhen.indexer.model.recipe import UNITS, Recipe
+from saidwhen.indexer.model.transcript import Transcript
+from saidwhen.indexer.oov import Classifier
 
 PASSAGE_TOKENS = 1024
 
@@ -58,7 +58,7 @@ def to_rows(recording: str, recipe: Recipe, transcripts: Sequence[Transcript], b
             "builder": builder_version(recipe.language),
             "seconds": max(part.network.seconds for part in built),
             "bins": sum(part.phoneme_bins for part in built),
-            "words": sum(part.network.reference_words for part in built),
+            "words": sum(part.network.pivot_words for part in built),
             "arcs": sum(by_unit.values()),
             "breakdown": {
                 "timed": all(part.network.timed for part in built),

@@ -5,15 +5,15 @@ import threading
 import numpy as np
 from sqlalchemy import Connection, Row, select
 
-from app.store.block_files import block_path, shelve
-from app.store.database import Database, generation
-from app.store.lexicon import lexicon_version, read_lexicon
-from app.store.recordings import read_networks
-from app.store.schema import blocks, recordings
-from search.blocks.files import open_block
-from search.engine import Engine
-from search.places import Scope
-from search.query import Lexicon
+from saidwhen.app.store.block_files import block_path, shelve
+from saidwhen.app.store.database import Database, generation
+from saidwhen.app.store.lexicon import lexicon_version, read_lexicon
+from saidwhen.app.store.recordings import read_networks
+from saidwhen.app.store.schema import blocks, recordings
+from saidwhen.search.blocks.files import open_block
+from saidwhen.search.engine import Engine
+from saidwhen.search.places import Scope
+from saidwhen.search.query import Lexicon
 
 
 class Shelf:

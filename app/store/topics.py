@@ -19,13 +19,13 @@ from sqlalchemy import (
     select,
 )
 
-from app.store.rows import UNSTORABLE
-from app.store.schema import metadata, recordings
-from indexer.errors import ConflictError, InputError, NotFoundError, quoted
-from search.topics.labels import Labels
-from search.topics.model import FORMAT, TopicModel, pack_arrays, unpack_arrays
-from search.topics.options import Method, Options
-from search.topics.spotter import Quotation
+from saidwhen.app.store.rows import UNSTORABLE
+from saidwhen.app.store.schema import metadata, recordings
+from saidwhen.indexer.errors import ConflictError, InputError, NotFoundError, quoted
+from saidwhen.search.topics.labels import Labels
+from saidwhen.search.topics.model import FORMAT, TopicModel, pack_arrays, unpack_arrays
+from saidwhen.search.topics.options import Method, Options
+from saidwhen.search.topics.spotter import Quotation
 
 topic_models = Table(
     "topic_models",

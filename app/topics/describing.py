@@ -7,13 +7,13 @@ from typing import Any
 from pydantic import BaseModel, Field
 from sqlalchemy import Row, func, select
 
-from app.store import topics as store
-from app.store.database import Database
-from app.store.shelf import Shelf
-from search.topics import reasons
-from search.topics.labels import BACKGROUND
-from search.topics.options import Method
-from search.topics.speech import speeches_of
+from saidwhen.app.store import topics as store
+from saidwhen.app.store.database import Database
+from saidwhen.app.store.shelf import Shelf
+from saidwhen.search.topics import reasons
+from saidwhen.search.topics.labels import BACKGROUND
+from saidwhen.search.topics.options import Method
+from saidwhen.search.topics.speech import speeches_of
 
 
 class TopicPlace(BaseModel):

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz, process
 
-from app.store.rows import UNSTORABLE
-from indexer.errors import InputError, quoted
-from indexer.tables import read_table
-from search.topics.labels import Labels, folded
+from saidwhen.app.store.rows import UNSTORABLE
+from saidwhen.indexer.errors import InputError, quoted
+from saidwhen.indexer.files.tables import read_table
+from saidwhen.search.topics.labels import Labels, folded
 
 LONGEST_NAME = 200
 

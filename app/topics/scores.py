@@ -13,13 +13,13 @@ from zipfile import BadZipFile
 import numpy as np
 from sqlalchemy import Row, select
 
-from app.store import topics as store
-from app.store.database import Database
-from app.store.schema import recordings
-from app.store.shelf import Shelf
-from indexer.arrays import Floats
-from search.topics.speech import speeches_of
-from search.topics.spotter import Progress, no_progress
+from saidwhen.app.store import topics as store
+from saidwhen.app.store.database import Database
+from saidwhen.app.store.schema import recordings
+from saidwhen.app.store.shelf import Shelf
+from saidwhen.indexer.arrays import Floats
+from saidwhen.search.topics.speech import speeches_of
+from saidwhen.search.topics.spotter import Progress, no_progress
 
 Known = dict[tuple[int, int], Floats]
 """Scores by a recording's key and revision."""

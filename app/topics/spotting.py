@@ -7,15 +7,15 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from sqlalchemy import Connection
 
-from app.store import recordings
-from app.store import topics as store
-from app.store.database import Database, generation
-from app.store.shelf import Shelf
-from app.topics.scores import current_scores
-from indexer.errors import NotFoundError, quoted
-from search.topics.labels import folded
-from search.topics.model import accepted
-from search.topics.spotter import Progress, no_progress
+from saidwhen.app.store import recordings
+from saidwhen.app.store import topics as store
+from saidwhen.app.store.database import Database, generation
+from saidwhen.app.store.shelf import Shelf
+from saidwhen.app.topics.scores import current_scores
+from saidwhen.indexer.errors import NotFoundError, quoted
+from saidwhen.search.topics.labels import folded
+from saidwhen.search.topics.model import accepted
+from saidwhen.search.topics.spotter import Progress, no_progress
 
 SCORE_DIGITS = 6
 

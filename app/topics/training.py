@@ -2,16 +2,16 @@
 
 from collections.abc import Iterable
 
-from app.store import topics as store
-from app.store.database import Database
-from app.store.shelf import Shelf
-from app.topics.labelling import Label, check_name, to_labels
-from app.topics.scores import forget_old_scores
-from indexer.errors import InputError, quoted
-from search.topics import model
-from search.topics.options import Method, Options
-from search.topics.speech import speeches_of
-from search.topics.spotter import Progress, no_progress
+from saidwhen.app.store import topics as store
+from saidwhen.app.store.database import Database
+from saidwhen.app.store.shelf import Shelf
+from saidwhen.app.topics.labelling import Label, check_name, to_labels
+from saidwhen.app.topics.scores import forget_old_scores
+from saidwhen.indexer.errors import InputError, quoted
+from saidwhen.search.topics import model
+from saidwhen.search.topics.options import Method, Options
+from saidwhen.search.topics.speech import speeches_of
+from saidwhen.search.topics.spotter import Progress, no_progress
 
 
 def train(

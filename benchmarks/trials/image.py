@@ -15,8 +15,8 @@ from string import Template
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from app.routes.native_json import EXAMPLE
 from benchmarks.trials.servers import START_SECONDS, client_for, cluster
+from saidwhen.app.routes.native_json import EXAMPLE
 
 ROOT = Path(__file__).parents[2]
 KEY = "a-key-for-this-trial-only"

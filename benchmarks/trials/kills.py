@@ -10,16 +10,16 @@ from contextlib import closing, suppress
 import httpx
 import uvicorn
 
-from app import deleting
-from app.indexing import storing
-from app.indexing.preparing import IndexOptions
-from app.service import create_app
-from app.serving import listen
-from app.settings import Settings
-from app.store.database import Database
-from app.store.shelf import Shelf
 from benchmarks.trials.ledger import Ledger, outputs
 from benchmarks.trials.servers import client_for, each_database
+from saidwhen.app import deleting
+from saidwhen.app.indexing import storing
+from saidwhen.app.indexing.preparing import IndexOptions
+from saidwhen.app.service import create_app
+from saidwhen.app.serving import listen
+from saidwhen.app.settings import Settings
+from saidwhen.app.store.database import Database
+from saidwhen.app.store.shelf import Shelf
 
 KILLS = 50
 CLIENTS = 2

@@ -8,14 +8,14 @@ from itertools import count
 import httpx
 from sqlalchemy import select
 
-from app.indexing.preparing import IndexOptions, prepare
-from app.searching import Page, Searcher
-from app.store import recordings, schema
-from app.store.database import Database
-from app.store.shelf import Shelf
-from indexer.formats import native
-from indexer.transcript import Kind, Token, Transcript
-from search.options import Ranking, SearchOptions
+from saidwhen.app.indexing.preparing import IndexOptions, prepare
+from saidwhen.app.searching import Page, Searcher
+from saidwhen.app.store import recordings, schema
+from saidwhen.app.store.database import Database
+from saidwhen.app.store.shelf import Shelf
+from saidwhen.indexer.formats import native
+from saidwhen.indexer.model.transcript import Kind, Token, Transcript
+from saidwhen.search.options import Ranking, SearchOptions
 
 PHRASE = "yellow submarine"
 WORDS = "harbor window garden thunder pencil market silver river coffee doctor island the of and with from"

@@ -13,12 +13,12 @@ from typing import Any
 
 import httpx
 
-from app.indexing.preparing import MAX_OUTPUTS
-from app.settings import MIB, Settings
 from benchmarks.trials.servers import Service, service, workers_of
-from indexer.formats.json_text import MAX_NESTING
-from indexer.formats.tokens import MAX_TOKEN_CHARACTERS, MAX_TOKENS
-from search.query import MAX_QUERY_CHARACTERS
+from saidwhen.app.indexing.preparing import MAX_OUTPUTS
+from saidwhen.app.settings import MIB, Settings
+from saidwhen.indexer.formats.json_text import MAX_NESTING
+from saidwhen.indexer.formats.tokens import MAX_TOKEN_CHARACTERS, MAX_TOKENS
+from saidwhen.search.query import MAX_QUERY_CHARACTERS
 
 CAP_BYTES = 2 * 1024**3
 JSON = {"Content-Type": "application/json"}

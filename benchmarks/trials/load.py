@@ -13,7 +13,7 @@ import httpx
 import numpy as np
 
 from benchmarks.trials.servers import client_for, each_database, service
-from indexer.tables import read_table
+from saidwhen.indexer.files.tables import read_table
 
 SEARCHERS, WRITERS = 16, 2
 RECOGNIZERS = ("rev-kaldi", "amazon", "microsoft", "speechmatics")

@@ -39,7 +39,7 @@ def workers_of(parent: int) -> list[int]:
 def service(db: str, *options: str, **settings: object) -> Iterator[Service]:
     """`saidwhen serve`, once it answers."""
     environment = os.environ | {f"SAIDWHEN_{name.upper()}": str(value) for name, value in settings.items()}
-    command = [sys.executable, "-m", "app", "serve", "--db", db, "--port", "0", *options]
+    command = [sys.executable, "-m", "saidwhen", "serve", "--db", db, "--port", "0", *options]
     with TemporaryDirectory() as folder, (log := Path(folder, "log")).open("ab") as file:
         process = subprocess.Popen(command, env=environment, stderr=file)
         try:

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from indexer.arrays import Ints
-from indexer.compiled import kernel
+from saidwhen.indexer.arrays import Ints
+from saidwhen.indexer.compiled import kernel
 
 ANCHOR_PHONEMES = 8
 # A phrase that is said again and again is paired only with its repeats nearest to the expected place.

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from indexer.alignment.anchors import ANCHOR_PHONEMES, find_anchors
-from indexer.arrays import Floats, Ints
+from saidwhen.indexer.alignment.anchors import ANCHOR_PHONEMES, find_anchors
+from saidwhen.indexer.arrays import Floats, Ints
 
 ANCHOR_PLAY = 6
 CLOCK_PLAY_SECONDS = 1.0

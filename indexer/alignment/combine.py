@@ -6,14 +6,14 @@ from operator import itemgetter
 
 import numpy as np
 
-from indexer.alignment.band import Timed, beside_tokens, find_band
-from indexer.alignment.grid import Grid
-from indexer.alignment.order import in_order
-from indexer.alignment.timing import bin_times, find_utterances, word_starts
-from indexer.alignment.units import regroup
-from indexer.arrays import Floats, Ints, owners, to_offsets
-from indexer.languages import Language
-from indexer.network import (
+from saidwhen.indexer.alignment.band import Timed, beside_tokens, find_band
+from saidwhen.indexer.alignment.grid import Grid
+from saidwhen.indexer.alignment.order import in_order
+from saidwhen.indexer.alignment.timing import bin_times, find_utterances, word_starts
+from saidwhen.indexer.alignment.units import regroup
+from saidwhen.indexer.arrays import Floats, Ints, owners, to_offsets
+from saidwhen.indexer.languages import Language
+from saidwhen.indexer.model.network import (
     ABSENT,
     FIRST_SYMBOL,
     LONG_SILENCE_TICKS,
@@ -23,8 +23,8 @@ from indexer.network import (
     Words,
     arcs_per_bin,
 )
-from indexer.pronounced import Path, Vocabulary, to_paths
-from indexer.transcript import Transcript
+from saidwhen.indexer.model.transcript import Transcript
+from saidwhen.indexer.pronounced import PhonemePath, Vocabulary, to_paths
 
 SHORT_WORDS = 100
 
@@ -35,7 +35,7 @@ class Alignment:
 
     channel: str
     vocabulary: Vocabulary
-    paths: list[Path]
+    paths: list[PhonemePath]
     grid: Grid
     starts: Floats
     ends: Floats
@@ -64,7 +64,7 @@ def align(transcripts: Sequence[Transcript], language: Language) -> Alignment | 
     return Alignment(transcripts[0].channel, vocabulary, paths, grid, starts, ends, utterances)
 
 
-def align_paths(paths: Sequence[Path], vocabulary: Vocabulary) -> Grid:
+def align_paths(paths: Sequence[PhonemePath], vocabulary: Vocabulary) -> Grid:
     is_vowel = np.array([vocabulary.language.is_vowel(name) for name in vocabulary.symbols])
     lengths = np.ones(len(is_vowel), np.int64)
     timed = [Timed(path.symbols, *path.symbol_bounds()) for path in paths]
@@ -137,7 +137,7 @@ def count_arcs(alignment: Alignment) -> int:
     return int(arcs_per_bin(_own_cells(alignment.paths, alignment.grid)).sum())
 
 
-def _own_cells(paths: Sequence[Path], grid: Grid) -> Ints:
+def _own_cells(paths: Sequence[PhonemePath], grid: Grid) -> Ints:
     """The cells, with each path of rivals absent where it only repeats its hypothesis."""
     cells = grid.cells.copy()
     best_rows = {path.source: row for row, path in enumerate(paths)}
@@ -150,7 +150,7 @@ def _own_cells(paths: Sequence[Path], grid: Grid) -> Ints:
     return cells
 
 
-def _word_bins(path: Path, bins: Ints) -> tuple[Ints, Ints]:
+def _word_bins(path: PhonemePath, bins: Ints) -> tuple[Ints, Ints]:
     return bins[path.offsets[:-1]][path.is_own], bins[path.offsets[1:] - 1][path.is_own]
 
 
@@ -162,7 +162,7 @@ def _in_name_order(names: Sequence[str], cells: Ints) -> tuple[tuple[str, ...], 
     return tuple(names[old] for old in order), numbers[cells]
 
 
-def _words(paths: Sequence[Path], grid: Grid, vocabulary: Vocabulary) -> Words:
+def _words(paths: Sequence[PhonemePath], grid: Grid, vocabulary: Vocabulary) -> Words:
     spans = [_word_bins(path, bins) for path, bins in zip(paths, grid.bins, strict=True)]
     percents = np.concatenate([path.confidences[path.is_own] for path in paths]).clip(0, 1) * 100
     entries = np.concatenate([path.entries[path.is_own] for path in paths])

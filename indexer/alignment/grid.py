@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from indexer.alignment.band import Band
-from indexer.arrays import Bools, Ints
-from indexer.compiled import kernel
-from indexer.network import ABSENT, EPSILON, FIRST_SYMBOL
+from saidwhen.indexer.alignment.band import Band
+from saidwhen.indexer.arrays import Bools, Ints
+from saidwhen.indexer.compiled import kernel
+from saidwhen.indexer.model.network import ABSENT, EPSILON, FIRST_SYMBOL
 
 # Epsilon arcs over a dropped passage would let any query skip through it for free.
 MAX_SILENT_PHONEMES = 6

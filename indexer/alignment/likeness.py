@@ -5,11 +5,11 @@ from itertools import chain, pairwise
 
 import numpy as np
 
-from indexer.alignment.combine import Alignment, align_paths
-from indexer.alignment.grid import MAX_SILENT_PHONEMES, Grid
-from indexer.arrays import Ints
-from indexer.network import EPSILON
-from indexer.pronounced import Path, Vocabulary
+from saidwhen.indexer.alignment.combine import Alignment, align_paths
+from saidwhen.indexer.alignment.grid import MAX_SILENT_PHONEMES, Grid
+from saidwhen.indexer.arrays import Ints
+from saidwhen.indexer.model.network import EPSILON
+from saidwhen.indexer.pronounced import PhonemePath, Vocabulary
 
 # A poor recognizer is a little like a good one everywhere. Two calls with the same preamble are very alike in a few
 # places. So the measure is the likeness of the median passage.
@@ -25,7 +25,7 @@ SAME_TIME_SECONDS = 0.005
 MOST_DRIFT_SECONDS = 0.25
 
 
-def same_speech(one: Path, other: Path, vocabulary: Vocabulary) -> bool:
+def same_speech(one: PhonemePath, other: PhonemePath, vocabulary: Vocabulary) -> bool:
     """Whether most of the shorter path is in the longer one."""
     shorter, longer = sorted([one, other], key=lambda path: len(path.symbols))
     likeness = _likeness(align_paths([longer, shorter], vocabulary), 1, 0)
@@ -39,7 +39,7 @@ def same_speech(one: Path, other: Path, vocabulary: Vocabulary) -> bool:
     return bool(likeness >= chance + LEAST_ABOVE_CHANCE)
 
 
-def is_correction(old: Path, new: Path, vocabulary: Vocabulary) -> bool:
+def is_correction(old: PhonemePath, new: PhonemePath, vocabulary: Vocabulary) -> bool:
     """Whether a short path is the old one put right, and not another take of nearly the same words.
 
     An edited file keeps its times, and a word that was misheard sounds like the right one.
@@ -60,7 +60,7 @@ def is_correction(old: Path, new: Path, vocabulary: Vocabulary) -> bool:
     return not edits or (edits <= max(1, size / 2) if by_clock is None else by_clock)
 
 
-def _same_clock(old: Path, new: Path, old_words: Ints, new_words: Ints) -> bool | None:
+def _same_clock(old: PhonemePath, new: PhonemePath, old_words: Ints, new_words: Ints) -> bool | None:
     """Whether the times of the words that two paths share show them to be one recording. None if they can't tell."""
     times = np.concatenate([old.earliest[old_words], old.latest[old_words]])
     drifts = np.abs(np.concatenate([new.earliest[new_words], new.latest[new_words]]) - times)

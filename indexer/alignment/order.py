@@ -6,27 +6,27 @@ from itertools import combinations
 
 import numpy as np
 
-from indexer.alignment.anchors import gram_hashes
-from indexer.arrays import Ints
-from indexer.pronounced import Path, Vocabulary
-from indexer.transcript import Kind
+from saidwhen.indexer.alignment.anchors import gram_hashes
+from saidwhen.indexer.arrays import Ints
+from saidwhen.indexer.model.transcript import Kind
+from saidwhen.indexer.pronounced import PhonemePath, Vocabulary
 
 # Short grams tell sentences apart, and long ones hours.
 GRAM_LENGTHS = (2, 8)
 
 
-def in_order(paths: Sequence[Path], vocabulary: Vocabulary) -> list[Path]:
+def in_order(paths: Sequence[PhonemePath], vocabulary: Vocabulary) -> list[PhonemePath]:
     """Best paths first, led by the word recognizer that agrees most with the others."""
     best = [path for path in paths if path.source.is_best_path]
     bags = {path: _bag(path.symbols) for path in best}
-    agreements: dict[Path, list[float]] = {path: [] for path in paths}
+    agreements: dict[PhonemePath, list[float]] = {path: [] for path in paths}
     for one, other in combinations(best, 2):
         shared = _dice(bags[one], bags[other])
         agreements[one].append(shared)
         agreements[other].append(shared)
     texts = [f"{entry.text} {' '.join(entry.phonemes)}" for entry in vocabulary.entries]
 
-    def key(path: Path) -> tuple[object, ...]:
+    def key(path: PhonemePath) -> tuple[object, ...]:
         content = sha256("\n".join([texts[entry] for entry in path.entries.tolist()]).encode())
         content.update(np.concatenate([path.earliest, path.latest, path.confidences]).tobytes())
         source = path.source

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from indexer.alignment.combine import Alignment, regrouped_times, to_ticks
-from indexer.alignment.grid import Grid
-from indexer.network import FIRST_SYMBOL, TICKS_PER_SECOND
+from saidwhen.indexer.alignment.combine import Alignment, regrouped_times, to_ticks
+from saidwhen.indexer.alignment.grid import Grid
+from saidwhen.indexer.model.network import FIRST_SYMBOL, TICKS_PER_SECOND
 
 
 def without_needless_rivals(alignment: Alignment) -> Alignment:

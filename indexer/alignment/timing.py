@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from indexer.alignment.grid import Grid
-from indexer.arrays import Bools, Floats, Ints
-from indexer.network import LONG_SILENCE_TICKS, TICKS_PER_SECOND
-from indexer.pronounced import Path
+from saidwhen.indexer.alignment.grid import Grid
+from saidwhen.indexer.arrays import Bools, Floats, Ints
+from saidwhen.indexer.model.network import LONG_SILENCE_TICKS, TICKS_PER_SECOND
+from saidwhen.indexer.pronounced import PhonemePath
 
 PHONEME_SECONDS = 0.08
 # Untimed phonemes are stretched at most this far to fill a gap. The rest of the gap is silence.
@@ -18,7 +18,7 @@ PAUSE_SECONDS = 0.2
 MAX_UTTERANCE_PHONEMES = 100
 
 
-def word_starts(paths: Sequence[Path], grid: Grid) -> Bools:
+def word_starts(paths: Sequence[PhonemePath], grid: Grid) -> Bools:
     """The bins in which a word begins, going by the first path that has a symbol there."""
     marks = [np.zeros(len(path.symbols), np.bool_) for path in paths]
     for path, mark in zip(paths, marks, strict=True):
@@ -26,7 +26,7 @@ def word_starts(paths: Sequence[Path], grid: Grid) -> Bools:
     return grid.first_of(marks)
 
 
-def bin_times(paths: Sequence[Path], grid: Grid) -> tuple[Floats, Floats]:
+def bin_times(paths: Sequence[PhonemePath], grid: Grid) -> tuple[Floats, Floats]:
     """The first clock's times where it has them, then the next one's in the room that is left, and so on."""
     starts, ends = np.full((2, len(grid.cells)), np.nan)
     for own_starts, own_ends in _clocks(paths, grid):
@@ -39,7 +39,7 @@ def bin_times(paths: Sequence[Path], grid: Grid) -> tuple[Floats, Floats]:
     return starts, np.maximum(ends, starts)
 
 
-def _clocks(paths: Sequence[Path], grid: Grid) -> Iterator[Floats]:
+def _clocks(paths: Sequence[PhonemePath], grid: Grid) -> Iterator[Floats]:
     """Each path's starts and ends by bin, or NaN. Those that time their words come first, set to one clock."""
 
     def by_bin(row: int) -> Floats:

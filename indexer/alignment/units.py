@@ -8,21 +8,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from indexer.alignment.band import Band
-from indexer.alignment.grid import Grid
-from indexer.arrays import Bools, Ints, gather, owners, to_offsets, to_ragged
-from indexer.languages import Language, Phonemes
-from indexer.network import ABSENT, EPSILON
-from indexer.pronounced import Entry, Path, Vocabulary
-from indexer.recipe import UNITS, Unit
-from indexer.transcript import Kind
+from saidwhen.indexer.alignment.band import Band
+from saidwhen.indexer.alignment.grid import Grid
+from saidwhen.indexer.arrays import Bools, Ints, gather, owners, to_offsets, to_ragged
+from saidwhen.indexer.languages import Language, Phonemes
+from saidwhen.indexer.model.network import ABSENT, EPSILON
+from saidwhen.indexer.model.recipe import UNITS, Unit
+from saidwhen.indexer.model.transcript import Kind
+from saidwhen.indexer.pronounced import Entry, PhonemePath, Vocabulary
 
 # How far, in phoneme bins, a symbol may move from where its phonemes were aligned.
 PLAY = 12
 
 
 class Regrouped(NamedTuple):
-    paths: list[Path]
+    paths: list[PhonemePath]
     grid: Grid
     firsts: Ints
     """For each new bin, the phoneme bin in which it begins."""
@@ -38,7 +38,9 @@ def split(phonemes: Phonemes, unit: Unit, language: Language) -> list[str]:
     return ["_".join(part) for part in (language.syllables(phonemes) if unit is Unit.SYLLABLE else [phonemes])]
 
 
-def regroup(paths: Sequence[Path], grid: Grid, vocabulary: Vocabulary, utterances: Ints, units: Ints) -> Regrouped:
+def regroup(
+    paths: Sequence[PhonemePath], grid: Grid, vocabulary: Vocabulary, utterances: Ints, units: Ints
+) -> Regrouped:
     """Each word goes whole to the utterance that holds its middle, and takes that utterance's unit."""
     numbers, utterance_of = vocabulary.symbols, owners(utterances)
     stretches = utterance_of + _word_numbers(paths[0], grid)
@@ -77,17 +79,17 @@ def regroup(paths: Sequence[Path], grid: Grid, vocabulary: Vocabulary, utterance
     return Regrouped(regrouped, new, new.first_of(firsts), new.first_of(lasts), new.first_of(homes))
 
 
-def _is_loose(path: Path) -> bool:
+def _is_loose(path: PhonemePath) -> bool:
     return path.source.kind is Kind.PHONEME and len(path.entries) == len(path.symbols)
 
 
-def _word_numbers(reference: Path, grid: Grid) -> Ints:
+def _word_numbers(reference: PhonemePath, grid: Grid) -> Ints:
     """For each bin, how many of the reference's words have begun."""
     firsts = grid.bins[0][reference.offsets[: 0 if _is_loose(reference) else -1]]
     return np.cumsum(np.bincount(firsts, minlength=len(grid.cells)))
 
 
-def _joined(path: Path, stretches: Ints, vocabulary: Vocabulary) -> Path:
+def _joined(path: PhonemePath, stretches: Ints, vocabulary: Vocabulary) -> PhonemePath:
     """A path of single phonemes with a word for each syllable. No syllable runs from one stretch into the next."""
     names = np.array(list(vocabulary.symbols), object)[path.symbols]
     parts = np.split(names, np.flatnonzero(np.diff(stretches)) + 1)

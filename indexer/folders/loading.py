@@ -8,13 +8,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from indexer import formats
-from indexer.errors import InputError, TooLargeError
-from indexer.folders import names
-from indexer.folders.surveying import Batch, Entry, Skipped
-from indexer.languages import language_code
-from indexer.text import NotTextError
-from indexer.transcript import Transcript
+from saidwhen.indexer import formats
+from saidwhen.indexer.errors import InputError, TooLargeError
+from saidwhen.indexer.files.text import NotTextError
+from saidwhen.indexer.folders import names
+from saidwhen.indexer.folders.surveying import Batch, Entry, Skipped
+from saidwhen.indexer.languages import language_code
+from saidwhen.indexer.model.transcript import Transcript
 
 # Formats that recognizers write beside their full output, poorest first.
 EXPORTS = ("text", "timed-text", "srt", "vtt")

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from pathlib import PurePath
 from typing import TypeVar
 
-from indexer.folders import names
+from saidwhen.indexer.folders import names
 
 AnyPath = TypeVar("AnyPath", bound=PurePath)
 

@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from indexer.errors import InputError
-from indexer.folders import names
-from indexer.folders.strays import stray_texts
-from indexer.formats import is_companion
-from indexer.text import read_bytes
+from saidwhen.indexer.errors import InputError
+from saidwhen.indexer.files.text import read_bytes
+from saidwhen.indexer.folders import names
+from saidwhen.indexer.folders.strays import stray_texts
+from saidwhen.indexer.formats import is_companion
 
 MAX_DEPTH = 64
 

@@ -6,15 +6,15 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib import import_module
 
-from indexer.errors import InputError
-from indexer.formats import native, recognition
-from indexer.formats.json_text import Node, loads_stream, parse_json
-from indexer.formats.kaldi_files import is_companion
-from indexer.formats.legibility import check_legible
-from indexer.formats.source import Source, UnknownFormatError
-from indexer.formats.tokens import finished
-from indexer.text import decode, gunzip
-from indexer.transcript import Transcript
+from saidwhen.indexer.errors import InputError
+from saidwhen.indexer.files.text import decode, gunzip
+from saidwhen.indexer.formats import native, recognition
+from saidwhen.indexer.formats.json_text import Node, loads_stream, parse_json
+from saidwhen.indexer.formats.kaldi_files import is_companion
+from saidwhen.indexer.formats.legibility import check_legible
+from saidwhen.indexer.formats.source import Source, UnknownFormatError
+from saidwhen.indexer.formats.tokens import finished
+from saidwhen.indexer.model.transcript import Transcript
 
 __all__ = ["Parsed", "UnknownFormatError", "check_legible", "is_companion", "native", "parse_json", "read"]
 

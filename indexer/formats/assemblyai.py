@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 
-from indexer.formats.json_text import Node
-from indexer.formats.tokens import channel_numbers, cue, word
-from indexer.transcript import DEFAULT_CHANNEL, Token, Transcript
+from saidwhen.indexer.formats.json_text import Node
+from saidwhen.indexer.formats.tokens import channel_numbers, cue, word
+from saidwhen.indexer.model.transcript import DEFAULT_CHANNEL, Token, Transcript
 
 
 def read(root: Node) -> list[Transcript]:

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 
-from indexer.formats.json_text import Node
-from indexer.formats.tokens import MAX_ALTERNATIVES, channel_numbers, cue, ranked, word
-from indexer.transcript import Alternative, Token, Transcript
+from saidwhen.indexer.formats.json_text import Node
+from saidwhen.indexer.formats.tokens import MAX_ALTERNATIVES, channel_numbers, cue, ranked, word
+from saidwhen.indexer.model.transcript import Alternative, Token, Transcript
 
 _Speakers = dict[float | None, str | None]
 

@@ -2,9 +2,9 @@
 
 from collections import Counter, defaultdict
 
-from indexer.formats.json_text import Node
-from indexer.formats.tokens import Hypotheses, cue, ranked, word
-from indexer.transcript import Seconds, Token, Transcript
+from saidwhen.indexer.formats.json_text import Node
+from saidwhen.indexer.formats.tokens import Hypotheses, cue, ranked, word
+from saidwhen.indexer.model.transcript import Seconds, Token, Transcript
 
 TICKS_PER_SECOND = 10_000_000
 

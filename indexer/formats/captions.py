@@ -5,10 +5,10 @@ import re
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from indexer.errors import InputError, quoted
-from indexer.formats.source import Source
-from indexer.formats.tokens import cue, in_time_order, span
-from indexer.transcript import Seconds, Token, Transcript
+from saidwhen.indexer.errors import InputError, quoted
+from saidwhen.indexer.formats.source import Source
+from saidwhen.indexer.formats.tokens import cue, in_time_order, span
+from saidwhen.indexer.model.transcript import Seconds, Token, Transcript
 
 # YouTube holds a finished line for 10 ms, and gives a word no end but the start of the next, however late.
 HOLD_SECONDS = 0.05

@@ -4,9 +4,9 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator
 
-from indexer.formats import kaldi_files
-from indexer.formats.source import Source
-from indexer.formats.tokens import (
+from saidwhen.indexer.formats import kaldi_files
+from saidwhen.indexer.formats.source import Source
+from saidwhen.indexer.formats.tokens import (
     MARKER_STARTS,
     MAX_SECONDS,
     best_of,
@@ -16,7 +16,7 @@ from indexer.formats.tokens import (
     number,
     span,
 )
-from indexer.transcript import Token, Transcript
+from saidwhen.indexer.model.transcript import Token, Transcript
 
 _SPECIAL_STARTS = MARKER_STARTS + "("
 _NOT_SPEECH = ("non-lex", "misc")

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from indexer.errors import InputError, quoted
+from saidwhen.indexer.errors import InputError, quoted
 
 _FAILED = ("error", "failed", "failure")
 _UNFINISHED = ("queued", "processing", "in_progress", "running", "notstarted")

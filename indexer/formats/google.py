@@ -2,9 +2,9 @@
 
 from collections import Counter, defaultdict
 
-from indexer.formats.json_text import Node
-from indexer.formats.tokens import Hypotheses, cue, number, ranked, word
-from indexer.transcript import Seconds, Token, Transcript
+from saidwhen.indexer.formats.json_text import Node
+from saidwhen.indexer.formats.tokens import Hypotheses, cue, number, ranked, word
+from saidwhen.indexer.model.transcript import Seconds, Token, Transcript
 
 # A word takes in the silence before it. One longer than this allows is cut back towards its end.
 LONGEST_WORD_SECONDS = 1.0

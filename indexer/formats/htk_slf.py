@@ -4,11 +4,11 @@ import math
 import re
 from graphlib import CycleError
 
-from indexer.errors import InputError
-from indexer.formats import lattice
-from indexer.formats.source import Source
-from indexer.formats.tokens import is_marker, number, span
-from indexer.transcript import Seconds, Transcript
+from saidwhen.indexer.errors import InputError
+from saidwhen.indexer.formats import lattice
+from saidwhen.indexer.formats.source import Source
+from saidwhen.indexer.formats.tokens import is_marker, number, span
+from saidwhen.indexer.model.transcript import Seconds, Transcript
 
 _FIELD = re.compile(r"""(?<!\S)(\w+)=(?:"((?:[^"\\]|\\.)*+)"(?!\S)|(\S*))""")
 _ESCAPE = re.compile(rb"\\([0-3][0-7]{2}|.)")

@@ -8,10 +8,10 @@ from typing import Any
 
 import orjson
 
-from indexer.errors import InputError, TooLargeError, quoted
-from indexer.formats.tokens import MAX_TOKENS, span, too_many_tokens
-from indexer.text import decode
-from indexer.transcript import Seconds
+from saidwhen.indexer.errors import InputError, TooLargeError, quoted
+from saidwhen.indexer.files.text import decode
+from saidwhen.indexer.formats.tokens import MAX_TOKENS, span, too_many_tokens
+from saidwhen.indexer.model.transcript import Seconds
 
 # orjson's own limit.
 MAX_NESTING = 1024

@@ -3,12 +3,12 @@
 from collections import Counter, defaultdict
 from pathlib import PureWindowsPath
 
-from indexer.errors import InputError
-from indexer.formats import julius_log, julius_module
-from indexer.formats.julius_result import Result
-from indexer.formats.source import Source
-from indexer.formats.tokens import MAX_SECONDS, Hypotheses, ranked
-from indexer.transcript import Transcript
+from saidwhen.indexer.errors import InputError
+from saidwhen.indexer.formats import julius_log, julius_module
+from saidwhen.indexer.formats.julius_result import Result
+from saidwhen.indexer.formats.source import Source
+from saidwhen.indexer.formats.tokens import MAX_SECONDS, Hypotheses, ranked
+from saidwhen.indexer.model.transcript import Transcript
 
 _ONLY_JAPANESE = {"N", "a:", "i:", "u:", "e:", "o:", "by", "dy", "gy", "hy", "ky", "my", "ny", "py", "ry"}
 _JAPANESE = _ONLY_JAPANESE | {"ch", "sh", "ts", "ty", "zy", *"aiueobdfghjkmnpqrstwyz"}

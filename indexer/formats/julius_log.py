@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 from rapidfuzz.distance import Levenshtein
 
-from indexer.formats.julius_result import Result, spoken_phones, spoken_word
-from indexer.formats.source import Source
-from indexer.formats.tokens import MAX_ALTERNATIVES, best_of, is_marker, number
-from indexer.transcript import Alternative, Seconds, Token
+from saidwhen.indexer.formats.julius_result import Result, spoken_phones, spoken_word
+from saidwhen.indexer.formats.source import Source
+from saidwhen.indexer.formats.tokens import MAX_ALTERNATIVES, best_of, is_marker, number
+from saidwhen.indexer.model.transcript import Alternative, Seconds, Token
 
 _FIELD = re.compile(r"\s*+(sentence|wseq|phseq|cmscore)([0-9]{1,6})(?:\[[^\]]*\])?:(.*)")
 _AUDIO = re.compile(r"(?:Stat: \w+: )?input (?:speech|MFCC )file: *(.+)")

@@ -3,10 +3,10 @@
 import html
 import re
 
-from indexer.formats.julius_result import FRAMES_PER_SECOND, Result, spoken_word
-from indexer.formats.source import Source
-from indexer.formats.tokens import number
-from indexer.transcript import Token
+from saidwhen.indexer.formats.julius_result import FRAMES_PER_SECOND, Result, spoken_word
+from saidwhen.indexer.formats.source import Source
+from saidwhen.indexer.formats.tokens import number
+from saidwhen.indexer.model.transcript import Token
 
 _TAG = re.compile(r'<(/?[A-Z]++)((?:\s++[A-Z]++="[^"]*+")*+)\s*+/?>')
 _ATTRIBUTE = re.compile(r'\s([A-Z]+)="([^"]*)"')

@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass, field
 
-from indexer.formats.tokens import Hypotheses, is_marker, span
-from indexer.transcript import Seconds, Token
+from saidwhen.indexer.formats.tokens import Hypotheses, is_marker, span
+from saidwhen.indexer.model.transcript import Seconds, Token
 
 FRAMES_PER_SECOND = 100
 

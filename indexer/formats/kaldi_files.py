@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable
 from pathlib import PurePath
 from typing import NamedTuple
 
-from indexer.errors import InputError, quoted
-from indexer.formats.source import Source
-from indexer.formats.tokens import Hypotheses, is_marker, number, ranked, span
-from indexer.text import decode
-from indexer.transcript import Seconds, Token, Transcript
+from saidwhen.indexer.errors import InputError, quoted
+from saidwhen.indexer.files.text import decode
+from saidwhen.indexer.formats.source import Source
+from saidwhen.indexer.formats.tokens import Hypotheses, is_marker, number, ranked, span
+from saidwhen.indexer.model.transcript import Seconds, Token, Transcript
 
 DEFAULT_FRAME_SECONDS = 0.01
 

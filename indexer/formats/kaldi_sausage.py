@@ -4,10 +4,10 @@ import re
 from pathlib import PurePath
 from statistics import median
 
-from indexer.formats import kaldi_files
-from indexer.formats.source import Source
-from indexer.formats.tokens import best_of, is_marker, number, span
-from indexer.transcript import Seconds, Token, Transcript
+from saidwhen.indexer.formats import kaldi_files
+from saidwhen.indexer.formats.source import Source
+from saidwhen.indexer.formats.tokens import best_of, is_marker, number, span
+from saidwhen.indexer.model.transcript import Seconds, Token, Transcript
 
 CHAIN_SUBSAMPLING = 3
 

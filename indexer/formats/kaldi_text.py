@@ -1,9 +1,9 @@
 """Kaldi's `text`: an utterance id and its words on each line, placed in their recordings by `segments`."""
 
-from indexer.formats import kaldi_files
-from indexer.formats.source import Source
-from indexer.formats.tokens import cue
-from indexer.transcript import Transcript
+from saidwhen.indexer.formats import kaldi_files
+from saidwhen.indexer.formats.source import Source
+from saidwhen.indexer.formats.tokens import cue
+from saidwhen.indexer.model.transcript import Transcript
 
 
 def read(source: Source) -> list[Transcript]:

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from graphlib import TopologicalSorter
 from typing import NamedTuple
 
-from indexer.formats.tokens import best_of
-from indexer.transcript import Seconds, Token
+from saidwhen.indexer.formats.tokens import best_of
+from saidwhen.indexer.model.transcript import Seconds, Token
 
 # A bin keeps its first few words whatever their posteriors, since some recognizers' scores are far too peaked.
 ALWAYS_KEPT = 5

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from indexer.errors import InputError, quoted
-from indexer.text import gunzip
-from indexer.transcript import Transcript
+from saidwhen.indexer.errors import InputError, quoted
+from saidwhen.indexer.files.text import gunzip
+from saidwhen.indexer.model.transcript import Transcript
 
 # A word of accented Latin letters alone is rare, and short where it is real, as `þú` is.
 ONLY_ACCENTED = re.compile(r"\W*([\xa1-\xff]{2,})\W*")

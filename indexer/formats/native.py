@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from indexer.formats.json_text import Node
-from indexer.formats.tokens import MAX_SECONDS, MAX_TOKENS, channel_numbers, finished, too_many_tokens
-from indexer.transcript import DEFAULT_CHANNEL, Alternative, Kind, Token, Transcript
+from saidwhen.indexer.formats.json_text import Node
+from saidwhen.indexer.formats.tokens import MAX_SECONDS, MAX_TOKENS, channel_numbers, finished, too_many_tokens
+from saidwhen.indexer.model.transcript import DEFAULT_CHANNEL, Alternative, Kind, Token, Transcript
 
 MAX_RANK = 10_000
 

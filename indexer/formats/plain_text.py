@@ -2,9 +2,9 @@
 
 import re
 
-from indexer.formats.source import Source
-from indexer.formats.tokens import MAX_TOKENS, cue, too_many_tokens
-from indexer.transcript import Token, Transcript
+from saidwhen.indexer.formats.source import Source
+from saidwhen.indexer.formats.tokens import MAX_TOKENS, cue, too_many_tokens
+from saidwhen.indexer.model.transcript import Token, Transcript
 
 _CLOCK = r"[\[(]?[0-9]{1,2}(?::[0-9]{2}){1,2}(?:[.,][0-9]+)?[\])]?"
 _LABELS = re.compile(

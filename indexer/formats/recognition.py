@@ -5,11 +5,11 @@ from itertools import islice
 from pathlib import PurePath
 from typing import Any
 
-from indexer.errors import InputError
-from indexer.formats import failed_jobs, kaldi_files
-from indexer.formats.json_text import Node
-from indexer.formats.source import Source, UnknownFormatError
-from indexer.tables import HEADER_SEARCH_ROWS
+from saidwhen.indexer.errors import InputError
+from saidwhen.indexer.files.tables import HEADER_SEARCH_ROWS
+from saidwhen.indexer.formats import failed_jobs, kaldi_files
+from saidwhen.indexer.formats.json_text import Node
+from saidwhen.indexer.formats.source import Source, UnknownFormatError
 
 HEAD_CHARACTERS = 200_000
 HEAD_LINES = 200

@@ -1,8 +1,8 @@
 """Rev AI's JSON: monologues, whose elements are words and the punctuation between them."""
 
-from indexer.formats.json_text import Node
-from indexer.formats.tokens import word
-from indexer.transcript import Transcript
+from saidwhen.indexer.formats.json_text import Node
+from saidwhen.indexer.formats.tokens import word
+from saidwhen.indexer.model.transcript import Transcript
 
 
 def read(root: Node) -> list[Transcript]:

@@ -1,8 +1,8 @@
 """Rev's .nlp: a header, then `token|speaker|ts|endTs|punctuation|case|tags` for each word."""
 
-from indexer.formats.source import Source
-from indexer.formats.tokens import MARKER_STARTS, MAX_SECONDS, is_marker, number, span
-from indexer.transcript import Token, Transcript
+from saidwhen.indexer.formats.source import Source
+from saidwhen.indexer.formats.tokens import MARKER_STARTS, MAX_SECONDS, is_marker, number, span
+from saidwhen.indexer.model.transcript import Token, Transcript
 
 
 def read(source: Source) -> list[Transcript]:

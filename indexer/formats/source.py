@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 
-from indexer.errors import InputError, bad_line
-from indexer.formats.tokens import MAX_TOKENS, too_many_tokens
+from saidwhen.indexer.errors import InputError, bad_line
+from saidwhen.indexer.formats.tokens import MAX_TOKENS, too_many_tokens
 
 
 class UnknownFormatError(InputError):

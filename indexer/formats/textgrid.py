@@ -5,10 +5,10 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from indexer.errors import InputError
-from indexer.formats.source import Source
-from indexer.formats.tokens import cue, in_time_order, is_marker, number, span
-from indexer.transcript import Kind, Token, Transcript
+from saidwhen.indexer.errors import InputError
+from saidwhen.indexer.formats.source import Source
+from saidwhen.indexer.formats.tokens import cue, in_time_order, is_marker, number, span
+from saidwhen.indexer.model.transcript import Kind, Token, Transcript
 
 MAX_TIERS = 1000
 

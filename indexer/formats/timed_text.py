@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from indexer.errors import InputError
-from indexer.formats.captions import clock
-from indexer.formats.source import Source
-from indexer.formats.tokens import cue, span
-from indexer.tables import parse_table
-from indexer.transcript import Token, Transcript
+from saidwhen.indexer.errors import InputError
+from saidwhen.indexer.files.tables import parse_table
+from saidwhen.indexer.formats.captions import clock
+from saidwhen.indexer.formats.source import Source
+from saidwhen.indexer.formats.tokens import cue, span
+from saidwhen.indexer.model.transcript import Token, Transcript
 
 COLUMNS = ("start", "end", "text")
 FASTEST_WORDS_A_SECOND = 30

@@ -7,8 +7,8 @@ from dataclasses import replace
 from operator import attrgetter
 from typing import Any
 
-from indexer.errors import InputError, TooLargeError, quoted
-from indexer.transcript import Alternative, Seconds, Token, Transcript
+from saidwhen.indexer.errors import InputError, TooLargeError, quoted
+from saidwhen.indexer.model.transcript import Alternative, Seconds, Token, Transcript
 
 # One segment's n-best list, best first.
 Hypotheses = list[list[Token]]

@@ -1,8 +1,8 @@
 """Vosk: its stream of results, vosk-transcriber's JSON, and videogrep's list of sentences."""
 
-from indexer.formats.json_text import Node
-from indexer.formats.tokens import Hypotheses, cue, ranked, word
-from indexer.transcript import Token, Transcript
+from saidwhen.indexer.formats.json_text import Node
+from saidwhen.indexer.formats.tokens import Hypotheses, cue, ranked, word
+from saidwhen.indexer.model.transcript import Token, Transcript
 
 
 def read(root: Node) -> list[Transcript]:

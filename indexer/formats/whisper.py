@@ -1,9 +1,9 @@
 """OpenAI's Whisper and its API, faster-whisper, whisper-timestamped, WhisperX, and Transformers' pipeline."""
 
-from indexer.formats.json_text import Node
-from indexer.formats.tokens import cue
-from indexer.formats.word_pieces import joined
-from indexer.transcript import Token, Transcript
+from saidwhen.indexer.formats.json_text import Node
+from saidwhen.indexer.formats.tokens import cue
+from saidwhen.indexer.formats.word_pieces import joined
+from saidwhen.indexer.model.transcript import Token, Transcript
 
 
 def read(root: Node) -> list[Transcript]:

@@ -3,10 +3,10 @@
 import codecs
 import re
 
-from indexer.formats.json_text import Node, loads, storable
-from indexer.formats.tokens import cue
-from indexer.formats.word_pieces import joined
-from indexer.transcript import Token, Transcript
+from saidwhen.indexer.formats.json_text import Node, loads, storable
+from saidwhen.indexer.formats.tokens import cue
+from saidwhen.indexer.formats.word_pieces import joined
+from saidwhen.indexer.model.transcript import Token, Transcript
 
 # A token can end inside a character. Such stray bytes pass through the JSON parser as private-use characters.
 _STAND_INS = 0x10FE00

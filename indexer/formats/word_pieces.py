@@ -2,8 +2,8 @@
 
 import re
 
-from indexer.formats.tokens import is_marker
-from indexer.transcript import Token
+from saidwhen.indexer.formats.tokens import is_marker
+from saidwhen.indexer.model.transcript import Token
 
 # Without spaces, a piece is a character or two, which can't be pronounced alone. Pieces are joined into short
 # phrases, which end at punctuation, at a pause, or where a Japanese word is likely to start.

@@ -2,9 +2,9 @@
 
 from functools import cache
 
-from indexer.languages.base import Language, Phonemes, Reading, Word
-from indexer.languages.codes import language_code
-from indexer.languages.spelling import fold
+from saidwhen.indexer.languages.base import Language, Phonemes, Reading, Word
+from saidwhen.indexer.languages.codes import language_code
+from saidwhen.indexer.languages.spelling import fold
 
 __all__ = ["Language", "Phonemes", "Reading", "Word", "fold", "get_language", "language_code"]
 
@@ -17,17 +17,17 @@ def get_language(name: str) -> Language:
 @cache
 def _load(code: str) -> Language:
     if code == "en":
-        from indexer.languages.english import English
+        from saidwhen.indexer.languages.english import English
 
         return English()
     if code == "ja":
-        from indexer.languages.japanese import Japanese
+        from saidwhen.indexer.languages.japanese import Japanese
 
         return Japanese()
     if code == "zh":
-        from indexer.languages.mandarin import Mandarin
+        from saidwhen.indexer.languages.mandarin import Mandarin
 
         return Mandarin()
-    from indexer.languages.general import GeneralLanguage
+    from saidwhen.indexer.languages.general import GeneralLanguage
 
     return GeneralLanguage(code)

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from indexer.errors import InputError, quoted
+from saidwhen.indexer.errors import InputError, quoted
 
 # Under each script, `code=Name/Other name`. Latin letters are read in every language.
 _BY_SCRIPT = {

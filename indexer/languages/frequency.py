@@ -4,8 +4,8 @@ import gzip
 from functools import cache
 from typing import Any
 
-from indexer.languages.packages import package_file
-from indexer.languages.spelling import fold
+from saidwhen.indexer.languages.packages import package_file
+from saidwhen.indexer.languages.spelling import fold
 
 _LIST_NAMES = {"bs": "sh", "hr": "sh", "sr": "sh", "yue": "zh"}
 

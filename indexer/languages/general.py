@@ -6,19 +6,19 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 
-from indexer.errors import InputError, quoted
-from indexer.languages import ipa
-from indexer.languages.base import Phonemes, Reading, Word
-from indexer.languages.caching import cached_if_short
-from indexer.languages.codes import LANGUAGES
-from indexer.languages.espeak import to_ipa
-from indexer.languages.frequency import common_words, zipf_frequency
-from indexer.languages.markers import is_silence, sounded, speech_only
-from indexer.languages.numerals import spell_number, spell_ordinal
-from indexer.languages.packages import version_of
-from indexer.languages.spelling import fold, nothing_to_pronounce, require_script, script, without_accents
-from indexer.languages.syllables import split_syllables
-from indexer.languages.variants import distinct, likeliest
+from saidwhen.indexer.errors import InputError, quoted
+from saidwhen.indexer.languages import ipa
+from saidwhen.indexer.languages.base import Phonemes, Reading, Word
+from saidwhen.indexer.languages.caching import cached_if_short
+from saidwhen.indexer.languages.codes import LANGUAGES
+from saidwhen.indexer.languages.espeak import to_ipa
+from saidwhen.indexer.languages.frequency import common_words, zipf_frequency
+from saidwhen.indexer.languages.markers import is_silence, sounded, speech_only
+from saidwhen.indexer.languages.numerals import spell_number, spell_ordinal
+from saidwhen.indexer.languages.packages import version_of
+from saidwhen.indexer.languages.spelling import fold, nothing_to_pronounce, require_script, script, without_accents
+from saidwhen.indexer.languages.syllables import split_syllables
+from saidwhen.indexer.languages.variants import distinct, likeliest
 
 RULES_VERSION = 2
 LONGEST_WORD = 48

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from itertools import groupby
 
-from indexer.languages.base import Phonemes
+from saidwhen.indexer.languages.base import Phonemes
 
 VOWELS = frozenset("aeiouyæøœɐɑɒɔɘəɚɛɜɝɞɤɨɪɯɵɶʉʊʌʏᵻ")
 GLIDES = frozenset("iuɪʊ")

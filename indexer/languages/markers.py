@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from indexer.languages.spelling import normalize
+from saidwhen.indexer.languages.spelling import normalize
 
 _NOISE = re.compile(r"<[^<>]*>|\[[^\[\]]*\]|\{[^{}]*\}|^%[a-z]+|^\+\+?\w+\+\+?$|^!sil$", re.IGNORECASE)
 _VARIANT_NUMBER = re.compile(r"(?<=[^\W\d]|['.])\(\d\)$")

@@ -3,8 +3,8 @@
 import re
 import unicodedata
 
-from indexer.errors import InputError, quoted
-from indexer.languages.codes import LANGUAGES
+from saidwhen.indexer.errors import InputError, quoted
+from saidwhen.indexer.languages.codes import LANGUAGES
 
 _LATIN_LETTERS = {"ø": "o", "æ": "ae", "œ": "oe", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "ı": "i", "ħ": "h", "ŋ": "n"}
 _PLAIN_LATIN = str.maketrans(_LATIN_LETTERS)

@@ -6,8 +6,8 @@ from operator import itemgetter
 
 from rapidfuzz.distance import Levenshtein
 
-from indexer.languages.base import Phonemes, Reading, Word
-from indexer.languages.spelling import fold
+from saidwhen.indexer.languages.base import Phonemes, Reading, Word
+from saidwhen.indexer.languages.spelling import fold
 
 Analysis = list[tuple[str, list[Phonemes]]]
 """A passage's words, each with its syllables. Numerals may have been written out, and punctuation left off."""

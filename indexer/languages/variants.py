@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from itertools import chain
 
-from indexer.languages.base import Reading
+from saidwhen.indexer.languages.base import Reading
 
 MAX_READINGS = 8
 

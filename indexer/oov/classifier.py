@@ -10,12 +10,12 @@ from typing import Any
 import numpy as np
 import orjson
 
-from indexer.arrays import Floats, Ints
-from indexer.model_file import read_model
-from indexer.oov.crf import Crf, Observed
-from indexer.oov.evidence import Evidence, Lineup
-from indexer.oov.features import FEATURES, features_of
-from indexer.oov.subwords import SUBWORD_FEATURES
+from saidwhen.indexer.arrays import Floats, Ints
+from saidwhen.indexer.model_file import read_model
+from saidwhen.indexer.oov.crf import Crf, Observed
+from saidwhen.indexer.oov.evidence import Evidence, Lineup
+from saidwhen.indexer.oov.features import FEATURES, features_of
+from saidwhen.indexer.oov.subwords import SUBWORD_FEATURES
 
 SECTION = "oov"
 SHIPPED = Path(__file__).with_name("classifier.json")

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from indexer.arrays import Floats, Ints, Numbering
+from saidwhen.indexer.arrays import Floats, Ints, Numbering
 
 # A word's label depends on its own features and on its neighbours'.
 NEIGHBOURS = (-1, 0, 1)

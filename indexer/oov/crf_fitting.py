@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from indexer.arrays import Bools, Floats, Ints, to_offsets
-from indexer.oov.crf import NEIGHBOURS, Crf, Observed, steps_of
+from saidwhen.indexer.arrays import Bools, Floats, Ints, to_offsets
+from saidwhen.indexer.oov.crf import NEIGHBOURS, Crf, Observed, steps_of
 
 LEAST_WORD_COUNT = 20
 # So that the other features can do without the words in another language, every third chain is fitted without them.

@@ -7,10 +7,10 @@ from functools import cached_property
 
 import numpy as np
 
-from indexer.alignment import Alignment
-from indexer.arrays import Floats, Ints, Numbering
-from indexer.pronounced import Path
-from indexer.transcript import Kind, Transcript
+from saidwhen.indexer.alignment import Alignment
+from saidwhen.indexer.arrays import Floats, Ints, Numbering
+from saidwhen.indexer.model.transcript import Kind, Transcript
+from saidwhen.indexer.pronounced import PhonemePath
 
 
 class Lineup(StrEnum):
@@ -47,7 +47,7 @@ class Evidence:
         return next(iter(self.rows_of(Kind.WORD_SYLLABLE)), 0)
 
     @property
-    def path(self) -> Path:
+    def path(self) -> PhonemePath:
         return self.alignment.paths[self.host]
 
     @cached_property

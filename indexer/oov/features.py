@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from indexer.arrays import Floats, Ints
-from indexer.network import ABSENT
-from indexer.oov.evidence import Evidence, Lineup, standardized
-from indexer.oov.subwords import subword_features
-from indexer.transcript import Kind
+from saidwhen.indexer.arrays import Floats, Ints
+from saidwhen.indexer.model.network import ABSENT
+from saidwhen.indexer.model.transcript import Kind
+from saidwhen.indexer.oov.evidence import Evidence, Lineup, standardized
+from saidwhen.indexer.oov.subwords import subword_features
 
 # wordfreq's small lists end here.
 RAREST_LISTED = 3.0

@@ -5,17 +5,17 @@ from collections import defaultdict
 from collections.abc import Callable, Container, Mapping, Sequence
 from typing import Any
 
-from indexer.alignment import align
-from indexer.arrays import Bools
-from indexer.examples import Example
-from indexer.languages import get_language
-from indexer.oov.classifier import Classifier, observe, shipped_classifier
-from indexer.oov.crf import Observed
-from indexer.oov.crf_fitting import fit_crf
-from indexer.oov.evidence import Evidence, Lineup
-from indexer.oov.features import COMMON
-from indexer.oov.labels import Spoken
-from indexer.pronounced import Vocabulary, to_paths
+from saidwhen.indexer.alignment import align
+from saidwhen.indexer.arrays import Bools
+from saidwhen.indexer.examples import Example
+from saidwhen.indexer.languages import get_language
+from saidwhen.indexer.oov.classifier import Classifier, observe, shipped_classifier
+from saidwhen.indexer.oov.crf import Observed
+from saidwhen.indexer.oov.crf_fitting import fit_crf
+from saidwhen.indexer.oov.evidence import Evidence, Lineup
+from saidwhen.indexer.oov.features import COMMON
+from saidwhen.indexer.oov.labels import Spoken
+from saidwhen.indexer.pronounced import Vocabulary, to_paths
 
 # With fewer words of either label, the shipped CRF is the better one.
 LEAST_WORDS = 300

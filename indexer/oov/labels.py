@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from indexer.alignment import Alignment
-from indexer.alignment.combine import align_paths
-from indexer.arrays import Bools, Floats, Ints, Numbering
-from indexer.network import Source
-from indexer.oov.classifier import mean_over
-from indexer.pronounced import Vocabulary, to_path
-from indexer.transcript import Kind, Transcript
+from saidwhen.indexer.alignment import Alignment
+from saidwhen.indexer.alignment.combine import align_paths
+from saidwhen.indexer.arrays import Bools, Floats, Ints, Numbering
+from saidwhen.indexer.model.network import Source
+from saidwhen.indexer.model.transcript import Kind, Transcript
+from saidwhen.indexer.oov.classifier import mean_over
+from saidwhen.indexer.pronounced import Vocabulary, to_path
 
 # A recognized word lies in an unknown word if this share of it does.
 LEAST_OVERLAP = 0.55

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from indexer.languages import get_language
-from indexer.network import TICKS_PER_SECOND, Network
-from indexer.transcript import Seconds
+from saidwhen.indexer.languages import get_language
+from saidwhen.indexer.model.network import TICKS_PER_SECOND, Network
+from saidwhen.indexer.model.transcript import Seconds
 
 LIKELY_PERCENT = 25
 

@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from indexer.arrays import Bools, Floats, owners
-from indexer.oov.evidence import Evidence, standardized
-from indexer.oov.text_model import shipped_text_model
-from indexer.transcript import Kind
+from saidwhen.indexer.arrays import Bools, Floats, owners
+from saidwhen.indexer.model.transcript import Kind
+from saidwhen.indexer.oov.evidence import Evidence, standardized
+from saidwhen.indexer.oov.text_model import shipped_text_model
 
 SUBWORD_FEATURES = (
     *("overruled", "joint_confidence", "fluency", "subword_fluency", "subword_surprise"),

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
-from indexer.arrays import Floats, Ints
-from indexer.languages import Word
+from saidwhen.indexer.arrays import Floats, Ints
+from saidwhen.indexer.languages import Word
 
 SHIPPED_TEXT_MODEL = Path(__file__).with_name("text_model.npz")
 

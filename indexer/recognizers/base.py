@@ -2,8 +2,8 @@
 
 from typing import Protocol
 
-from indexer.recognizers.passages import Passage
-from indexer.transcript import Kind, Token
+from saidwhen.indexer.model.transcript import Kind, Token
+from saidwhen.indexer.recognizers.passages import Passage
 
 
 class Recognizer(Protocol):

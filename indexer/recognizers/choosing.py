@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from indexer.errors import InputError, quoted
-from indexer.recognizers import DEFAULT_RECOGNIZERS, DEFAULT_WHISPER_MODEL
-from indexer.recognizers.base import Recognizer
-from indexer.recognizers.sphinx import SphinxRecognizer
-from indexer.recognizers.whisper import WhisperRecognizer
-from indexer.transcript import Kind
+from saidwhen.indexer.errors import InputError, quoted
+from saidwhen.indexer.model.transcript import Kind
+from saidwhen.indexer.recognizers import DEFAULT_RECOGNIZERS, DEFAULT_WHISPER_MODEL
+from saidwhen.indexer.recognizers.base import Recognizer
+from saidwhen.indexer.recognizers.sphinx import SphinxRecognizer
+from saidwhen.indexer.recognizers.whisper import WhisperRecognizer
 
 NAMES = (*DEFAULT_RECOGNIZERS, "whisper")
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from indexer.recognizers.adaptation import CEPSTRA, Floats, adapt
-from indexer.recognizers.passages import Passage, Samples, utterances
+from saidwhen.indexer.recognizers.adaptation import CEPSTRA, Floats, adapt
+from saidwhen.indexer.recognizers.passages import Passage, Samples, utterances
 
 
 class Utterance(NamedTuple):

@@ -7,12 +7,12 @@ from itertools import islice, product
 from pathlib import Path
 from typing import NamedTuple
 
-from indexer.errors import InputError, TooLargeError, missing_extra
-from indexer.languages import Phonemes, get_language
-from indexer.recognizers.fragments import join_fragments
-from indexer.recognizers.model_files import ModelFiles
-from indexer.recognizers.ngrams import arpa_lines
-from indexer.transcript import Kind
+from saidwhen.indexer.errors import InputError, TooLargeError, missing_extra
+from saidwhen.indexer.languages import Phonemes, get_language
+from saidwhen.indexer.model.transcript import Kind
+from saidwhen.indexer.recognizers.fragments import join_fragments
+from saidwhen.indexer.recognizers.model_files import ModelFiles
+from saidwhen.indexer.recognizers.ngrams import arpa_lines
 
 KINDS = (Kind.WORD, Kind.SYLLABLE, Kind.WORD_SYLLABLE, Kind.FRAGMENT)
 

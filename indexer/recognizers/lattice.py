@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from indexer.recognizers.ngrams import END, START
-from indexer.recognizers.passages import FRAME_RATE
+from saidwhen.indexer.recognizers.ngrams import END, START
+from saidwhen.indexer.recognizers.passages import FRAME_RATE
 
 NOTHING = ""
 MIN_LINK_POSTERIOR = 1e-4

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from indexer.errors import InputError
-from indexer.recognizers.passages import AUDIBLE_PEAK, FRAME, SAMPLE_RATE, Passage, PassageCutter, Samples
-from indexer.recognizers.sound import SoundReader
-from indexer.transcript import Seconds
+from saidwhen.indexer.errors import InputError
+from saidwhen.indexer.model.transcript import Seconds
+from saidwhen.indexer.recognizers.passages import AUDIBLE_PEAK, FRAME, SAMPLE_RATE, Passage, PassageCutter, Samples
+from saidwhen.indexer.recognizers.sound import SoundReader
 
 ENVELOPE_WINDOW = 4 * FRAME
 # A channel repeats another unless, in some block, the other's loudness fails to explain this share of its energy

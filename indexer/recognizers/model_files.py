@@ -6,9 +6,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from indexer.errors import InputError, NotFoundError
-from indexer.languages import Phonemes
-from indexer.transcript import Kind
+from saidwhen.indexer.errors import InputError, NotFoundError
+from saidwhen.indexer.languages import Phonemes
+from saidwhen.indexer.model.transcript import Kind
 
 SHIPPED_MODELS = Path(__file__).parent / "models"
 

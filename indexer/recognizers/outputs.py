@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 
 import orjson
 
-from indexer.errors import ConflictError
-from indexer.formats.native import to_json
-from indexer.recognizers.base import Recognizer
-from indexer.transcript import Token, Transcript
+from saidwhen.indexer.errors import ConflictError
+from saidwhen.indexer.formats.native import to_json
+from saidwhen.indexer.model.transcript import Token, Transcript
+from saidwhen.indexer.recognizers.base import Recognizer
 
 UNFINISHED = ".unfinished"
 

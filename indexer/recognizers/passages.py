@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from indexer.transcript import Seconds
+from saidwhen.indexer.model.transcript import Seconds
 
 Samples = NDArray[np.int16]
 

@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from indexer.errors import InputError, missing_extra
-from indexer.recognizers.passages import SAMPLE_RATE, Samples
-from indexer.transcript import Seconds
+from saidwhen.indexer.errors import InputError, missing_extra
+from saidwhen.indexer.model.transcript import Seconds
+from saidwhen.indexer.recognizers.passages import SAMPLE_RATE, Samples
 
 BLOCK = 2 * SAMPLE_RATE
 MIN_GAP: Seconds = 0.1

@@ -10,14 +10,14 @@ from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from indexer.errors import InputError, missing_extra
-from indexer.languages import Phonemes, get_language
-from indexer.recognizers.features import Utterance, adapted_utterances
-from indexer.recognizers.lattice import NOTHING, Lattice, Step
-from indexer.recognizers.model_files import SHIPPED_MODELS, ModelFiles
-from indexer.recognizers.ngrams import START
-from indexer.recognizers.passages import Passage
-from indexer.transcript import Alternative, Kind, Token
+from saidwhen.indexer.errors import InputError, missing_extra
+from saidwhen.indexer.languages import Phonemes, get_language
+from saidwhen.indexer.model.transcript import Alternative, Kind, Token
+from saidwhen.indexer.recognizers.features import Utterance, adapted_utterances
+from saidwhen.indexer.recognizers.lattice import NOTHING, Lattice, Step
+from saidwhen.indexer.recognizers.model_files import SHIPPED_MODELS, ModelFiles
+from saidwhen.indexer.recognizers.ngrams import START
+from saidwhen.indexer.recognizers.passages import Passage
 
 REVISION = 1
 """Raise it when a change to the settings or the features should make finished outputs be decoded again."""

@@ -12,13 +12,13 @@ from typing import NamedTuple
 
 from filelock import FileLock, Timeout
 
-from indexer.cores import cores, end_with_parent
-from indexer.errors import ConflictError, InputError, MissingExtraError
-from indexer.recognizers.base import Recognizer
-from indexer.recognizers.media import Media, inspect
-from indexer.recognizers.outputs import UNFINISHED, Output, Source, check_name_is_free
-from indexer.recognizers.passages import Passage
-from indexer.transcript import Seconds, Token
+from saidwhen.indexer.errors import ConflictError, InputError, MissingExtraError
+from saidwhen.indexer.model.transcript import Seconds, Token
+from saidwhen.indexer.parallel import cores, end_with_parent
+from saidwhen.indexer.recognizers.base import Recognizer
+from saidwhen.indexer.recognizers.media import Media, inspect
+from saidwhen.indexer.recognizers.outputs import UNFINISHED, Output, Source, check_name_is_free
+from saidwhen.indexer.recognizers.passages import Passage
 
 TASKS_PER_WORKER = 3
 

@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from indexer.errors import InputError, missing_extra
-from indexer.recognizers.passages import FRAME, FRAME_RATE, Passage, utterances
-from indexer.recognizers.whisper_models import model_digest, prepare_model
-from indexer.transcript import Kind, Token
+from saidwhen.indexer.errors import InputError, missing_extra
+from saidwhen.indexer.model.transcript import Kind, Token
+from saidwhen.indexer.recognizers.passages import FRAME, FRAME_RATE, Passage, utterances
+from saidwhen.indexer.recognizers.whisper_models import model_digest, prepare_model
 
 REVISION = 1
 

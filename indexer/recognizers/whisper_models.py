@@ -14,7 +14,7 @@ import numpy as np
 from filelock import FileLock
 from platformdirs import user_cache_path
 
-from indexer.errors import InputError, NotFoundError, quoted
+from saidwhen.indexer.errors import InputError, NotFoundError, quoted
 
 _WANTED = ["*config.json", "tokenizer.json", "vocabulary.*", "model.bin", "model.safetensors", "model-*.safetensors"]
 

@@ -1,5 +1,5 @@
 """Shrinking a network where no unknown word hides."""
 
-from indexer.selection.choosing import select
+from saidwhen.indexer.selection.choosing import select
 
 __all__ = ["select"]

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from indexer.arrays import Bools, Floats
-from indexer.network import EPSILON, NO_CONFIDENCE, Network
-from indexer.selection.scores import by_bin
-from indexer.transcript import Kind
+from saidwhen.indexer.arrays import Bools, Floats
+from saidwhen.indexer.model.network import EPSILON, NO_CONFIDENCE, Network
+from saidwhen.indexer.model.transcript import Kind
+from saidwhen.indexer.selection.scores import by_bin
 
 # The vote of a rival that has no confidence, or of a lower rank in an n-best list.
 RUNNER_UP_VOTE = 0.2

@@ -5,15 +5,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from indexer.alignment import Alignment, to_network
-from indexer.arrays import Bools, Floats
-from indexer.network import Network
-from indexer.oov import Lineup
-from indexer.recipe import UNITS, Recipe, Selection, Thresholds
-from indexer.selection import arcs, units
-from indexer.selection.dropping import without
-from indexer.selection.scores import with_neighbours
-from indexer.selection.tokens import without_subwords_among_syllables
+from saidwhen.indexer.alignment import Alignment, to_network
+from saidwhen.indexer.arrays import Bools, Floats
+from saidwhen.indexer.model.network import Network
+from saidwhen.indexer.model.recipe import UNITS, Recipe, Selection, Thresholds
+from saidwhen.indexer.oov import Lineup
+from saidwhen.indexer.selection import arcs, units
+from saidwhen.indexer.selection.dropping import without
+from saidwhen.indexer.selection.scores import with_neighbours
+from saidwhen.indexer.selection.tokens import without_subwords_among_syllables
 
 # Set on the train splits of Earnings-21 and LibriSpeech: python -m benchmarks.selection --train
 DEFAULTS: Mapping[Lineup, Thresholds] = {
@@ -30,8 +30,8 @@ def select(alignment: Alignment, scores: Floats, lineup: Lineup, recipe: Recipe)
         selection = Selection.NONE
     if recipe.unit:
         network = to_network(alignment, np.full(len(alignment.utterances) - 1, UNITS.index(recipe.unit), np.uint8))
-        if network.reference_words < len(scores):  # phoneme recognizers alone, to which all is unknown
-            scores = np.ones(network.reference_words)
+        if network.pivot_words < len(scores):  # phoneme recognizers alone, to which all is unknown
+            scores = np.ones(network.pivot_words)
     elif selection is Selection.AUTO:
         network = to_network(*units.by_word(alignment, scores, thresholds.auto_unit_threshold))
     elif selection in (Selection.UNIT, Selection.BOTH):

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from indexer.arrays import Bools, Ints, to_offsets
-from indexer.network import DROPPED, EPSILON, FIRST_SYMBOL, LONG_SILENCE_TICKS, Network, Words
-from indexer.selection.tokens import without_broken_tokens
+from saidwhen.indexer.arrays import Bools, Ints, to_offsets
+from saidwhen.indexer.model.network import DROPPED, EPSILON, FIRST_SYMBOL, LONG_SILENCE_TICKS, Network, Words
+from saidwhen.indexer.selection.tokens import without_broken_tokens
 
 
 def without(network: Network, marked: Bools) -> Network:

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from indexer.arrays import Floats, Ints
+from saidwhen.indexer.arrays import Floats, Ints
 
 
 def with_neighbours(scores: Floats) -> Floats:

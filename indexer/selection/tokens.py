@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from indexer.arrays import Bools, owners, to_offsets
-from indexer.network import NO_CONFIDENCE, Network, Words
+from saidwhen.indexer.arrays import Bools, owners, to_offsets
+from saidwhen.indexer.model.network import NO_CONFIDENCE, Network, Words
 
 ELLIPSIS = "…"
 

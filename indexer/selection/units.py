@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from indexer.alignment import Alignment
-from indexer.arrays import Bools, Floats, Ints
-from indexer.network import ABSENT, LONG_SILENCE_TICKS, TICKS_PER_SECOND
-from indexer.recipe import UNITS, Unit
-from indexer.selection.scores import by_bin
+from saidwhen.indexer.alignment import Alignment
+from saidwhen.indexer.arrays import Bools, Floats, Ints
+from saidwhen.indexer.model.network import ABSENT, LONG_SILENCE_TICKS, TICKS_PER_SECOND
+from saidwhen.indexer.model.recipe import UNITS, Unit
+from saidwhen.indexer.selection.scores import by_bin
 
 
 def by_utterance(alignment: Alignment, scores: Floats, threshold: float) -> Ints:

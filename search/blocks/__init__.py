@@ -1,6 +1,6 @@
 """Blocks: many recordings' networks laid out for searching. They are derived data, and never change."""
 
-from search.blocks.block import Block, Member
-from search.blocks.building import to_block
+from saidwhen.search.blocks.block import Block, Member
+from saidwhen.search.blocks.building import to_block
 
 __all__ = ["Block", "Member", "to_block"]

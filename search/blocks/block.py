@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from indexer.arrays import Bools, Floats, Ints
-from indexer.network import ABSENT
-from search.scan import Track
+from saidwhen.indexer.arrays import Bools, Floats, Ints
+from saidwhen.indexer.model.network import ABSENT
+from saidwhen.search.scan import Track
 
 # A bin's flags, beside the scan's BREAK. A syllable or word is spelled out over several bins, of which the first has
 # GROUP_START. The two bits from UNIT_SHIFT are the unit, as a position in UNITS.

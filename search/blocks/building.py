@@ -6,13 +6,13 @@ from functools import cache
 
 import numpy as np
 
-from indexer.arrays import Ints, to_offsets
-from indexer.languages import get_language
-from indexer.network import ABSENT, FIRST_SYMBOL, NO_CONFIDENCE, RESERVED_SYMBOLS, Network
-from search.blocks.block import GROUP_START, UNIT_SHIFT, Block, Member
-from search.blocks.spelled import spell_out
-from search.scan.matches import BREAK
-from search.scan.planes import empty_planes, mark_cells
+from saidwhen.indexer.arrays import Ints, to_offsets
+from saidwhen.indexer.languages import get_language
+from saidwhen.indexer.model.network import ABSENT, FIRST_SYMBOL, NO_CONFIDENCE, RESERVED_SYMBOLS, Network
+from saidwhen.search.blocks.block import GROUP_START, UNIT_SHIFT, Block, Member
+from saidwhen.search.blocks.spelled import spell_out
+from saidwhen.search.scan.matches import BREAK
+from saidwhen.search.scan.planes import empty_planes, mark_cells
 
 UNRATED_RIVAL_PERCENT = 25
 POSSESSIVE = re.compile(r"\w['’ʼ`]s\W*$", re.IGNORECASE)

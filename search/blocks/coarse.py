@@ -7,13 +7,13 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from indexer.arrays import Bools, Floats, Ints, to_offsets
-from indexer.compiled import kernel
-from indexer.network import EPSILON, FIRST_SYMBOL
-from indexer.recipe import UNITS, Unit
-from search.blocks.block import GROUP_START, UNHEARD, UNIT_SHIFT, Block
-from search.scan.matches import BREAK, Matches, Track, candidate_ends, verify
-from search.scan.planes import empty_planes, mark_bins
+from saidwhen.indexer.arrays import Bools, Floats, Ints, to_offsets
+from saidwhen.indexer.compiled import kernel
+from saidwhen.indexer.model.network import EPSILON, FIRST_SYMBOL
+from saidwhen.indexer.model.recipe import UNITS, Unit
+from saidwhen.search.blocks.block import GROUP_START, UNHEARD, UNIT_SHIFT, Block
+from saidwhen.search.scan.matches import BREAK, Matches, Track, candidate_ends, verify
+from saidwhen.search.scan.planes import empty_planes, mark_bins
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 import orjson
 
-from search.blocks.block import Block, Member
+from saidwhen.search.blocks.block import Block, Member
 
 # Raise the number whenever the arrays change: older files are then rebuilt.
 MAGIC = b"saidwhen block 3"

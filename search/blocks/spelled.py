@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from indexer.arrays import Ints, Numbering, owners, to_offsets, to_ragged
-from indexer.languages import get_language
-from indexer.network import EPSILON, FIRST_SYMBOL, Network
+from saidwhen.indexer.arrays import Ints, Numbering, owners, to_offsets, to_ragged
+from saidwhen.indexer.languages import get_language
+from saidwhen.indexer.model.network import EPSILON, FIRST_SYMBOL, Network
 
 
 def spell_out(network: Network) -> tuple[Network, Ints]:

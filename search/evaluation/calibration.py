@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from search.evaluation.matching import Judged
+from saidwhen.search.evaluation.matching import Judged
 
 BANDS = ((0.1, 0.3), (0.4, 0.6), (0.7, 0.9))
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from indexer.transcript import DEFAULT_CHANNEL, Seconds
+from saidwhen.indexer.model.transcript import DEFAULT_CHANNEL, Seconds
 
 
 class Detection(NamedTuple):

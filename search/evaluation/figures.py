@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from indexer.transcript import Seconds
-from search.evaluation.matching import Judged
+from saidwhen.indexer.model.transcript import Seconds
+from saidwhen.search.evaluation.matching import Judged
 
 # NIST's price of a false alarm against a miss, with one trial for each second of speech.
 BETA = 999.9

@@ -9,9 +9,9 @@ from operator import attrgetter
 import numpy as np
 from numpy.typing import NDArray
 
-from indexer.transcript import Seconds
-from search.evaluation.detection import Detection
-from search.evaluation.truth import ROUNDING, Occurrence, track
+from saidwhen.indexer.model.transcript import Seconds
+from saidwhen.search.evaluation.detection import Detection
+from saidwhen.search.evaluation.truth import ROUNDING, Occurrence, track
 
 SLACK: Seconds = 0.5
 

@@ -12,9 +12,9 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from numpy.typing import ArrayLike, NDArray
 
-from indexer.errors import InputError
-from search.evaluation.figures import Figures
-from search.evaluation.report import Report
+from saidwhen.indexer.errors import InputError
+from saidwhen.search.evaluation.figures import Figures
+from saidwhen.search.evaluation.report import Report
 
 MISS_TICKS = (0.001, 0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.6, 0.8, 0.9, 0.95, 0.99)
 FALSE_ALARM_TICKS = (1e-8, 1e-7, 1e-6, 1e-5, 1e-4, 1e-3, 1e-2, 0.1, 0.5)

@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from indexer.errors import InputError, quoted
-from search.evaluation.calibration import Band, calibration
-from search.evaluation.detection import Detection
-from search.evaluation.figures import Figures, TermResult, average, term_result
-from search.evaluation.matching import judge
-from search.evaluation.spellings import Spellings
-from search.evaluation.truth import Truth
+from saidwhen.indexer.errors import InputError, quoted
+from saidwhen.search.evaluation.calibration import Band, calibration
+from saidwhen.search.evaluation.detection import Detection
+from saidwhen.search.evaluation.figures import Figures, TermResult, average, term_result
+from saidwhen.search.evaluation.matching import judge
+from saidwhen.search.evaluation.spellings import Spellings
+from saidwhen.search.evaluation.truth import Truth
 
 
 @dataclass(frozen=True)

@@ -8,12 +8,12 @@ from functools import cached_property
 from pathlib import Path
 from unicodedata import normalize
 
-from indexer.errors import InputError, NotFoundError, bad_line, quoted
-from indexer.tables import Row, as_text, read_table
-from indexer.transcript import DEFAULT_CHANNEL, Seconds
-from search.evaluation.detection import Detection
-from search.evaluation.spellings import Spellings
-from search.evaluation.truth import Occurrence, Truth
+from saidwhen.indexer.errors import InputError, NotFoundError, bad_line, quoted
+from saidwhen.indexer.files.tables import Row, as_text, read_table
+from saidwhen.indexer.model.transcript import DEFAULT_CHANNEL, Seconds
+from saidwhen.search.evaluation.detection import Detection
+from saidwhen.search.evaluation.spellings import Spellings
+from saidwhen.search.evaluation.truth import Occurrence, Truth
 
 ANSWERS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 EITHER_WAY = re.compile(r"-?[1-9]\d{0,2}[.,]\d{3}")

@@ -6,9 +6,9 @@ from typing import Any
 
 from rich.cells import cell_len
 
-from search.evaluation.calibration import Band
-from search.evaluation.figures import Figures, TermResult
-from search.evaluation.report import Report
+from saidwhen.search.evaluation.calibration import Band
+from saidwhen.search.evaluation.figures import Figures, TermResult
+from saidwhen.search.evaluation.report import Report
 
 WORST_TERMS = 10
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from itertools import accumulate
 from typing import NamedTuple
 
-from indexer.transcript import DEFAULT_CHANNEL, Seconds
-from search.evaluation.detection import channel_number
+from saidwhen.indexer.model.transcript import DEFAULT_CHANNEL, Seconds
+from saidwhen.search.evaluation.detection import channel_number
 
 # Times are written to a few decimals, but a start plus a duration is not exact in binary.
 ROUNDING: Seconds = 1e-6

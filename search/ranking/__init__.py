@@ -1,5 +1,5 @@
 """The default ranking: the probability that the term was spoken at each place."""
 
-from search.ranking.ranker import Ranker, load_ranker
+from saidwhen.search.ranking.ranker import Ranker, load_ranker
 
 __all__ = ["Ranker", "load_ranker"]

@@ -7,12 +7,12 @@ from math import ceil, sqrt
 
 import numpy as np
 
-from indexer.arrays import Ints
-from indexer.languages import Phonemes
-from search.blocks import Block
-from search.places import Scope
-from search.scan.lanes import LANES
-from search.scan.matches import count_ends
+from saidwhen.indexer.arrays import Ints
+from saidwhen.indexer.languages import Phonemes
+from saidwhen.search.blocks import Block
+from saidwhen.search.places import Scope
+from saidwhen.search.scan.lanes import LANES
+from saidwhen.search.scan.matches import count_ends
 
 # About 15 hours. Up to this size an archive is counted whole, and a larger one is judged by a sample of this size.
 SAMPLE_BINS = 600_000

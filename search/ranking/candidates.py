@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from indexer.arrays import Floats, Ints
-from indexer.languages import Phonemes
-from search.places import Scope
-from search.ranking.costs import Confusions
-from search.ranking.features import SPELLED, Candidates, describe
-from search.ranking.spelled import find_spelled
-from search.ranking.wording import Wording
-from search.scan.matches import Matches, best_of, find_matches
+from saidwhen.indexer.arrays import Floats, Ints
+from saidwhen.indexer.languages import Phonemes
+from saidwhen.search.places import Scope
+from saidwhen.search.ranking.costs import Confusions
+from saidwhen.search.ranking.features import SPELLED, Candidates, describe
+from saidwhen.search.ranking.spelled import find_spelled
+from saidwhen.search.ranking.wording import Wording
+from saidwhen.search.scan.matches import Matches, best_of, find_matches
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from indexer.arrays import Floats, Ints
-from indexer.languages import get_language
-from indexer.network import FIRST_SYMBOL
-from search.blocks import Block
+from saidwhen.indexer.arrays import Floats, Ints
+from saidwhen.indexer.languages import get_language
+from saidwhen.indexer.model.network import FIRST_SYMBOL
+from saidwhen.search.blocks import Block
 
 # The table's first rows and columns. A phoneme that it does not list counts as any consonant or any vowel.
 NOTHING, ANY_CONSONANT, ANY_VOWEL = range(3)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from indexer.arrays import Bools, Floats, Ints
+from saidwhen.indexer.arrays import Bools, Floats, Ints
 
 EVIDENCE = (
     "first_opinion",

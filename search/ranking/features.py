@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from indexer.arrays import Floats, Ints
-from indexer.compiled import helper, kernel
-from search.blocks.block import Block, Times, WordTable
-from search.ranking.costs import Confusions, CostTable
-from search.ranking.heard import HEARD_FEATURES, SPARE_LETTERS, UNKNOWN, Room, describe_heard
-from search.ranking.place import PLACE_FEATURES, describe_place
-from search.ranking.sound import (
+from saidwhen.indexer.arrays import Floats, Ints
+from saidwhen.indexer.compiled import helper, kernel
+from saidwhen.search.blocks.block import Block, Times, WordTable
+from saidwhen.search.ranking.costs import Confusions, CostTable
+from saidwhen.search.ranking.heard import HEARD_FEATURES, SPARE_LETTERS, UNKNOWN, Room, describe_heard
+from saidwhen.search.ranking.place import PLACE_FEATURES, describe_place
+from saidwhen.search.ranking.sound import (
     LONGEST_USUAL,
     PATH_FEATURES,
     SOUND_FEATURES,
@@ -18,7 +18,7 @@ from search.ranking.sound import (
     describe_sound,
     plain_edits,
 )
-from search.ranking.weighted import (
+from saidwhen.search.ranking.weighted import (
     MARGIN_BINS,
     Work,
     cheapest,
@@ -26,8 +26,8 @@ from search.ranking.weighted import (
     open_window,
     price,
 )
-from search.ranking.wording import Wording
-from search.scan.matches import Track
+from saidwhen.search.ranking.wording import Wording
+from saidwhen.search.scan.matches import Track
 
 QUERY_FEATURES = (
     *("phonemes", "words", "worth", "reading_rank", "reading_length_ratio"),

@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from indexer.arrays import Floats, Ints
-from indexer.compiled import helper
-from indexer.network import NO_CONFIDENCE
-from search.blocks.block import WordTable
-from search.context import words_over
-from search.ranking.weighted import Window
-from search.ranking.wording import Wording
+from saidwhen.indexer.arrays import Floats, Ints
+from saidwhen.indexer.compiled import helper
+from saidwhen.indexer.model.network import NO_CONFIDENCE
+from saidwhen.search.blocks.block import WordTable
+from saidwhen.search.context import words_over
+from saidwhen.search.ranking.weighted import Window
+from saidwhen.search.ranking.wording import Wording
 
 HEARD_FEATURES = (
     *("best_spelling", "mean_spelling", "reference_spelling", "spelled_share", "plural_share", "possessive_share"),

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from indexer.arrays import Floats
+from saidwhen.indexer.arrays import Floats
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,16 +1,16 @@
 """Features of where a candidate lies: how much the recognizers disagree there, its pace and its pauses."""
 
-from indexer.arrays import Floats, Ints
-from indexer.compiled import helper
-from indexer.network import DROPPED
-from search.blocks.block import Times
-from search.context import pause_before
-from search.ranking.heard import UNKNOWN
-from search.ranking.weighted import (
+from saidwhen.indexer.arrays import Floats, Ints
+from saidwhen.indexer.compiled import helper
+from saidwhen.indexer.model.network import DROPPED
+from saidwhen.search.blocks.block import Times
+from saidwhen.search.context import pause_before
+from saidwhen.search.ranking.heard import UNKNOWN
+from saidwhen.search.ranking.weighted import (
     DELETED,
     Window,
 )
-from search.scan.matches import Track
+from saidwhen.search.scan.matches import Track
 
 PLACE_FEATURES = (
     *("voters", "usual_unrest", "unrest", "unrest_at_misses", "unrest_beside", "silent_share", "dropped_share"),

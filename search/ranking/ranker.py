@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from indexer.arrays import Floats, Ints
-from indexer.model_file import read_model
-from search.ranking.candidates import Described
-from search.ranking.costs import Confusions
-from search.ranking.evidence import EVIDENCE, weigh_evidence
-from search.ranking.features import FEATURES
-from search.ranking.perceptron import Perceptrons
+from saidwhen.indexer.arrays import Floats, Ints
+from saidwhen.indexer.model_file import read_model
+from saidwhen.search.ranking.candidates import Described
+from saidwhen.search.ranking.costs import Confusions
+from saidwhen.search.ranking.evidence import EVIDENCE, weigh_evidence
+from saidwhen.search.ranking.features import FEATURES
+from saidwhen.search.ranking.perceptron import Perceptrons
 
 SECTION = "ranker"
 SHIPPED = Path(__file__).with_name("model.json")

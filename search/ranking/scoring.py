@@ -5,19 +5,19 @@ from itertools import pairwise
 
 import numpy as np
 
-from indexer.arrays import Bools, Floats, Ints, to_offsets
-from search.distance import WEAKEST_DISTANCE, edits_within
-from search.evaluation.figures import BETA
-from search.places import Places, Scope
-from search.query import Query, phonemes_of
-from search.ranking.budget import Budget
-from search.ranking.candidates import Described, Plan
-from search.ranking.costs import Confusions
-from search.ranking.evidence import USUAL_BINS
-from search.ranking.features import FEATURES, SPELLED_BY_REFERENCE
-from search.ranking.ranker import Ranker
-from search.ranking.wording import Wording
-from search.scan.matches import best_of, find_matches
+from saidwhen.indexer.arrays import Bools, Floats, Ints, to_offsets
+from saidwhen.search.distance import WEAKEST_DISTANCE, edits_within
+from saidwhen.search.evaluation.figures import BETA
+from saidwhen.search.places import Places, Scope
+from saidwhen.search.query import Query, phonemes_of
+from saidwhen.search.ranking.budget import Budget
+from saidwhen.search.ranking.candidates import Described, Plan
+from saidwhen.search.ranking.costs import Confusions
+from saidwhen.search.ranking.evidence import USUAL_BINS
+from saidwhen.search.ranking.features import FEATURES, SPELLED_BY_REFERENCE
+from saidwhen.search.ranking.ranker import Ranker
+from saidwhen.search.ranking.wording import Wording
+from saidwhen.search.scan.matches import best_of, find_matches
 
 # A hit is accepted from NIST's threshold on, held between these. Below the lower, terms that were never said would get
 # false hits. Above the upper, hits that are more likely right than wrong would be hidden.

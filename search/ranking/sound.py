@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from indexer.arrays import Floats, Ints
-from indexer.compiled import helper
-from indexer.network import DROPPED, EPSILON, FIRST_SYMBOL
-from search.ranking.costs import NOTHING, CostTable
-from search.ranking.heard import UNKNOWN
-from search.ranking.weighted import (
+from saidwhen.indexer.arrays import Floats, Ints
+from saidwhen.indexer.compiled import helper
+from saidwhen.indexer.model.network import DROPPED, EPSILON, FIRST_SYMBOL
+from saidwhen.search.ranking.costs import NOTHING, CostTable
+from saidwhen.search.ranking.heard import UNKNOWN
+from saidwhen.search.ranking.weighted import (
     BEGINS_WORD,
     DELETED,
     ENDS_WORD,
@@ -17,7 +17,7 @@ from search.ranking.weighted import (
     edge_share,
     price,
 )
-from search.ranking.wording import Wording
+from saidwhen.search.ranking.wording import Wording
 
 SOUND_FEATURES = (
     *("cost", "cost_per_phoneme", "evidence", "distance", "deletions", "insertions", "misses"),

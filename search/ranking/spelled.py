@@ -5,11 +5,11 @@ from typing import NamedTuple
 import numpy as np
 from numba.extending import register_jitable
 
-from indexer.arrays import Bools, Floats, Ints
-from indexer.compiled import count_up_to, helper, kernel
-from indexer.network import LONG_SILENCE_TICKS
-from search.blocks.block import Times, WordTable
-from search.context import pause_before
+from saidwhen.indexer.arrays import Bools, Floats, Ints
+from saidwhen.indexer.compiled import count_up_to, helper, kernel
+from saidwhen.indexer.model.network import LONG_SILENCE_TICKS
+from saidwhen.search.blocks.block import Times, WordTable
+from saidwhen.search.context import pause_before
 
 LETTER_S = ord("s")
 # A path of rivals has words only here and there. Two that are further apart than this have others between them.

@@ -10,16 +10,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from indexer.arrays import Floats
-from search.distance import WEAKEST_DISTANCE, edits_within
-from search.options import SearchOptions
-from search.places import Found, Places, Scope
-from search.query import Query
-from search.ranking.budget import SAMPLE_BINS, Budget
-from search.ranking.candidates import find_candidates
-from search.ranking.ranker import Ranker
-from search.ranking.scoring import make_plans, score, with_unranked
-from search.rounds import Call, Search
+from saidwhen.indexer.arrays import Floats
+from saidwhen.search.distance import WEAKEST_DISTANCE, edits_within
+from saidwhen.search.options import SearchOptions
+from saidwhen.search.places import Found, Places, Scope
+from saidwhen.search.query import Query
+from saidwhen.search.ranking.budget import SAMPLE_BINS, Budget
+from saidwhen.search.ranking.candidates import find_candidates
+from saidwhen.search.ranking.ranker import Ranker
+from saidwhen.search.ranking.scoring import make_plans, score, with_unranked
+from saidwhen.search.rounds import Call, Search
 
 # The candidates of one wave in an archive of the sample's size. Like the budget, it grows with the square root.
 WAVE_CANDIDATES = 1000

@@ -5,13 +5,13 @@ from typing import NamedTuple
 import numpy as np
 from numba.extending import register_jitable
 
-from indexer.arrays import Floats, Ints
-from indexer.compiled import helper, kernel
-from indexer.network import EPSILON, FIRST_SYMBOL
-from search.blocks.block import WordTable
-from search.context import words_over
-from search.ranking.costs import NOTHING, CostTable
-from search.scan.matches import BREAK, Track
+from saidwhen.indexer.arrays import Floats, Ints
+from saidwhen.indexer.compiled import helper, kernel
+from saidwhen.indexer.model.network import EPSILON, FIRST_SYMBOL
+from saidwhen.search.blocks.block import WordTable
+from saidwhen.search.context import words_over
+from saidwhen.search.ranking.costs import NOTHING, CostTable
+from saidwhen.search.scan.matches import BREAK, Track
 
 # A best path has one vote. A rival word or a lower rank has its confidence, or this where it has no word nearby.
 MINOR_VOTE = 0.2

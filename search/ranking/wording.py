@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from indexer.arrays import Floats, Ints, to_offsets
-from indexer.languages import Word, get_language
-from search.query import Query, phonemes_of
-from search.ranking.costs import Confusions
+from saidwhen.indexer.arrays import Floats, Ints, to_offsets
+from saidwhen.indexer.languages import Word, get_language
+from saidwhen.search.query import Query, phonemes_of
+from saidwhen.search.ranking.costs import Confusions
 
 
 class Wording(NamedTuple):

@@ -6,10 +6,10 @@ distance rises or falls from the row above.
 
 import numpy as np
 
-from indexer.arrays import Ints
-from indexer.compiled import kernel
-from search.scan.lanes import WORDS, any_lane, load, lowest_bit, no_lanes, store
-from search.scan.planes import OVERLAP
+from saidwhen.indexer.arrays import Ints
+from saidwhen.indexer.compiled import kernel
+from saidwhen.search.scan.lanes import WORDS, any_lane, load, lowest_bit, no_lanes, store
+from saidwhen.search.scan.planes import OVERLAP
 
 
 @kernel

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from indexer.arrays import Bools, Floats, Ints
-from indexer.compiled import kernel
-from indexer.network import ABSENT, EPSILON
-from search.scan.kernel import scan
+from saidwhen.indexer.arrays import Bools, Floats, Ints
+from saidwhen.indexer.compiled import kernel
+from saidwhen.indexer.model.network import ABSENT, EPSILON
+from saidwhen.search.scan.kernel import scan
 
 BREAK = 1
 """The flag of a bin that no match may reach from the bin before."""

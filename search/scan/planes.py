@@ -6,9 +6,9 @@ with the last OVERLAP bins of the one before, on which the scan warms up.
 
 import numpy as np
 
-from indexer.arrays import Ints
-from indexer.compiled import helper, kernel
-from search.scan.lanes import LANES, WORDS
+from saidwhen.indexer.arrays import Ints
+from saidwhen.indexer.compiled import helper, kernel
+from saidwhen.search.scan.lanes import LANES, WORDS
 
 OVERLAP = 32
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from indexer.arrays import Floats
-from search.topics.sequences import Lexicon, Text, gather, in_several_contexts, repeats
-from search.topics.speech import Speech
-from search.topics.spotter import Clues, Learned, Lesson
-from search.topics.usefulness import Tally, fit_tally, select_by_usefulness
+from saidwhen.indexer.arrays import Floats
+from saidwhen.search.topics.sequences import Lexicon, Text, gather, in_several_contexts, repeats
+from saidwhen.search.topics.speech import Speech
+from saidwhen.search.topics.spotter import Clues, Learned, Lesson
+from saidwhen.search.topics.usefulness import Tally, fit_tally, select_by_usefulness
 
 
 def learn(lesson: Lesson) -> Learned:

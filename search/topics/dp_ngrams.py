@@ -8,16 +8,16 @@ import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
-from indexer.arrays import Bools, Floats, Ints
-from indexer.network import FIRST_SYMBOL
-from search.blocks.block import UNHEARD
-from search.scan import Matches, Track, find_matches
-from search.scan.matches import BREAK
-from search.scan.planes import empty_planes, mark_cells
-from search.topics.sequences import Counts, Found, Lexicon, Text, gather, in_several_contexts, repeats
-from search.topics.speech import Speech, phoneme_code
-from search.topics.spotter import Clues, Learned, Lesson, Quotation, part_of
-from search.topics.usefulness import (
+from saidwhen.indexer.arrays import Bools, Floats, Ints
+from saidwhen.indexer.model.network import FIRST_SYMBOL
+from saidwhen.search.blocks.block import UNHEARD
+from saidwhen.search.scan import Matches, Track, find_matches
+from saidwhen.search.scan.matches import BREAK
+from saidwhen.search.scan.planes import empty_planes, mark_cells
+from saidwhen.search.topics.sequences import Counts, Found, Lexicon, Text, gather, in_several_contexts, repeats
+from saidwhen.search.topics.speech import Speech, phoneme_code
+from saidwhen.search.topics.spotter import Clues, Learned, Lesson, Quotation, part_of
+from saidwhen.search.topics.usefulness import (
     Selector,
     Tally,
     fit_tally,

@@ -6,14 +6,14 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from indexer.arrays import Bools, Floats, Ints
-from search.topics.options import Options, Weighting
-from search.topics.pruning import removal_order
-from search.topics.sequences import Counts, Lexicon, Text, gather, repeats
-from search.topics.speech import Speech
-from search.topics.splits import folds, with_background
-from search.topics.spotter import Clues, Learned, Lesson
-from search.topics.usefulness import log_ratios
+from saidwhen.indexer.arrays import Bools, Floats, Ints
+from saidwhen.search.topics.options import Options, Weighting
+from saidwhen.search.topics.pruning import removal_order
+from saidwhen.search.topics.sequences import Counts, Lexicon, Text, gather, repeats
+from saidwhen.search.topics.speech import Speech
+from saidwhen.search.topics.splits import folds, with_background
+from saidwhen.search.topics.spotter import Clues, Learned, Lesson
+from saidwhen.search.topics.usefulness import log_ratios
 
 HELD_OUT_ONE_IN = 5
 SHARES_TRIED = np.arange(100, 0, -1) / 100

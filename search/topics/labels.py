@@ -8,8 +8,8 @@ from itertools import compress
 
 import numpy as np
 
-from indexer.arrays import Bools, Numbering
-from indexer.errors import InputError, TooLargeError, quoted
+from saidwhen.indexer.arrays import Bools, Numbering
+from saidwhen.indexer.errors import InputError, TooLargeError, quoted
 
 BACKGROUND = "none"
 """The label of a recording that is about none of the topics."""

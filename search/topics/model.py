@@ -8,11 +8,11 @@ from importlib import import_module
 
 import numpy as np
 
-from indexer.arrays import Bools, Floats
-from search.topics.labels import Labels
-from search.topics.options import Method, Options
-from search.topics.speech import Speech
-from search.topics.spotter import Learned, Lesson, Progress, Quotation, Spotter, no_progress
+from saidwhen.indexer.arrays import Bools, Floats
+from saidwhen.search.topics.labels import Labels
+from saidwhen.search.topics.options import Method, Options
+from saidwhen.search.topics.speech import Speech
+from saidwhen.search.topics.spotter import Learned, Lesson, Progress, Quotation, Spotter, no_progress
 
 # Stored models must open in every later release: a change to a method's arrays, or to what they mean, needs a new
 # number and a reader for the old one.

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from enum import StrEnum
 from typing import Any
 
-from indexer.errors import InputError
+from saidwhen.indexer.errors import InputError
 
 LONGEST_SEQUENCE = 20
 MOST_SEQUENCES = 1000

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from indexer.errors import InputError
-from search.topics.options import Method
-from search.topics.roc import FALSE_ALARM_RATES
-from search.topics.trials import CLOSED, OPEN, Trial
+from saidwhen.indexer.errors import InputError
+from saidwhen.search.topics.options import Method
+from saidwhen.search.topics.roc import FALSE_ALARM_RATES
+from saidwhen.search.topics.trials import CLOSED, OPEN, Trial
 
 TITLES = {CLOSED: "Closed set: the same topics as in training", OPEN: "Open set: other background topics"}
 STYLES = ("-", "-", "--", "-", "--", "-", ":")

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from indexer.arrays import Bools, Floats, Ints
-from indexer.compiled import kernel
+from saidwhen.indexer.arrays import Bools, Floats, Ints
+from saidwhen.indexer.compiled import kernel
 
 CHUNK = 128
 

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from indexer.arrays import Ints, owners, to_offsets
-from indexer.network import TICKS_PER_SECOND
-from indexer.transcript import Seconds
-from search.context import contexts
-from search.topics.speech import Speech
-from search.topics.spotter import Clues, Spotter
+from saidwhen.indexer.arrays import Ints, owners, to_offsets
+from saidwhen.indexer.model.network import TICKS_PER_SECOND
+from saidwhen.indexer.model.transcript import Seconds
+from saidwhen.search.context import contexts
+from saidwhen.search.topics.speech import Speech
+from saidwhen.search.topics.spotter import Clues, Spotter
 
 MOST_REASONS = 10
 MOST_PLACES = 5

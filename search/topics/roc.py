@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from indexer.arrays import Bools, Floats
+from saidwhen.indexer.arrays import Bools, Floats
 
 FALSE_ALARM_RATES = np.linspace(0, 1, 1001)
 

@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from indexer.arrays import Bools, Floats, Ints, owners, to_offsets
-from indexer.errors import InputError, TooLargeError
-from search.topics.speech import Path, Speech
-from search.topics.spotter import Clues
+from saidwhen.indexer.arrays import Bools, Floats, Ints, owners, to_offsets
+from saidwhen.indexer.errors import InputError, TooLargeError
+from saidwhen.search.topics.speech import Path, Speech
+from saidwhen.search.topics.spotter import Clues
 
 MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 MOST_CELLS = 50_000_000

@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from indexer.arrays import Bools, Ints
-from indexer.compiled import kernel
-from indexer.network import EPSILON, FIRST_SYMBOL
-from search.blocks import Block
-from search.places import Scope
-from search.scan.matches import BREAK
+from saidwhen.indexer.arrays import Bools, Ints
+from saidwhen.indexer.compiled import kernel
+from saidwhen.indexer.model.network import EPSILON, FIRST_SYMBOL
+from saidwhen.search.blocks import Block
+from saidwhen.search.places import Scope
+from saidwhen.search.scan.matches import BREAK
 
 
 class Path(NamedTuple):

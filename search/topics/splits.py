@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from indexer.arrays import Bools, Ints
+from saidwhen.indexer.arrays import Bools, Ints
 
 
 def with_background(about: Bools) -> Bools:

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple, Protocol
 
 from numpy.typing import NDArray
 
-from indexer.arrays import Bools, Floats, Ints
-from search.topics.options import Options
-from search.topics.speech import Path, Speech
+from saidwhen.indexer.arrays import Bools, Floats, Ints
+from saidwhen.search.topics.options import Options
+from saidwhen.search.topics.speech import Path, Speech
 
 Progress = Callable[[int, int], object]
 """Is called with the steps done and their total."""

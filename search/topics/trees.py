@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from indexer.arrays import Bools, Floats, to_offsets
-from search.topics.sequences import Lexicon, Text, gather, repeats
-from search.topics.speech import Speech
-from search.topics.splits import with_background
-from search.topics.spotter import Clues, Learned, Lesson
+from saidwhen.indexer.arrays import Bools, Floats, to_offsets
+from saidwhen.search.topics.sequences import Lexicon, Text, gather, repeats
+from saidwhen.search.topics.speech import Speech
+from saidwhen.search.topics.splits import with_background
+from saidwhen.search.topics.spotter import Clues, Learned, Lesson
 
 LEAST_IN_LEAF = 2
 LEAF = -1

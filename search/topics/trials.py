@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from indexer.arrays import Bools, Floats
-from search.topics.labels import Labels
-from search.topics.model import accepted, learner, train
-from search.topics.options import Method, Options
-from search.topics.roc import Curve, mean_curve, roc
-from search.topics.speech import Speech
-from search.topics.splits import folds, with_background
-from search.topics.spotter import Progress, no_progress, part_of
+from saidwhen.indexer.arrays import Bools, Floats
+from saidwhen.search.topics.labels import Labels
+from saidwhen.search.topics.model import accepted, learner, train
+from saidwhen.search.topics.options import Method, Options
+from saidwhen.search.topics.roc import Curve, mean_curve, roc
+from saidwhen.search.topics.speech import Speech
+from saidwhen.search.topics.splits import folds, with_background
+from saidwhen.search.topics.spotter import Progress, no_progress, part_of
 
 CLOSED, OPEN = "closed", "open"
 # The paper trains on a topic of interest and five others, and tests on it and the remaining four.

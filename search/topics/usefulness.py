@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from indexer.arrays import Bools, Floats, Ints
-from search.topics.sequences import Counts
-from search.topics.splits import folds
-from search.topics.spotter import Progress
+from saidwhen.indexer.arrays import Bools, Floats, Ints
+from saidwhen.search.topics.sequences import Counts
+from saidwhen.search.topics.splits import folds
+from saidwhen.search.topics.spotter import Progress
 
 UNSEEN_COUNT = 0.5
 THRESHOLD_FOLDS = 3

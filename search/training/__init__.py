@@ -6,17 +6,17 @@ from dataclasses import replace
 from itertools import chain
 from typing import NamedTuple
 
-from indexer.examples import Example
-from indexer.languages import get_language
-from search.query import Query
-from search.ranking import Ranker
-from search.ranking.costs import Confusions
-from search.training.confusions import fit_confusions
-from search.training.fitting import fit_first, fit_second
-from search.training.lessons import Lesson, Term, take_lessons
-from search.training.said import Said
-from search.training.terms import draw_terms
-from search.training.trials import Trial, index_trial, plan_trials
+from saidwhen.indexer.examples import Example
+from saidwhen.indexer.languages import get_language
+from saidwhen.search.query import Query
+from saidwhen.search.ranking import Ranker
+from saidwhen.search.ranking.costs import Confusions
+from saidwhen.search.training.confusions import fit_confusions
+from saidwhen.search.training.fitting import fit_first, fit_second
+from saidwhen.search.training.lessons import Lesson, Term, take_lessons
+from saidwhen.search.training.said import Said
+from saidwhen.search.training.terms import draw_terms
+from saidwhen.search.training.trials import Trial, index_trial, plan_trials
 
 DRAWN_TERMS = 12_000
 DRAWN_IN_A_TRIAL = 1900

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from indexer.arrays import owners
-from indexer.languages import Language
-from indexer.network import EPSILON, FIRST_SYMBOL
-from search.ranking.costs import ANY_CONSONANT, ANY_VOWEL, FIRST_LISTED, NOTHING, Confusions
-from search.training.said import Said
+from saidwhen.indexer.arrays import owners
+from saidwhen.indexer.languages import Language
+from saidwhen.indexer.model.network import EPSILON, FIRST_SYMBOL
+from saidwhen.search.ranking.costs import ANY_CONSONANT, ANY_VOWEL, FIRST_LISTED, NOTHING, Confusions
+from saidwhen.search.training.said import Said
 
 # Searched words are seldom the common ones, whose errors are mostly slurs and fillers.
 COMMONEST_ZIPF = 4.5

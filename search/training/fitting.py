@@ -9,12 +9,12 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 from sklearn.neural_network import MLPClassifier
 
-from indexer.arrays import Bools, Floats
-from indexer.errors import InputError
-from search.ranking.features import FEATURES
-from search.ranking.perceptron import Perceptrons
-from search.ranking.ranker import second_inputs
-from search.training.lessons import Lesson
+from saidwhen.indexer.arrays import Bools, Floats
+from saidwhen.indexer.errors import InputError
+from saidwhen.search.ranking.features import FEATURES
+from saidwhen.search.ranking.perceptron import Perceptrons
+from saidwhen.search.ranking.ranker import second_inputs
+from saidwhen.search.training.lessons import Lesson
 
 LEAST_OF_EACH = 50
 # A term that is said more often than this counts no more than one that is not, since users' terms count alike.

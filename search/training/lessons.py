@@ -7,18 +7,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from indexer.arrays import Bools
-from indexer.languages import Word
-from indexer.network import TICKS_PER_SECOND
-from search.blocks import Block
-from search.places import Scope
-from search.query import Query
-from search.ranking.budget import Budget
-from search.ranking.candidates import Described, find_candidates
-from search.ranking.costs import Confusions
-from search.ranking.features import FEATURES
-from search.ranking.scoring import make_plans
-from search.training.said import judge
+from saidwhen.indexer.arrays import Bools
+from saidwhen.indexer.languages import Word
+from saidwhen.indexer.model.network import TICKS_PER_SECOND
+from saidwhen.search.blocks import Block
+from saidwhen.search.places import Scope
+from saidwhen.search.query import Query
+from saidwhen.search.ranking.budget import Budget
+from saidwhen.search.ranking.candidates import Described, find_candidates
+from saidwhen.search.ranking.costs import Confusions
+from saidwhen.search.ranking.features import FEATURES
+from saidwhen.search.ranking.scoring import make_plans
+from saidwhen.search.training.said import judge
 
 SMALL_ARCHIVE_SHARE = 0.35
 PRONUNCIATION_SHARE = 0.06

@@ -7,16 +7,16 @@ from functools import cached_property
 
 import numpy as np
 
-from indexer.alignment import Alignment, align
-from indexer.arrays import Bools, Floats
-from indexer.errors import InputError
-from indexer.examples import Example
-from indexer.languages import Reading, get_language
-from indexer.network import Source
-from indexer.pronounced import Entry
-from indexer.transcript import Kind, Transcript
-from search.blocks.building import POSSESSIVE
-from search.evaluation.matching import SLACK
+from saidwhen.indexer.alignment import Alignment, align
+from saidwhen.indexer.arrays import Bools, Floats
+from saidwhen.indexer.errors import InputError
+from saidwhen.indexer.examples import Example
+from saidwhen.indexer.languages import Reading, get_language
+from saidwhen.indexer.model.network import Source
+from saidwhen.indexer.model.transcript import Kind, Transcript
+from saidwhen.indexer.pronounced import Entry
+from saidwhen.search.blocks.building import POSSESSIVE
+from saidwhen.search.evaluation.matching import SLACK
 
 # No recognizer's name holds a control character.
 REFERENCE = "\0reference"

@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 
-from indexer.errors import InputError
-from indexer.languages import Language
-from indexer.languages.frequency import common_words
-from search.training.said import Said
+from saidwhen.indexer.errors import InputError
+from saidwhen.indexer.languages import Language
+from saidwhen.indexer.languages.frequency import common_words
+from saidwhen.search.training.said import Said
 
 RARE_ZIPF, FUNCTION_ZIPF = 3.3, 5.4
 SHORT_LETTERS = 4

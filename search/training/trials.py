@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from indexer.build import build
-from indexer.examples import Example
-from indexer.languages import Language, get_language
-from indexer.pronounced import Vocabulary, to_paths
-from indexer.recipe import Recipe, Selection
-from indexer.transcript import Kind, Token, Transcript
-from search.blocks import Block, to_block
+from saidwhen.indexer.build import build
+from saidwhen.indexer.examples import Example
+from saidwhen.indexer.languages import Language, get_language
+from saidwhen.indexer.model.recipe import Recipe, Selection
+from saidwhen.indexer.model.transcript import Kind, Token, Transcript
+from saidwhen.indexer.pronounced import Vocabulary, to_paths
+from saidwhen.search.blocks import Block, to_block
 
 MOST_ALONE = 8
 # How many recognizers each mixture has.

@@ -15,15 +15,15 @@ from tempfile import TemporaryDirectory
 import pytest
 from sqlalchemy import select
 
-from app import cluster as clusters
-from app.indexing import batches
-from app.indexing.preparing import IndexOptions
-from app.searching import Page, Searcher
-from app.store import schema
-from app.store.database import Database
-from app.store.shelf import Shelf
-from indexer.folders import survey
-from search.options import Ranking, SearchOptions
+from saidwhen.app import cluster as clusters
+from saidwhen.app.indexing import batches
+from saidwhen.app.indexing.preparing import IndexOptions
+from saidwhen.app.searching import Page, Searcher
+from saidwhen.app.store import schema
+from saidwhen.app.store.database import Database
+from saidwhen.app.store.shelf import Shelf
+from saidwhen.indexer.folders import survey
+from saidwhen.search.options import Ranking, SearchOptions
 from tests.cli.test_commands import write
 from tests.making import WORDS, garbled, speech
 

@@ -2,7 +2,7 @@ import pytest
 from pytest import approx
 
 from benchmarks.baselines import exact_words, fuzzy_words
-from indexer.errors import InputError
+from saidwhen.indexer.errors import InputError
 from tests.evaluation.files import write
 
 

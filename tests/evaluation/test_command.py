@@ -4,10 +4,10 @@ import pytest
 import typer
 from typer.testing import CliRunner
 
-from app.cli.evaluate import evaluate
-from app.cli.index import index
-from app.cli.search import search
-from indexer.errors import InputError
+from saidwhen.app.cli.evaluate import evaluate
+from saidwhen.app.cli.index import index
+from saidwhen.app.cli.search import search
+from saidwhen.indexer.errors import InputError
 from tests.evaluation.files import ecf, kwlist, rttm, split, write
 
 cli = typer.Typer()

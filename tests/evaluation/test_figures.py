@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
-from indexer.errors import InputError
-from search.evaluation import Detection, Occurrence, Truth, evaluate
+from saidwhen.indexer.errors import InputError
+from saidwhen.search.evaluation import Detection, Occurrence, Truth, evaluate
 from tests.evaluation import plain
 
 TERMS = {"ada": "iv", "bo": "iv", "cy": "oov", "di": "oov"}

@@ -4,10 +4,10 @@ from xml.etree import ElementTree
 import pytest
 from pytest import approx
 
-from indexer.errors import InputError
-from search.evaluation import Detection, evaluate, read_nist
-from search.evaluation.nist import Keyword, KeywordList, is_kwlist, read_kwlist, read_kwslist, to_kwslist
-from search.evaluation.nist.ecf import read_ecf
+from saidwhen.indexer.errors import InputError
+from saidwhen.search.evaluation import Detection, evaluate, read_nist
+from saidwhen.search.evaluation.nist import Keyword, KeywordList, is_kwlist, read_kwlist, read_kwslist, to_kwslist
+from saidwhen.search.evaluation.nist.ecf import read_ecf
 from tests.evaluation.files import ecf, kwlist, rttm, write
 
 

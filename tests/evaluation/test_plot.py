@@ -5,9 +5,9 @@ from statistics import NormalDist
 import pytest
 from pytest import approx
 
-from indexer.errors import InputError
-from search.evaluation import Detection, Occurrence, Truth, evaluate
-from search.evaluation.plot import det_figure, save_det_plot
+from saidwhen.indexer.errors import InputError
+from saidwhen.search.evaluation import Detection, Occurrence, Truth, evaluate
+from saidwhen.search.evaluation.plot import det_figure, save_det_plot
 
 TRUTH = Truth({"a": r"$\oov$"}, {"a": [Occurrence("r", 0, 1), Occurrence("r", 9, 10)]}, 10_002, frozenset("r"))
 HITS = [Detection("a", "r", 0, 1, 0.9, True), Detection("a", "r", 50, 51, 0.5, True)]

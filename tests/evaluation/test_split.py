@@ -6,8 +6,8 @@ import sys
 import pytest
 from pytest import approx
 
-from indexer.errors import InputError
-from search.evaluation import Detection, Occurrence, evaluate, read_hits, read_split
+from saidwhen.indexer.errors import InputError
+from saidwhen.search.evaluation import Detection, Occurrence, evaluate, read_hits, read_split
 from tests.evaluation.files import split, write
 
 HEADER = "term\trecording\tstart\tend"

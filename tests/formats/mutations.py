@@ -7,9 +7,9 @@ import random
 import re
 import sys
 
-from indexer import formats
-from indexer.errors import InputError
-from indexer.formats.tokens import MAX_SECONDS
+from saidwhen.indexer import formats
+from saidwhen.indexer.errors import InputError
+from saidwhen.indexer.formats.tokens import MAX_SECONDS
 from tests.formats import samples
 
 _ODD_VALUES = [

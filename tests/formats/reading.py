@@ -2,7 +2,7 @@
 
 import json
 
-from indexer import formats
+from saidwhen.indexer import formats
 
 
 def parse(content, name="talk", **companions):

@@ -1,6 +1,6 @@
 import pytest
 
-from indexer.errors import InputError
+from saidwhen.indexer.errors import InputError
 from tests.formats.reading import outputs, parse, said, timed, tokens
 
 

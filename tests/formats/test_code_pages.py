@@ -2,8 +2,8 @@
 
 import pytest
 
-from indexer import formats
-from indexer.text import decode
+from saidwhen.indexer import formats
+from saidwhen.indexer.files.text import decode
 from tests.evaluation.files import split
 from tests.formats import samples
 from tests.making import document, untimed

@@ -1,7 +1,7 @@
 import pytest
 
-from indexer.errors import InputError
-from indexer.transcript import Alternative
+from saidwhen.indexer.errors import InputError
+from saidwhen.indexer.model.transcript import Alternative
 from tests.formats.reading import outputs, parse, said, timed, tokens
 
 HEADER = "token|speaker|ts|endTs|punctuation|case|tags\n"

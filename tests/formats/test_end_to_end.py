@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 
-from indexer import folders
+from saidwhen.indexer import folders
 from tests.conftest import SHARED
 from tests.formats import samples
 

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from indexer import formats
-from indexer.errors import InputError, TooLargeError
-from indexer.formats import tokens as limits
+from saidwhen.indexer import formats
+from saidwhen.indexer.errors import InputError, TooLargeError
+from saidwhen.indexer.formats import tokens as limits
 from tests.formats import samples
 from tests.formats.mutations import check_reading, mutated
 from tests.formats.reading import parse, said, timed, tokens

@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from indexer import folders
-from indexer.folders import names
+from saidwhen.indexer import folders
+from saidwhen.indexer.folders import names
 from tests.formats import samples
 
 TEXTS = {found: text for found, (text, _) in samples.files().items()}

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from indexer.errors import InputError
-from indexer.formats import is_companion
-from indexer.transcript import Alternative
+from saidwhen.indexer.errors import InputError
+from saidwhen.indexer.formats import is_companion
+from saidwhen.indexer.model.transcript import Alternative
 from tests.formats.reading import outputs, parse, said, timed, tokens
 
 WORDS = "<eps> 0\ngood 1\nwood 2\nday 3\n"

@@ -3,9 +3,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from indexer.errors import InputError
-from indexer.formats import native, parse_json
-from indexer.transcript import Alternative, Kind, Token, Transcript
+from saidwhen.indexer.errors import InputError
+from saidwhen.indexer.formats import native, parse_json
+from saidwhen.indexer.model.transcript import Alternative, Kind, Token, Transcript
 
 names = st.text("abé音 ", min_size=1, max_size=4).map(str.strip).filter(bool)
 confidences = st.none() | st.floats(0.01, 1)

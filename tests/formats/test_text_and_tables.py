@@ -2,9 +2,9 @@ import gzip
 
 import pytest
 
-from indexer import text
-from indexer.errors import InputError, TooLargeError
-from indexer.tables import Row, as_text, read_table, read_terms
+from saidwhen.indexer.errors import InputError, TooLargeError
+from saidwhen.indexer.files import text
+from saidwhen.indexer.files.tables import Row, as_text, read_table, read_terms
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
 import pytest
 
-from indexer.errors import InputError
-from indexer.transcript import Kind
+from saidwhen.indexer.errors import InputError
+from saidwhen.indexer.model.transcript import Kind
 from tests.formats.reading import parse, said, timed, tokens
 
 

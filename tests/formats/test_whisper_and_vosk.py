@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from indexer.errors import InputError
+from saidwhen.indexer.errors import InputError
 from tests.formats.reading import outputs, parse, said, timed, tokens
 
 

@@ -1,6 +1,6 @@
 """Readings as plain strings."""
 
-from indexer.languages import get_language
+from saidwhen.indexer.languages import get_language
 
 
 def spoken(text, code="en"):

@@ -1,10 +1,10 @@
 import pytest
 
-from indexer.errors import InputError
-from indexer.languages import get_language
-from indexer.languages.english import measure
-from indexer.languages.english.dictionary import look_up, phonemes_of, sorted_lines
-from indexer.languages.english.fit import align
+from saidwhen.indexer.errors import InputError
+from saidwhen.indexer.languages import get_language
+from saidwhen.indexer.languages.english import measure
+from saidwhen.indexer.languages.english.dictionary import look_up, phonemes_of, sorted_lines
+from saidwhen.indexer.languages.english.fit import align
 from tests.languages.helpers import query_sounds, sounds, spoken, syllables, words_of
 
 english = get_language("en")

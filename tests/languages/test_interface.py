@@ -12,10 +12,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from indexer.errors import InputError, MissingExtraError
-from indexer.languages import fold, get_language, language_code
-from indexer.languages.codes import LANGUAGES
-from indexer.languages.espeak import to_ipa
+from saidwhen.indexer.errors import InputError, MissingExtraError
+from saidwhen.indexer.languages import fold, get_language, language_code
+from saidwhen.indexer.languages.codes import LANGUAGES
+from saidwhen.indexer.languages.espeak import to_ipa
 from tests.languages.helpers import sounds, spoken
 
 ROOT = Path(__file__).parents[2]
@@ -134,8 +134,8 @@ os.wait()
 
 def test_every_language_speaks_and_prints_nothing():
     result = run_python("""
-from indexer.languages.codes import LANGUAGES
-from indexer.languages.espeak import to_ipa
+from saidwhen.indexer.languages.codes import LANGUAGES
+from saidwhen.indexer.languages.espeak import to_ipa
 from tests.languages.helpers import sounds
 assert sounds("おんがく", "ja")
 assert [code for code in LANGUAGES.keys() - {"ja", "zh"} if not to_ipa("mana", code)] == []

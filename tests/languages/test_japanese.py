@@ -2,9 +2,9 @@ from importlib.util import find_spec
 
 import pytest
 
-from indexer.errors import InputError, MissingExtraError
-from indexer.languages import get_language
-from indexer.languages.japanese import analyzer
+from saidwhen.indexer.errors import InputError, MissingExtraError
+from saidwhen.indexer.languages import get_language
+from saidwhen.indexer.languages.japanese import analyzer
 from tests.languages.helpers import query_sounds, sounds, sounds_of, spoken, syllables, words_of
 
 japanese = get_language("ja")

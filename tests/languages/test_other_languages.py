@@ -2,7 +2,7 @@ import unicodedata
 
 import pytest
 
-from indexer.languages import get_language
+from saidwhen.indexer.languages import get_language
 from tests.languages.helpers import query_sounds, sounds, spoken, syllables, words_of
 
 

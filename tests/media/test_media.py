@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 from fastapi.testclient import TestClient
 
-from app import media
-from app.service import create_app
-from app.settings import Settings
-from indexer.errors import InputError, NotFoundError, StorageError
+from saidwhen.app import media
+from saidwhen.app.service import create_app
+from saidwhen.app.settings import Settings
+from saidwhen.indexer.errors import InputError, NotFoundError, StorageError
 from tests.making import document, speech, timed
 from tests.media.sounds import silence
 

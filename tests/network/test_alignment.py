@@ -7,13 +7,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from rapidfuzz.distance import Levenshtein
 
-from indexer.alignment import align
-from indexer.alignment.timing import bin_times
-from indexer.languages import get_language
-from indexer.network import ABSENT, EPSILON, FIRST_SYMBOL
-from indexer.packing import pack_network, pack_tokens, unpack_network, unpack_tokens
-from indexer.recipe import Unit
-from indexer.transcript import Alternative, Kind, Token, Transcript
+from saidwhen.indexer.alignment import align
+from saidwhen.indexer.alignment.timing import bin_times
+from saidwhen.indexer.languages import get_language
+from saidwhen.indexer.model.network import ABSENT, EPSILON, FIRST_SYMBOL
+from saidwhen.indexer.model.packing import pack_network, pack_tokens, unpack_network, unpack_tokens
+from saidwhen.indexer.model.recipe import Unit
+from saidwhen.indexer.model.transcript import Alternative, Kind, Token, Transcript
 from tests.making import garbled, network_of, speech, timed, untimed
 
 

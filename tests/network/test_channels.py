@@ -1,11 +1,11 @@
 import pytest
 
-from app.indexing import storing
-from app.indexing.preparing import IndexOptions
-from app.store.shelf import Shelf
-from indexer.channels import by_channel
-from indexer.languages import get_language
-from indexer.transcript import Kind, Token, Transcript
+from saidwhen.app.indexing import storing
+from saidwhen.app.indexing.preparing import IndexOptions
+from saidwhen.app.store.shelf import Shelf
+from saidwhen.indexer.channels import by_channel
+from saidwhen.indexer.languages import get_language
+from saidwhen.indexer.model.transcript import Kind, Token, Transcript
 from tests.making import document, garbled, hits_of, speech, timed, untimed
 
 TURNS = [f"{speech(5, 1)} helicopter", f"submarine {speech(14, 2)}", speech(6, 3), f"{speech(20, 4)} telescope"]

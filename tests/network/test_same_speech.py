@@ -3,12 +3,12 @@ from dataclasses import replace
 
 import pytest
 
-from indexer.build import build
-from indexer.errors import ConflictError, OutputError
-from indexer.languages import get_language
-from indexer.recipe import Recipe
-from indexer.revising import revise
-from indexer.transcript import Kind, Token, Transcript
+from saidwhen.indexer.build import build
+from saidwhen.indexer.errors import ConflictError, OutputError
+from saidwhen.indexer.languages import get_language
+from saidwhen.indexer.model.recipe import Recipe
+from saidwhen.indexer.model.transcript import Kind, Token, Transcript
+from saidwhen.indexer.revising import revise
 from tests.making import garbled, speech, timed, untimed
 from tests.network.test_alignment import spoken
 

@@ -9,8 +9,8 @@ from contextlib import contextmanager
 import httpx
 import uvicorn
 
-from app.service import create_app
-from app.settings import Settings
+from saidwhen.app.service import create_app
+from saidwhen.app.settings import Settings
 from tests.media.sounds import silence
 from tests.page import sample
 

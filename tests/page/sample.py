@@ -2,7 +2,7 @@
 
 import re
 
-from indexer.transcript import Kind, Token, Transcript
+from saidwhen.indexer.model.transcript import Kind, Token, Transcript
 from tests.making import document
 
 RECOGNIZERS = ("alder", "birch", "cedar")

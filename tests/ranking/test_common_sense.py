@@ -2,9 +2,9 @@ from dataclasses import replace
 
 import pytest
 
-from indexer.recipe import Selection
-from indexer.transcript import Alternative, Kind, Token, Transcript
-from search.options import Ranking
+from saidwhen.indexer.model.recipe import Selection
+from saidwhen.indexer.model.transcript import Alternative, Kind, Token, Transcript
+from saidwhen.search.options import Ranking
 from tests.making import engine_of, garbled, hits_of, speech, timed, untimed
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from search.query import Query
+from saidwhen.search.query import Query
 from tests.making import document, timed
 
 

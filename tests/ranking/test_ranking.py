@@ -5,15 +5,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from indexer.errors import InputError
-from search.blocks import to_block
-from search.engine import Engine
-from search.explanation import explain
-from search.options import Ranking, SearchOptions
-from search.places import Scope
-from search.query import Query
-from search.ranking import budget, load_ranker, ranker, waves
-from search.ranking.spelled import find_spelled
+from saidwhen.indexer.errors import InputError
+from saidwhen.search.blocks import to_block
+from saidwhen.search.engine import Engine
+from saidwhen.search.explanation import explain
+from saidwhen.search.options import Ranking, SearchOptions
+from saidwhen.search.places import Scope
+from saidwhen.search.query import Query
+from saidwhen.search.ranking import budget, load_ranker, ranker, waves
+from saidwhen.search.ranking.spelled import find_spelled
 from tests.making import engine_of, garbled, hits_of, network_of, speech, timed
 
 TERMS = ["rocket", "the", "silver pocket", "mountin", "quick brown fox"]

@@ -3,9 +3,9 @@ import random
 
 import pytest
 
-from indexer.examples import Example
-from search.training import fitting, trials
-from search.training.said import Said
+from saidwhen.indexer.examples import Example
+from saidwhen.search.training import fitting, trials
+from saidwhen.search.training.said import Said
 from tests.making import WORDS, speech, timed, untimed
 
 NAMES = [first + last for first in ("bel", "dor", "kam", "lun", "mar", "tav") for last in ("ado", "ick", "ona", "usk")]

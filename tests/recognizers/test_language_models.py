@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from indexer.errors import InputError
-from indexer.recognizers.fragments import join_fragments
-from indexer.recognizers.language_models import build_models
-from indexer.recognizers.ngrams import END, START, arpa_lines
-from indexer.transcript import Kind
+from saidwhen.indexer.errors import InputError
+from saidwhen.indexer.model.transcript import Kind
+from saidwhen.indexer.recognizers.fragments import join_fragments
+from saidwhen.indexer.recognizers.language_models import build_models
+from saidwhen.indexer.recognizers.ngrams import END, START, arpa_lines
 
 sentences = st.lists(st.lists(st.sampled_from("abcd"), min_size=1, max_size=12), min_size=1, max_size=20)
 

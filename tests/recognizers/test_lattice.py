@@ -1,6 +1,6 @@
 import pytest
 
-from indexer.recognizers.lattice import NOTHING, Lattice, Step
+from saidwhen.indexer.recognizers.lattice import NOTHING, Lattice, Step
 
 # `cat sat`, `cap sat`, or a pause and `sat`.
 LATTICE = Lattice(

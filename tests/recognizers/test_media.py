@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from indexer.errors import InputError
-from indexer.recognizers.media import inspect
-from indexer.recognizers.passages import FRAME, MAX_PASSAGE, MAX_UTTERANCE, PassageCutter, utterances
+from saidwhen.indexer.errors import InputError
+from saidwhen.indexer.recognizers.media import inspect
+from saidwhen.indexer.recognizers.passages import FRAME, MAX_PASSAGE, MAX_UTTERANCE, PassageCutter, utterances
 from tests.recognizers.sounds import RATE, babble, save
 
 

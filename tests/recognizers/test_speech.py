@@ -6,12 +6,12 @@ import sys
 import numpy as np
 import pytest
 
-from indexer.formats.native import from_json
-from indexer.recognizers.adaptation import adapt
-from indexer.recognizers.choosing import choose_recognizers
-from indexer.recognizers.features import adapted_utterances
-from indexer.recognizers.media import inspect
-from indexer.recognizers.passages import Passage
+from saidwhen.indexer.formats.native import from_json
+from saidwhen.indexer.recognizers.adaptation import adapt
+from saidwhen.indexer.recognizers.choosing import choose_recognizers
+from saidwhen.indexer.recognizers.features import adapted_utterances
+from saidwhen.indexer.recognizers.media import inspect
+from saidwhen.indexer.recognizers.passages import Passage
 from tests.recognizers.sounds import RATE, VOICE_RATE, babble, save, speak
 
 NAME = "Shamberlisky"

@@ -8,10 +8,10 @@ import orjson
 import pytest
 from filelock import FileLock
 
-from indexer.errors import InputError
-from indexer.formats.native import from_json
-from indexer.recognizers.transcription import transcribe
-from indexer.transcript import Kind, Token
+from saidwhen.indexer.errors import InputError
+from saidwhen.indexer.formats.native import from_json
+from saidwhen.indexer.model.transcript import Kind, Token
+from saidwhen.indexer.recognizers.transcription import transcribe
 from tests.recognizers.sounds import babble, save
 
 

@@ -3,9 +3,9 @@ import json
 import pytest
 from fastapi.testclient import TestClient
 
-from app.routes.native_json import EXAMPLE
-from app.service import create_app
-from app.settings import Settings
+from saidwhen.app.routes.native_json import EXAMPLE
+from saidwhen.app.service import create_app
+from saidwhen.app.settings import Settings
 from tests.making import document, speech, timed
 
 CTM = "x A 0.0 0.5 silver 0.9\nx A 0.5 0.5 socket 0.4\n"

@@ -1,6 +1,6 @@
 import pytest
 
-from app.routes.search import Result, Results
+from saidwhen.app.routes.search import Result, Results
 from tests.making import document, timed
 
 

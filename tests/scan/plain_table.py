@@ -1,6 +1,6 @@
 """The scan's oracle: the edit-distance table, cell by cell."""
 
-from indexer.network import EPSILON
+from saidwhen.indexer.model.network import EPSILON
 
 
 def plain_matches(bins, breaks, query, most_edits):

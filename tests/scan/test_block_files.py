@@ -3,8 +3,8 @@ import os
 import numpy as np
 import pytest
 
-from search.blocks import to_block
-from search.blocks.files import open_block, save_block
+from saidwhen.search.blocks import to_block
+from saidwhen.search.blocks.files import open_block, save_block
 from tests.making import network_of, speech, timed
 
 

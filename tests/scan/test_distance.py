@@ -1,12 +1,12 @@
 import pytest
 
-from indexer.errors import InputError, TooLargeError
-from indexer.recipe import Unit
-from indexer.transcript import Alternative, Kind, Token, Transcript
-from search.blocks import to_block
-from search.engine import Engine
-from search.places import Scope
-from search.query import Query
+from saidwhen.indexer.errors import InputError, TooLargeError
+from saidwhen.indexer.model.recipe import Unit
+from saidwhen.indexer.model.transcript import Alternative, Kind, Token, Transcript
+from saidwhen.search.blocks import to_block
+from saidwhen.search.engine import Engine
+from saidwhen.search.places import Scope
+from saidwhen.search.query import Query
 from tests.making import engine_of, garbled, hits_of, network_of, speech, timed, untimed
 
 FIGURE_2 = {

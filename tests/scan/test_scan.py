@@ -3,11 +3,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from indexer.arrays import to_offsets
-from indexer.network import ABSENT, EPSILON, FIRST_SYMBOL
-from search.scan import Track, find_matches
-from search.scan.matches import BREAK
-from search.scan.planes import empty_planes, mark_cells
+from saidwhen.indexer.arrays import to_offsets
+from saidwhen.indexer.model.network import ABSENT, EPSILON, FIRST_SYMBOL
+from saidwhen.search.scan import Track, find_matches
+from saidwhen.search.scan.matches import BREAK
+from saidwhen.search.scan.planes import empty_planes, mark_cells
 from tests.scan.plain_table import plain_matches
 
 

@@ -2,9 +2,9 @@
 
 import random
 
-from indexer.examples import Example
-from indexer.languages import get_language
-from indexer.transcript import Kind, Token, Transcript
+from saidwhen.indexer.examples import Example
+from saidwhen.indexer.languages import get_language
+from saidwhen.indexer.model.transcript import Kind, Token, Transcript
 from tests.making import timed, untimed
 
 SENTENCES = [

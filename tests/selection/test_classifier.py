@@ -6,19 +6,19 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from indexer import oov
-from indexer.alignment import align
-from indexer.errors import InputError
-from indexer.examples import Example
-from indexer.languages import get_language
-from indexer.model_file import write_model
-from indexer.oov import Classifier, Evidence, Lineup, shipped_classifier
-from indexer.oov.crf import Crf, Observed
-from indexer.oov.features import FEATURES, features_of
-from indexer.oov.regions import likely_regions
-from indexer.oov.subwords import SUBWORD_FEATURES
-from indexer.oov.text_model import TextModel
-from indexer.transcript import Alternative, Kind, Token, Transcript
+from saidwhen.indexer import oov
+from saidwhen.indexer.alignment import align
+from saidwhen.indexer.errors import InputError
+from saidwhen.indexer.examples import Example
+from saidwhen.indexer.languages import get_language
+from saidwhen.indexer.model.transcript import Alternative, Kind, Token, Transcript
+from saidwhen.indexer.model_file import write_model
+from saidwhen.indexer.oov import Classifier, Evidence, Lineup, shipped_classifier
+from saidwhen.indexer.oov.crf import Crf, Observed
+from saidwhen.indexer.oov.features import FEATURES, features_of
+from saidwhen.indexer.oov.regions import likely_regions
+from saidwhen.indexer.oov.subwords import SUBWORD_FEATURES
+from saidwhen.indexer.oov.text_model import TextModel
 from tests.making import network_of, timed, untimed
 from tests.selection.making import call, examples, lecture, plain
 

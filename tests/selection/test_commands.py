@@ -6,11 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from app import media
-from app.selection_settings import SelectionSettings
-from indexer import build, oov
-from indexer.model_file import write_model
-from indexer.recipe import Thresholds
+from saidwhen.app import media
+from saidwhen.app.selection_settings import SelectionSettings
+from saidwhen.indexer import build, oov
+from saidwhen.indexer.model.recipe import Thresholds
+from saidwhen.indexer.model_file import write_model
 from tests.making import document, timed
 from tests.selection.making import call, plain
 
@@ -114,7 +114,7 @@ def test_audio_is_transcribed_indexed_and_attached(saidwhen, database, tmp_path,
             )
         return [f"{audio[1]}: not audio"]
 
-    monkeypatch.setattr("app.cli.transcribe.transcribe_files", transcribe_files)
+    monkeypatch.setattr("saidwhen.app.cli.transcribe.transcribe_files", transcribe_files)
     audio = tmp_path / "talk.wav", tmp_path / "broken.mp3"
     with wave.open(str(audio[0]), "wb") as file:
         file.setparams((1, 2, 16000, 0, "NONE", ""))

@@ -8,19 +8,19 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from indexer.alignment import align, to_network
-from indexer.build import build
-from indexer.languages import get_language
-from indexer.network import DROPPED, EPSILON, FIRST_SYMBOL
-from indexer.packing import pack_network, pack_tokens, unpack_network, unpack_tokens
-from indexer.recipe import UNITS, Recipe, Selection, Unit
-from indexer.selection import arcs, units
-from indexer.selection.dropping import without
-from indexer.transcript import Alternative, Kind, Token, Transcript
-from search.blocks import to_block
-from search.distance import ACCURACY_RATIO
-from search.engine import Engine
-from search.places import Scope
+from saidwhen.indexer.alignment import align, to_network
+from saidwhen.indexer.build import build
+from saidwhen.indexer.languages import get_language
+from saidwhen.indexer.model.network import DROPPED, EPSILON, FIRST_SYMBOL
+from saidwhen.indexer.model.packing import pack_network, pack_tokens, unpack_network, unpack_tokens
+from saidwhen.indexer.model.recipe import UNITS, Recipe, Selection, Unit
+from saidwhen.indexer.model.transcript import Alternative, Kind, Token, Transcript
+from saidwhen.indexer.selection import arcs, units
+from saidwhen.indexer.selection.dropping import without
+from saidwhen.search.blocks import to_block
+from saidwhen.search.distance import ACCURACY_RATIO
+from saidwhen.search.engine import Engine
+from saidwhen.search.places import Scope
 from tests.making import WORDS, engine_of, garbled, hits_of, network_of, speech, timed
 from tests.scan.test_distance import FIGURE_2
 from tests.selection.making import NAME, call, four_kinds, in_subwords, lecture, plain
@@ -238,7 +238,7 @@ def test_a_selected_network_is_sound_and_comes_back_from_its_bytes(seed, selecti
     network = network_of(*outputs[:4], selection=selection, unit=unit, thresholds=thresholds)
     assert network.arcs_per_bin().min() > 0
     assert set(network.cells.ravel()) >= set(range(FIRST_SYMBOL, len(network.symbols)))
-    assert len(network.words.oov_scores) == network.reference_words
+    assert len(network.words.oov_scores) == network.pivot_words
     words = to_block([("talk", network)]).words
     assert all((np.diff(part) >= 0).all() for part in np.split(words.firsts, words.word_offsets))
     unpacked = unpack_network(pack_network(network))

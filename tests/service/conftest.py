@@ -3,8 +3,8 @@ from contextlib import ExitStack
 import pytest
 from fastapi.testclient import TestClient
 
-from app.service import create_app
-from app.settings import Settings
+from saidwhen.app.service import create_app
+from saidwhen.app.settings import Settings
 
 
 @pytest.fixture

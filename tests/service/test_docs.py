@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from app.selection_settings import SelectionSettings
-from app.settings import PREFIX, Settings
+from saidwhen.app.selection_settings import SelectionSettings
+from saidwhen.app.settings import PREFIX, Settings
 from tests.page import driving
 from tests.service.test_access import operations
 

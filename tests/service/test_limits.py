@@ -5,10 +5,10 @@ import anyio
 import pytest
 from starlette.exceptions import HTTPException
 
-from app import catalogue
-from app.guards import limits
-from app.routes.native_json import EXAMPLE
-from app.settings import Settings
+from saidwhen.app import catalogue
+from saidwhen.app.guards import limits
+from saidwhen.app.routes.native_json import EXAMPLE
+from saidwhen.app.settings import Settings
 from tests.store.test_deleting import WAV
 
 
@@ -28,7 +28,7 @@ def test_each_route_has_its_own_limit_and_says_it(serve, method, path, limit, st
 
 
 def test_json_with_too_many_tokens_is_refused_before_it_is_parsed(client, monkeypatch):
-    monkeypatch.setattr("indexer.formats.json_text.MAX_TOKENS", 3)
+    monkeypatch.setattr("saidwhen.indexer.formats.json_text.MAX_TOKENS", 3)
     assert client.post("/index", content=b"{{{{").status_code == 413
     assert client.post("/index", files={"a": ("a.json", b"{{{{")}).status_code == 413
 

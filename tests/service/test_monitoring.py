@@ -3,10 +3,10 @@ import sys
 
 from prometheus_client.parser import text_string_to_metric_families
 
-from app import catalogue
-from app.monitoring.logs import OneLine
-from app.routes.native_json import EXAMPLE
-from indexer.errors import StorageError
+from saidwhen.app import catalogue
+from saidwhen.app.monitoring.logs import OneLine
+from saidwhen.app.routes.native_json import EXAMPLE
+from saidwhen.indexer.errors import StorageError
 
 
 def samples(client):
@@ -26,7 +26,7 @@ def test_metrics_count_requests_by_route_and_name_nothing_of_the_users(client):
 
 
 def test_the_log_has_a_line_for_each_request_without_its_query(client, caplog):
-    caplog.set_level(logging.INFO, "app")
+    caplog.set_level(logging.INFO, "saidwhen")
     for path in ("/search?q=whistleblower", "/health", "/recordings/a%0D%1B[31mb"):
         client.get(path)
     assert [line.split()[1:4] for line in caplog.messages] == [

@@ -14,14 +14,14 @@ import orjson
 import pytest
 from fastapi.testclient import TestClient
 
-from app import serving, warming
-from app.background import NICENESS, Background
-from app.routes.native_json import EXAMPLE
-from app.service import create_app
-from app.settings import Settings
 from benchmarks.trials.limits import begin_request
 from benchmarks.trials.servers import service, workers_of
-from indexer.errors import StorageError
+from saidwhen.app import serving, warming
+from saidwhen.app.background import NICENESS, Background
+from saidwhen.app.routes.native_json import EXAMPLE
+from saidwhen.app.service import create_app
+from saidwhen.app.settings import Settings
+from saidwhen.indexer.errors import StorageError
 from tests.service.test_access import KEY
 
 linux = pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")

@@ -9,7 +9,7 @@ import pytest
 
 from benchmarks.trials import kills, load, outages, servers
 from benchmarks.trials.ledger import PHRASE, outputs
-from indexer.formats import native
+from saidwhen.indexer.formats import native
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the trials use fork and prlimit")
 

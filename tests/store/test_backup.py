@@ -9,21 +9,21 @@ import orjson
 import pytest
 from sqlalchemy import func, select
 
-from app import backup, deleting, lexicon, media, store, topics
-from app.backup import format
-from app.indexing import storing
-from app.indexing.preparing import IndexOptions
-from app.searching import Page, Searcher
-from app.store import schema
-from app.store.database import Database
-from app.store.shelf import Shelf
-from app.topics.labelling import Label
-from indexer import formats
-from indexer.errors import InputError
-from indexer.oov import shipped_classifier
-from indexer.recipe import Selection
-from search.options import SearchOptions
-from search.topics.options import Method, Options
+from saidwhen.app import backup, deleting, lexicon, media, store, topics
+from saidwhen.app.backup import format
+from saidwhen.app.indexing import storing
+from saidwhen.app.indexing.preparing import IndexOptions
+from saidwhen.app.searching import Page, Searcher
+from saidwhen.app.store import schema
+from saidwhen.app.store.database import Database
+from saidwhen.app.store.shelf import Shelf
+from saidwhen.app.topics.labelling import Label
+from saidwhen.indexer import formats
+from saidwhen.indexer.errors import InputError
+from saidwhen.indexer.model.recipe import Selection
+from saidwhen.indexer.oov import shipped_classifier
+from saidwhen.search.options import SearchOptions
+from saidwhen.search.topics.options import Method, Options
 from tests.making import garbled, speech, timed, untimed
 from tests.store.test_deleting import WAV
 from tests.store.test_storing import index
@@ -99,7 +99,7 @@ def empty(tmp_path):
 
 def test_every_table_is_accounted_for():
     for module in pkgutil.iter_modules(store.__path__):
-        import_module(f"app.store.{module.name}")
+        import_module(f"saidwhen.app.store.{module.name}")
     assert set(schema.metadata.tables) == CARRIED | DERIVED
 
 

@@ -3,11 +3,11 @@ from contextlib import closing
 
 from sqlalchemy import select
 
-from app import deleting, media
-from app.store import schema
-from app.store.database import Database
-from app.store.merging import tidy
-from app.store.shelf import Shelf
+from saidwhen.app import deleting, media
+from saidwhen.app.store import schema
+from saidwhen.app.store.database import Database
+from saidwhen.app.store.merging import tidy
+from saidwhen.app.store.shelf import Shelf
 from tests.making import speech, timed
 from tests.store.test_storing import index
 

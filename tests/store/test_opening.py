@@ -9,14 +9,14 @@ from pathlib import Path
 import pytest
 from fastapi.testclient import TestClient
 
-from app import catalogue
-from app.demo_sample import SAMPLE
-from app.service import create_app
-from app.settings import Settings
-from app.store import engines
-from app.store.database import Database
-from app.store.shelf import Shelf
-from indexer.errors import InputError, MissingExtraError, StorageError
+from saidwhen.app import catalogue
+from saidwhen.app.demo_sample import SAMPLE
+from saidwhen.app.service import create_app
+from saidwhen.app.settings import Settings
+from saidwhen.app.store import engines
+from saidwhen.app.store.database import Database
+from saidwhen.app.store.shelf import Shelf
+from saidwhen.indexer.errors import InputError, MissingExtraError, StorageError
 from tests.making import document, timed
 from tests.store.test_storing import found_in, index
 
@@ -24,7 +24,7 @@ PASSWORD = "hunter2hunter2"
 RACER = """
 import sys
 import alembic.command, alembic.config
-from app.store.database import Database
+from saidwhen.app.store.database import Database
 print(flush=True)
 for line in sys.stdin:
     with Database(line.strip(), create=True).write() as connection:

@@ -10,16 +10,16 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import select
 
-from app import catalogue, deleting, store
-from app.indexing import storing
-from app.indexing.preparing import IndexOptions
-from app.store import recordings, schema
-from app.store.database import Database, generation
-from app.store.merging import tidy
-from app.store.shelf import Shelf
-from indexer import build
-from indexer.errors import ConflictError, InputError, NotFoundError, StorageError
-from indexer.recipe import Selection
+from saidwhen.app import catalogue, deleting, store
+from saidwhen.app.indexing import storing
+from saidwhen.app.indexing.preparing import IndexOptions
+from saidwhen.app.store import recordings, schema
+from saidwhen.app.store.database import Database, generation
+from saidwhen.app.store.merging import tidy
+from saidwhen.app.store.shelf import Shelf
+from saidwhen.indexer import build
+from saidwhen.indexer.errors import ConflictError, InputError, NotFoundError, StorageError
+from saidwhen.indexer.model.recipe import Selection
 from tests.making import garbled, hits_of, speech, timed, untimed
 
 TEXT = speech(60)
@@ -39,7 +39,7 @@ def block_files(database):
 
 def test_the_migrations_give_the_schema(database):
     for module in pkgutil.iter_modules(store.__path__):
-        import_module(f"app.store.{module.name}")
+        import_module(f"saidwhen.app.store.{module.name}")
     with database.read() as connection:
         assert compare_metadata(MigrationContext.configure(connection), schema.metadata) == []
 

@@ -5,12 +5,12 @@ from itertools import compress
 
 import numpy as np
 
-from indexer.transcript import Kind, Token, Transcript
-from search.blocks import to_block
-from search.places import Scope
-from search.topics.labels import Labels
-from search.topics.sequences import Lexicon, Text, gather, repeats
-from search.topics.speech import speeches_of
+from saidwhen.indexer.model.transcript import Kind, Token, Transcript
+from saidwhen.search.blocks import to_block
+from saidwhen.search.places import Scope
+from saidwhen.search.topics.labels import Labels
+from saidwhen.search.topics.sequences import Lexicon, Text, gather, repeats
+from saidwhen.search.topics.speech import speeches_of
 from tests.making import document, garbled, network_of, speech, timed
 
 KEYWORDS = {

@@ -10,13 +10,13 @@ from hypothesis import strategies as st
 from scipy import sparse
 from sklearn.metrics import roc_auc_score
 
-from search.topics import ci_ngrams, dp_ngrams, enwn, trees
-from search.topics.options import Options, Weighting
-from search.topics.pruning import removal_order
-from search.topics.roc import roc
-from search.topics.sequences import Counts, Text, gather, in_several_contexts, repeats
-from search.topics.spotter import Lesson
-from search.topics.usefulness import lower_error_rate, select_by_error_rate, select_by_usefulness, usefulness
+from saidwhen.search.topics import ci_ngrams, dp_ngrams, enwn, trees
+from saidwhen.search.topics.options import Options, Weighting
+from saidwhen.search.topics.pruning import removal_order
+from saidwhen.search.topics.roc import roc
+from saidwhen.search.topics.sequences import Counts, Text, gather, in_several_contexts, repeats
+from saidwhen.search.topics.spotter import Lesson
+from saidwhen.search.topics.usefulness import lower_error_rate, select_by_error_rate, select_by_usefulness, usefulness
 from tests.topics.making import counted, marks, names, strings
 
 

@@ -5,19 +5,19 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from indexer.errors import InputError
-from indexer.network import ABSENT, DROPPED
-from indexer.recipe import Unit
-from indexer.transcript import Alternative, Token
-from search.blocks import to_block
-from search.places import Scope
-from search.topics.auto.regression import regress
-from search.topics.labels import Labels
-from search.topics.model import pack_arrays, train, unpack_arrays
-from search.topics.options import Method, Options
-from search.topics.reasons import reasons
-from search.topics.speech import speeches_of
-from search.topics.trials import run_trials
+from saidwhen.indexer.errors import InputError
+from saidwhen.indexer.model.network import ABSENT, DROPPED
+from saidwhen.indexer.model.recipe import Unit
+from saidwhen.indexer.model.transcript import Alternative, Token
+from saidwhen.search.blocks import to_block
+from saidwhen.search.places import Scope
+from saidwhen.search.topics.auto.regression import regress
+from saidwhen.search.topics.labels import Labels
+from saidwhen.search.topics.model import pack_arrays, train, unpack_arrays
+from saidwhen.search.topics.options import Method, Options
+from saidwhen.search.topics.reasons import reasons
+from saidwhen.search.topics.speech import speeches_of
+from saidwhen.search.topics.trials import run_trials
 from tests.making import WORD_SECONDS, network_of, timed
 from tests.topics.making import (
     KEYWORDS,

@@ -5,13 +5,13 @@ import threading
 import pytest
 from sqlalchemy import select, update
 
-from app import topics
-from app.store import topics as store
-from app.store.database import Database
-from app.store.shelf import Shelf
-from indexer.errors import NotFoundError
-from search.topics import model as models
-from search.topics.options import Method
+from saidwhen.app import topics
+from saidwhen.app.store import topics as store
+from saidwhen.app.store.database import Database
+from saidwhen.app.store.shelf import Shelf
+from saidwhen.indexer.errors import NotFoundError
+from saidwhen.search.topics import model as models
+from saidwhen.search.topics.options import Method
 from tests.topics.making import KEYWORDS, post, talk, talks, topic_of
 
 EXAMPLES, OTHERS = talks(["cooking", "space"], range(4)), talks(["cooking", "space", "none"], [8])

@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from search.topics.model import TopicModel, unpack_arrays
-from search.topics.options import Method
-from search.topics.spotter import Quotation
+from saidwhen.search.topics.model import TopicModel, unpack_arrays
+from saidwhen.search.topics.options import Method
+from saidwhen.search.topics.spotter import Quotation
 from tests.topics.making import strings
 
 STORED = json.loads(Path(__file__).with_name("format_1.json").read_text())

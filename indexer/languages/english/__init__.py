@@ -4,18 +4,18 @@ import re
 from collections.abc import Sequence
 from itertools import islice
 
-from indexer.languages.base import Phonemes, Reading, Word
-from indexer.languages.caching import cached_if_short
-from indexer.languages.english import arpabet
-from indexer.languages.english.context import in_context, with_digits
-from indexer.languages.english.lexicon import pronunciations
-from indexer.languages.english.written import choices
-from indexer.languages.frequency import zipf_frequency
-from indexer.languages.markers import speech_only
-from indexer.languages.packages import version_of
-from indexer.languages.spelling import fold, normalize, nothing_to_pronounce, require_script, without_accents
-from indexer.languages.syllables import split_syllables
-from indexer.languages.variants import MAX_READINGS, distinct, interleaved, likeliest
+from saidwhen.indexer.languages.base import Phonemes, Reading, Word
+from saidwhen.indexer.languages.caching import cached_if_short
+from saidwhen.indexer.languages.english import arpabet
+from saidwhen.indexer.languages.english.context import in_context, with_digits
+from saidwhen.indexer.languages.english.lexicon import pronunciations
+from saidwhen.indexer.languages.english.written import choices
+from saidwhen.indexer.languages.frequency import zipf_frequency
+from saidwhen.indexer.languages.markers import speech_only
+from saidwhen.indexer.languages.packages import version_of
+from saidwhen.indexer.languages.spelling import fold, normalize, nothing_to_pronounce, require_script, without_accents
+from saidwhen.indexer.languages.syllables import split_syllables
+from saidwhen.indexer.languages.variants import MAX_READINGS, distinct, interleaved, likeliest
 
 RULES_VERSION = 3
 """Raise it with any change to the rules or the letter model."""

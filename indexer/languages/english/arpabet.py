@@ -4,9 +4,9 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from indexer.errors import InputError, quoted
-from indexer.languages.base import Phonemes
-from indexer.languages.markers import is_silence, sounded
+from saidwhen.indexer.errors import InputError, quoted
+from saidwhen.indexer.languages.base import Phonemes
+from saidwhen.indexer.languages.markers import is_silence, sounded
 
 
 def phoneme_table(entries: str) -> dict[str, Phonemes]:

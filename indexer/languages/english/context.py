@@ -2,8 +2,8 @@
 
 import re
 
-from indexer.languages.english import numbers
-from indexer.languages.english.written import CURRENCIES, NUMBER
+from saidwhen.indexer.languages.english import numbers
+from saidwhen.indexer.languages.english.written import CURRENCIES, NUMBER
 
 _PRICE = re.compile(rf"(\W*?)([$€£¥₹])({NUMBER}(?:-[$€£¥₹]?{NUMBER})?)")
 _SCALE = re.compile(rf"({'|'.join(numbers.SCALES)})\W*")

@@ -4,9 +4,9 @@ import zlib
 from bisect import bisect_left
 from functools import cache
 
-from indexer.languages.base import Phonemes
-from indexer.languages.english.arpabet import PHONEMES
-from indexer.languages.packages import package_file
+from saidwhen.indexer.languages.base import Phonemes
+from saidwhen.indexer.languages.english.arpabet import PHONEMES
+from saidwhen.indexer.languages.packages import package_file
 
 _UNSTRESSED = {(phoneme + stress).encode(): phoneme for phoneme in PHONEMES for stress in ("", "0", "1", "2")}
 

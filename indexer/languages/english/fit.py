@@ -8,9 +8,9 @@ import numpy as np
 from scipy.sparse import csr_matrix
 from sklearn.neural_network import MLPClassifier
 
-from indexer.languages.english import letter_model
-from indexer.languages.english.dictionary import is_held_out, sorted_lines
-from indexer.languages.english.letter_model import MEMORY, LetterModel
+from saidwhen.indexer.languages.english import letter_model
+from saidwhen.indexer.languages.english.dictionary import is_held_out, sorted_lines
+from saidwhen.indexer.languages.english.letter_model import MEMORY, LetterModel
 
 Entry = tuple[str, list[str]]
 Cost = Callable[[str, str], float]

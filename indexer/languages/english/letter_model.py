@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from indexer.languages.base import Phonemes
+from saidwhen.indexer.languages.base import Phonemes
 
 MODEL_FILE = Path(__file__).with_name("letter_model.npz")
 LETTERS = " abcdefghijklmnopqrstuvwxyz"

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from indexer.languages.base import Phonemes
-from indexer.languages.caching import cached_if_short
-from indexer.languages.english.arpabet import from_ipa, phoneme_table
-from indexer.languages.english.dictionary import look_up
-from indexer.languages.frequency import zipf_frequency
+from saidwhen.indexer.languages.base import Phonemes
+from saidwhen.indexer.languages.caching import cached_if_short
+from saidwhen.indexer.languages.english.arpabet import from_ipa, phoneme_table
+from saidwhen.indexer.languages.english.dictionary import look_up
+from saidwhen.indexer.languages.frequency import zipf_frequency
 
 LONGEST_WORD = 40
 """A longer run of letters is no word, and only its beginning is said."""
@@ -151,13 +151,13 @@ def _compound(word: str) -> list[Phonemes]:
 
 @cached_if_short
 def by_model(word: str) -> list[Phonemes]:
-    from indexer.languages.english.letter_model import shipped_model
+    from saidwhen.indexer.languages.english.letter_model import shipped_model
 
     return shipped_model().pronounce(word)
 
 
 def by_espeak(word: str) -> list[Phonemes]:
-    from indexer.languages.espeak import to_ipa
+    from saidwhen.indexer.languages.espeak import to_ipa
 
     written = " ".join(phoneme for symbol in to_ipa(word, "en-us") for phoneme in from_ipa(symbol) or ())
     # eSpeak writes the R of `ER` and of `AA R` again before a vowel.

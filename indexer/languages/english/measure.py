@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 from rapidfuzz.distance import Levenshtein
 
-from indexer.languages.base import Phonemes
-from indexer.languages.english.dictionary import is_held_out, look_up, sorted_lines
-from indexer.languages.english.lexicon import by_espeak, by_model
-from indexer.languages.frequency import zipf_frequency
+from saidwhen.indexer.languages.base import Phonemes
+from saidwhen.indexer.languages.english.dictionary import is_held_out, look_up, sorted_lines
+from saidwhen.indexer.languages.english.lexicon import by_espeak, by_model
+from saidwhen.indexer.languages.frequency import zipf_frequency
 
 GUESSERS: dict[str, Callable[[str], list[Phonemes]]] = {
     "eSpeak NG": by_espeak,

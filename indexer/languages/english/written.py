@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from indexer.languages.english import numbers
+from saidwhen.indexer.languages.english import numbers
 
 Choice = list[str]
 """The ways to say one piece of text, likeliest first. Each is words between spaces; `a.` is the letter's name."""

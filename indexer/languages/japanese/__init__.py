@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from itertools import islice
 
-from indexer.languages.base import Phonemes, Reading, Word
-from indexer.languages.frequency import zipf_frequency
-from indexer.languages.japanese import kana
-from indexer.languages.japanese.analyzer import words_in_kana
-from indexer.languages.markers import is_silence, sounded, speech_only
-from indexer.languages.packages import version_of
-from indexer.languages.spelling import fold, normalize, nothing_to_pronounce, require_script
-from indexer.languages.unspaced import Analysis, speak_together
-from indexer.languages.variants import distinct
+from saidwhen.indexer.languages.base import Phonemes, Reading, Word
+from saidwhen.indexer.languages.frequency import zipf_frequency
+from saidwhen.indexer.languages.japanese import kana
+from saidwhen.indexer.languages.japanese.analyzer import words_in_kana
+from saidwhen.indexer.languages.markers import is_silence, sounded, speech_only
+from saidwhen.indexer.languages.packages import version_of
+from saidwhen.indexer.languages.spelling import fold, normalize, nothing_to_pronounce, require_script
+from saidwhen.indexer.languages.unspaced import Analysis, speak_together
+from saidwhen.indexer.languages.variants import distinct
 
 RULES_VERSION = 1
 

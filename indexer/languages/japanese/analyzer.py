@@ -8,11 +8,11 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-from indexer.errors import missing_extra
-from indexer.languages.caching import cached_if_short
-from indexer.languages.japanese.kana import KANA
-from indexer.languages.packages import package_folder
-from indexer.languages.spelling import normalize, script, without_accents
+from saidwhen.indexer.errors import missing_extra
+from saidwhen.indexer.languages.caching import cached_if_short
+from saidwhen.indexer.languages.japanese.kana import KANA
+from saidwhen.indexer.languages.packages import package_folder
+from saidwhen.indexer.languages.spelling import normalize, script, without_accents
 
 LONGEST_ACRONYM = 3
 _LATIN_WORD = re.compile("[a-z]+")

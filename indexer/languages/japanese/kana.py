@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from indexer.errors import InputError, quoted
-from indexer.languages.base import Phonemes
-from indexer.languages.markers import sounded
+from saidwhen.indexer.errors import InputError, quoted
+from saidwhen.indexer.languages.base import Phonemes
+from saidwhen.indexer.languages.markers import sounded
 
 VOWELS = frozenset("aiueo")
 _ROWS = """

@@ -5,18 +5,18 @@ from collections.abc import Sequence
 
 from pypinyin import lazy_pinyin
 
-from indexer.errors import InputError, quoted
-from indexer.languages.base import Phonemes, Reading, Word
-from indexer.languages.caching import cached_if_short
-from indexer.languages.frequency import zipf_frequency
-from indexer.languages.mandarin import pinyin
-from indexer.languages.mandarin.words import simplified, split_words, without_digits
-from indexer.languages.markers import is_silence, sounded, speech_only
-from indexer.languages.packages import version_of
-from indexer.languages.spelling import nothing_to_pronounce, require_script, without_accents
-from indexer.languages.syllables import split_syllables
-from indexer.languages.unspaced import Analysis, speak_together
-from indexer.languages.variants import distinct
+from saidwhen.indexer.errors import InputError, quoted
+from saidwhen.indexer.languages.base import Phonemes, Reading, Word
+from saidwhen.indexer.languages.caching import cached_if_short
+from saidwhen.indexer.languages.frequency import zipf_frequency
+from saidwhen.indexer.languages.mandarin import pinyin
+from saidwhen.indexer.languages.mandarin.words import simplified, split_words, without_digits
+from saidwhen.indexer.languages.markers import is_silence, sounded, speech_only
+from saidwhen.indexer.languages.packages import version_of
+from saidwhen.indexer.languages.spelling import nothing_to_pronounce, require_script, without_accents
+from saidwhen.indexer.languages.syllables import split_syllables
+from saidwhen.indexer.languages.unspaced import Analysis, speak_together
+from saidwhen.indexer.languages.variants import distinct
 
 RULES_VERSION = 1
 _RUN = re.compile("([〇\u3400-\u9fff\U00020000-\U0003ffff]+)|([a-z]+)")
@@ -92,7 +92,7 @@ def _syllables(word: str) -> list[Phonemes]:
 
 
 def _english_syllables(word: str) -> list[Phonemes]:
-    from indexer.languages import get_language
+    from saidwhen.indexer.languages import get_language
 
     spoken = get_language("en").speak([word])[0]
     return [tuple(_FROM_ENGLISH.get(phoneme, phoneme.lower()) for part in spoken for phoneme in part.phonemes)]

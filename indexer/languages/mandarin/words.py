@@ -3,8 +3,8 @@
 import re
 from functools import cache
 
-from indexer.languages.frequency import common_words, read_wordfreq_file
-from indexer.languages.numerals import digit_by_digit, spell_number
+from saidwhen.indexer.languages.frequency import common_words, read_wordfreq_file
+from saidwhen.indexer.languages.numerals import digit_by_digit, spell_number
 
 LONGEST_WORD = 6
 _ZIPF_OF_CERTAINTY = 9

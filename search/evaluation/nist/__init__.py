@@ -1,8 +1,8 @@
 """The files of NIST's keyword-search evaluations, as F4DE's KWSEval reads them."""
 
-from search.evaluation.nist.kwlist import Keyword, KeywordList, is_kwlist, read_kwlist
-from search.evaluation.nist.kwslist import SystemOutput, read_kwslist, to_kwslist
-from search.evaluation.nist.reference import read_nist
+from saidwhen.search.evaluation.nist.kwlist import Keyword, KeywordList, is_kwlist, read_kwlist
+from saidwhen.search.evaluation.nist.kwslist import SystemOutput, read_kwslist, to_kwslist
+from saidwhen.search.evaluation.nist.reference import read_nist
 
 __all__ = [
     "Keyword",

@@ -5,10 +5,10 @@ import re
 from collections import defaultdict
 from pathlib import Path
 
-from indexer.errors import InputError
-from indexer.transcript import Seconds
-from search.evaluation.nist.elements import read_elements
-from search.evaluation.truth import Excerpt
+from saidwhen.indexer.errors import InputError
+from saidwhen.indexer.model.transcript import Seconds
+from saidwhen.search.evaluation.nist.elements import read_elements
+from saidwhen.search.evaluation.truth import Excerpt
 
 # Only a known suffix is dropped, because an id such as "news.1998.04" may stand without one.
 FOLDER_OR_SUFFIX = re.compile(r"^.*[/\\]|\.(sph|wav|flac|mp3|mp4|m4a|ogg|opus)$", re.IGNORECASE)

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from xml.parsers import expat
 
-from indexer.errors import InputError, quoted
-from indexer.text import read_text
-from indexer.transcript import Seconds
+from saidwhen.indexer.errors import InputError, quoted
+from saidwhen.indexer.files.text import read_text
+from saidwhen.indexer.model.transcript import Seconds
 
 CHUNK_CHARACTERS = 1 << 16
 MAX_DEPTH = 32

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from indexer.errors import InputError, quoted
-from search.evaluation.nist.elements import read_elements
+from saidwhen.indexer.errors import InputError, quoted
+from saidwhen.search.evaluation.nist.elements import read_elements
 
 
 class Keyword(NamedTuple):

@@ -9,10 +9,10 @@ from functools import lru_cache
 from pathlib import Path
 from xml.sax.saxutils import quoteattr
 
-from indexer.errors import InputError, quoted
-from search.evaluation.detection import Detection, channel_number
-from search.evaluation.nist.elements import Element, read_elements
-from search.evaluation.nist.kwlist import KeywordList
+from saidwhen.indexer.errors import InputError, quoted
+from saidwhen.search.evaluation.detection import Detection, channel_number
+from saidwhen.search.evaluation.nist.elements import Element, read_elements
+from saidwhen.search.evaluation.nist.kwlist import KeywordList
 
 DECISIONS = {"YES": True, "NO": False}
 NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")

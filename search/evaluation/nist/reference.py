@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from unicodedata import normalize
 
-from indexer.errors import InputError, quoted
-from indexer.transcript import Seconds
-from search.evaluation.nist.ecf import read_ecf
-from search.evaluation.nist.kwlist import read_kwlist
-from search.evaluation.nist.rttm import Lexeme, read_rttm
-from search.evaluation.truth import ROUNDING, Excerpts, Occurrence, Truth
+from saidwhen.indexer.errors import InputError, quoted
+from saidwhen.indexer.model.transcript import Seconds
+from saidwhen.search.evaluation.nist.ecf import read_ecf
+from saidwhen.search.evaluation.nist.kwlist import read_kwlist
+from saidwhen.search.evaluation.nist.rttm import Lexeme, read_rttm
+from saidwhen.search.evaluation.truth import ROUNDING, Excerpts, Occurrence, Truth
 
 LONGEST_PAUSE: Seconds = 0.5
 

@@ -5,9 +5,9 @@ from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
-from indexer.errors import InputError, bad_line
-from indexer.text import read_text
-from indexer.transcript import Seconds
+from saidwhen.indexer.errors import InputError, bad_line
+from saidwhen.indexer.files.text import read_text
+from saidwhen.indexer.model.transcript import Seconds
 
 FILLERS = ("fp", "frag")
 

@@ -1,6 +1,6 @@
 """The method `auto`: ridge regression on phoneme sequences, with probabilities that allow for no topic at all."""
 
-from search.topics.auto.learning import learn
-from search.topics.auto.spotting import AutoSpotter
+from saidwhen.search.topics.auto.learning import learn
+from saidwhen.search.topics.auto.spotting import AutoSpotter
 
 __all__ = ["AutoSpotter", "learn"]

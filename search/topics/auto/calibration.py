@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit
 
-from indexer.arrays import Floats
+from saidwhen.indexer.arrays import Floats
 
 # Topics stop being rivals where this share of the recordings has several.
 RIVALRY, SHARE_WITH_SEVERAL = 0.8, 0.1

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from indexer.arrays import Floats, Ints
-from indexer.network import DROPPED, EPSILON
-from search.topics.sequences import MULTIPLIER
-from search.topics.speech import Path, Speech
+from saidwhen.indexer.arrays import Floats, Ints
+from saidwhen.indexer.model.network import DROPPED, EPSILON
+from saidwhen.search.topics.sequences import MULTIPLIER
+from saidwhen.search.topics.speech import Path, Speech
 
 RUN_WEIGHTS = {3: 1.2, 4: 1.0, 5: 0.8}
 WORD_WEIGHT, STEM_WEIGHT, PAIR_WEIGHT = 3.0, 2.1, 1.7

@@ -9,14 +9,14 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
-from indexer.arrays import Bools, Floats, Ints, to_offsets
-from search.topics.auto.calibration import calibrate
-from search.topics.auto.features import bag_of
-from search.topics.auto.regression import regress
-from search.topics.auto.similarity import diffused, similarities
-from search.topics.auto.spotting import digest, rarity
-from search.topics.speech import Speech
-from search.topics.spotter import Learned, Lesson, Progress, Quotation, part_of
+from saidwhen.indexer.arrays import Bools, Floats, Ints, to_offsets
+from saidwhen.search.topics.auto.calibration import calibrate
+from saidwhen.search.topics.auto.features import bag_of
+from saidwhen.search.topics.auto.regression import regress
+from saidwhen.search.topics.auto.similarity import diffused, similarities
+from saidwhen.search.topics.auto.spotting import digest, rarity
+from saidwhen.search.topics.speech import Speech
+from saidwhen.search.topics.spotter import Learned, Lesson, Progress, Quotation, part_of
 
 # Unlabelled recordings join the examples up to these totals, since time grows with the cube of their number.
 MOST_RECORDINGS, MOST_BINS = 2500, 6_000_000

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import linalg
 
-from indexer.arrays import Floats
+from saidwhen.indexer.arrays import Floats
 
 # How far a topic's share of the archive is above an equal one, where the origin begins to move and where it has moved.
 PLAINLY_FILLED = (0.05, 0.2)

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import linalg, sparse
 
-from indexer.arrays import Floats
+from saidwhen.indexer.arrays import Floats
 
 NEIGHBOURS = 40
 SPREAD = 0.9

@@ -6,11 +6,11 @@ from hashlib import blake2b
 import numpy as np
 from scipy import sparse
 
-from indexer.arrays import Bools, Floats, Ints, to_offsets
-from search.topics.auto.calibration import Calibration
-from search.topics.auto.features import bag_of, occurrences_in
-from search.topics.speech import Path, Speech
-from search.topics.spotter import Clues, Learned
+from saidwhen.indexer.arrays import Bools, Floats, Ints, to_offsets
+from saidwhen.search.topics.auto.calibration import Calibration
+from saidwhen.search.topics.auto.features import bag_of, occurrences_in
+from saidwhen.search.topics.speech import Path, Speech
+from saidwhen.search.topics.spotter import Clues, Learned
 
 
 def rarity(holders: Ints, recordings: int) -> Floats:

@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from indexer.oov import Classifier
+    from saidwhen.indexer.oov import Classifier
 
 
 class Unit(StrEnum):

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from indexer.packing.frames import from_frame, to_frame
-from indexer.transcript import Alternative, Token
+from saidwhen.indexer.model.packing.frames import from_frame, to_frame
+from saidwhen.indexer.model.transcript import Alternative, Token
 
 # Recognizers write times to a hundredth or a thousandth of a second.
 CLOCKS = (100, 1000)

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from indexer.arrays import Bools, Ints, owners
-from indexer.transcript import Kind
+from saidwhen.indexer.arrays import Bools, Ints, owners
+from saidwhen.indexer.model.transcript import Kind
 
 ABSENT = 0
 """The source says nothing about this bin: it dropped the passage."""
@@ -88,7 +88,7 @@ class Network:
         return len(self.cells)
 
     @property
-    def reference_words(self) -> int:
+    def pivot_words(self) -> int:
         return int(self.words.offsets[1])
 
     @property

@@ -8,8 +8,8 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from indexer.errors import InputError, bad_line
-from indexer.text import read_text
+from saidwhen.indexer.errors import InputError, bad_line
+from saidwhen.indexer.files.text import read_text
 
 SEPARATORS = "\t,;|"
 HEADER_SEARCH_ROWS = 50

@@ -8,7 +8,7 @@ import zlib
 from collections.abc import Collection
 from pathlib import Path
 
-from indexer.errors import InputError, NotFoundError, TooLargeError
+from saidwhen.indexer.errors import InputError, NotFoundError, TooLargeError
 
 MAX_FILE_BYTES = 256 * 1024 * 1024
 

@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from indexer.arrays import Bools, Ints, Numbering, gather, to_offsets, to_ragged
-from indexer.network import FIRST_SYMBOL, RESERVED_SYMBOLS, Network, Words
+from saidwhen.indexer.arrays import Bools, Ints, Numbering, gather, to_offsets, to_ragged
+from saidwhen.indexer.model.network import FIRST_SYMBOL, RESERVED_SYMBOLS, Network, Words
 
 # A cell's code is a reserved symbol or one of these. Three codes share a byte.
 OWN, AS_REFERENCE, AS_NEIGHBOUR = range(FIRST_SYMBOL, FIRST_SYMBOL + 3)

@@ -7,7 +7,7 @@ import numpy as np
 import orjson
 import zstandard
 
-from indexer.arrays import Bools, Ints
+from saidwhen.indexer.arrays import Bools, Ints
 
 LEVEL = 5
 

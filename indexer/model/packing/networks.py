@@ -5,11 +5,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from indexer.arrays import Ints, owners, to_offsets
-from indexer.network import Network, Source, Words
-from indexer.packing.cells import pack_cells, unpack_cells
-from indexer.packing.frames import from_frame, to_frame
-from indexer.transcript import Kind
+from saidwhen.indexer.arrays import Ints, owners, to_offsets
+from saidwhen.indexer.model.network import Network, Source, Words
+from saidwhen.indexer.model.packing.cells import pack_cells, unpack_cells
+from saidwhen.indexer.model.packing.frames import from_frame, to_frame
+from saidwhen.indexer.model.transcript import Kind
 
 NEARBY = 15
 

@@ -1,0 +1,1 @@
+"""The values that everything else passes around: transcripts, networks, recipes, and how they are packed."""

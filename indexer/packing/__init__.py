@@ -1,6 +1,0 @@
-"""Networks and tokens as compressed bytes."""
-
-from indexer.packing.networks import PackedNetwork, pack_network, unpack_network
-from indexer.packing.tokens import pack_tokens, unpack_tokens
-
-__all__ = ["PackedNetwork", "pack_network", "pack_tokens", "unpack_network", "unpack_tokens"]

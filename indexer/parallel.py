@@ -1,0 +1,39 @@
+"""How long work is spread and followed. The caller decides where it runs, by the `map` that it passes."""
+
+import multiprocessing
+import os
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from typing import Protocol, TypeVar
+
+Item = TypeVar("Item")
+Value = TypeVar("Value")
+
+Progress = Callable[[int, int], object]
+"""Called with the steps done and their total. It may raise, to stop the work."""
+
+
+class Map(Protocol):
+    """Like the builtin: lazy, and in order. The function and items may be pickled and sent to another machine."""
+
+    def __call__(self, function: Callable[[Item], Value], items: Iterable[Item], /) -> Iterator[Value]: ...
+
+
+def no_progress(done: int, total: int) -> None:
+    pass
+
+
+def cores() -> int:
+    """Those that this process may use, which `taskset` or a container may make fewer than the machine's."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def end_with_parent() -> None:
+    """Called in a pool's worker, which would otherwise wait for ever once its parent is killed."""
+
+    def wait() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    threading.Thread(target=wait, daemon=True).start()

@@ -1,0 +1,1 @@
+"""Find where a word or phrase was spoken, even when every transcript misspells it."""
