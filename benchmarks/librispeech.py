@@ -4,6 +4,8 @@ python -m benchmarks.librispeech    decodes both halves, which takes about 80 mi
 """
 
 import sys
+from collections.abc import Sequence
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import Literal
 
@@ -13,12 +15,14 @@ from platformdirs import user_cache_path
 
 from saidwhen.indexer.files.text import read_text
 from saidwhen.indexer.model.transcript import Kind
+from saidwhen.indexer.parallel import cores
 from saidwhen.indexer.recognizers import DEFAULT_RECOGNIZERS
-from saidwhen.indexer.recognizers.choosing import choose_recognizers
+from saidwhen.indexer.recognizers.base import Recognizer
 from saidwhen.indexer.recognizers.language_models import build_models
 from saidwhen.indexer.recognizers.model_files import ModelFiles
+from saidwhen.indexer.recognizers.registry import choose_recognizers
 from saidwhen.indexer.recognizers.sphinx import SphinxRecognizer
-from saidwhen.indexer.recognizers.transcription import Progress, transcribe
+from saidwhen.indexer.recognizers.transcription import TranscriptionProgress, transcribe
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "librispeech"
 CACHE = user_cache_path("saidwhen") / "librispeech"
@@ -54,8 +58,7 @@ def recognizer_folders(
 def whisper_folder(split: str, model: str, every: int = 1) -> Path:
     out = CACHE / "whisper" / split / Path(model).name
     audio = sorted((DATA / split / "audio").iterdir())[::every]
-    if failures := transcribe(audio, out, choose_recognizers(["whisper"], whisper_model=model), on_progress=_report):
-        sys.exit("\n".join(failures))
+    _transcribe(audio, out, choose_recognizers(["whisper"], whisper_model=model), paths=1)
     return out / "whisper"
 
 
@@ -73,11 +76,17 @@ def _decode(split: str, out: Path, every: int, with_stock_model: bool) -> None:
         if not all(path.exists() for path in ModelFiles(models, Kind.WORD).paths.values()):
             build_models({"text.txt": read_text(DATA / "text.txt")}, models, [Kind.WORD])
         audio = sorted((DATA / split / "audio").iterdir())[::every]
-        if failures := transcribe(audio, out, recognizers, paths=5, on_progress=_report):
-            sys.exit("\n".join(failures))
+        _transcribe(audio, out, recognizers, paths=5)
 
 
-def _report(progress: Progress) -> None:
+def _transcribe(audio: list[Path], out: Path, recognizers: Sequence[Recognizer], paths: int) -> None:
+    with ProcessPoolExecutor(cores()) as pool:
+        results = transcribe(audio, out, recognizers, paths=paths, map_passages=pool.map, on_progress=_report)
+    if failures := [result.failure for result in results if result.failure]:
+        sys.exit("\n".join(failures))
+
+
+def _report(progress: TranscriptionProgress) -> None:
     print(f"{progress.file.name}: {progress.seconds_done:.0f} of {progress.seconds:.0f} s", file=sys.stderr)
 
 

@@ -14,7 +14,7 @@ from saidwhen.indexer.languages import get_language
 from saidwhen.indexer.model.network import Network
 from saidwhen.indexer.model.recipe import Recipe
 from saidwhen.indexer.model.transcript import Transcript
-from saidwhen.indexer.oov import Evidence, shipped_classifier
+from saidwhen.indexer.oov import Classifier, Evidence, shipped_classifier
 from saidwhen.indexer.selection import select
 
 # Raise it whenever the same transcripts would give another network, as under a new shipped classifier or default
@@ -22,7 +22,7 @@ from saidwhen.indexer.selection import select
 VERSION = 10
 
 
-class Placed(NamedTuple):
+class TokenTimes(NamedTuple):
     """For each spoken word of a transcript, its token's position and the times that the alignment gave it."""
 
     tokens: Ints
@@ -35,7 +35,7 @@ class Built:
     network: Network
     phoneme_bins: int
     arcs_before_selection: int
-    placed: Mapping[tuple[str, int], Placed]
+    placed: Mapping[tuple[str, int], TokenTimes]
     """By recognizer and rank."""
 
 
@@ -43,11 +43,19 @@ def builder_version(language: str) -> str:
     return f"network {VERSION}; {get_language(language).version}"
 
 
-def build(transcripts: Sequence[Transcript], recipe: Recipe, unchecked: set[str] | None = None) -> list[Built]:
+def build(
+    transcripts: Sequence[Transcript],
+    recipe: Recipe,
+    unchecked: set[str] | None = None,
+    classifier: Classifier | None = None,
+) -> list[Built]:
     """A network for each channel that holds speech.
 
-    The `unchecked` recognizers are refused if they plainly heard other speech than the rest.
+    The `unchecked` recognizers are refused if they plainly heard other speech than the rest. The `classifier` is the
+    one that the recipe names, if it names any.
     """
+    if recipe.model and not classifier:
+        raise ValueError(f"the recipe's classifier, {recipe.model}, must be given")
     language = get_language(recipe.language)
     built = []
     for channel in sorted({transcript.channel for transcript in transcripts}):
@@ -61,7 +69,7 @@ def build(transcripts: Sequence[Transcript], recipe: Recipe, unchecked: set[str]
             culprits = odd if len(rest) > len(odd) else odd + rest
             raise OutputError(f"The output of {', '.join(odd)} is not the same speech as that of {rest[0]}.", culprits)
         evidence = Evidence(alignment, outputs)
-        scores = (recipe.classifier or shipped_classifier()).scores(evidence)
+        scores = (classifier or shipped_classifier()).scores(evidence)
         alignment = without_needless_rivals(alignment)
         network = select(alignment, scores, evidence.lineup, recipe)
         built.append(Built(network, len(alignment.starts), count_arcs(alignment), _placed(alignment)))
@@ -70,9 +78,9 @@ def build(transcripts: Sequence[Transcript], recipe: Recipe, unchecked: set[str]
     return built
 
 
-def _placed(alignment: Alignment) -> dict[tuple[str, int], Placed]:
+def _placed(alignment: Alignment) -> dict[tuple[str, int], TokenTimes]:
     return {
-        (path.source.recognizer, path.source.rank): Placed(
+        (path.source.recognizer, path.source.rank): TokenTimes(
             path.tokens, alignment.starts[bins[path.offsets[:-1]]], alignment.ends[bins[path.offsets[1:] - 1]]
         )
         for path, bins in zip(alignment.paths, alignment.grid.bins, strict=True)

@@ -8,6 +8,7 @@ import orjson
 
 from saidwhen.indexer.errors import InputError
 from saidwhen.indexer.files.text import read_bytes
+from saidwhen.indexer.files.writing import written_whole
 
 FORMAT = "saidwhen model"
 VERSION = 1
@@ -16,10 +17,9 @@ Model = TypeVar("Model")
 
 
 def write_model(path: Path, sections: Mapping[str, object]) -> None:
-    partial = path.with_name(f"{path.name}.partial")
     document = {"format": FORMAT, "version": VERSION, **sections}
-    partial.write_bytes(orjson.dumps(document, option=orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_APPEND_NEWLINE))
-    partial.replace(path)
+    with written_whole(path, private=False) as file:
+        file.write(orjson.dumps(document, option=orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_APPEND_NEWLINE))
 
 
 def read_model(path: Path, section: str, from_json: Callable[[Any], Model]) -> Model:

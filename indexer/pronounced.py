@@ -17,7 +17,7 @@ from saidwhen.indexer.model.transcript import Kind, Token, Transcript
 MAX_RIVALS = 8
 
 
-class Entry(NamedTuple):
+class VocabularyEntry(NamedTuple):
     """A distinct word of a recording."""
 
     text: str
@@ -30,13 +30,13 @@ class Vocabulary:
     """Numbers for the words and symbols that one channel's paths share."""
 
     language: Language
-    entries: Numbering[Entry] = field(default_factory=Numbering)
+    entries: Numbering[VocabularyEntry] = field(default_factory=Numbering)
     symbols: Numbering[str] = field(default_factory=lambda: Numbering(zip(RESERVED_SYMBOLS, range(3), strict=True)))
 
     def number(self, text: str, reading: Reading) -> list[int]:
         if len(reading) > 1 and not self.language.word_separator:
-            return [self.entries[Entry(word.spelling, *word)] for word in reading]
-        return [self.entries[Entry("" if position else text, *word)] for position, word in enumerate(reading)]
+            return [self.entries[VocabularyEntry(word.spelling, *word)] for word in reading]
+        return [self.entries[VocabularyEntry("" if position else text, *word)] for position, word in enumerate(reading)]
 
     def spell(self, entries: Ints) -> tuple[Ints, Ints]:
         """The phonemes of the words, with each word's offset among them."""

@@ -89,9 +89,9 @@ def _restore_recording(connection: Connection, recording: format.Recording) -> N
     known = {field.name for field in fields(Thresholds)}
     if not all(name in known and 0 <= value <= 1 for name, value in dict(recipe.thresholds).items()):
         raise InputError("its thresholds are not ones that saidwhen sets.")
-    recipe = recipe.with_classifier(models.find(connection, str(recipe.model)) if recipe.model else None)
+    classifier = models.find(connection, str(recipe.model)) if recipe.model else None
     # No builder has an empty version, so this is a rebuild, and no setting of this machine's has a say in it.
-    stored, options = Stored(0, recipe, "", transcripts), IndexOptions(classifier=None, thresholds={})
+    stored, options = Stored(0, recipe, "", transcripts, classifier), IndexOptions(classifier=None, thresholds={})
     rows = prepare(recording.recording, [], stored, options).rows
     assert rows is not None
     recordings.write(connection, rows, None)

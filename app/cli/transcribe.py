@@ -2,9 +2,11 @@
 
 import sys
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -15,7 +17,7 @@ from saidwhen.indexer.recognizers import DEFAULT_RECOGNIZERS, DEFAULT_WHISPER_MO
 
 if TYPE_CHECKING:
     from saidwhen.app.cluster import Cluster
-    from saidwhen.indexer.recognizers.transcription import Progress
+    from saidwhen.indexer.recognizers.transcription import TranscriptionProgress
 
 
 def transcribe(
@@ -72,15 +74,16 @@ def transcribe_files(
     cluster: "Cluster | None" = None,
 ) -> list[str]:
     """Transcribe with progress on standard error, and give a message for each file that failed."""
+    from saidwhen.app.indexing.workers import map_ahead
+    from saidwhen.indexer.parallel import cores
     from saidwhen.indexer.recognizers import transcription
-    from saidwhen.indexer.recognizers.choosing import choose_recognizers
+    from saidwhen.indexer.recognizers.registry import choose_recognizers
 
     chosen = choose_recognizers(recognizers, models, whisper_model)
-    workers = workers or (cluster.cores if cluster else None)
-    with _progress(len(audio)) as report:
-        return transcription.transcribe(
-            audio, out, chosen, paths=nbest, workers=workers, executor=cluster, on_progress=report
-        )
+    with ProcessPoolExecutor(workers or cores()) as pool, _progress(len(audio)) as report:
+        spread: Any = partial(map_ahead, cluster or pool, ahead=3 * (cluster.cores if cluster else workers or cores()))
+        results = transcription.transcribe(audio, out, chosen, paths=nbest, map_passages=spread, on_progress=report)
+    return [result.failure for result in results if result.failure]
 
 
 def build_models(
@@ -110,10 +113,10 @@ def _media_under(folder: Path) -> list[Path]:
 
 
 @contextmanager
-def _progress(files: int) -> Iterator[Callable[["Progress"], None]]:
+def _progress(files: int) -> Iterator[Callable[["TranscriptionProgress"], None]]:
     """A bar on a terminal, and elsewhere a line for each passage, since a file may take an hour."""
 
-    def title(progress: "Progress") -> str:
+    def title(progress: "TranscriptionProgress") -> str:
         return plain(f"Transcribing {progress.file.name} ({progress.files_done + 1:,} of {files:,})")
 
     if not sys.stderr.isatty():

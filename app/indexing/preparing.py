@@ -92,9 +92,13 @@ def prepare(recording: str, sent: Sequence[Transcript], stored: Stored | None, o
     if stored and is_known and (stored.recipe, stored.builder) == (recipe, builder_version(recipe.language)):
         return Prepared(recording, Status.UNCHANGED, stored.revision, None)
     parts = by_channel(transcripts, get_language(recipe.language))
-    built = build(parts, recipe, unchecked={transcript.recognizer for transcript in sent})
+    classifier = options.classifier or (stored.classifier if stored and recipe.model else None)
+    built = build(parts, recipe, {transcript.recognizer for transcript in sent}, classifier)
     return Prepared(
-        recording, status, stored.revision if stored else None, to_rows(recording, recipe, transcripts, built)
+        recording,
+        status,
+        stored.revision if stored else None,
+        to_rows(recording, recipe, transcripts, built, classifier),
     )
 
 
@@ -141,7 +145,7 @@ def _kept(
 def _with_options(recipe: Recipe, options: IndexOptions) -> Recipe:
     """Naming a selection lifts a unit that was forced earlier."""
     if options.classifier or options.reset:
-        recipe = recipe.with_classifier(options.classifier)
+        recipe = replace(recipe, model=options.classifier.digest if options.classifier else None)
     recipe = replace(recipe, thresholds={**({} if options.reset else recipe.thresholds), **options.thresholds})
     if options.selection:
         return replace(recipe, selection=options.selection, unit=options.unit)

@@ -27,7 +27,7 @@ def read_stored(database: Database, recording: str) -> Stored | None:
     with database.read() as connection:
         stored = recordings.read_stored(connection, recording)
         if stored and stored.recipe.model:
-            return replace(stored, recipe=stored.recipe.with_classifier(models.find(connection, stored.recipe.model)))
+            return replace(stored, classifier=models.find(connection, stored.recipe.model))
         return stored
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from saidwhen.indexer.build import Built, Placed, builder_version
+from saidwhen.indexer.build import Built, TokenTimes, builder_version
 from saidwhen.indexer.model.packing import pack_network, pack_tokens
 from saidwhen.indexer.model.recipe import UNITS, Recipe
 from saidwhen.indexer.model.transcript import Transcript
@@ -27,6 +27,7 @@ class Stored:
     recipe: Recipe
     builder: str
     transcripts: list[Transcript]
+    classifier: Classifier | None = None
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,13 @@ class Rows:
     """The user's own, if the networks were built with it."""
 
 
-def to_rows(recording: str, recipe: Recipe, transcripts: Sequence[Transcript], built: Sequence[Built]) -> Rows:
+def to_rows(
+    recording: str,
+    recipe: Recipe,
+    transcripts: Sequence[Transcript],
+    built: Sequence[Built],
+    classifier: Classifier | None = None,
+) -> Rows:
     ordered = sorted(transcripts, key=lambda transcript: (transcript.channel, transcript.recognizer, transcript.rank))
     networks = [{"channel": part.network.channel} | pack_network(part.network)._asdict() for part in built]
     passages: list[Row] = [
@@ -75,18 +82,18 @@ def to_rows(recording: str, recipe: Recipe, transcripts: Sequence[Transcript], b
         ],
         passages=passages,
         networks=networks,
-        classifier=recipe.classifier,
+        classifier=classifier,
     )
 
 
-def _placings(transcript: Transcript, transcripts: Sequence[Transcript], built: Sequence[Built]) -> list[Placed]:
+def _placings(transcript: Transcript, transcripts: Sequence[Transcript], built: Sequence[Built]) -> list[TokenTimes]:
     """A mono output's words may be in several channels' networks."""
     key = transcript.recognizer, transcript.rank
     others = {it.channel for it in transcripts if it.recognizer == transcript.recognizer} - {transcript.channel}
     return [part.placed[key] for part in built if key in part.placed and part.network.channel not in others]
 
 
-def _passages(transcript: Transcript, placings: Sequence[Placed]) -> Iterator[Row]:
+def _passages(transcript: Transcript, placings: Sequence[TokenTimes]) -> Iterator[Row]:
     """Each spans its tokens' own times and the times that the networks gave to those that have none."""
     for position, first in enumerate(range(0, len(transcript.tokens), PASSAGE_TOKENS)):
         tokens = transcript.tokens[first : first + PASSAGE_TOKENS]

@@ -15,7 +15,7 @@ from saidwhen.indexer.languages import Language, Phonemes
 from saidwhen.indexer.model.network import ABSENT, EPSILON
 from saidwhen.indexer.model.recipe import UNITS, Unit
 from saidwhen.indexer.model.transcript import Kind
-from saidwhen.indexer.pronounced import Entry, PhonemePath, Vocabulary
+from saidwhen.indexer.pronounced import PhonemePath, Vocabulary, VocabularyEntry
 
 # How far, in phoneme bins, a symbol may move from where its phonemes were aligned.
 PLAY = 12
@@ -99,7 +99,7 @@ def _joined(path: PhonemePath, stretches: Ints, vocabulary: Vocabulary) -> Phone
     return replace(
         path,
         offsets=offsets,
-        entries=np.array([vocabulary.entries[Entry(" ".join(it), "", it)] for it in syllables], np.int32),
+        entries=np.array([vocabulary.entries[VocabularyEntry(" ".join(it), "", it)] for it in syllables], np.int32),
         tokens=path.tokens[firsts],
         confidences=np.fmin.reduceat(path.confidences, firsts),
         earliest=np.fmin.reduceat(path.earliest, firsts),

@@ -3,10 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from typing import TYPE_CHECKING, Any
-
-if TYPE_CHECKING:
-    from saidwhen.indexer.oov import Classifier
+from typing import Any
 
 
 class Unit(StrEnum):
@@ -49,15 +46,10 @@ class Recipe:
     thresholds: Mapping[str, float] = field(default_factory=dict)
     """The fields of Thresholds that the user set."""
     model: str | None = None
-    """The digest of the user's own classifier."""
-    classifier: "Classifier | None" = field(default=None, compare=False, repr=False)
-    """That classifier, which is stored apart. Without it, the shipped one is used."""
-
-    def with_classifier(self, classifier: "Classifier | None") -> "Recipe":
-        return replace(self, model=classifier.digest if classifier else None, classifier=classifier)
+    """The digest of the user's own classifier, which is stored apart. Without one, the shipped one is used."""
 
     def to_json(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "classifier"}
+        return dict(vars(self))
 
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> "Recipe":

@@ -26,7 +26,7 @@ STAY = 0.6
 PRIOR_FRAMES = 20.0
 
 
-class _Model(NamedTuple):
+class _AcousticModel(NamedTuple):
     log_density: Floats
     """Stream, term, Gaussian: the coefficients of a frame's squares, its values and 1."""
     moments: Floats
@@ -62,7 +62,7 @@ def _streams(cepstra: Floats) -> Floats:
     return streams
 
 
-def _expected_moments(model: _Model, streams: Floats) -> tuple[Floats, float]:
+def _expected_moments(model: _AcousticModel, streams: Floats) -> tuple[Floats, float]:
     """The moments of the Gaussians that each stream of each frame belongs to, and how many frames are speech."""
     frames = streams.shape[1]
     terms = np.concatenate([streams**2, streams, np.ones((STREAMS, frames, 1), np.float32)], axis=2)
@@ -107,7 +107,7 @@ def _maximise(transform: Floats, quadratic: Floats, linear: Floats, count: float
 
 
 @cache
-def _model() -> _Model:
+def _model() -> _AcousticModel:
     from pocketsphinx import get_model_path
 
     folder = Path(get_model_path("en-us/en-us"))
@@ -125,7 +125,7 @@ def _model() -> _Model:
 
     shares = weights.sum(axis=3).reshape(STREAMS, -1) * ~untrained
     shares *= PRIOR_FRAMES / shares.sum(axis=1, keepdims=True)
-    return _Model(
+    return _AcousticModel(
         np.ascontiguousarray(log_density.transpose(0, 2, 1)),
         np.concatenate([precisions, means * precisions], axis=2),
         np.ascontiguousarray(weights, np.float32),

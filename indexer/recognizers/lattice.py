@@ -21,7 +21,7 @@ _NODE = re.compile(r"^I=\d+\tt=(\S+)\tW=(\S+)", re.MULTILINE)
 _LINK = re.compile(r"^J=\d+\tS=(\d+)\tE=(\d+)\ta=(\S+)\tp=(\S+)", re.MULTILINE)
 
 
-class Step(NamedTuple):
+class FramedToken(NamedTuple):
     """A token and its frames."""
 
     text: str
@@ -29,9 +29,9 @@ class Step(NamedTuple):
     stop: int
 
 
-class _Path(NamedTuple):
+class _Hypothesis(NamedTuple):
     score: float
-    steps: tuple[Step, ...]
+    steps: tuple[FramedToken, ...]
 
 
 class Lattice:
@@ -48,7 +48,7 @@ class Lattice:
         self._scores, self._posteriors = links[:, 2], links[:, 3]
         self._starts, self._stops = self._frames[self._sources], self._frames[self._targets]
 
-    def posteriors(self, step: Step) -> dict[str, float]:
+    def posteriors(self, step: FramedToken) -> dict[str, float]:
         """How likely each token is at the middle of this step. They add up to 1."""
         middle = (step.start + step.stop) // 2
         crossing = (self._starts <= middle) & (middle < self._stops)
@@ -60,14 +60,16 @@ class Lattice:
         total = sum(totals.values())
         return {text: posterior / total for text, posterior in totals.items()} if total else {}
 
-    def acoustic_score(self, step: Step) -> float | None:
+    def acoustic_score(self, step: FramedToken) -> float | None:
         same_frames = np.flatnonzero(
             (self._starts == step.start) & (self._stops == step.stop) & ~np.isnan(self._scores)
         )
         scores = [float(self._scores[link]) for link in same_frames if self._texts[self._sources[link]] == step.text]
         return max(scores, default=None)
 
-    def best_paths(self, count: int, language_score: Callable[[tuple[str, ...]], float]) -> list[tuple[Step, ...]]:
+    def best_paths(
+        self, count: int, language_score: Callable[[tuple[str, ...]], float]
+    ) -> list[tuple[FramedToken, ...]]:
         """Different token sequences, from the best down, given a trigram's weighted score.
 
         PocketSphinx's own list has no times, and its second path is often far worse than its first.
@@ -78,8 +80,8 @@ class Lattice:
         columns = self._sources, self._targets, np.nan_to_num(self._scores)
         for source, target, gain in zip(*(column[likely].tolist() for column in columns), strict=True):
             leaving[source].append((target, gain))
-        arrived: defaultdict[int, dict[tuple[str, ...], _Path]] = defaultdict(dict)
-        arrived[self._first][(START,)] = _Path(0.0, ())
+        arrived: defaultdict[int, dict[tuple[str, ...], _Hypothesis]] = defaultdict(dict)
+        arrived[self._first][(START,)] = _Hypothesis(0.0, ())
         for node in sorted(leaving, key=frames.__getitem__):
             text = self._texts[node]
             for texts, (score, steps) in nlargest(count * PATHS_PER_NODE, arrived[node].items(), key=itemgetter(1)):
@@ -88,10 +90,10 @@ class Lattice:
                     score += language_score(texts[-3:])
                 for target, gain in leaving[node]:
                     if texts not in arrived[target] or score + gain > arrived[target][texts].score:
-                        step = (Step(text, frames[node], frames[target]),) if text else ()
-                        arrived[target][texts] = _Path(score + gain, steps + step)
+                        step = (FramedToken(text, frames[node], frames[target]),) if text else ()
+                        arrived[target][texts] = _Hypothesis(score + gain, steps + step)
         ended = [
-            _Path(score + language_score((*texts[-2:], END)), steps)
+            _Hypothesis(score + language_score((*texts[-2:], END)), steps)
             for texts, (score, steps) in arrived[len(frames) - 1].items()
         ]
         return [path.steps for path in nlargest(count, ended)]

@@ -18,7 +18,7 @@ OWN_SHARE = 0.2
 OWN_LEVEL = 0.003
 
 
-class Media(NamedTuple):
+class Soundtrack(NamedTuple):
     """What one quick pass over a file shows."""
 
     path: Path
@@ -37,7 +37,7 @@ class Media(NamedTuple):
             yield from ((channel, passage) for passage in cutter.finish())
 
 
-def inspect(path: Path) -> Media:
+def inspect(path: Path) -> Soundtrack:
     reader = SoundReader(path)
     samples = 0
     comparison = None
@@ -49,7 +49,7 @@ def inspect(path: Path) -> Media:
         raise InputError(f"{path}: holds no sound that can be read. It may be empty or cut short")
     if not (channels := comparison.different()):
         raise InputError(f"{path}: the audio is silent")
-    return Media(path, samples / SAMPLE_RATE, channels, reader.damage(samples / SAMPLE_RATE))
+    return Soundtrack(path, samples / SAMPLE_RATE, channels, reader.damage(samples / SAMPLE_RATE))
 
 
 class _Channels:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from saidwhen.indexer.errors import InputError, NotFoundError
+from saidwhen.indexer.files.writing import written_whole
 from saidwhen.indexer.languages import Phonemes
 from saidwhen.indexer.model.transcript import Kind
 
@@ -30,10 +31,8 @@ class ModelFiles:
             for number, phonemes in enumerate(variants, 1)
         )
         for path, lines in zip(self.paths.values(), (arpa, entries), strict=True):
-            unfinished = path.with_name(f".{path.name}")
-            with lzma.open(unfinished, "wt", encoding="utf-8", newline="\n") as file:
-                file.writelines(lines)
-            unfinished.replace(path)
+            with written_whole(path, private=False) as file, lzma.LZMAFile(file, "w") as packed:
+                packed.writelines(line.encode() for line in lines)
 
     def digest(self) -> str:
         return hashlib.sha256(b"".join(map(_read, self.paths.values()))).hexdigest()[:16]

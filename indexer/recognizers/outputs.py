@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 
 import orjson
 
-from saidwhen.indexer.errors import ConflictError
+from saidwhen.indexer.errors import ConflictError, InputError
+from saidwhen.indexer.files.writing import written_whole
 from saidwhen.indexer.formats.native import to_json
 from saidwhen.indexer.model.transcript import Token, Transcript
 from saidwhen.indexer.recognizers.base import Recognizer
@@ -16,7 +17,7 @@ from saidwhen.indexer.recognizers.base import Recognizer
 UNFINISHED = ".unfinished"
 
 
-class Source(NamedTuple):
+class Provenance(NamedTuple):
     """Stored on an output's first line. The location is a digest, so that an output shows no one's folders."""
 
     file: str
@@ -24,11 +25,20 @@ class Source(NamedTuple):
     audio: str
     model: str = ""
     paths: int = 1
+    damage: str = ""
+    """Why only a part of the audio was transcribed."""
 
     @classmethod
-    def from_path(cls, path: Path) -> "Source":
-        with path.open("rb") as file:
-            audio = hashlib.file_digest(file, "sha256").hexdigest()[:32]
+    def from_path(cls, path: Path) -> "Provenance":
+        if path.name != path.name.encode(errors="replace").decode():
+            raise InputError(f"{path}: the name is not UTF-8, so it can't be a recording's id. Rename the file")
+        try:
+            if path.exists() and not path.is_file():
+                raise InputError(f"{path}: not an ordinary file")
+            with path.open("rb") as file:
+                audio = hashlib.file_digest(file, "sha256").hexdigest()[:32]
+        except OSError as error:
+            raise InputError(f"{path}: can't be read: {error.strerror}") from None
         return cls(path.name, _digest(bytes(path.resolve())), audio)
 
     @property
@@ -37,20 +47,21 @@ class Source(NamedTuple):
         return self.audio, self.model, self.paths
 
 
-class Output:
+class TranscriptFile:
     """One recognizer's file for one recording. Passages wait on disk, so memory is flat and a new run can go on."""
 
-    def __init__(self, out: Path, recording: str, recognizer: Recognizer, source: Source) -> None:
+    def __init__(self, out: Path, recording: str, recognizer: Recognizer, provenance: Provenance) -> None:
         self.recognizer = recognizer
         self.path = out / recognizer.name / f"{recording}.json"
         self._recording = recording
-        self._source = source
+        self._provenance = provenance
         self._attempts = out / UNFINISHED / _digest(bytes(self.path.relative_to(out)))
-        self._parts = self._attempts / _digest(orjson.dumps(source.work))
+        self._parts = self._attempts / _digest(orjson.dumps(provenance.work))
 
-    def is_finished(self) -> bool:
-        stored = _stored_source(self.path) if self.path.exists() else None
-        return stored is not None and stored.work == self._source.work
+    def finished(self) -> Provenance | None:
+        """What the file says of itself, if it holds this very work."""
+        stored = _stored_provenance(self.path) if self.path.exists() else None
+        return stored if stored and stored.work == self._provenance.work else None
 
     def has(self, channel: int, first_frame: int) -> bool:
         return self._part(channel, first_frame).exists()
@@ -59,31 +70,27 @@ class Output:
         """A line for each path, holding its tokens as they will stand in the file."""
         outputs = to_json([Transcript(tuple(tokens)) for tokens in paths])["outputs"]
         self._parts.mkdir(parents=True, exist_ok=True)
-        scratch = self._parts / "scratch"
-        scratch.write_bytes(b"\n".join(orjson.dumps(output["tokens"])[1:-1] for output in outputs))
-        scratch.replace(self._part(channel, first_frame))
+        with written_whole(self._part(channel, first_frame), private=False) as file:
+            file.write(b"\n".join(orjson.dumps(output["tokens"])[1:-1] for output in outputs))
 
-    def finish(self, channels: Sequence[int]) -> bool:
+    def finish(self, channels: Sequence[int], damage: str) -> None:
         """Write the file, unless nothing was heard."""
         outputs = [
             (channel, rank)
             for channel in channels
-            for rank in range(1, self._source.paths + 1)
+            for rank in range(1, self._provenance.paths + 1)
             if any(self._lines(channel, rank))
         ]
         if outputs:
-            scratch = self._parts / "scratch"
-            with scratch.open("wb") as file:
-                file.writelines(self._document(outputs))
             self.path.parent.mkdir(exist_ok=True)
-            shutil.move(scratch, self.path)
+            with written_whole(self.path, private=False) as file:
+                file.writelines(self._document(outputs, self._provenance._replace(damage=damage)))
         else:
             self.path.unlink(missing_ok=True)
         shutil.rmtree(self._attempts, ignore_errors=True)
-        return bool(outputs)
 
-    def _document(self, outputs: Sequence[tuple[int, int]]) -> Iterator[bytes]:
-        head = {"source": self._source._asdict(), "recording": self._recording, "language": "en"}
+    def _document(self, outputs: Sequence[tuple[int, int]], provenance: Provenance) -> Iterator[bytes]:
+        head = {"source": provenance._asdict(), "recording": self._recording, "language": "en"}
         yield orjson.dumps(head)[:-1] + b',\n"outputs":['
         for number, (channel, rank) in enumerate(outputs):
             names = {"recognizer": self.recognizer.name, "kind": self.recognizer.kind.value}
@@ -102,20 +109,20 @@ class Output:
         return self._parts / f"{channel}-{first_frame:010}"
 
 
-def check_name_is_free(audio: Path, source: Source, out: Path, recording: str, recognizers: Sequence[str]) -> None:
+def check_name_is_free(audio: Path, provenance: Provenance, out: Path, recognizers: Sequence[str]) -> None:
     """Refuse to write over, or beside, the outputs of other audio. A file that changed may replace its own."""
-    for path in sorted(folder / f"{recording}.json" for folder in out.iterdir()):
+    for path in sorted(folder / f"{audio.stem}.json" for folder in out.iterdir()):
         if not path.is_file():
             continue
-        stored, is_replaced = _stored_source(path), path.parent.name in recognizers
+        stored, is_replaced = _stored_provenance(path), path.parent.name in recognizers
         if stored is None:
             if is_replaced:
                 raise ConflictError(f"{audio}: would overwrite {path}, which was edited or written by something else")
-        elif stored.audio == source.audio:
+        elif stored.audio == provenance.audio:
             continue
-        elif stored.location != source.location:
+        elif stored.location != provenance.location:
             raise ConflictError(
-                f"{audio}: {path} is the transcript of another file, also named {recording}. "
+                f"{audio}: {path} is the transcript of another file, also named {audio.stem}. "
                 "Rename the audio, or write to another folder"
             )
         elif not is_replaced:
@@ -124,11 +131,11 @@ def check_name_is_free(audio: Path, source: Source, out: Path, recording: str, r
             )
 
 
-def _stored_source(path: Path) -> Source | None:
+def _stored_provenance(path: Path) -> Provenance | None:
     with path.open("rb") as file:
         first_line = file.readline(10_000)
     try:
-        return Source(**orjson.loads(first_line.rstrip(b",\r\n") + b"}")["source"])
+        return Provenance(**orjson.loads(first_line.rstrip(b",\r\n") + b"}")["source"])
     except (ValueError, KeyError, TypeError):
         return None
 

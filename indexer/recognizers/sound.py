@@ -63,9 +63,9 @@ class SoundReader:
     def damage(self, seconds: Seconds) -> str:
         """Once every block is read: a message if that was not the whole recording."""
         if seconds + DURATION_SLACK < self._stated or self._ends_early():
-            return f"{self._path}: cut short. Only the first {seconds:,.1f} s could be transcribed"
+            return f"cut short. Only the first {seconds:,.1f} s could be transcribed"
         if self._lost_packets:
-            return f"{self._path}: damaged or cut short. What could be read was transcribed"
+            return "damaged or cut short. What could be read was transcribed"
         return ""
 
     def _note_header(self, container: Any) -> None:

@@ -14,7 +14,7 @@ from saidwhen.indexer.errors import InputError, missing_extra
 from saidwhen.indexer.languages import Phonemes, get_language
 from saidwhen.indexer.model.transcript import Alternative, Kind, Token
 from saidwhen.indexer.recognizers.features import Utterance, adapted_utterances
-from saidwhen.indexer.recognizers.lattice import NOTHING, Lattice, Step
+from saidwhen.indexer.recognizers.lattice import NOTHING, FramedToken, Lattice
 from saidwhen.indexer.recognizers.model_files import SHIPPED_MODELS, ModelFiles
 from saidwhen.indexer.recognizers.ngrams import START
 from saidwhen.indexer.recognizers.passages import Passage
@@ -83,7 +83,7 @@ class _Decoder:
         self._sphinx.process_cep(utterance.cepstra.tobytes(), full_utt=True)
         self._sphinx.end_utt()
         best = [
-            Step(segment.word.partition("(")[0], segment.start_frame, segment.end_frame + 1)
+            FramedToken(segment.word.partition("(")[0], segment.start_frame, segment.end_frame + 1)
             for segment in self._sphinx.seg() or ()
             if not segment.word.startswith(("<", "["))
         ]
@@ -94,7 +94,7 @@ class _Decoder:
             self._sphinx.get_lattice().write_htk(str(path))
             lattice = Lattice(path.read_text("utf-8"), len(utterance.cepstra))
 
-        def timed(step: Step) -> Token:
+        def timed(step: FramedToken) -> Token:
             start, end = (passage.time_of(utterance.first_frame + frame) for frame in (step.start, step.stop))
             return Token(step.text, start, end, phonemes=self._phonemes(step.text))
 
@@ -111,7 +111,7 @@ class _Decoder:
     def _log_probability(self, trigram: Sequence[str]) -> float:
         return float(self._sphinx.logmath.log_to_ln(self._language_model.prob(trigram[::-1])))
 
-    def _scored(self, token: Token, step: Step, lattice: Lattice, trigram: list[str]) -> Token:
+    def _scored(self, token: Token, step: FramedToken, lattice: Lattice, trigram: list[str]) -> Token:
         posteriors = lattice.posteriors(step)
         confidence = posteriors.pop(step.text, 0.0)
         rivals = sorted(posteriors.items(), key=lambda rival: -rival[1])[:MAX_RIVALS]

@@ -1,11 +1,8 @@
-"""Run recognizers over audio files, on all cores, going on from where an earlier run stopped."""
+"""Run recognizers over audio files, going on from where an earlier run stopped."""
 
-import multiprocessing
-import signal
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
-from contextlib import ExitStack, suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -14,37 +11,26 @@ from filelock import FileLock, Timeout
 
 from saidwhen.indexer.errors import ConflictError, InputError, MissingExtraError
 from saidwhen.indexer.model.transcript import Seconds, Token
-from saidwhen.indexer.parallel import cores, end_with_parent
+from saidwhen.indexer.parallel import Map
 from saidwhen.indexer.recognizers.base import Recognizer
-from saidwhen.indexer.recognizers.media import Media, inspect
-from saidwhen.indexer.recognizers.outputs import UNFINISHED, Output, Source, check_name_is_free
+from saidwhen.indexer.recognizers.media import Soundtrack, inspect
+from saidwhen.indexer.recognizers.outputs import UNFINISHED, Provenance, TranscriptFile, check_name_is_free
 from saidwhen.indexer.recognizers.passages import Passage
 
-TASKS_PER_WORKER = 3
+
+class Transcribed(NamedTuple):
+    audio: Path
+    outputs: list[Path]
+    """Finished, by this run or an earlier one. A file that is cut short has both outputs and a failure."""
+    failure: str | None
 
 
-class Progress(NamedTuple):
+class TranscriptionProgress(NamedTuple):
     file: Path
     files_done: int
     seconds_done: Seconds
     seconds: Seconds
     """Of this file, over all the channels that are decoded."""
-
-
-@dataclass
-class _Recording:
-    number: int
-    media: Media
-    outputs: list[Output]
-    seconds_done: Seconds = 0.0
-
-
-class _Task(NamedTuple):
-    recording: _Recording
-    channel: int
-    passage: Passage
-    outputs: list[Output]
-    heard: Future[list[list[list[Token]]]] | None
 
 
 def transcribe(
@@ -53,128 +39,119 @@ def transcribe(
     recognizers: Sequence[Recognizer],
     *,
     paths: int = 1,
-    workers: int | None = None,
-    executor: Executor | None = None,
-    on_progress: Callable[[Progress], None] = lambda progress: None,
-) -> list[str]:
-    """Write `out/RECOGNIZER/STEM.json` for each file, and give a message for each that failed.
+    map_passages: Map = map,
+    on_progress: Callable[[TranscriptionProgress], object] = lambda progress: None,
+) -> list[Transcribed]:
+    """Write `out/RECOGNIZER/STEM.json` for each file.
 
-    `workers` is how many passages are decoded at once: by default, one a core. An `executor` is given tasks that
-    carry their own samples, so its workers need no access to the audio.
+    The passages of all files go through one map, so no core waits at a file's end. They carry their own samples,
+    so its workers need no access to the audio.
     """
-    run = _Run(out, {recognizer: recognizer.fingerprint() for recognizer in recognizers}, paths, on_progress)
-    workers = workers or cores()
+    run = _Transcription(out, {recognizer: recognizer.fingerprint() for recognizer in recognizers}, paths, on_progress)
+    files = [_AudioFile(path, number) for number, path in enumerate(audio)]
     try:
-        with ExitStack() as stack:
-            out.mkdir(parents=True, exist_ok=True)
-            stack.enter_context(FileLock(out / ".lock", timeout=0))
-            if executor is None:
-                executor = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker)
-                stack.callback(executor.shutdown, cancel_futures=True)
-            run.decode(audio, executor, workers * TASKS_PER_WORKER)
+        out.mkdir(parents=True, exist_ok=True)
+        with FileLock(out / ".lock", timeout=0):
+            for tokens in map_passages(_decode, run.tasks(files)):
+                run.keep(tokens)
             with suppress(OSError):
                 (out / UNFINISHED).rmdir()
     except Timeout:
         raise ConflictError(f"{out}: another transcription is writing to this folder") from None
-    except BrokenExecutor:
-        raise InputError(
-            "A decoding process was ended, perhaps for lack of memory. Run again to go on, with fewer --workers"
-        ) from None
     except OSError as error:
         raise InputError(f"{error.filename or out}: can't be written: {error.strerror}") from None
-    return run.failures
+    return [file.result() for file in files]
 
 
-def recognize(passage: Passage, recognizers: Sequence[Recognizer], paths: int) -> list[list[list[Token]]]:
-    """The task that a worker runs."""
-    return [recognizer.recognize(passage, paths) for recognizer in recognizers]
+class _Decoding(NamedTuple):
+    passage: Passage
+    recognizers: list[Recognizer]
+    paths: int
+
+
+def _decode(task: _Decoding) -> list[list[list[Token]]]:
+    from threadpoolctl import threadpool_limits
+
+    with threadpool_limits(1):  # the other cores have passages of their own
+        return [recognizer.recognize(task.passage, task.paths) for recognizer in task.recognizers]
 
 
 @dataclass
-class _Run:
+class _AudioFile:
+    path: Path
+    number: int
+    outputs: list[TranscriptFile] = field(default_factory=list)
+    failure: str | None = None
+    seconds_done: Seconds = 0.0
+    is_read: bool = False
+
+    def result(self) -> Transcribed:
+        finished = {output.path: stored for output in self.outputs if (stored := output.finished())}
+        damage = max(stored.damage for stored in finished.values()) if finished else "no speech was heard"
+        return Transcribed(self.path, list(finished), self.failure or (f"{self.path}: {damage}" if damage else None))
+
+
+@dataclass
+class _Transcription:
     out: Path
-    fingerprints: dict[Recognizer, str]
+    fingerprints: Mapping[Recognizer, str]
     paths: int
-    on_progress: Callable[[Progress], None]
-    failures: list[str] = field(default_factory=list)
-    claimed: dict[str, tuple[Path, Source]] = field(default_factory=dict)
+    on_progress: Callable[[TranscriptionProgress], object]
+    claimed: dict[str, tuple[_AudioFile, Provenance]] = field(default_factory=dict)
+    sent: deque[tuple[_AudioFile, Soundtrack, int, Passage, list[TranscriptFile]]] = field(default_factory=deque)
+    """What the map has taken, and not yet answered."""
 
-    def decode(self, audio: Sequence[Path], executor: Executor, window: int) -> None:
-        """The next file's passages start while the last of this file's are decoded, so no core waits."""
-        waiting: deque[_Task | _Recording] = deque()
-        for item in self._submit(audio, executor):
-            waiting.append(item)
-            if len(waiting) > window:
-                self._collect(waiting.popleft())
-        while waiting:
-            self._collect(waiting.popleft())
-
-    def _submit(self, audio: Sequence[Path], executor: Executor) -> Iterator[_Task | _Recording]:
-        """Each recording's tasks, and then the recording, to say that they are all there."""
-        for number, path in enumerate(audio):
+    def tasks(self, files: Sequence[_AudioFile]) -> Iterator[_Decoding]:
+        for file in files:
             try:
-                if not (outputs := self._unfinished_outputs(path)):
+                if not (unfinished := self._claim(file)):
                     continue
-                recording = _Recording(number, inspect(path), outputs)
-                for channel, passage in recording.media.passages():
-                    missing = [output for output in outputs if not output.has(channel, passage.first_frame)]
-                    recognizers = [output.recognizer for output in missing]
-                    heard = executor.submit(recognize, passage, recognizers, self.paths) if missing else None
-                    yield _Task(recording, channel, passage, missing, heard)
-                yield recording
+                sound = inspect(file.path)
+                for channel, passage in sound.passages():
+                    if missing := [output for output in unfinished if not output.has(channel, passage.first_frame)]:
+                        self.sent.append((file, sound, channel, passage, missing))
+                        yield _Decoding(passage, [output.recognizer for output in missing], self.paths)
+                    else:
+                        file.seconds_done += passage.seconds
+                file.is_read = True
+                self._finish_if_decoded(file, sound)
             except MissingExtraError:
                 raise
             except InputError as error:
-                self.failures.append(str(error))
+                file.failure = str(error)
 
-    def _unfinished_outputs(self, path: Path) -> list[Output]:
-        if path.name != path.name.encode(errors="replace").decode():
-            raise InputError(f"{path}: the name is not UTF-8, so it can't be a recording's id. Rename the file")
-        try:
-            if path.exists() and not path.is_file():
-                raise InputError(f"{path}: not an ordinary file")
-            source = Source.from_path(path)
-        except OSError as error:
-            raise InputError(f"{path}: can't be read: {error.strerror}") from None
+    def keep(self, tokens: Sequence[list[list[Token]]]) -> None:
+        """The answer to the oldest task."""
+        file, sound, channel, passage, outputs = self.sent.popleft()
+        for output, paths in zip(outputs, tokens, strict=True):
+            output.add(channel, passage.first_frame, paths)
+        file.seconds_done += passage.seconds
+        self._finish_if_decoded(file, sound)
+        seconds = sound.seconds * len(sound.channels)
+        self.on_progress(TranscriptionProgress(file.path, file.number, file.seconds_done, seconds))
+
+    def _finish_if_decoded(self, file: _AudioFile, sound: Soundtrack) -> None:
+        if file.is_read and not any(waiting is file for waiting, *_ in self.sent):
+            for output in file.outputs:
+                if not output.finished():
+                    output.finish(sound.channels, sound.damage)
+
+    def _claim(self, file: _AudioFile) -> list[TranscriptFile]:
+        """Give the file its outputs, and return those that are still to be written."""
+        path = file.path
+        provenance = Provenance.from_path(path)
         # Many file systems ignore case.
         if earlier := self.claimed.get(path.stem.casefold()):
-            if earlier[1].audio == source.audio:
-                return []
-            raise ConflictError(
-                f"{path}: has the same name as {earlier[0]}, and the name is the recording's id. Rename one"
-            )
-        check_name_is_free(path, source, self.out, path.stem, [recognizer.name for recognizer in self.fingerprints])
-        self.claimed[path.stem.casefold()] = path, source
-        outputs = [
-            Output(self.out, path.stem, recognizer, source._replace(model=fingerprint, paths=self.paths))
+            if earlier[1].audio != provenance.audio:
+                raise ConflictError(
+                    f"{path}: has the same name as {earlier[0].path}, and the name is the recording's id. Rename one"
+                )
+            file.outputs, file.failure = earlier[0].outputs, earlier[0].failure
+            return []
+        check_name_is_free(path, provenance, self.out, [recognizer.name for recognizer in self.fingerprints])
+        self.claimed[path.stem.casefold()] = file, provenance
+        file.outputs = [
+            TranscriptFile(self.out, path.stem, recognizer, provenance._replace(model=fingerprint, paths=self.paths))
             for recognizer, fingerprint in self.fingerprints.items()
         ]
-        return [output for output in outputs if not output.is_finished()]
-
-    def _collect(self, item: _Task | _Recording) -> None:
-        if isinstance(item, _Recording):
-            self._finish(item)
-            return
-        recording, media = item.recording, item.recording.media
-        for output, paths in zip(item.outputs, item.heard.result() if item.heard else [], strict=True):
-            output.add(item.channel, item.passage.first_frame, paths)
-        recording.seconds_done += item.passage.seconds
-        seconds = media.seconds * len(media.channels)
-        self.on_progress(Progress(media.path, recording.number, recording.seconds_done, seconds))
-
-    def _finish(self, recording: _Recording) -> None:
-        media = recording.media
-        deaf = [output.recognizer.name for output in recording.outputs if not output.finish(media.channels)]
-        if len(deaf) == len(self.fingerprints):
-            self.failures.append(f"{media.path}: no speech was heard")
-        elif media.damage:
-            self.failures.append(media.damage)
-
-
-def _start_worker() -> None:
-    from threadpoolctl import threadpool_limits
-
-    threadpool_limits(1)
-    end_with_parent()
-    # Ctrl-C reaches the whole process group, and only the parent should report it.
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
+        return [output for output in file.outputs if not output.finished()]

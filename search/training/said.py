@@ -14,7 +14,7 @@ from saidwhen.indexer.examples import Example
 from saidwhen.indexer.languages import Reading, get_language
 from saidwhen.indexer.model.network import Source
 from saidwhen.indexer.model.transcript import Kind, Transcript
-from saidwhen.indexer.pronounced import Entry
+from saidwhen.indexer.pronounced import VocabularyEntry
 from saidwhen.search.blocks.building import POSSESSIVE
 from saidwhen.search.evaluation.matching import SLACK
 
@@ -29,7 +29,7 @@ class Said:
     alignment: Alignment
     row: int
     """The reference's place among the alignment's paths."""
-    words: Sequence[Entry]
+    words: Sequence[VocabularyEntry]
     starts: Floats
     ends: Floats
 

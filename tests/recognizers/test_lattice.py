@@ -1,6 +1,6 @@
 import pytest
 
-from saidwhen.indexer.recognizers.lattice import NOTHING, Lattice, Step
+from saidwhen.indexer.recognizers.lattice import NOTHING, FramedToken, Lattice
 
 # `cat sat`, `cap sat`, or a pause and `sat`.
 LATTICE = Lattice(
@@ -27,7 +27,7 @@ LATTICE = Lattice(
     ),
     frames=100,
 )
-CAT, CAP, SAT = Step("cat", 10, 50), Step("cap", 10, 50), Step("sat", 50, 90)
+CAT, CAP, SAT = FramedToken("cat", 10, 50), FramedToken("cap", 10, 50), FramedToken("sat", 50, 90)
 
 
 def test_rivals_and_scores():

@@ -76,7 +76,6 @@ def test_a_file_cut_short_says_so_and_gives_what_it_has(tmp_path, suffix):
     path = save(tmp_path / f"a.{suffix}", ONE, options={"movflags": "faststart"} if suffix == "m4a" else None)
     path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
     media = inspect(path)
-    assert str(path) in media.damage
     assert "cut short" in media.damage
     assert 5 < media.seconds < 15
 

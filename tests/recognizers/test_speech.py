@@ -8,10 +8,10 @@ import pytest
 
 from saidwhen.indexer.formats.native import from_json
 from saidwhen.indexer.recognizers.adaptation import adapt
-from saidwhen.indexer.recognizers.choosing import choose_recognizers
 from saidwhen.indexer.recognizers.features import adapted_utterances
 from saidwhen.indexer.recognizers.media import inspect
 from saidwhen.indexer.recognizers.passages import Passage
+from saidwhen.indexer.recognizers.registry import choose_recognizers
 from tests.recognizers.sounds import RATE, VOICE_RATE, babble, save, speak
 
 NAME = "Shamberlisky"

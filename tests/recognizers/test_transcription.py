@@ -1,7 +1,7 @@
 """Files, resuming and failures, with a recognizer that only reports each passage."""
 
 import pickle
-from concurrent.futures import Executor, Future
+from collections import deque
 from dataclasses import dataclass
 
 import orjson
@@ -11,7 +11,7 @@ from filelock import FileLock
 from saidwhen.indexer.errors import InputError
 from saidwhen.indexer.formats.native import from_json
 from saidwhen.indexer.model.transcript import Kind, Token
-from saidwhen.indexer.recognizers.transcription import transcribe
+from saidwhen.indexer.recognizers.transcription import Transcribed, transcribe
 from tests.recognizers.sounds import babble, save
 
 
@@ -29,21 +29,28 @@ class Reporter:
         return [[Token(f"{self.model}{rank}", *span)] if self.model else [] for rank in range(paths)]
 
 
-class Remote(Executor):
-    """Like a cluster, it passes nothing but pickles."""
+class Remote:
+    """Like a cluster, it passes nothing but pickles, and takes tasks ahead of their results."""
 
-    def __init__(self, interrupt_at=None):
+    def __init__(self, interrupt_at=None, ahead=3):
         self.tasks = 0
         self.interrupt_at = interrupt_at
+        self.ahead = ahead
 
-    def submit(self, *task):
-        self.tasks += 1
-        if self.tasks == self.interrupt_at:
-            raise KeyboardInterrupt
-        function, *arguments = pickle.loads(pickle.dumps(task))
-        future = Future()
-        future.set_result(pickle.loads(pickle.dumps(function(*arguments))))
-        return future
+    def __call__(self, function, items):
+        results = deque()
+        for item in items:
+            self.tasks += 1
+            if self.tasks == self.interrupt_at:
+                raise KeyboardInterrupt
+            results.append(copied(copied(function)(copied(item))))
+            if len(results) > self.ahead:
+                yield results.popleft()
+        yield from results
+
+
+def copied(value):
+    return pickle.loads(pickle.dumps(value))
 
 
 @pytest.fixture
@@ -52,8 +59,9 @@ def out(tmp_path):
 
 
 def run(audio, out, *recognizers, **options):
-    executor = options.setdefault("executor", Remote())
-    return transcribe(audio, out, recognizers or [Reporter()], workers=1, **options), executor.tasks
+    remote = options.setdefault("map_passages", Remote())
+    results = transcribe(audio, out, recognizers or [Reporter()], **options)
+    return [result.failure for result in results if result.failure], remote.tasks
 
 
 def read(path):
@@ -76,7 +84,7 @@ def test_an_interrupted_file_goes_on_from_its_last_passage(tmp_path, out):
     talk = save(tmp_path / "talk.wav", babble(200))
     _, all_tasks = run([talk], tmp_path / "whole")
     with pytest.raises(KeyboardInterrupt):
-        run([talk], out, executor=Remote(interrupt_at=7))
+        run([talk], out, map_passages=Remote(interrupt_at=7))
     assert not (out / "word" / "talk.json").exists()
     assert run([talk], out) == ([], all_tasks - 3)
     assert read(out / "word" / "talk.json") == read(tmp_path / "whole" / "word" / "talk.json")
@@ -96,7 +104,7 @@ def test_work_is_repeated_only_when_the_audio_the_model_or_the_paths_change(tmp_
 def test_passages_of_changed_audio_are_not_reused(tmp_path, out):
     talk = save(tmp_path / "talk.wav", babble(200))
     with pytest.raises(KeyboardInterrupt):
-        run([talk], out, executor=Remote(interrupt_at=7))
+        run([talk], out, map_passages=Remote(interrupt_at=7))
     assert run([save(talk, babble(2))], out) == ([], 1)
     assert read(out / "word" / "talk.json")[0].tokens == (Token("one0", 0, 2),)
 
@@ -140,6 +148,29 @@ def test_bad_files_are_named_and_the_others_finished(tmp_path, out):
     failures, _ = run([*bad, save(tmp_path / "good.wav", babble(2))], out)
     assert [failure.partition(": ")[0] for failure in failures] == list(map(str, bad))
     assert sorted(path.name for path in (out / "word").iterdir()) == ["good.json", "short.json"]
+
+
+def test_a_cut_off_file_has_its_outputs_and_its_failure_on_every_run(tmp_path, out):
+    cut = save(tmp_path / "cut.wav", babble(4))
+    cut.write_bytes(cut.read_bytes()[:64_044])
+    outputs = [out / "word" / "cut.json", out / "other" / "cut.json"]
+    expected = [Transcribed(cut, outputs, f"{cut}: cut short. Only the first 2.0 s could be transcribed")]
+    for tasks in (1, 0):
+        remote = Remote()
+        assert transcribe([cut], out, [Reporter(), Reporter("other")], map_passages=remote) == expected
+        assert remote.tasks == tasks
+    assert read(outputs[0])[0].tokens == (Token("one0", 0, pytest.approx(2, abs=0.011)),)
+
+
+@pytest.mark.parametrize("map_passages", [map, Remote(ahead=1), Remote(ahead=100)])
+def test_results_and_progress_do_not_depend_on_how_far_the_map_reads_ahead(tmp_path, out, map_passages):
+    long, short = save(tmp_path / "long.wav", babble(50)), save(tmp_path / "short.wav", babble(2))
+    steps = []
+    audio = [long, tmp_path / "absent.wav", short]
+    results = transcribe(audio, out, [Reporter()], map_passages=map_passages, on_progress=steps.append)
+    assert [result.outputs for result in results] == [[out / "word" / "long.json"], [], [out / "word" / "short.json"]]
+    assert [read(results[number].outputs[0])[0].tokens[-1].end for number in (0, 2)] == [50, 2]
+    assert steps[1:] == [(long, 0, 50, 50), (short, 2, 2, 2)]
 
 
 def test_a_file_in_which_nothing_is_heard_is_named(tmp_path, out):
