@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import logging
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Any
 from saidwhen.indexer.errors import InputError, missing_extra, quoted
 
 if TYPE_CHECKING:
+    from saidwhen.indexer.parallel import Map
     from saidwhen.search.blocks import Block
-    from saidwhen.search.rounds import Job, Spread
 
 # For a task whose worker or node dies. One that fails by itself is not tried again.
 RETRIES = 5
@@ -29,36 +29,20 @@ class Cluster(Executor):
         future: Future[Any] = self._call.remote(function, *arguments, **keywords).future()
         return future
 
-    def holding(self, blocks: Sequence[Block]) -> Spread:
-        """Deal blocks out to workers that keep them, and give a way to have jobs done on them there."""
-        ray, count = self._ray, min(self.cores, len(blocks))
-        by_size = sorted(blocks, key=lambda block: -block.bins)
-        places = {block: divmod(number, count) for number, block in enumerate(by_size)}
-        holder = ray.remote(max_restarts=RETRIES, max_task_retries=RETRIES, scheduling_strategy="SPREAD")(_Holder)
-        # A restarted worker fetches its blocks again, so their references must live as long as the workers.
-        shares = [ray.put(by_size[worker::count]) for worker in range(count)]
-        workers = [(holder.remote(share), share) for share in shares]
+    def holding(self, blocks: Sequence[Block]) -> Map:
+        """Put blocks in the cluster's store, and give a map over their scopes that runs there."""
+        stored = {block: self._ray.put(block) for block in blocks}
 
-        def spread(blocks: Sequence[Block], jobs: Sequence[Job]) -> list[list[Any]]:
-            asked: dict[int, dict[int, Job]] = {}
-            for block, job in zip(blocks, jobs, strict=True):
-                position, worker = places[block]
-                asked.setdefault(worker, {})[position] = job
-            replies = ray.get([workers[worker][0].do.remote(own) for worker, own in asked.items()])
-            done = dict(zip(asked, replies, strict=True))
-            return [done[places[block][1]][places[block][0]] for block in blocks]
+        def map_blocks(function: Callable[[Any], Any], scopes: Iterable[Any]) -> Iterator[Any]:
+            return iter(self._ray.get([self._call.remote(_on_block, function, stored[b], own) for b, own in scopes]))
 
-        return spread
+        return map_blocks
 
 
-class _Holder:
-    def __init__(self, blocks: Sequence[Block]) -> None:
-        self._blocks = blocks
+def _on_block(function: Callable[[Any], Any], block: Block, wanted: Any) -> Any:
+    from saidwhen.search.blocks import Scope
 
-    def do(self, jobs: dict[int, Job]) -> dict[int, list[Any]]:
-        from saidwhen.search.rounds import do_job
-
-        return {position: do_job(self._blocks[position], job) for position, job in jobs.items()}
+    return function(Scope(block, wanted))
 
 
 def _call(function: Callable[..., Any], *arguments: Any, **keywords: Any) -> Any:

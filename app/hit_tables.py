@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from saidwhen.app.searching import Result
 from saidwhen.indexer.files.tables import as_text
-from saidwhen.search.hits import Hit
+from saidwhen.search.results import Hit
 
 COLUMNS = ("term", "recording", "start", "end", "score", "accepted", "distance", "unit", "channel", "timed", "context")
 ONE_LINE = str.maketrans("\t\r\n", "   ")

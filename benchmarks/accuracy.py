@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.baselines import exact_words, fuzzy_words
 from benchmarks.common import EARNINGS, THE_FOUR, THE_SEVEN, print_table, run, saidwhen
-from saidwhen.search.evaluation import Report, evaluate, read_hits, read_split
+from saidwhen.search.evaluation import Evaluation, evaluate, read_hits, read_split
 
 INPUTS = {
     "four": ("the four", THE_FOUR),
@@ -49,7 +49,7 @@ def main() -> None:
     print_table(["Input", "The model's time, against the distance's", "with `--all`"], times)
 
 
-def _figures(report: Report) -> list[str]:
+def _figures(report: Evaluation) -> list[str]:
     overall, by_class = report.overall, report.by_class
     shares = overall.f, by_class["iv"].f, by_class["oov"].f, overall.map, overall.mtwv, overall.atwv
     return [*(f"{share:.3f}" for share in shares), f"{report.absent:.1f}"]

@@ -14,21 +14,21 @@ from saidwhen.indexer.model_file import write_model
 from saidwhen.indexer.recognizers import DEFAULT_RECOGNIZERS
 from saidwhen.search.query import Query
 from saidwhen.search.ranking.ranker import SECTION, SHIPPED
-from saidwhen.search.training import Course, fit_ranker
-from saidwhen.search.training.trials import Trial
+from saidwhen.search.training import Corpus, fit_ranker
+from saidwhen.search.training.conditions import Condition
 
 # What `saidwhen transcribe` is likely to be asked for.
-AUDIO_TRIALS = (
-    Trial(DEFAULT_RECOGNIZERS),
-    Trial(DEFAULT_RECOGNIZERS, selection=Selection.NONE),
-    Trial(DEFAULT_RECOGNIZERS, keeps_confidences=False),
-    Trial(["word", "fragment"]),
-    Trial(["word"]),
-    Trial(["word"], selection=Selection.NONE),
-    Trial(["fragment"]),
-    Trial(["whisper", "fragment"]),
-    Trial(["whisper", *DEFAULT_RECOGNIZERS]),
-    Trial(["whisper"]),
+AUDIO_CONDITIONS = (
+    Condition(DEFAULT_RECOGNIZERS),
+    Condition(DEFAULT_RECOGNIZERS, selection=Selection.NONE),
+    Condition(DEFAULT_RECOGNIZERS, keeps_confidences=False),
+    Condition(["word", "fragment"]),
+    Condition(["word"]),
+    Condition(["word"], selection=Selection.NONE),
+    Condition(["fragment"]),
+    Condition(["whisper", "fragment"]),
+    Condition(["whisper", *DEFAULT_RECOGNIZERS]),
+    Condition(["whisper"]),
 )
 
 
@@ -36,11 +36,11 @@ def main() -> None:
     calls, chapters = earnings("train", THE_SEVEN), libri("train", whisper_folder("train", "openai/whisper-tiny"))
     names = _queries(calls.folder)
     # All of LibriSpeech's terms are spoken, so the calls' terms stand for those that are not.
-    courses = [
-        Course.from_examples(calls.examples, names),
-        Course(chapters.examples, [*_queries(chapters.folder), *names], AUDIO_TRIALS),
+    corpora = [
+        Corpus.from_examples(calls.examples, names),
+        Corpus(chapters.examples, [*_queries(chapters.folder), *names], AUDIO_CONDITIONS),
     ]
-    ranker = fit_ranker(courses, lambda done, total: print(f"{done} of {total}", flush=True))
+    ranker = fit_ranker(corpora, lambda done, total: print(f"{done} of {total}", flush=True))
     write_model(SHIPPED, {"credit": CREDIT, SECTION: ranker.to_json()})
 
 

@@ -23,11 +23,10 @@ from saidwhen.indexer.oov.labels import Spoken
 from saidwhen.indexer.selection import arcs, select, units
 from saidwhen.indexer.selection.choosing import select_arcs
 from saidwhen.indexer.selection.dropping import without
-from saidwhen.search.blocks import to_block
+from saidwhen.search.blocks import Scope, to_block
 from saidwhen.search.engine import Engine
 from saidwhen.search.evaluation import Detection, evaluate, read_split
 from saidwhen.search.options import Ranking, SearchOptions
-from saidwhen.search.places import Scope
 from saidwhen.search.query import Query
 
 # The oracle spares a recognized word if this share of it lies in an unknown word.
@@ -113,7 +112,7 @@ class Index:
         self.engine = Engine([Scope.whole(self.block)])
 
     def result(self, ranking: Ranking = Ranking.DISTANCE) -> Result:
-        report = evaluate(self.trials.truth, self._detections(SearchOptions(ranking, weaker=True)))
+        report = evaluate(self.trials.truth, self._detections(SearchOptions(ranking, all=True)))
         size = sum(int(network.arcs_per_bin().sum()) for _, network in self.networks) / self.trials.words
         return Result(size, report.overall.f, report.by_class["iv"].f, report.by_class["oov"].f, report.overall.mtwv)
 

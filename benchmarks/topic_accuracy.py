@@ -15,7 +15,7 @@ from saidwhen.search.topics.model import TopicModel, accepted, learner
 from saidwhen.search.topics.options import Method, Options, Weighting
 from saidwhen.search.topics.roc import mean_curve, roc
 from saidwhen.search.topics.speech import Speech
-from saidwhen.search.topics.spotter import Lesson
+from saidwhen.search.topics.spotter import TrainingSet
 
 VARIANTS = [
     (Method.ENWN, {}),
@@ -35,7 +35,7 @@ VARIANTS = [
 
 def trained(method: Method, speeches: Sequence[Speech], about: Bools, training: Bools, others: Bools, **chosen):
     examples, unlabelled = list(compress(speeches, training)), list(compress(speeches, others))
-    learned = learner(method)(Lesson(examples, about[training], Options.of(method, **chosen), unlabelled))
+    learned = learner(method)(TrainingSet(examples, about[training], Options.of(method, **chosen), unlabelled))
     return TopicModel(method, [str(topic) for topic in range(about.shape[1])], ["en"], learned)
 
 

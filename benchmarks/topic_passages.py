@@ -18,9 +18,8 @@ from saidwhen.indexer.arrays import Bools, Floats, Numbering
 from saidwhen.indexer.build import build, builder_version
 from saidwhen.indexer.model.recipe import Recipe, Selection
 from saidwhen.indexer.model.transcript import Kind, Transcript
-from saidwhen.search.blocks import Block, to_block
+from saidwhen.search.blocks import Block, Scope, to_block
 from saidwhen.search.blocks.files import open_block, save_block
-from saidwhen.search.places import Scope
 from saidwhen.search.topics.speech import Speech, speeches_of
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "earnings21"

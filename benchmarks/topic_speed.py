@@ -16,7 +16,7 @@ from saidwhen.indexer.arrays import Bools
 from saidwhen.search.topics.model import learner, pack_arrays
 from saidwhen.search.topics.options import Method, Options
 from saidwhen.search.topics.speech import Speech
-from saidwhen.search.topics.spotter import Lesson
+from saidwhen.search.topics.spotter import TrainingSet
 
 TOPICS, MINUTES = 10, 5
 PEER = "SVM on phonemes"
@@ -51,7 +51,7 @@ def measure(name: str, count: int) -> tuple[float, float, str]:
             seconds, learned = time.process_time() - start, ""
         else:
             start = time.process_time()
-            result = learner(Method(name))(Lesson(speeches, about, Options.of(Method(name))))
+            result = learner(Method(name))(TrainingSet(speeches, about, Options.of(Method(name))))
             seconds, learned = time.process_time() - start, f"{len(pack_arrays(result)) / 1e6:.1f} MB stored"
             if initial := result.arrays.get("initial"):
                 learned += f", {len(result.arrays['keys']):,} of {initial:,} sequences"

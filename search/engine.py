@@ -1,131 +1,118 @@
-"""Searching a set of blocks."""
+"""A search from start to end: retrieve candidates, score them, decide which are hits, order them and cut a page."""
 
-from collections import deque
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass, replace
-from functools import cache, cached_property, partial
-from itertools import islice
-from typing import Any
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache, partial
+from math import ceil
 
 import numpy as np
 
-from saidwhen.indexer.arrays import Ints
-from saidwhen.indexer.parallel import cores
-from saidwhen.search.blocks import Block
-from saidwhen.search.distance import rank_by_distance
-from saidwhen.search.hits import Ranked
-from saidwhen.search.options import Ranking, SearchOptions
-from saidwhen.search.places import Found, Places, Scope
+from saidwhen.indexer.arrays import Bools, Ints
+from saidwhen.indexer.model.transcript import Seconds
+from saidwhen.indexer.parallel import Map
+from saidwhen.search.blocks import BlockSet, Scope
+from saidwhen.search.options import NO_FILTER, Filter, Ranking, SearchOptions
 from saidwhen.search.query import Query
 from saidwhen.search.ranking import Ranker, load_ranker
+from saidwhen.search.ranking.acceptance import decide, is_noteworthy
 from saidwhen.search.ranking.budget import Budget
-from saidwhen.search.ranking.waves import rank_by_model
-from saidwhen.search.rounds import Call, Job, Search, Spread, do_job, in_this_thread, run_together
-
-# Below this, handing blocks to other threads costs more than it saves.
-LEAST_PARALLEL_BINS = 2_000_000
-QUERIES_AT_ONCE = 32
-
-
-class Collected:
-    """What is worked out once for all the searches of an archive as it stands."""
-
-    def __init__(self, scopes: Sequence[Scope]) -> None:
-        self.scopes = scopes
-        codes = {scope.block.language for scope in scopes}
-        self.budgets = {code: Budget([it for it in scopes if it.block.language == code]) for code in sorted(codes)}
-        self.is_large = sum(scope.block.bins for scope in scopes) >= LEAST_PARALLEL_BINS
-
-    @cached_property
-    def ranks(self) -> dict[Block, Ints]:
-        """Each network's place in the order of recordings and channels."""
-        names = [member[:2] for scope in self.scopes for member in scope.block.members]
-        ranks = np.empty(len(names), np.int64)
-        ranks[sorted(range(len(names)), key=names.__getitem__)] = np.arange(len(names))
-        parts = np.split(ranks, np.cumsum([len(scope.wanted) for scope in self.scopes]))
-        return {scope.block: part for scope, part in zip(self.scopes, parts, strict=False)}
+from saidwhen.search.ranking.distance import rank_by_distance
+from saidwhen.search.ranking.places import NOWHERE, Places
+from saidwhen.search.ranking.retrieval import find_candidates, make_plans
+from saidwhen.search.ranking.unranked import CHEAP_ENDS, expected_unranked, find_unranked
+from saidwhen.search.ranking.waves import SURE, page_tiers, split_into_waves
+from saidwhen.search.results import Explanation, Result
+from saidwhen.search.results.explanation import explain
+from saidwhen.search.results.timeline import timelines
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Engine:
     """A fixed view of an archive. It is safe to share between threads."""
 
     scopes: Sequence[Scope]
-    """Where hits are listed from."""
     ranker: Ranker | None = None
     """By default the shipped one."""
-    narrowed_from: Collected | None = None
 
     @cached_property
-    def whole(self) -> Collected:
-        return self.narrowed_from or Collected(self.scopes)
-
-    @property
     def languages(self) -> Collection[str]:
-        return self.whole.budgets.keys()
+        return sorted({scope.block.language for scope in self.scopes})
 
-    def narrowed(self, recordings: Collection[str]) -> "Engine":
-        scopes = [
-            Scope(block, wanted & np.array([member.recording in recordings for member in block.members]))
-            for block, wanted in self.scopes
-        ]
-        return replace(self, scopes=[scope for scope in scopes if scope.wanted.any()], narrowed_from=self.whole)
+    @cached_property
+    def bins(self) -> int:
+        return sum(scope.block.bins for scope in self.scopes)
 
-    def using(self, ranker: Ranker) -> "Engine":
-        return replace(self, ranker=ranker, narrowed_from=self.whole)
+    def search(self, query: Query, options: SearchOptions, filter: Filter = NO_FILTER, map_blocks: Map = map) -> Result:
+        """`map_blocks` is given scopes, and a function that can be pickled and holds no block."""
+        shown = self._blocks.in_languages(query.readings) & self._passing(filter)
+        if not shown.any():
+            places, unseen = NOWHERE, 0
+        elif options.ranking == Ranking.MODEL:
+            places, unseen = self._rank_by_model(query, options, shown, map_blocks)
+        else:
+            places = self._blocks.gather(partial(rank_by_distance, query, options.all), shown, map_blocks)
+            places, unseen = self._best_first(places), 0
+        return Result(
+            query,
+            total=len(places.firsts) + unseen,
+            total_exact=not unseen,
+            timeline=timelines(self._blocks, places) if options.timeline else None,
+            _blocks=self._blocks,
+            _page=places.take(np.arange(len(places.firsts))[options.page]),  # a copy, so that the rest is freed
+            _explain=partial(self.explain, query) if options.explain else None,
+        )
 
-    def search(self, query: Query, options: SearchOptions) -> Ranked:
-        """The blocks are spread over the cores."""
-        return self._search([query], options, _on_threads if self.whole.is_large else in_this_thread)[0][1]
+    def explain(self, query: Query, recording: str, channel: str, start: Seconds, end: Seconds) -> Explanation:
+        confusions = (self.ranker or load_ranker()).confusions
+        return explain(*self._blocks.locate(recording, channel), query, start, end, confusions)
 
-    def search_many(
-        self, queries: Iterable[Query], options: SearchOptions, cluster: Spread | None = None
-    ) -> Iterator[tuple[Query, Ranked]]:
-        """In the order of the queries. They go in groups, each of which reads a block while it is in the cache."""
-        remaining, running = iter(queries), deque[Future[list[tuple[Query, Ranked]]]]()
-        while True:
-            if group := list(islice(remaining, QUERIES_AT_ONCE)):
-                running.append(_threads("batch").submit(self._search, group, options, cluster or in_this_thread))
-            if not running:
-                return
-            if not group or len(running) > cores():
-                yield from running.popleft().result()
+    def _rank_by_model(self, query: Query, options: SearchOptions, shown: Bools, map_blocks: Map) -> tuple[Places, int]:
+        """The `shown` networks' places in order, and about how many more there are past where the search stopped."""
+        blocks, ranker, needed = self._blocks, self.ranker or load_ranker(), options.page.stop
+        plans, expected = make_plans(query, self._budgets, ranker.confusions)
+        retrieve = partial(find_candidates, plans, ranker.confusions)
+        # A wave is scored whole, whichever of its networks are shown, so that no filter changes a score.
+        waves = split_into_waves(blocks.sizes, blocks.in_languages(plans), expected)
+        parts, sure, done_bins = [], 0, 0
+        due = [waves == number for number in np.unique(waves[shown])]
+        for wave in due:
+            bins = blocks.bins_in(wave)
+            candidates = blocks.gather(retrieve, wave, map_blocks)
+            scores = ranker.score(candidates, blocks.networks_of(candidates.firsts), bins)
+            places = decide(candidates, scores, bins)
+            listed = is_noteworthy(places) if options.all else places.accepted
+            parts.append(places.take(listed & shown[blocks.networks_of(places.firsts)]))
+            sure, done_bins = sure + int((parts[-1].scores >= SURE).sum()), done_bins + bins
+            if needed is not None and sure >= needed:
+                break
+        places = Places.joined(parts)
+        unseen = len(places.firsts) * sum(map(blocks.bins_in, due[len(parts) :])) / done_bins
 
-    def _search(self, queries: Sequence[Query], options: SearchOptions, spread: Spread) -> list[tuple[Query, Ranked]]:
-        answers = run_together([self._start(query, options) for query in queries], spread)
-        return [(query, self._in_order(found)) for query, found in zip(queries, answers, strict=True)]
+        if options.all:
+            is_page_full = needed is not None and len(places.firsts) >= needed
+            ends = expected_unranked(query, self._budgets, blocks.bins_in(shown)) if is_page_full else 0
+            if len(parts) < len(due) or ends > CHEAP_ENDS:
+                unseen = max(unseen, ends / 2, 1)
+            else:
+                places = Places.joined([places, blocks.gather(partial(find_unranked, query), shown, map_blocks)])
+                places = places.apart(-places.scores)
+        tiers = [] if needed is None else [page_tiers(places.scores, waves[blocks.networks_of(places.firsts)])]
+        return self._best_first(places, *tiers), ceil(unseen)
 
-    def _start(self, query: Query, options: SearchOptions) -> Search:
-        scopes = [scope for scope in self.scopes if scope.block.language in query.readings]
-        if options.ranking is Ranking.MODEL:
-            return (yield from rank_by_model(self.whole.budgets, scopes, query, self.ranker or load_ranker(), options))
-        parts = yield [
-            Call(scope, partial(rank_by_distance, readings=query.readings[scope.block.language], weaker=options.weaker))
-            for scope in scopes
-        ]
-        return Found([scope.block for scope in scopes], parts, [-part.scores for part in parts])
-
-    def _in_order(self, found: Found) -> Ranked:
+    def _best_first(self, places: Places, *tiers: Ints) -> Places:
         """Equal hits go by recording, channel and time, whichever blocks the recordings fell into."""
-        places = Places.joined(found.places)
-        homes = np.repeat(np.arange(len(found.blocks)), [len(part.firsts) for part in found.places])
-        ranks = [
-            self.whole.ranks[block][block.networks_of(part.firsts)]
-            for block, part in zip(found.blocks, found.places, strict=True)
-            if len(part.firsts)
-        ]
-        if ranks:
-            order = np.lexsort([places.firsts, np.concatenate(ranks), -places.scores, np.concatenate(found.order)])
-            homes, places = homes[order], places.take(order)
-        return Ranked(found.blocks, homes, places, found.unseen)
+        ranks = self._blocks.ranks[self._blocks.networks_of(places.firsts)]
+        return places.take(np.lexsort([places.firsts, ranks, -places.scores, *tiers]))
 
+    @cached_property
+    def _blocks(self) -> BlockSet:
+        return BlockSet(self.scopes)
 
-def _on_threads(blocks: Sequence[Block], jobs: Sequence[Job]) -> Iterable[list[Any]]:
-    return _threads("scan").map(do_job, blocks, jobs)
+    @cached_property
+    def _budgets(self) -> dict[str, Budget]:
+        return {code: Budget([it for it in self.scopes if it.block.language == code]) for code in self.languages}
 
-
-@cache
-def _threads(purpose: str) -> ThreadPoolExecutor:
-    """Batches have threads of their own, so that a single search never queues behind one."""
-    return ThreadPoolExecutor(cores(), purpose)
+    @cached_property
+    def _passing(self) -> Callable[[Filter], Bools]:
+        """Remembered, since all the queries of a batch have the same filter."""
+        return lru_cache(maxsize=16)(self._blocks.passing)

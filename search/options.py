@@ -1,7 +1,9 @@
-"""The choices behind a search."""
+"""The choices behind a search. The command line imports this at start, so it imports nothing heavy."""
 
 from dataclasses import dataclass
 from enum import StrEnum
+
+from saidwhen.indexer.errors import InputError
 
 
 class Ranking(StrEnum):
@@ -12,7 +14,30 @@ class Ranking(StrEnum):
 @dataclass(frozen=True)
 class SearchOptions:
     ranking: Ranking = Ranking.MODEL
-    weaker: bool = False
+    all: bool = False
     """Also list candidates that are not accepted."""
-    needed: int | None = None
-    """How many of the best hits will be read, if not all. The search may stop once it has them."""
+    offset: int = 0
+    limit: int | None = None
+    """The most hits to list. The search may stop once it has them."""
+    explain: bool = False
+    timeline: bool = False
+
+    def __post_init__(self) -> None:
+        if self.ranking not in list(Ranking):
+            raise InputError(f"The ranking is {' or '.join(Ranking)}, not {self.ranking!r}.")
+        if min(self.offset, self.limit or 0) < 0:
+            raise InputError("The offset and the limit can't be negative.")
+
+    @property
+    def page(self) -> slice:
+        return slice(self.offset, None if self.limit is None else self.offset + self.limit)
+
+
+@dataclass(frozen=True)
+class Filter:
+    """Which hits are listed. It never changes a score."""
+
+    recordings: frozenset[str] | None = None
+
+
+NO_FILTER = Filter()

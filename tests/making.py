@@ -7,10 +7,9 @@ from saidwhen.indexer.build import build
 from saidwhen.indexer.formats import native
 from saidwhen.indexer.model.recipe import Recipe, Selection
 from saidwhen.indexer.model.transcript import Kind, Token, Transcript
-from saidwhen.search.blocks import to_block
+from saidwhen.search.blocks import Scope, to_block
 from saidwhen.search.engine import Engine
-from saidwhen.search.options import Ranking, SearchOptions
-from saidwhen.search.places import Scope
+from saidwhen.search.options import Filter, Ranking, SearchOptions
 from saidwhen.search.query import Query
 
 WORD_SECONDS = 0.5
@@ -59,5 +58,7 @@ def engine_of(*transcripts, **recipe):
     return Engine([Scope.whole(to_block([("talk", part.network) for part in built]))])
 
 
-def hits_of(engine, term, ranking=Ranking.DISTANCE, weaker=False):
-    return engine.search(Query.from_text(term, engine.languages), SearchOptions(ranking, weaker)).hits()
+def hits_of(engine, term, ranking=Ranking.DISTANCE, weaker=False, recordings=None):
+    return engine.search(
+        Query.from_text(term, engine.languages), SearchOptions(ranking, weaker), Filter(recordings)
+    ).hits

@@ -8,14 +8,15 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from saidwhen.app.cli.common import Db, Model, open_searcher
-from saidwhen.app.cli.console import plain, say, tracked
+from saidwhen.app.cli.console import say, tracked
 from saidwhen.app.cli.stats import Format
+from saidwhen.app.cli.topic_formats import _print_table
 from saidwhen.indexer.errors import InputError, NotFoundError, quoted
-from saidwhen.search.options import Ranking, SearchOptions
+from saidwhen.search.options import Filter, Ranking, SearchOptions
 
 if TYPE_CHECKING:
     from saidwhen.app.searching import Searcher
-    from saidwhen.search.evaluation import Detection, Report, Truth
+    from saidwhen.search.evaluation import Detection, Evaluation, Truth
 
 MOST_NAMED = 3
 
@@ -55,7 +56,7 @@ def evaluate(
         searcher = open_searcher(db, model)
         if split:  # again, now that its code page can be told
             truth = evaluation.read_split(split, searcher.engine.languages)
-        detections = _search(_narrowed(searcher, truth), truth, SearchOptions(ranking, weaker=True))
+        detections = _search(_narrowed(searcher, truth), truth, SearchOptions(ranking, all=True))
     report = evaluation.evaluate(truth, detections)
     _explain_omissions(report)
     _print(report, format)
@@ -85,12 +86,11 @@ def _with_kwslist(truth: "Truth", kwslist: Path, kwlist: Path | None) -> tuple["
 
 
 def _narrowed(searcher: "Searcher", truth: "Truth") -> "Searcher":
-    engine = searcher.engine.narrowed(truth.recordings)
     held = {
         member.recording
-        for block, wanted in engine.scopes
+        for block, wanted in searcher.engine.scopes
         for member, is_wanted in zip(block.members, wanted, strict=True)
-        if is_wanted
+        if is_wanted and member.recording in truth.recordings
     }
     missing = sorted(truth.recordings - held)
     if not held:
@@ -102,11 +102,12 @@ def _narrowed(searcher: "Searcher", truth: "Truth") -> "Searcher":
             f"The database lacks {len(missing):,} of the reference's {len(truth.recordings):,} recordings, "
             f"so all that is said in them counts as missed: {_some(missing)}."
         )
-    return replace(searcher, engine=engine)
+    return replace(searcher, filter=Filter(frozenset(truth.recordings)))
 
 
 def _search(searcher: "Searcher", truth: "Truth", options: SearchOptions) -> Iterator["Detection"]:
     from saidwhen.app.searching import Page
+    from saidwhen.search.evaluation import detections
 
     queries = []
     for term in truth.terms:
@@ -116,11 +117,11 @@ def _search(searcher: "Searcher", truth: "Truth", options: SearchOptions) -> Ite
             say(f"The term {quoted(term)} counts as not found. {error}")
     excerpts = truth.excerpts
     for result in tracked(searcher.search_many(queries, options, Page()), "Searching", len(queries)):
-        for hit in result.detections():
+        for hit in detections(result):
             yield hit._replace(channel=excerpts.channel_for(hit.recording, hit.channel)) if excerpts else hit
 
 
-def _explain_omissions(report: "Report") -> None:
+def _explain_omissions(report: "Evaluation") -> None:
     if outside := report.outside_hits:
         say(f"Hits left out because they lie outside the scored speech: {outside.total():,}, in {_some(outside)}.")
     if unlisted := report.unlisted_hits:
@@ -134,12 +135,17 @@ def _some(names: Collection[str]) -> str:
     return named if len(names) <= MOST_NAMED else f"{named} and {len(names) - MOST_NAMED:,} more"
 
 
-def _print(report: "Report", format: Format) -> None:
+def _print(report: "Evaluation", format: Format) -> None:
     import orjson
 
-    from saidwhen.search.evaluation.summary import to_json, to_lines
+    from saidwhen.search.evaluation.summary import sections, to_json
 
     if format is Format.JSON:
         print(orjson.dumps(to_json(report), option=orjson.OPT_INDENT_2).decode())
     else:
-        print(*map(plain, to_lines(report)), sep="\n")
+        for title, header, rows, note in sections(report):
+            if title:
+                print(f"\n{title}")
+            _print_table(header, rows)
+            if note:
+                print(f"\n{note}")

@@ -12,7 +12,7 @@ from saidwhen.app.cli.console import plain
 if TYPE_CHECKING:
     from saidwhen.app.searching import Result
     from saidwhen.search.evaluation.nist import KeywordList
-    from saidwhen.search.explanation import Explanation
+    from saidwhen.search.results import Explanation
 
 
 class Format(StrEnum):
@@ -54,13 +54,13 @@ def print_tables(results: Iterable["Result"]) -> None:
         places = [hit.recording if hit.channel == "1" else f"{hit.recording} ({hit.channel})" for hit in result.hits]
         width = max(map(cell_len, [*places, "recording"]))
         lines.append(style(f"  {'recording':{width}}  {'time':>10}  score   heard as", dim=True))
-        for position, (hit, place) in enumerate(zip(result.hits, places, strict=True)):
+        for hit, place in zip(result.hits, places, strict=True):
             time = clock(hit.start) if hit.timed else f"~{clock(hit.start)}"
             score = f"{hit.score:5.2f}{' ' if hit.accepted else '?'}"
             padding = " " * (width - cell_len(place))
             lines.append(f"  {place}{padding}  {time:>10}  {score}  {_marked(hit.context, hit.match)}")
-            if result.explanations:
-                lines += [f"      {line}" for line in _explained(result.explanations[position])] + [""]
+            if hit.explanation:
+                lines += [f"      {line}" for line in _explained(hit.explanation)] + [""]
         echo("\n".join(lines) + "\n")
 
 
@@ -93,6 +93,7 @@ def _print_json(results: Iterable["Result"]) -> None:
 
 
 def _print_kwslist(results: Iterable["Result"], keywords: "KeywordList") -> None:
+    from saidwhen.search.evaluation import detections
     from saidwhen.search.evaluation.nist import to_kwslist
 
-    sys.stdout.write(to_kwslist(keywords, (detection for result in results for detection in result.detections())))
+    sys.stdout.write(to_kwslist(keywords, (detection for result in results for detection in detections(result))))

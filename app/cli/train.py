@@ -31,7 +31,7 @@ def train(
     from saidwhen.indexer.model_file import write_model
     from saidwhen.search.query import Query
     from saidwhen.search.ranking.ranker import SECTION
-    from saidwhen.search.training import Course, fit_ranker
+    from saidwhen.search.training import Corpus, fit_ranker
 
     if out.is_dir() or not out.resolve().parent.is_dir():
         raise InputError(f"{out}: --out takes a file in a folder that exists.")
@@ -44,7 +44,7 @@ def train(
         except InputError as error:
             raise InputError(f"{terms}, term {quoted(text)}: {error}") from error
     with progress("Fitting the ranking") as report:
-        ranker = fit_ranker([Course.from_examples(examples, listed)], report)
+        ranker = fit_ranker([Corpus.from_examples(examples, listed)], report)
     with progress("Fitting the OOV classifier") as report:
         classifier = oov.fit(examples, report)
     write_model(out, {SECTION: ranker.to_json(), "oov": classifier})

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Query
 from saidwhen.app.routes import TheArchive
 from saidwhen.indexer.formats.tokens import MAX_SECONDS
 from saidwhen.indexer.model.transcript import DEFAULT_CHANNEL
-from saidwhen.search.explanation import Explanation, explain
+from saidwhen.search.results import Explanation
 
 router = APIRouter()
 
@@ -20,4 +20,4 @@ def explain_hit(
 ) -> Explanation:
     """What each recognizer heard at a hit, and how the query's phonemes lie in the network there."""
     searcher = archive.searcher()
-    return explain(searcher.engine, searcher.pronounce(q), recording, channel, start, end)
+    return searcher.engine.explain(searcher.pronounce(q), recording, channel, start, end)

@@ -13,8 +13,8 @@ from saidwhen.app.routes import TheArchive, explain
 from saidwhen.app.searching import Page
 from saidwhen.indexer.errors import InputError, TooLargeError
 from saidwhen.indexer.model.recipe import Unit
-from saidwhen.search.explanation import Explanation
 from saidwhen.search.options import Ranking, SearchOptions
+from saidwhen.search.results import Explanation
 
 router = APIRouter(tags=["search"])
 router.include_router(explain.router)

@@ -15,9 +15,9 @@ from saidwhen.app.routes import TheArchive
 from saidwhen.app.topics.describing import TopicModel, TopicModelSummary
 from saidwhen.app.topics.labelling import Label
 from saidwhen.indexer.errors import ConflictError, quoted
+from saidwhen.indexer.parallel import Progress
 from saidwhen.search.topics.labels import BACKGROUND
 from saidwhen.search.topics.options import LONGEST_SEQUENCE, MOST_SEQUENCES, Method, Options, Weighting
-from saidwhen.search.topics.spotter import Progress
 
 router = APIRouter(tags=["topics"])
 

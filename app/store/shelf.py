@@ -10,9 +10,9 @@ from saidwhen.app.store.database import Database, generation
 from saidwhen.app.store.lexicon import lexicon_version, read_lexicon
 from saidwhen.app.store.recordings import read_networks
 from saidwhen.app.store.schema import blocks, recordings
+from saidwhen.search.blocks import Scope
 from saidwhen.search.blocks.files import open_block
 from saidwhen.search.engine import Engine
-from saidwhen.search.places import Scope
 from saidwhen.search.query import Lexicon
 
 

@@ -18,8 +18,8 @@ from saidwhen.app.store.database import Database
 from saidwhen.app.store.schema import recordings
 from saidwhen.app.store.shelf import Shelf
 from saidwhen.indexer.arrays import Floats
+from saidwhen.indexer.parallel import Progress, no_progress
 from saidwhen.search.topics.speech import speeches_of
-from saidwhen.search.topics.spotter import Progress, no_progress
 
 Known = dict[tuple[int, int], Floats]
 """Scores by a recording's key and revision."""

@@ -13,9 +13,9 @@ from saidwhen.app.store.database import Database, generation
 from saidwhen.app.store.shelf import Shelf
 from saidwhen.app.topics.scores import current_scores
 from saidwhen.indexer.errors import NotFoundError, quoted
+from saidwhen.indexer.parallel import Progress, no_progress
 from saidwhen.search.topics.labels import folded
 from saidwhen.search.topics.model import accepted
-from saidwhen.search.topics.spotter import Progress, no_progress
 
 SCORE_DIGITS = 6
 

@@ -8,10 +8,10 @@ from saidwhen.app.store.shelf import Shelf
 from saidwhen.app.topics.labelling import Label, check_name, to_labels
 from saidwhen.app.topics.scores import forget_old_scores
 from saidwhen.indexer.errors import InputError, quoted
+from saidwhen.indexer.parallel import Progress, no_progress
 from saidwhen.search.topics import model
 from saidwhen.search.topics.options import Method, Options
 from saidwhen.search.topics.speech import speeches_of
-from saidwhen.search.topics.spotter import Progress, no_progress
 
 
 def train(

@@ -18,7 +18,7 @@ from saidwhen.app.indexing.preparing import MAX_OUTPUTS
 from saidwhen.app.settings import MIB, Settings
 from saidwhen.indexer.formats.json_text import MAX_NESTING
 from saidwhen.indexer.formats.tokens import MAX_TOKEN_CHARACTERS, MAX_TOKENS
-from saidwhen.search.query import MAX_QUERY_CHARACTERS
+from saidwhen.search.query.parsing import MAX_QUERY_CHARACTERS
 
 CAP_BYTES = 2 * 1024**3
 JSON = {"Content-Type": "application/json"}

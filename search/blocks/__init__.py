@@ -1,6 +1,8 @@
 """Blocks: many recordings' networks laid out for searching. They are derived data, and never change."""
 
-from saidwhen.search.blocks.block import Block, Member
+from saidwhen.search.blocks.block import Block, Member, Scope
+from saidwhen.search.blocks.block_set import BlockSet
 from saidwhen.search.blocks.building import to_block
+from saidwhen.search.blocks.files import open_block, save_block
 
-__all__ = ["Block", "Member", "to_block"]
+__all__ = ["Block", "BlockSet", "Member", "Scope", "open_block", "save_block", "to_block"]

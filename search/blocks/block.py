@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from saidwhen.indexer.arrays import Bools, Floats, Ints
+from saidwhen.indexer.compiled import count_up_to, helper
 from saidwhen.indexer.model.network import ABSENT
 from saidwhen.search.scan import Track
 
@@ -16,7 +17,7 @@ from saidwhen.search.scan import Track
 GROUP_START = 2
 UNIT_SHIFT = 2
 
-UNHEARD = ABSENT
+UNKNOWN_SYMBOL = ABSENT
 """Stands in a query for a symbol that the block lacks."""
 
 
@@ -63,7 +64,7 @@ class WordTable(NamedTuple):
     usual_confidences: Floats
     """Each path's mean confidence in percent, or -1."""
     unrest: Floats
-    """For each network, the share of its bins on which a best path differs from the reference."""
+    """For each network, the share of its bins on which a best path differs from the pivot."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,7 +105,7 @@ class Block:
         return {name: number for number, name in enumerate(self.symbols)}
 
     def encode(self, phonemes: Sequence[str]) -> Ints:
-        return np.array([self._numbers.get(name, UNHEARD) for name in phonemes], np.int64)
+        return np.array([self._numbers.get(name, UNKNOWN_SYMBOL) for name in phonemes], np.int64)
 
     def networks_of(self, bins: Ints) -> Ints:
         return np.searchsorted(self.track.bin_offsets, bins, "right") - 1
@@ -120,3 +121,32 @@ class Block:
         starts, lengths = self.times
         early, late = starts[firsts], starts[lasts]
         return np.minimum(early, late), np.maximum(early + lengths[firsts], late + lengths[lasts])
+
+
+class Scope(NamedTuple):
+    """A block, and which of its networks to search."""
+
+    block: Block
+    wanted: Bools
+
+    @classmethod
+    def whole(cls, block: Block) -> "Scope":
+        return cls(block, np.ones(len(block.members), np.bool_))
+
+
+@helper
+def words_over(words: WordTable, path: int, first: int, last: int) -> tuple[int, int]:
+    """The range of a path's words that overlap a span of bins."""
+    low, high = words.word_offsets[path], words.word_offsets[path + 1]
+    start = max(low, low + count_up_to(words.firsts[low:high], first) - 1)
+    if start < high and words.firsts[start] + words.spans[start] < first:
+        start += 1
+    stop = start
+    while stop < high and words.firsts[stop] <= last:
+        stop += 1
+    return start, stop
+
+
+@helper
+def pause_before(times: Times, place: int) -> int:
+    return max(0, times.starts[place] - times.starts[place - 1] - times.lengths[place - 1])

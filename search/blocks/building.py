@@ -10,7 +10,7 @@ from saidwhen.indexer.arrays import Ints, to_offsets
 from saidwhen.indexer.languages import get_language
 from saidwhen.indexer.model.network import ABSENT, FIRST_SYMBOL, NO_CONFIDENCE, RESERVED_SYMBOLS, Network
 from saidwhen.search.blocks.block import GROUP_START, UNIT_SHIFT, Block, Member
-from saidwhen.search.blocks.spelled import spell_out
+from saidwhen.search.blocks.phonemic import to_phonemes
 from saidwhen.search.scan.matches import BREAK
 from saidwhen.search.scan.planes import empty_planes, mark_cells
 
@@ -20,8 +20,8 @@ POSSESSIVE = re.compile(r"\w['’ʼ`]s\W*$", re.IGNORECASE)
 
 def to_block(recordings: Sequence[tuple[str, Network]]) -> Block:
     """`recordings` pairs each network with its recording's id. All are in one language."""
-    spelled = [spell_out(network) for _, network in recordings]
-    networks = [network for network, _ in spelled]
+    phonemic = [to_phonemes(network) for _, network in recordings]
+    networks = [network for network, _ in phonemic]
     symbols = [*RESERVED_SYMBOLS, *sorted({name for network in networks for name in network.symbols[FIRST_SYMBOL:]})]
     members = [
         Member(
@@ -32,7 +32,7 @@ def to_block(recordings: Sequence[tuple[str, Network]]) -> Block:
     bin_offsets = to_offsets([network.bins for network in networks])
     arrays = {
         **_arcs(networks, symbols, bin_offsets),
-        "flags": np.concatenate([_flags(network, groups) for network, groups in spelled]),
+        "flags": np.concatenate([_flags(network, groups) for network, groups in phonemic]),
         "starts": np.concatenate([network.starts.astype(np.int32) for network in networks]),
         "lengths": np.concatenate([_clipped(network.ends - network.starts, np.uint16) for network in networks]),
         **_words(networks, bin_offsets),
@@ -134,9 +134,9 @@ def _usual_confidences(network: Network) -> Iterator[float]:
 
 
 def _unrest(network: Network) -> float:
-    reference, others = network.cells[:, :1], network.cells[:, 1 : _voters(network)]
-    compared = (reference != ABSENT) & (others != ABSENT)
-    return float((others != reference)[compared].mean()) if compared.any() else 0.0
+    pivot, others = network.cells[:, :1], network.cells[:, 1 : _voters(network)]
+    compared = (pivot != ABSENT) & (others != ABSENT)
+    return float((others != pivot)[compared].mean()) if compared.any() else 0.0
 
 
 def _joined(texts: Sequence[str]) -> tuple[Ints, Ints]:

@@ -11,7 +11,7 @@ from saidwhen.indexer.arrays import Bools, Floats, Ints, to_offsets
 from saidwhen.indexer.compiled import kernel
 from saidwhen.indexer.model.network import EPSILON, FIRST_SYMBOL
 from saidwhen.indexer.model.recipe import UNITS, Unit
-from saidwhen.search.blocks.block import GROUP_START, UNHEARD, UNIT_SHIFT, Block
+from saidwhen.search.blocks.block import GROUP_START, UNIT_SHIFT, UNKNOWN_SYMBOL, Block
 from saidwhen.search.scan.matches import BREAK, Matches, Track, candidate_ends, verify
 from saidwhen.search.scan.planes import empty_planes, mark_bins
 
@@ -39,7 +39,7 @@ class CoarseTrack:
         used, rows = np.unique(np.append(query, EPSILON), return_inverse=True)
         planes = empty_planes(len(used), len(self.firsts))
         for plane, symbol in enumerate(used):
-            if symbol != UNHEARD:
+            if symbol != UNKNOWN_SYMBOL:
                 mark_bins(planes, plane, self.bins[self.bin_offsets[symbol] : self.bin_offsets[symbol + 1]])
         planes.setflags(write=False)
         found = verify(self.track, query, edits, candidate_ends(planes, rows[-1], rows[:-1], edits), wanted)
@@ -48,7 +48,7 @@ class CoarseTrack:
     def _number(self, phonemes: Ints) -> int:
         key = np.uint64(_key(phonemes, 0, len(phonemes), 1))
         number = int(np.searchsorted(self.keys, key))
-        return number if phonemes.all() and number < len(self.keys) and self.keys[number] == key else UNHEARD
+        return number if phonemes.all() and number < len(self.keys) and self.keys[number] == key else UNKNOWN_SYMBOL
 
 
 class Coarseness(NamedTuple):
@@ -143,13 +143,13 @@ def _mixed_distances(
 ) -> Floats:
     rows = len(lengths)
     wanted, column = np.empty(rows, np.uint64), np.empty(rows + 1, np.int64)
-    is_heard = np.empty(rows, np.bool_)
+    is_present = np.empty(rows, np.bool_)
     stop = 0
     for row in range(rows):
         start, stop = stop, stop + lengths[row]
         wanted[row] = _key(query, start, stop, 1)
         for phoneme in range(start, stop):
-            if query[phoneme] == UNHEARD:
+            if query[phoneme] == UNKNOWN_SYMBOL:
                 wanted[row] = ~np.uint64(0)
     distances = phoneme_edits / len(query)
     network = 0
@@ -174,15 +174,15 @@ def _mixed_distances(
             while stop < len(flags) and not flags[stop] & GROUP_START:
                 stop += 1
             skip = 1
-            is_heard[:] = False
+            is_present[:] = False
             for source in range(width):
                 key = _key(cells, origin + start * width + source, origin + stop * width, width)
                 skip &= key != np.uint64(EPSILON)
                 for row in range(rows):
-                    is_heard[row] |= key == wanted[row]
+                    is_present[row] |= key == wanted[row]
             diagonal = 0
             for row in range(rows):
-                best = min(diagonal + 1 - is_heard[row], column[row + 1] + skip, column[row] + 1)
+                best = min(diagonal + 1 - is_present[row], column[row + 1] + skip, column[row] + 1)
                 diagonal, column[row + 1] = column[row + 1], best
             edits = min(edits, column[rows])
             start = stop

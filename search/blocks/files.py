@@ -3,7 +3,6 @@
 import mmap
 import os
 import struct
-import tempfile
 import zlib
 from contextlib import suppress
 from pathlib import Path
@@ -11,6 +10,7 @@ from pathlib import Path
 import numpy as np
 import orjson
 
+from saidwhen.indexer.files.writing import written_whole
 from saidwhen.search.blocks.block import Block, Member
 
 # Raise the number whenever the arrays change: older files are then rebuilt.
@@ -28,31 +28,29 @@ def save_block(block: Block, path: Path) -> None:
         position += array.nbytes + -array.nbytes % ALIGNMENT
     header = orjson.dumps([block.language, block.symbols, block.members, places], default=tuple)
     header += b" " * (-(PREAMBLE.size + len(header)) % ALIGNMENT)
-    with tempfile.NamedTemporaryFile(dir=path.parent, suffix=".partial", delete=False) as file:
-        try:
-            file.seek(PREAMBLE.size)
-            checksum = zlib.crc32(header)
-            file.write(header)
-            for array in block.arrays.values():
-                for part in (array.reshape(-1).view(np.uint8).data, bytes(-array.nbytes % ALIGNMENT)):
-                    checksum = zlib.crc32(part, checksum)
-                    file.write(part)
-            # In the past, and even, since some file systems keep times to two seconds.
-            stamp = int(os.fstat(file.fileno()).st_mtime) // 2 * 2 - 2
-            size = file.tell()
-            file.seek(0)
-            file.write(PREAMBLE.pack(MAGIC, size, stamp, len(header), checksum))
-            file.flush()
-            os.fsync(file.fileno())
-            file.close()
-            os.utime(file.name, (stamp, stamp))
-            Path(file.name).replace(path)
-        finally:
-            Path(file.name).unlink(missing_ok=True)
+    with written_whole(path) as file:
+        file.seek(PREAMBLE.size)
+        checksum = zlib.crc32(header)
+        file.write(header)
+        for array in block.arrays.values():
+            for part in (array.reshape(-1).view(np.uint8).data, bytes(-array.nbytes % ALIGNMENT)):
+                checksum = zlib.crc32(part, checksum)
+                file.write(part)
+        # In the past, and even, since some file systems keep times to two seconds.
+        stamp = int(os.fstat(file.fileno()).st_mtime) // 2 * 2 - 2
+        size = file.tell()
+        file.seek(0)
+        file.write(PREAMBLE.pack(MAGIC, size, stamp, len(header), checksum))
+        file.flush()
+        os.utime(file.name, (stamp, stamp))
 
 
-def open_block(path: Path) -> Block | None:
-    """None if the file is missing, damaged or from another version."""
+def open_block(path: Path, verify: bool = False) -> Block | None:
+    """None if the file is missing, damaged or from another version.
+
+    Reading every file through at each start would take as long as the archive is large. So the checksum is tested only
+    if the file's time has changed, or to `verify`.
+    """
     try:
         with path.open("rb") as file:
             data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
@@ -60,10 +58,9 @@ def open_block(path: Path) -> Block | None:
         magic, size, stamp, header_length, checksum = PREAMBLE.unpack_from(data)
         if (magic, size) != (MAGIC, len(data)):
             return None
-        # Reading every file through at each start would take as long as the archive is large.
+        if (verify or modified != stamp) and zlib.crc32(memoryview(data)[PREAMBLE.size :]) != checksum:
+            return None
         if modified != stamp:
-            if zlib.crc32(memoryview(data)[PREAMBLE.size :]) != checksum:
-                return None
             with suppress(OSError):
                 os.utime(path, (stamp, stamp))
         body = PREAMBLE.size + header_length

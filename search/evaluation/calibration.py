@@ -11,7 +11,7 @@ BANDS = ((0.1, 0.3), (0.4, 0.6), (0.7, 0.9))
 
 
 @dataclass(frozen=True)
-class Band:
+class ScoreBand:
     """The hits scored from `low` up to, but not at, `high`. The means are None where there are no hits."""
 
     low: float
@@ -21,15 +21,15 @@ class Band:
     right: float | None
 
 
-def calibration(judged: Sequence[Judged], false_scores: Sequence[float] = ()) -> tuple[Band, ...]:
+def calibration(judged: Sequence[Judged], false_scores: Sequence[float] = ()) -> tuple[ScoreBand, ...]:
     """`false_scores` are those of further hits, all of them wrong."""
     scores = np.concatenate([*(term.scores for term in judged), false_scores])
     correct = np.concatenate([*(term.correct for term in judged), np.zeros(len(false_scores), dtype=np.bool_)])
 
-    def band(low: float, high: float) -> Band:
+    def band(low: float, high: float) -> ScoreBand:
         inside = (low <= scores) & (scores < high)
         if not inside.any():
-            return Band(low, high, 0, None, None)
-        return Band(low, high, int(inside.sum()), float(scores[inside].mean()), float(correct[inside].mean()))
+            return ScoreBand(low, high, 0, None, None)
+        return ScoreBand(low, high, int(inside.sum()), float(scores[inside].mean()), float(correct[inside].mean()))
 
     return tuple(band(low, high) for low, high in BANDS)

@@ -1,8 +1,11 @@
 """A hit, cut down to what evaluation needs."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from saidwhen.indexer.model.transcript import DEFAULT_CHANNEL, Seconds
+
+if TYPE_CHECKING:  # scoring a file of hits need not wait for Numba
+    from saidwhen.search.results import Result
 
 
 class Detection(NamedTuple):
@@ -24,3 +27,10 @@ def channel_number(channel: str) -> int | None:
     if len(channel) == 1 and channel.isascii() and channel.isalpha():
         return ord(channel.upper()) - ord("A") + 1
     return None
+
+
+def detections(result: "Result") -> list[Detection]:
+    return [
+        Detection(result.query.text, hit.recording, hit.start, hit.end, hit.score, hit.accepted, hit.channel)
+        for hit in result.iter_hits()
+    ]

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from saidwhen.indexer.arrays import Floats
 from saidwhen.indexer.model.transcript import Seconds
 from saidwhen.search.evaluation.matching import Judged
 
@@ -17,10 +17,10 @@ BETA = 999.9
 class Sweep(NamedTuple):
     """How the hits at or above each threshold do, from the highest threshold down."""
 
-    thresholds: NDArray[np.float64]
-    f: NDArray[np.float64]
-    recall: NDArray[np.float64]
-    false_alarm_rate: NDArray[np.float64]
+    thresholds: Floats
+    f: Floats
+    recall: Floats
+    false_alarm_rate: Floats
 
 
 @dataclass(frozen=True)
@@ -119,7 +119,7 @@ def _mean_sweep(sweeps: Sequence[Sweep]) -> Sweep:
     return Sweep(-negated, *(np.cumsum(np.bincount(position, step)) / len(sweeps) for step in steps))
 
 
-def _peak(values: NDArray[np.float64], thresholds: NDArray[np.float64]) -> tuple[float, float | None]:
+def _peak(values: Floats, thresholds: Floats) -> tuple[float, float | None]:
     if not np.any(values > 0):
         return 0.0, None
     best = np.argmax(values)

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from operator import attrgetter
 
 import numpy as np
-from numpy.typing import NDArray
 
+from saidwhen.indexer.arrays import Bools, Floats
 from saidwhen.indexer.model.transcript import Seconds
 from saidwhen.search.evaluation.detection import Detection
 from saidwhen.search.evaluation.truth import ROUNDING, Occurrence, track
@@ -21,9 +21,9 @@ class Judged:
     """One spoken term's hits, best first."""
 
     occurrences: int
-    scores: NDArray[np.float64]
-    correct: NDArray[np.bool_]
-    accepted: NDArray[np.bool_]
+    scores: Floats
+    correct: Bools
+    accepted: Bools
 
 
 class Unclaimed:

@@ -10,11 +10,12 @@ from matplotlib.axes import Axes
 from matplotlib.backend_bases import FigureCanvasBase
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from saidwhen.indexer.arrays import Floats
 from saidwhen.indexer.errors import InputError
 from saidwhen.search.evaluation.figures import Figures
-from saidwhen.search.evaluation.report import Report
+from saidwhen.search.evaluation.report import Evaluation
 
 MISS_TICKS = (0.001, 0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.6, 0.8, 0.9, 0.95, 0.99)
 FALSE_ALARM_TICKS = (1e-8, 1e-7, 1e-6, 1e-5, 1e-4, 1e-3, 1e-2, 0.1, 0.5)
@@ -33,7 +34,7 @@ def check_plot_path(path: Path) -> None:
         raise InputError(f"{path}: there is no folder {path.parent}")
 
 
-def save_det_plot(report: Report, path: Path) -> None:
+def save_det_plot(report: Evaluation, path: Path) -> None:
     check_plot_path(path)
     # Class names are the user's text, in which a dollar sign is no formula.
     with rc_context({"text.parse_math": False}):
@@ -43,7 +44,7 @@ def save_det_plot(report: Report, path: Path) -> None:
             raise InputError(f"{path}: can't be written: {error.strerror}") from None
 
 
-def det_figure(report: Report) -> Figure:
+def det_figure(report: Evaluation) -> Figure:
     groups = [(name, figures) for name, figures in [("all", report.overall), *report.by_class.items()] if figures.terms]
     x_ticks = _ticks(FALSE_ALARM_TICKS, [figures.sweep.false_alarm_rate for _, figures in groups], (1e-5, 1e-3))
     y_ticks = _ticks(MISS_TICKS, [1 - figures.sweep.recall for _, figures in groups], (0.1, 0.8))
@@ -81,7 +82,7 @@ def _draw(axes: Axes, name: str, figures: Figures, x_ticks: list[float], y_ticks
     return curve
 
 
-def _ticks(choices: tuple[float, ...], rates: list[NDArray[np.float64]], least: tuple[float, float]) -> list[float]:
+def _ticks(choices: tuple[float, ...], rates: list[Floats], least: tuple[float, float]) -> list[float]:
     """The run of ticks that spans the rates, and `least` in any case."""
     values = np.concatenate([least, *rates])
     values = values[values > 1e-12]
@@ -89,6 +90,6 @@ def _ticks(choices: tuple[float, ...], rates: list[NDArray[np.float64]], least: 
     return list(choices[first : np.searchsorted(choices, values.max()) + 1])
 
 
-def _deviates(rates: ArrayLike, ticks: list[float]) -> NDArray[np.float64]:
+def _deviates(rates: ArrayLike, ticks: list[float]) -> Floats:
     """The normal deviate scale has no 0 or 1, so rates past the ticks are drawn on the outermost ones."""
     return np.array([NormalDist().inv_cdf(rate) for rate in np.clip(rates, ticks[0], ticks[-1]).tolist()])

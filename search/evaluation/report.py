@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from saidwhen.indexer.errors import InputError, quoted
-from saidwhen.search.evaluation.calibration import Band, calibration
+from saidwhen.search.evaluation.calibration import ScoreBand, calibration
 from saidwhen.search.evaluation.detection import Detection
 from saidwhen.search.evaluation.figures import Figures, TermResult, average, term_result
 from saidwhen.search.evaluation.matching import judge
@@ -14,7 +14,7 @@ from saidwhen.search.evaluation.truth import Truth
 
 
 @dataclass(frozen=True)
-class Report:
+class Evaluation:
     overall: Figures
     by_class: Mapping[str, Figures]
     by_term: tuple[TermResult, ...]
@@ -22,8 +22,8 @@ class Report:
     absent_terms: int
     absent_hits: Counter[str]
     """Accepted hits of each listed term that is never spoken."""
-    calibration: tuple[Band, ...]
-    spoken_calibration: tuple[Band, ...]
+    calibration: tuple[ScoreBand, ...]
+    spoken_calibration: tuple[ScoreBand, ...]
     """The same without the terms that are never spoken, whose share depends on who made the list."""
     unlisted_hits: Counter[str]
     """Hits left out because their term is not listed, by term."""
@@ -36,7 +36,7 @@ class Report:
         return 100 * self.absent_hits.total() / max(1, self.absent_terms)
 
 
-def evaluate(truth: Truth, detections: Iterable[Detection]) -> Report:
+def evaluate(truth: Truth, detections: Iterable[Detection]) -> Evaluation:
     """Score detections, which are read once and kept only where their term is spoken."""
     hits: dict[str, list[Detection]] = {term: [] for term in truth.spoken_terms}
     _check_length(truth)
@@ -65,7 +65,7 @@ def evaluate(truth: Truth, detections: Iterable[Detection]) -> Report:
     for result in results:
         if result.term_class:
             by_class[result.term_class].append(result)
-    return Report(
+    return Evaluation(
         overall=average(results),
         by_class={name: average(members) for name, members in by_class.items()},
         by_term=tuple(sorted(results, key=lambda result: (result.twv, -result.occurrences, result.term))),

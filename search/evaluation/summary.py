@@ -1,19 +1,26 @@
-"""A report as data for programs, and as tables for people."""
+"""An evaluation as data for programs, and as rows for people."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 from dataclasses import asdict
-from typing import Any
+from typing import Any, NamedTuple
 
-from rich.cells import cell_len
-
-from saidwhen.search.evaluation.calibration import Band
+from saidwhen.search.evaluation.calibration import ScoreBand
 from saidwhen.search.evaluation.figures import Figures, TermResult
-from saidwhen.search.evaluation.report import Report
+from saidwhen.search.evaluation.report import Evaluation
 
 WORST_TERMS = 10
 
 
-def to_json(report: Report) -> dict[str, Any]:
+class Section(NamedTuple):
+    """A table whose cells are formatted already, with what is printed above and below it. Either may be empty."""
+
+    title: str
+    header: list[str]
+    rows: list[list[str]]
+    note: str = ""
+
+
+def to_json(report: Evaluation) -> dict[str, Any]:
     return {
         "all": _fields(report.overall),
         "by_class": {name: _fields(figures) for name, figures in report.by_class.items()},
@@ -30,21 +37,18 @@ def _fields(result: Figures | TermResult) -> dict[str, Any]:
     return {name: value for name, value in vars(result).items() if name != "sweep"}
 
 
-def to_lines(report: Report) -> list[str]:
+def sections(report: Evaluation) -> Iterator[Section]:
     header = ["", "terms", "spoken", "F", "MAP", "MTWV", "ATWV", "F threshold", "MTWV threshold"]
-    groups = [("all", report.overall), *report.by_class.items()]
-    lines = _aligned([header, *(_figure_cells(name, figures) for name, figures in groups)])
-    if report.absent_terms:
-        lines += ["", f"absent {report.absent:.1f}: accepted hits per 100 terms never spoken ({report.absent_terms:,})"]
+    rows = [_figure_cells(name, figures) for name, figures in [("all", report.overall), *report.by_class.items()]]
+    absent = f"absent {report.absent:.1f}: accepted hits per 100 terms never spoken ({report.absent_terms:,})"
+    yield Section("", header, rows, absent if report.absent_terms else "")
 
     header = ["score", "hits", "mean score", "right", "hits of spoken terms", "right"]
-    bands = map(_band_cells, report.calibration, report.spoken_calibration)
-    lines += ["", "Calibration", *_aligned([header, *bands])]
+    yield Section("Calibration", header, list(map(_band_cells, report.calibration, report.spoken_calibration)))
 
-    if worst := [result for result in report.by_term[:WORST_TERMS] if result.twv < 1]:
+    if worst := [_term_cells(result) for result in report.by_term[:WORST_TERMS] if result.twv < 1]:
         header = ["term", "class", "spoken", "found", "reachable", "false alarms", "AP", "TWV"]
-        lines += ["", "Worst terms", *_aligned([header, *map(_term_cells, worst)])]
-    return lines
+        yield Section("Worst terms", header, worst)
 
 
 def _figure_cells(name: str, figures: Figures) -> list[str]:
@@ -59,7 +63,7 @@ def _figure_cells(name: str, figures: Figures) -> list[str]:
     ]
 
 
-def _band_cells(listed: Band, spoken: Band) -> list[str]:
+def _band_cells(listed: ScoreBand, spoken: ScoreBand) -> list[str]:
     means = _number(listed.mean_score, ".2f"), _number(listed.right, ".2f")
     return [
         f"{listed.low} to {listed.high}",
@@ -77,14 +81,3 @@ def _term_cells(result: TermResult) -> list[str]:
 
 def _number(value: float | None, style: str) -> str:
     return "-" if value is None else format(value, style)
-
-
-def _aligned(rows: Sequence[Sequence[str]]) -> list[str]:
-    """Never wrapped or cut to a terminal's width, which would lose digits."""
-    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
-
-    def padded(column: int, cell: str) -> str:
-        padding = " " * (widths[column] - cell_len(cell))
-        return padding + cell if column else cell + padding
-
-    return ["  ".join(padded(column, cell) for column, cell in enumerate(row)) for row in rows]

@@ -9,8 +9,7 @@ import numpy as np
 
 from saidwhen.indexer.arrays import Ints
 from saidwhen.indexer.languages import Phonemes
-from saidwhen.search.blocks import Block
-from saidwhen.search.places import Scope
+from saidwhen.search.blocks import Block, Scope
 from saidwhen.search.scan.lanes import LANES
 from saidwhen.search.scan.matches import count_ends
 

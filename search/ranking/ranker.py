@@ -10,16 +10,18 @@ import numpy as np
 
 from saidwhen.indexer.arrays import Floats, Ints
 from saidwhen.indexer.model_file import read_model
-from saidwhen.search.ranking.candidates import Described
 from saidwhen.search.ranking.costs import Confusions
-from saidwhen.search.ranking.evidence import EVIDENCE, weigh_evidence
-from saidwhen.search.ranking.features import FEATURES
+from saidwhen.search.ranking.features.evidence import weigh_evidence
+from saidwhen.search.ranking.features.names import EVIDENCE, FEATURES, FORMER_NAMES
 from saidwhen.search.ranking.perceptron import Perceptrons
+from saidwhen.search.ranking.retrieval import Candidates
 
 SECTION = "ranker"
 SHIPPED = Path(__file__).with_name("model.json")
 # No evidence from elsewhere would make a hit of a candidate that is less likely than this.
 WORTH_A_SECOND_OPINION = 0.001
+# Ranked candidates score at least this, and those that the budget left unranked score less.
+LEAST_SCORE = 1e-4
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,10 +32,12 @@ class Ranker:
     second: Perceptrons
     """Judges it again, beside the query's other candidates."""
 
-    def probabilities(self, found: Described, recordings: Ints, bins: int) -> Floats:
-        opinions, chosen, inputs = second_inputs(self.first, found, recordings, bins)
+    def score(self, candidates: Candidates, recordings: Ints, bins: int) -> Floats:
+        """The probability of each of a query's candidates. `bins` is the size of all that they come from."""
+        opinions, chosen, inputs = second_inputs(self.first, candidates, recordings, bins)
         opinions[chosen] = self.second.probabilities(inputs)
-        return opinions
+        # The model has seen few rival words, so one that spells the query keeps at least the odds that it came with.
+        return np.maximum(np.maximum(opinions, candidates.rival_odds).round(4), LEAST_SCORE)
 
     def to_json(self) -> dict[str, Any]:
         parts = {name: getattr(self, name).to_json() for name in ("confusions", "first", "second")}
@@ -41,23 +45,26 @@ class Ranker:
 
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> "Ranker":
-        if fields["features"] != [*FEATURES, *EVIDENCE]:
-            raise ValueError("it was trained on another version's features")
+        """The file names the second opinion's inputs, of which the first opinion's are the leading ones."""
+        names = [FORMER_NAMES.get(name, name) for name in fields["features"]]
+        first, second = Perceptrons.from_json(fields["first"]), Perceptrons.from_json(fields["second"])
+        if not len(first.lows) < len(second.lows) == len(set(names)) == len(names):
+            raise ValueError("its features are not its networks' inputs")
         return cls(
             Confusions.from_json(fields["confusions"]),
-            Perceptrons.from_json(fields["first"], len(FEATURES)),
-            Perceptrons.from_json(fields["second"], len(FEATURES) + len(EVIDENCE)),
+            first.reading(FEATURES, names[: len(first.lows)]),
+            second.reading([*FEATURES, *EVIDENCE], names),
         )
 
 
-def second_inputs(first: Perceptrons, found: Described, recordings: Ints, bins: int) -> tuple[Floats, Ints, Floats]:
+def second_inputs(first: Perceptrons, found: Candidates, recordings: Ints, bins: int) -> tuple[Floats, Ints, Floats]:
     """The first opinions, the candidates that get a second, and what it is based on."""
     opinions = first.probabilities(found.features)
     chosen = np.flatnonzero(opinions >= WORTH_A_SECOND_OPINION)
     if not len(chosen):
         return opinions, chosen, np.empty((0, len(FEATURES) + len(EVIDENCE)))
     evidence = weigh_evidence(
-        opinions[chosen], recordings[chosen], found.heard[chosen], found.spelled[chosen] > 0, bins
+        opinions[chosen], recordings[chosen], found.phrases[chosen], found.text_matches[chosen] > 0, bins
     )
     return opinions, chosen, np.hstack([found.features[chosen], evidence])
 

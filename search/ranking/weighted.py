@@ -8,8 +8,7 @@ from numba.extending import register_jitable
 from saidwhen.indexer.arrays import Floats, Ints
 from saidwhen.indexer.compiled import helper, kernel
 from saidwhen.indexer.model.network import EPSILON, FIRST_SYMBOL
-from saidwhen.search.blocks.block import WordTable
-from saidwhen.search.context import words_over
+from saidwhen.search.blocks.block import WordTable, words_over
 from saidwhen.search.ranking.costs import NOTHING, CostTable
 from saidwhen.search.scan.matches import BREAK, Track
 
@@ -41,7 +40,7 @@ class Window(NamedTuple):
 
 
 class Work(NamedTuple):
-    """Room for aligning, used again for each candidate."""
+    """Arrays for aligning, used again for each candidate."""
 
     edges: Ints
     votes: Floats

@@ -3,23 +3,23 @@
 from collections.abc import Sequence
 
 from saidwhen.indexer.arrays import Floats
-from saidwhen.search.topics.sequences import Lexicon, Text, gather, in_several_contexts, repeats
+from saidwhen.search.topics.sequences import SequenceSet, Text, gather, in_several_contexts, repeats
 from saidwhen.search.topics.speech import Speech
-from saidwhen.search.topics.spotter import Clues, Learned, Lesson
+from saidwhen.search.topics.spotter import Clues, Learned, TrainingSet
 from saidwhen.search.topics.usefulness import Tally, fit_tally, select_by_usefulness
 
 
-def learn(lesson: Lesson) -> Learned:
-    text, options = Text.of(lesson.speeches), lesson.options
+def learn(training: TrainingSet) -> Learned:
+    text, options = Text.of(training.speeches), training.options
     levels = repeats(text, options.longest, options.least_count)
     lexicon, counts = gather(text, (in_several_contexts(text, level, options.longest) for level in levels))
-    columns, tally = fit_tally(counts, lesson.about, select_by_usefulness, options.sequences, lesson.on_progress)
+    columns, tally = fit_tally(counts, training.about, select_by_usefulness, options.sequences, training.on_progress)
     return Learned(lexicon.take(columns)._asdict() | tally._asdict())
 
 
 class ExactSpotter:
     def __init__(self, learned: Learned) -> None:
-        self._lexicon = Lexicon(learned.arrays["keys"], learned.arrays["lengths"])
+        self._lexicon = SequenceSet(learned.arrays["keys"], learned.arrays["lengths"])
         self._tally = Tally(learned.arrays["weights"], learned.arrays["thresholds"])
         self.lexicon = len(self._lexicon.keys)
 

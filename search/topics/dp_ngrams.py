@@ -10,13 +10,21 @@ from rapidfuzz.distance import Levenshtein
 
 from saidwhen.indexer.arrays import Bools, Floats, Ints
 from saidwhen.indexer.model.network import FIRST_SYMBOL
-from saidwhen.search.blocks.block import UNHEARD
+from saidwhen.search.blocks.block import UNKNOWN_SYMBOL
 from saidwhen.search.scan import Matches, Track, find_matches
 from saidwhen.search.scan.matches import BREAK
 from saidwhen.search.scan.planes import empty_planes, mark_cells
-from saidwhen.search.topics.sequences import Counts, Found, Lexicon, Text, gather, in_several_contexts, repeats
+from saidwhen.search.topics.sequences import (
+    Counts,
+    Occurrences,
+    SequenceSet,
+    Text,
+    gather,
+    in_several_contexts,
+    repeats,
+)
 from saidwhen.search.topics.speech import Speech, phoneme_code
-from saidwhen.search.topics.spotter import Clues, Learned, Lesson, Quotation, part_of
+from saidwhen.search.topics.spotter import Clues, Learned, Quotation, TrainingSet, part_of
 from saidwhen.search.topics.usefulness import (
     Selector,
     Tally,
@@ -37,12 +45,12 @@ String = tuple[int, ...]
 """Phoneme codes."""
 
 
-def learn_by_usefulness(lesson: Lesson) -> Learned:
-    return _learn(lesson, select_by_usefulness)
+def learn_by_usefulness(training: TrainingSet) -> Learned:
+    return _learn(training, select_by_usefulness)
 
 
-def learn_by_error_rate(lesson: Lesson) -> Learned:
-    return _learn(lesson, select_by_error_rate)
+def learn_by_error_rate(training: TrainingSet) -> Learned:
+    return _learn(training, select_by_error_rate)
 
 
 def cluster(strings: Sequence[String], counts: Sequence[float]) -> Iterator[int]:
@@ -52,8 +60,8 @@ def cluster(strings: Sequence[String], counts: Sequence[float]) -> Iterator[int]
     member with the least sum of distances to the members' occurrences.
     """
     letters = {code: chr(number) for number, code in enumerate({code for string in strings for code in string})}
-    spelled = ["".join(letters[code] for code in string) for string in strings]
-    distances = process.cdist(spelled, spelled, scorer=Levenshtein.distance, dtype=np.uint8)
+    texts = ["".join(letters[code] for code in string) for string in strings]
+    distances = process.cdist(texts, texts, scorer=Levenshtein.distance, dtype=np.uint8)
     free, weights = np.ones(len(strings), np.bool_), np.array(counts)
     for leader, string in enumerate(strings):
         if free[leader]:
@@ -80,7 +88,7 @@ class Scanner:
         self._track = Track(*arrays, count)
 
     def find(self, centroid: String, edits: int) -> Matches:
-        query = np.array([self._numbers.get(code, UNHEARD) for code in centroid], np.int64)
+        query = np.array([self._numbers.get(code, UNKNOWN_SYMBOL) for code in centroid], np.int64)
         return find_matches(self._track, self._planes, query, edits, np.ones(1, np.bool_))
 
 
@@ -90,26 +98,28 @@ class _Centroid(NamedTuple):
     """Some that have it exactly."""
 
 
-def _learn(lesson: Lesson, select: Selector) -> Learned:
-    text = Text.of(lesson.speeches)
-    centroids = _centroids(text, lesson)
-    radii, counts = _at_best_radii(text, [string for string, _ in centroids], lesson)
-    kept, tally = fit_tally(counts, lesson.about, select, lesson.options.sequences, part_of(lesson.on_progress, 1, 2))
+def _learn(training: TrainingSet, select: Selector) -> Learned:
+    text = Text.of(training.speeches)
+    centroids = _centroids(text, training)
+    radii, counts = _at_best_radii(text, [string for string, _ in centroids], training)
+    kept, tally = fit_tally(
+        counts, training.about, select, training.options.sequences, part_of(training.on_progress, 1, 2)
+    )
     # A centroid is long enough to be a word that was said, so it is kept only with examples that have it.
     quotations = [
         Quotation(speech.recording, position, " ".join([speech.language, *speech.spell(centroids[column].string)]))
         for position, column in enumerate(kept)
-        for speech in (lesson.speeches[example] for example in centroids[column].examples)
+        for speech in (training.speeches[example] for example in centroids[column].examples)
     ]
     return Learned(tally._asdict() | {"radii": radii[kept]}, quotations)
 
 
-def _centroids(text: Text, lesson: Lesson) -> list[_Centroid]:
-    options = lesson.options
+def _centroids(text: Text, training: TrainingSet) -> list[_Centroid]:
+    options = training.options
     levels = islice(repeats(text, options.longest, options.least_count), min(SHORTEST, options.longest) - 1, None)
     lexicon, counts = gather(text, (in_several_contexts(text, level, options.longest) for level in levels))
-    shortlists = [most_useful(row, STRINGS_PER_TOPIC) for row in usefulness(counts, lesson.about)]
-    strings = _spelled(text, lexicon, np.unique(np.concatenate(shortlists)))
+    shortlists = [most_useful(row, STRINGS_PER_TOPIC) for row in usefulness(counts, training.about)]
+    strings = _strings_of(text, lexicon, np.unique(np.concatenate(shortlists)))
     totals, table = counts.table.sum(axis=0), counts.table.tocsc()
     chosen = {
         int(own[position])
@@ -122,7 +132,7 @@ def _centroids(text: Text, lesson: Lesson) -> list[_Centroid]:
     ]
 
 
-def _spelled(text: Text, lexicon: Lexicon, columns: Ints) -> dict[int, String]:
+def _strings_of(text: Text, lexicon: SequenceSet, columns: Ints) -> dict[int, String]:
     found = lexicon.take(columns).find(text)
     once = found.take(np.unique(found.sequences, return_index=True)[1])
     return {
@@ -131,18 +141,18 @@ def _spelled(text: Text, lexicon: Lexicon, columns: Ints) -> dict[int, String]:
     }
 
 
-def _at_best_radii(text: Text, centroids: Sequence[String], lesson: Lesson) -> tuple[Ints, Counts]:
+def _at_best_radii(text: Text, centroids: Sequence[String], training: TrainingSet) -> tuple[Ints, Counts]:
     """The distance at which each cluster is most useful to some topic, and its counts at that distance."""
     scanner, parts = Scanner(text), []
     edits: list[Ints] = [np.empty(0, np.int64)]
     for number, centroid in enumerate(centroids):
-        part_of(lesson.on_progress, 0, 2)(number, len(centroids))
+        part_of(training.on_progress, 0, 2)(number, len(centroids))
         matches = scanner.find(centroid, len(centroid) // PHONEMES_PER_EDIT)
-        parts.append(Found(matches.firsts, matches.lasts, np.full(len(matches.edits), number)))
+        parts.append(Occurrences(matches.firsts, matches.lasts, np.full(len(matches.edits), number)))
         edits.append(matches.edits)
-    found, distances = Found.joined(parts), np.concatenate(edits)
+    found, distances = Occurrences.joined(parts), np.concatenate(edits)
     useful = [
-        usefulness(text.count(found.take(distances <= radius), len(centroids)), lesson.about).max(axis=0)
+        usefulness(text.count(found.take(distances <= radius), len(centroids)), training.about).max(axis=0)
         for radius in range(distances.max(initial=0) + 1)
     ]
     radii = np.argmax(useful, axis=0)
@@ -168,10 +178,10 @@ class ApproximateSpotter:
         text, weights = Text.of([speech]), self._tally.weights[topic]
         return self._find(text, weights > 0).to_clues(text.path, weights)
 
-    def _find(self, text: Text, wanted: Bools) -> Found:
+    def _find(self, text: Text, wanted: Bools) -> Occurrences:
         scanner, parts = Scanner(text), []
         for position, centroid in self._centroids.items():
             if wanted[position]:
                 firsts, lasts, _ = scanner.find(centroid, self._radii[position])
-                parts.append(Found(firsts, lasts, np.full(len(firsts), position)))
-        return Found.joined(parts)
+                parts.append(Occurrences(firsts, lasts, np.full(len(firsts), position)))
+        return Occurrences.joined(parts)

@@ -9,10 +9,10 @@ from scipy import sparse
 from saidwhen.indexer.arrays import Bools, Floats, Ints
 from saidwhen.search.topics.options import Options, Weighting
 from saidwhen.search.topics.pruning import removal_order
-from saidwhen.search.topics.sequences import Counts, Lexicon, Text, gather, repeats
+from saidwhen.search.topics.sequences import Counts, SequenceSet, Text, gather, repeats
 from saidwhen.search.topics.speech import Speech
 from saidwhen.search.topics.splits import folds, with_background
-from saidwhen.search.topics.spotter import Clues, Learned, Lesson
+from saidwhen.search.topics.spotter import Clues, Learned, TrainingSet
 from saidwhen.search.topics.usefulness import log_ratios
 
 HELD_OUT_ONE_IN = 5
@@ -37,16 +37,16 @@ class View(NamedTuple):
         return np.abs(ratios) if weighting is Weighting.SYMMETRIC else np.maximum(ratios, 0)
 
 
-def learn_original(lesson: Lesson) -> Learned:
-    return _learn(lesson, _prune_until_negative)
+def learn_original(training: TrainingSet) -> Learned:
+    return _learn(training, _prune_until_negative)
 
 
-def learn_extended(lesson: Lesson) -> Learned:
-    return _learn(lesson, _prune_to_held_out_size)
+def learn_extended(training: TrainingSet) -> Learned:
+    return _learn(training, _prune_to_held_out_size)
 
 
-def _learn(lesson: Lesson, prune: Callable[[Counts, View, Options], Floats]) -> Learned:
-    text, about, options = Text.of(lesson.speeches), lesson.about, lesson.options
+def _learn(training: TrainingSet, prune: Callable[[Counts, View, Options], Floats]) -> Learned:
+    text, about, options = Text.of(training.speeches), training.about, training.options
     lexicon, counts = gather(text, repeats(text, options.longest, options.least_count))
     classes, is_weighted = with_background(about), options.weighting is not Weighting.NONE
     views = [
@@ -56,7 +56,7 @@ def _learn(lesson: Lesson, prune: Callable[[Counts, View, Options], Floats]) -> 
     centres = counts.pooled(np.column_stack([about, ~about]) if options.two_way else classes)
     weights = np.zeros((len(views), len(lexicon.keys)))
     for done, view in enumerate(views):
-        lesson.on_progress(done, len(views))
+        training.on_progress(done, len(views))
         weights[done] = prune(counts, view, options)
     kept = weights.sum(axis=0) > 0
     return Learned(
@@ -112,7 +112,7 @@ def _best_share(counts: Counts, view: View, options: Options) -> float:
 class EuclideanSpotter:
     def __init__(self, learned: Learned) -> None:
         arrays = learned.arrays
-        self._lexicon = Lexicon(arrays["keys"], arrays["lengths"])
+        self._lexicon = SequenceSet(arrays["keys"], arrays["lengths"])
         self._weights, self._centres = arrays["weights"].astype(np.float64), arrays["centres"].astype(np.float64)
         self._topics, self._two_way = int(arrays["topics"]), bool(arrays["two_way"])
         self.lexicon = len(self._lexicon.keys)

@@ -9,10 +9,11 @@ from importlib import import_module
 import numpy as np
 
 from saidwhen.indexer.arrays import Bools, Floats
+from saidwhen.indexer.parallel import Progress, no_progress
 from saidwhen.search.topics.labels import Labels
 from saidwhen.search.topics.options import Method, Options
 from saidwhen.search.topics.speech import Speech
-from saidwhen.search.topics.spotter import Learned, Lesson, Progress, Quotation, Spotter, no_progress
+from saidwhen.search.topics.spotter import Learned, Quotation, Spotter, TrainingSet
 
 # Stored models must open in every later release: a change to a method's arrays, or to what they mean, needs a new
 # number and a reader for the old one.
@@ -60,9 +61,9 @@ def accepted(scores: Floats) -> Bools:
     return scores > 0.5
 
 
-def learner(method: Method) -> Callable[[Lesson], Learned]:
+def learner(method: Method) -> Callable[[TrainingSet], Learned]:
     module, name, _ = _METHODS[method]
-    learn: Callable[[Lesson], Learned] = getattr(import_module(f"{__package__}.{module}"), name)
+    learn: Callable[[TrainingSet], Learned] = getattr(import_module(f"{__package__}.{module}"), name)
     return learn
 
 
@@ -77,8 +78,8 @@ def train(
     examples = [speeches[recording] for recording in labels.recordings]
     languages, labelled = sorted({speech.language for speech in examples}), set(labels.recordings)
     others = [it for it in speeches.values() if it.recording not in labelled and it.language in languages]
-    lesson = Lesson(examples, labels.about, options or Options.of(method), others, on_progress)
-    return TopicModel(method, labels.topics, languages, learner(method)(lesson))
+    training = TrainingSet(examples, labels.about, options or Options.of(method), others, on_progress)
+    return TopicModel(method, labels.topics, languages, learner(method)(training))
 
 
 def pack_arrays(learned: Learned) -> bytes:

@@ -9,7 +9,7 @@ import numpy as np
 from saidwhen.indexer.arrays import Ints, owners, to_offsets
 from saidwhen.indexer.model.network import TICKS_PER_SECOND
 from saidwhen.indexer.model.transcript import Seconds
-from saidwhen.search.context import contexts
+from saidwhen.search.results.context import contexts
 from saidwhen.search.topics.speech import Speech
 from saidwhen.search.topics.spotter import Clues, Spotter
 
@@ -59,17 +59,17 @@ def reasons(spotter: Spotter, topic: int, examples: Sequence[Speech]) -> list[Re
     for sequence in np.lexsort((-lengths, -totals))[:SEQUENCES_TRIED]:
         every = np.flatnonzero(sequences == sequence)
         read = every[:: -(-len(every) // OCCURRENCES_READ)]
-        heard = [
+        located = [
             pair
             for holder in np.unique(holders[read])
-            for pair in _heard(examples[holder], clues[holder], read[holders[read] == holder] - offsets[holder])
+            for pair in _places(examples[holder], clues[holder], read[holders[read] == holder] - offsets[holder])
         ]
-        uses = Counter(_bare(place.words) for _, place in heard)
-        heard.sort(key=lambda pair: -uses[_bare(pair[1].words)])
-        words = set(_bare(heard[0][1].words).split())
+        uses = Counter(_bare(place.words) for _, place in located)
+        located.sort(key=lambda pair: -uses[_bare(pair[1].words)])
+        words = set(_bare(located[0][1].words).split())
         if not words & shown:
-            places = [place for _, place in heard[:MOST_PLACES]]
-            found.append(Reason(heard[0][0], float(totals[sequence] / totals.max()), len(every), places))
+            places = [place for _, place in located[:MOST_PLACES]]
+            found.append(Reason(located[0][0], float(totals[sequence] / totals.max()), len(every), places))
             # A short word is as likely to be a neighbour as the reason.
             shown |= {word for word in words if len(word) > 3} or words
         if len(found) == MOST_REASONS:
@@ -81,14 +81,14 @@ def _bare(words: str) -> str:
     return "".join(letter for letter in words.casefold() if letter.isalnum() or letter == " ")
 
 
-def _heard(speech: Speech, clues: Clues, chosen: Ints) -> Iterator[tuple[str, Place]]:
+def _places(speech: Speech, clues: Clues, chosen: Ints) -> Iterator[tuple[str, Place]]:
     block, path = speech.block, clues.path
     firsts, lasts = path.bins[clues.firsts[chosen]], path.bins[clues.lasts[chosen]]
     starts, ends = ((ticks / TICKS_PER_SECOND).tolist() for ticks in block.ticks(firsts, lasts))
-    for clue, network, start, end, context in zip(
+    for clue, network, start, end, (text, match) in zip(
         chosen, block.networks_of(firsts), starts, ends, contexts(block, firsts, lasts), strict=True
     ):
         member = block.members[network]
         phonemes = " ".join(speech.spell(path.codes[clues.firsts[clue] : clues.lasts[clue] + 1]))
-        words = context.text[context.start : context.end].strip(" .,;:!?") or f"/{phonemes}/"
-        yield phonemes, Place(speech.recording, member.channel, start, end, member.timed, words, context.text)
+        words = text[slice(*match)].strip(" .,;:!?") or f"/{phonemes}/"
+        yield phonemes, Place(speech.recording, member.channel, start, end, member.timed, words, text)

@@ -10,7 +10,7 @@ from scipy import sparse
 
 from saidwhen.indexer.arrays import Bools, Floats, Ints, owners, to_offsets
 from saidwhen.indexer.errors import InputError, TooLargeError
-from saidwhen.search.topics.speech import Path, Speech
+from saidwhen.search.topics.speech import PhonemePath, Speech
 from saidwhen.search.topics.spotter import Clues
 
 MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
@@ -18,7 +18,7 @@ MOST_CELLS = 50_000_000
 """Of a table of topics by sequences."""
 
 
-class Found(NamedTuple):
+class Occurrences(NamedTuple):
     """Occurrences of numbered sequences in a text."""
 
     firsts: Ints
@@ -26,13 +26,13 @@ class Found(NamedTuple):
     sequences: Ints
 
     @classmethod
-    def joined(cls, parts: Sequence["Found"]) -> "Found":
+    def joined(cls, parts: Sequence["Occurrences"]) -> "Occurrences":
         return cls(*(np.concatenate(field) for field in zip([np.empty(0, np.int64)] * 3, *parts, strict=True)))
 
-    def take(self, chosen: Ints | Bools) -> "Found":
-        return Found(self.firsts[chosen], self.lasts[chosen], self.sequences[chosen])
+    def take(self, chosen: Ints | Bools) -> "Occurrences":
+        return Occurrences(self.firsts[chosen], self.lasts[chosen], self.sequences[chosen])
 
-    def to_clues(self, path: Path, weights: Floats) -> Clues:
+    def to_clues(self, path: PhonemePath, weights: Floats) -> Clues:
         """`weights` has one for each sequence."""
         kept = self.take(weights[self.sequences] > 0)
         return Clues(path, *kept, weights[kept.sequences])
@@ -68,16 +68,16 @@ class Counts(NamedTuple):
 class Text:
     """Recordings' best paths, end to end."""
 
-    path: Path
+    path: PhonemePath
     offsets: Ints
 
     @classmethod
     def of(cls, speeches: Sequence[Speech]) -> "Text":
         paths = [speech.best_path() for speech in speeches]
-        return cls(Path.joined(paths), to_offsets([len(path.codes) for path in paths]))
+        return cls(PhonemePath.joined(paths), to_offsets([len(path.codes) for path in paths]))
 
     @cached_property
-    def room(self) -> Ints:
+    def reach(self) -> Ints:
         """The length of the longest sequence that can begin at each phoneme."""
         stretches = np.append(np.flatnonzero(self.path.breaks), len(self.path.codes))
         return np.repeat(stretches[1:], np.diff(stretches)) - np.arange(len(self.path.codes))
@@ -86,20 +86,20 @@ class Text:
     def recordings(self) -> Ints:
         return owners(self.offsets).astype(np.int32)
 
-    def count(self, found: Found, sequences: int) -> Counts:
+    def count(self, found: Occurrences, sequences: int) -> Counts:
         places = self.recordings[found.firsts], found.sequences.astype(np.int32)
         table = sparse.csr_array((np.ones(len(found.firsts)), places), (len(self.offsets) - 1, sequences))
         return Counts(table, np.diff(self.offsets))
 
 
-class Lexicon(NamedTuple):
+class SequenceSet(NamedTuple):
     keys: Ints
     lengths: Ints
 
-    def take(self, chosen: Ints | Bools) -> "Lexicon":
-        return Lexicon(self.keys[chosen], self.lengths[chosen])
+    def take(self, chosen: Ints | Bools) -> "SequenceSet":
+        return SequenceSet(self.keys[chosen], self.lengths[chosen])
 
-    def find(self, text: Text) -> Found:
+    def find(self, text: Text) -> Occurrences:
         parts, keys = [], text.path.codes
         for length in range(1, int(self.lengths.max(initial=0)) + 1):
             if length > 1:
@@ -108,9 +108,9 @@ class Lexicon(NamedTuple):
             if len(own):
                 own = own[np.argsort(self.keys[own])]
                 nearest = own[np.minimum(np.searchsorted(self.keys[own], keys), len(own) - 1)]
-                firsts = np.flatnonzero((self.keys[nearest] == keys) & (text.room[: len(keys)] >= length))
-                parts.append(Found(firsts, firsts + length - 1, nearest[firsts]))
-        return Found.joined(parts)
+                firsts = np.flatnonzero((self.keys[nearest] == keys) & (text.reach[: len(keys)] >= length))
+                parts.append(Occurrences(firsts, firsts + length - 1, nearest[firsts]))
+        return Occurrences.joined(parts)
 
     def count_in(self, text: Text) -> Counts:
         return text.count(self.find(text), len(self.keys))
@@ -119,8 +119,8 @@ class Lexicon(NamedTuple):
 class Level(NamedTuple):
     """The repeated sequences of one length."""
 
-    lexicon: Lexicon
-    found: Found
+    lexicon: SequenceSet
+    found: Occurrences
 
     def take(self, chosen: Bools) -> "Level":
         kept = self.found.take(chosen[self.found.sequences])
@@ -132,12 +132,12 @@ def repeats(text: Text, longest: int, least_count: int) -> Iterator[Level]:
     firsts: Ints = np.arange(len(text.path.codes))
     keys: Ints = np.zeros(len(firsts), np.uint64)
     for length in range(1, longest + 1):
-        fits = text.room[firsts] >= length
+        fits = text.reach[firsts] >= length
         firsts = firsts[fits]
         keys = keys[fits] * MULTIPLIER + text.path.codes[firsts + length - 1]
         distinct, sequences, counts = np.unique(keys, return_inverse=True, return_counts=True)
-        lexicon = Lexicon(distinct, np.full(len(distinct), length, np.uint8))
-        level = Level(lexicon, Found(firsts, firsts + length - 1, sequences)).take(counts >= least_count)
+        lexicon = SequenceSet(distinct, np.full(len(distinct), length, np.uint8))
+        level = Level(lexicon, Occurrences(firsts, firsts + length - 1, sequences)).take(counts >= least_count)
         yield level
         # Only a common sequence can begin a longer one that is common.
         firsts, keys = level.found.firsts, level.lexicon.keys[level.found.sequences]
@@ -153,7 +153,7 @@ def in_several_contexts(text: Text, level: Level, longest: int) -> Level:
     varied = np.ones(size, np.bool_)
     for neighbours, is_silence in [
         (codes[firsts - 1], text.path.breaks[firsts]),
-        (codes[(lasts + 1) % max(len(codes), 1)], (text.room[lasts] == 1) | (lasts - firsts + 1 == longest)),
+        (codes[(lasts + 1) % max(len(codes), 1)], (text.reach[lasts] == 1) | (lasts - firsts + 1 == longest)),
     ]:
         one = np.zeros(size, np.uint64)
         one[sequences] = neighbours
@@ -161,12 +161,12 @@ def in_several_contexts(text: Text, level: Level, longest: int) -> Level:
     return level.take(varied)
 
 
-def gather(text: Text, levels: Iterator[Level]) -> tuple[Lexicon, Counts]:
+def gather(text: Text, levels: Iterator[Level]) -> tuple[SequenceSet, Counts]:
     lexicons, tables = [], []
     for lexicon, found in levels:
         lexicons.append(lexicon)
         tables.append(text.count(found, len(lexicon.keys)).table)
-    whole = Lexicon(*(np.concatenate(field) for field in zip(*lexicons, strict=True)))
+    whole = SequenceSet(*(np.concatenate(field) for field in zip(*lexicons, strict=True)))
     if not len(whole.keys):
         raise InputError("No phoneme sequence recurs enough in the examples. Lower `least_count`, or label more.")
     return whole, Counts(sparse.hstack(tables, "csr"), np.diff(text.offsets))

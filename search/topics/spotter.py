@@ -1,21 +1,15 @@
 """What every method is given, and what it gives back."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Protocol
 
 from numpy.typing import NDArray
 
 from saidwhen.indexer.arrays import Bools, Floats, Ints
+from saidwhen.indexer.parallel import Progress, no_progress
 from saidwhen.search.topics.options import Options
-from saidwhen.search.topics.speech import Path, Speech
-
-Progress = Callable[[int, int], object]
-"""Is called with the steps done and their total."""
-
-
-def no_progress(done: int, total: int) -> None:
-    pass
+from saidwhen.search.topics.speech import PhonemePath, Speech
 
 
 def part_of(on_progress: Progress, part: int, parts: int) -> Progress:
@@ -24,7 +18,7 @@ def part_of(on_progress: Progress, part: int, parts: int) -> Progress:
 
 
 @dataclass(frozen=True, eq=False)
-class Lesson:
+class TrainingSet:
     """What a method learns from."""
 
     speeches: Sequence[Speech]
@@ -56,7 +50,7 @@ class Learned(NamedTuple):
 class Clues(NamedTuple):
     """The places on a path that speak for a topic."""
 
-    path: Path
+    path: PhonemePath
     firsts: Ints
     lasts: Ints
     keys: Ints

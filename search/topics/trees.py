@@ -7,24 +7,24 @@ import numpy as np
 from numpy.typing import NDArray
 
 from saidwhen.indexer.arrays import Bools, Floats, to_offsets
-from saidwhen.search.topics.sequences import Lexicon, Text, gather, repeats
+from saidwhen.search.topics.sequences import SequenceSet, Text, gather, repeats
 from saidwhen.search.topics.speech import Speech
 from saidwhen.search.topics.splits import with_background
-from saidwhen.search.topics.spotter import Clues, Learned, Lesson
+from saidwhen.search.topics.spotter import Clues, Learned, TrainingSet
 
 LEAST_IN_LEAF = 2
 LEAF = -1
 
 
-def learn(lesson: Lesson) -> Learned:
+def learn(training: TrainingSet) -> Learned:
     """The nodes of one tree, or of a tree for each topic, end to end. A tree scores 0 for the topics of other trees."""
-    text, about = Text.of(lesson.speeches), lesson.about
-    lexicon, counts = gather(text, repeats(text, lesson.options.longest, lesson.options.least_count))
+    text, about = Text.of(training.speeches), training.about
+    lexicon, counts = gather(text, repeats(text, training.options.longest, training.options.least_count))
     frequencies, topics = counts.frequencies(), about.shape[1]
     trees = []
-    if lesson.options.two_way:
+    if training.options.two_way:
         for topic, inside in enumerate(about.T):
-            lesson.on_progress(topic, topics)
+            training.on_progress(topic, topics)
             tree = _grow(frequencies, np.column_stack([inside, ~inside]))
             trees.append(tree | {"shares": tree["shares"][:, :1] * (np.arange(topics) == topic)})
     else:
@@ -61,7 +61,7 @@ def _grow(frequencies: Any, classes: Bools) -> dict[str, NDArray[Any]]:
 class TreeSpotter:
     def __init__(self, learned: Learned) -> None:
         arrays = learned.arrays
-        self._lexicon = Lexicon(arrays["keys"], arrays["lengths"])
+        self._lexicon = SequenceSet(arrays["keys"], arrays["lengths"])
         self._roots, self._questions, self._limits = arrays["roots"], arrays["questions"], arrays["limits"]
         self._children, self._shares = arrays["children"], arrays["shares"]
         self.lexicon = len(self._lexicon.keys)

@@ -8,13 +8,14 @@ from typing import NamedTuple
 import numpy as np
 
 from saidwhen.indexer.arrays import Bools, Floats
+from saidwhen.indexer.parallel import Progress, no_progress
 from saidwhen.search.topics.labels import Labels
 from saidwhen.search.topics.model import accepted, learner, train
 from saidwhen.search.topics.options import Method, Options
 from saidwhen.search.topics.roc import Curve, mean_curve, roc
 from saidwhen.search.topics.speech import Speech
 from saidwhen.search.topics.splits import folds, with_background
-from saidwhen.search.topics.spotter import Progress, no_progress, part_of
+from saidwhen.search.topics.spotter import part_of
 
 CLOSED, OPEN = "closed", "open"
 # The paper trains on a topic of interest and five others, and tests on it and the remaining four.
@@ -40,7 +41,7 @@ class Trial(NamedTuple):
         return self.method.value, self.kind, *(round(it, 4) for it in rates), self.lexicon, round(self.seconds, 3)
 
 
-class _Run(NamedTuple):
+class _HeldOut(NamedTuple):
     """Every labelled recording's scores from a model that did not have its label."""
 
     scores: Floats
@@ -87,24 +88,24 @@ def _cross_validate(
     options: Options,
     fold_count: int,
     on_progress: Progress,
-) -> _Run:
+) -> _HeldOut:
     """Only the recordings of the chosen classes are ever examples. The rest are in the archive, unlabelled."""
     columns, dealt = classes[: len(labels.topics)], folds(labels.about, fold_count)
-    may_teach = with_background(labels.about)[:, classes].any(axis=1)
+    may_train = with_background(labels.about)[:, classes].any(axis=1)
     scores, lexicons, seconds = np.zeros((len(dealt), columns.sum())), [], []
     learner(method)  # Its import is no part of the time.
     for fold in range(fold_count):
         on_progress(fold, fold_count)
         held = dealt == fold
         start = time.process_time()
-        model = train(speeches, labels.take(may_teach & ~held, columns), method, options)
+        model = train(speeches, labels.take(may_train & ~held, columns), method, options)
         seconds.append(time.process_time() - start)
         lexicons.append(model.spotter.lexicon)
         scores[held] = model.scores([speeches[recording] for recording in compress(labels.recordings, held)])
-    return _Run(scores, labels.about[:, columns], float(np.mean(lexicons)), float(np.median(seconds)))
+    return _HeldOut(scores, labels.about[:, columns], float(np.mean(lexicons)), float(np.median(seconds)))
 
 
-def _to_trial(method: Method, kind: str, runs: list[_Run], tests: list[tuple[_Run, int, Bools]]) -> Trial:
+def _to_trial(method: Method, kind: str, runs: list[_HeldOut], tests: list[tuple[_HeldOut, int, Bools]]) -> Trial:
     """A test is a run, the column of a topic of interest, and the recordings on which it is judged."""
     pairs = [(run.scores[rows, column], run.about[rows, column]) for run, column, rows in tests]
     return Trial(

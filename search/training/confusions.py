@@ -9,26 +9,26 @@ from saidwhen.indexer.arrays import owners
 from saidwhen.indexer.languages import Language
 from saidwhen.indexer.model.network import EPSILON, FIRST_SYMBOL
 from saidwhen.search.ranking.costs import ANY_CONSONANT, ANY_VOWEL, FIRST_LISTED, NOTHING, Confusions
-from saidwhen.search.training.said import Said
+from saidwhen.search.training.references import Reference
 
 # Searched words are seldom the common ones, whose errors are mostly slurs and fillers.
 COMMONEST_ZIPF = 4.5
 # A word with less than this share of its phonemes heard right was dropped or misaligned, not misheard.
-LEAST_HEARD = 0.3
+LEAST_RECOGNIZED = 0.3
 PRIOR_COUNTS = 30.0
 LEAST_COST = 0.5
 
 
-def fit_confusions(saids: Sequence[Said], language: Language) -> Confusions:
-    pairs = Counter(pair for said in saids for pair in _pairs(said, language))
-    usage = Counter(phoneme for said in saids for word in said.words for phoneme in word.phonemes)
+def fit_confusions(references: Sequence[Reference], language: Language) -> Confusions:
+    pairs = Counter(pair for reference in references for pair in _pairs(reference, language))
+    usage = Counter(phoneme for reference in references for word in reference.words for phoneme in word.phonemes)
     phonemes = sorted(usage)
     rows = {"": NOTHING} | {name: row for row, name in enumerate(phonemes, FIRST_LISTED)}
     size, listed = FIRST_LISTED + len(phonemes), slice(FIRST_LISTED, None)
     counts = np.zeros((size, size))
-    for (spoken, heard), count in pairs.items():
-        if spoken in rows and heard in rows:
-            counts[rows[spoken], rows[heard]] = count
+    for (spoken, recognized), count in pairs.items():
+        if spoken in rows and recognized in rows:
+            counts[rows[spoken], rows[recognized]] = count
 
     is_vowel = np.array([language.is_vowel(name) for name in phonemes])
     chance = np.array([usage[name] + usage.total() / 200 for name in phonemes])
@@ -66,15 +66,15 @@ def _fill_classes(costs: np.ndarray, worth: np.ndarray, is_vowel: np.ndarray, ch
         worth[row] = np.average(worth[listed], weights=(chosen + 1e-6) * chance)
 
 
-def _pairs(said: Said, language: Language) -> Iterator[tuple[str, str]]:
-    """(spoken, heard), with an empty name for nothing."""
-    alignment = said.alignment
+def _pairs(reference: Reference, language: Language) -> Iterator[tuple[str, str]]:
+    """(spoken, recognized), with an empty name for nothing."""
+    alignment, truth = reference.alignment, reference.row
     names = ["" if number < FIRST_SYMBOL else name for name, number in alignment.vocabulary.symbols.items()]
-    cells, bins, offsets = alignment.grid.cells, alignment.grid.bins[said.row], alignment.paths[said.row].offsets
-    is_uncommon = np.array([language.commonness(word.spelling) < COMMONEST_ZIPF for word in said.words])
-    for row in set(range(cells.shape[1])) - {said.row}:
-        heard_right = np.bincount(owners(offsets), cells[bins, row] == cells[bins, said.row]) / np.diff(offsets)
-        for word in np.flatnonzero(is_uncommon & (heard_right < 1) & (heard_right >= LEAST_HEARD)).tolist():
-            for spoken, heard in cells[bins[offsets[word]] : bins[offsets[word + 1] - 1] + 1, [said.row, row]].tolist():
-                if max(spoken, heard) > EPSILON:
-                    yield names[spoken], names[heard]
+    cells, bins, offsets = alignment.grid.cells, alignment.grid.bins[truth], alignment.paths[truth].offsets
+    is_uncommon = np.array([language.commonness(word.spelling) < COMMONEST_ZIPF for word in reference.words])
+    for row in set(range(cells.shape[1])) - {truth}:
+        share_right = np.bincount(owners(offsets), cells[bins, row] == cells[bins, truth]) / np.diff(offsets)
+        for word in np.flatnonzero(is_uncommon & (share_right < 1) & (share_right >= LEAST_RECOGNIZED)).tolist():
+            for pair in cells[bins[offsets[word]] : bins[offsets[word + 1] - 1] + 1, [truth, row]].tolist():
+                if max(pair) > EPSILON:
+                    yield names[pair[0]], names[pair[1]]

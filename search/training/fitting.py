@@ -11,10 +11,10 @@ from sklearn.neural_network import MLPClassifier
 
 from saidwhen.indexer.arrays import Bools, Floats
 from saidwhen.indexer.errors import InputError
-from saidwhen.search.ranking.features import FEATURES
+from saidwhen.search.ranking.features.names import FEATURES
 from saidwhen.search.ranking.perceptron import Perceptrons
 from saidwhen.search.ranking.ranker import second_inputs
-from saidwhen.search.training.lessons import Lesson
+from saidwhen.search.training.labelling import LabelledCandidates
 
 LEAST_OF_EACH = 50
 # A term that is said more often than this counts no more than one that is not, since users' terms count alike.
@@ -23,30 +23,30 @@ LISTED_WEIGHT = 1.5
 BATCH, STEPS = 256, 9000
 
 
-def fit_first(lessons: Sequence[Lesson]) -> Perceptrons:
-    inputs = np.concatenate([lesson.found.features for lesson in lessons])
-    right = np.concatenate([lesson.right for lesson in lessons])
+def fit_first(searches: Sequence[LabelledCandidates]) -> Perceptrons:
+    inputs = np.concatenate([search.found.features for search in searches])
+    right = np.concatenate([search.right for search in searches])
     # Most candidates are plainly wrong. A few of them, with the weight of all, teach as much.
     badness = inputs[:, FEATURES.index("cost")] / inputs[:, FEATURES.index("worth")]
     shares = np.where(right | (badness < 0.25), 1, np.where(badness < 0.45, 0.2, 0.05))
-    return _fit(inputs, right, _weights(lessons, [len(it.right) for it in lessons]), shares, (48, 16), networks=1)
+    return _fit(inputs, right, _weights(searches, [len(it.right) for it in searches]), shares, (48, 16), networks=1)
 
 
-def fit_second(lessons: Sequence[Lesson], first: Perceptrons) -> Perceptrons:
-    parts = [second_inputs(first, lesson.found, lesson.found.networks, lesson.bins)[1:] for lesson in lessons]
+def fit_second(searches: Sequence[LabelledCandidates], first: Perceptrons) -> Perceptrons:
+    parts = [second_inputs(first, search.found, search.networks, search.bins)[1:] for search in searches]
     inputs = np.concatenate([part.astype(np.float32) for _, part in parts])
-    right = np.concatenate([lesson.right[chosen] for lesson, (chosen, _) in zip(lessons, parts, strict=True)])
+    right = np.concatenate([search.right[chosen] for search, (chosen, _) in zip(searches, parts, strict=True)])
     counts = [len(chosen) for chosen, _ in parts]
-    second = _fit(inputs, right, _weights(lessons, counts), np.ones(len(right)), (48, 16), networks=4)
-    listed = np.repeat([lesson.is_listed for lesson in lessons], counts)
+    second = _fit(inputs, right, _weights(searches, counts), np.ones(len(right)), (48, 16), networks=4)
+    listed = np.repeat([search.is_listed for search in searches], counts)
     is_enough = min(np.count_nonzero(right[listed]), np.count_nonzero(~right[listed])) >= 10 * LEAST_OF_EACH
     return _calibrated(second, inputs[listed], right[listed]) if is_enough else second
 
 
-def _weights(lessons: Sequence[Lesson], counts: Sequence[int]) -> Floats:
+def _weights(searches: Sequence[LabelledCandidates], counts: Sequence[int]) -> Floats:
     weights = [
-        (LISTED_WEIGHT if lesson.is_listed else 1) * min(1, USUAL_OCCURRENCES / max(1, lesson.right.sum()))
-        for lesson in lessons
+        (LISTED_WEIGHT if search.is_listed else 1) * min(1, USUAL_OCCURRENCES / max(1, search.right.sum()))
+        for search in searches
     ]
     return np.repeat(weights, counts)
 
@@ -69,7 +69,7 @@ def _fit(
     biases = [np.array(layer, float)[:, None] for layer in zip(*(it.intercepts_ for it in fitted), strict=True)]
     matrices[0] /= spreads[:, None]
     biases[0] -= (means @ matrices[0])[:, None]
-    return Perceptrons(lows.astype(float), highs.astype(float), matrices, biases)
+    return Perceptrons(lows.astype(float), highs.astype(float), means.astype(float), matrices, biases)
 
 
 def _descend(inputs: Floats, right: Bools, weights: Floats, layers: tuple[int, ...], seed: int) -> MLPClassifier:

@@ -8,7 +8,7 @@ from contextlib import suppress
 from saidwhen.indexer.errors import InputError
 from saidwhen.indexer.languages import Language
 from saidwhen.indexer.languages.frequency import common_words
-from saidwhen.search.training.said import Said
+from saidwhen.search.training.references import Reference
 
 RARE_ZIPF, FUNCTION_ZIPF = 3.3, 5.4
 SHORT_LETTERS = 4
@@ -25,23 +25,23 @@ SHARES = {
 }
 
 
-def draw_terms(saids: Sequence[Said], language: Language, count: int, chance: random.Random) -> list[str]:
+def draw_terms(references: Sequence[Reference], language: Language, count: int, chance: random.Random) -> list[str]:
     pools: dict[str, set[tuple[str, ...]]] = defaultdict(set)
-    for said in saids:
-        zipfs = [language.commonness(spelling) for spelling in said.spellings]
-        # Numbers are said in many ways, so the reference's wording is no sure sign of what was said.
-        is_plain = [word.text.rstrip(".,?!").replace("'", "").isalpha() for word in said.words]
+    for reference in references:
+        zipfs = [language.commonness(spelling) for spelling in reference.spellings]
+        # Numbers are said in many ways, so the reference's text is no sure sign of what was said.
+        is_plain = [word.text.rstrip(".,?!").replace("'", "").isalpha() for word in reference.words]
         for first in range(len(zipfs)):
             for stop in range(first + 1, min(len(zipfs), first + 4) + 1):
                 if not is_plain[stop - 1] or (stop - first > 2 and chance.random() < 0.7):
                     break
-                pools[_class_of(zipfs[first:stop])].add(tuple(said.spellings[first:stop]))
+                pools[_class_of(zipfs[first:stop])].add(tuple(reference.spellings[first:stop]))
     # Half of a name is often somebody else's.
     spoken = sorted(pools["rare phrase"] | pools["phrase"])
     halves = ((chance.choice(spoken)[0], chance.choice(spoken)[-1]) for _ in spoken[:count])
     pools["unspoken phrase"] = set(halves)
     # Without these, the model would learn that `cat` must be somewhere, and take `bat` for it.
-    spellings = {spelling for said in saids for spelling in said.spellings}
+    spellings = {spelling for reference in references for spelling in reference.spellings}
     unspoken = [word for word in common_words(language.code) if word.isalpha() and word not in spellings]
     for word in chance.sample(unspoken, min(len(unspoken), count)):
         with suppress(InputError):  # the lists hold some words in other scripts

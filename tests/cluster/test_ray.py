@@ -100,17 +100,17 @@ def test_indexing_outlives_a_worker_that_is_killed_midway(saidwhen, address, hea
 @pytest.mark.parametrize("ranking", list(Ranking))
 def test_a_batch_outlives_a_worker_that_is_killed_midway(saidwhen, address, heard, database, ranking):
     saidwhen("index", heard)
-    searcher, options = Searcher.open(database, Shelf(database)), SearchOptions(ranking, weaker=True)
+    searcher, options = Searcher.open(database, Shelf(database)), SearchOptions(ranking, all=True)
     queries, blocks = list(map(searcher.pronounce, WORDS * 3)), [scope.block for scope in searcher.engine.scopes]
     with clusters.connect(address) as cluster:
-        spread = cluster.holding(blocks)
-        results = searcher.engine.search_many(queries, options, spread)
+        spread, scopes = cluster.holding(blocks), searcher.engine.scopes[:1]
+        results = (searcher.engine.search(query, options, map_blocks=spread) for query in queries)
         early = list(islice(results, 1))
-        ((worker,),) = spread(blocks[:1], [[(None, lambda scope: os.getpid())]])
+        (worker,) = spread(lambda scope: os.getpid(), scopes)
         os.kill(worker, signal.SIGKILL)
         time.sleep(0.1)
-        hits = [ranked.hits() for _, ranked in chain(early, results)]
-        assert spread(blocks[:1], [[(None, lambda scope: os.getpid())]]) != [[worker]]
+        hits = [result.hits for result in chain(early, results)]
+        assert list(spread(lambda scope: os.getpid(), scopes)) != [worker]
     assert hits == [result.hits for result in searcher.search_many(queries, options, Page())]
 
 

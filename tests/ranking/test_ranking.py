@@ -6,14 +6,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from saidwhen.indexer.errors import InputError
-from saidwhen.search.blocks import to_block
+from saidwhen.search.blocks import Scope, to_block
 from saidwhen.search.engine import Engine
-from saidwhen.search.explanation import explain
 from saidwhen.search.options import Ranking, SearchOptions
-from saidwhen.search.places import Scope
 from saidwhen.search.query import Query
 from saidwhen.search.ranking import budget, load_ranker, ranker, waves
-from saidwhen.search.ranking.spelled import find_spelled
+from saidwhen.search.ranking.text_matches import find_text_matches
 from tests.making import engine_of, garbled, hits_of, network_of, speech, timed
 
 TERMS = ["rocket", "the", "silver pocket", "mountin", "quick brown fox"]
@@ -35,12 +33,12 @@ def model_hits(engine, term, weaker=False):
 
 
 @pytest.mark.parametrize("term", TERMS)
-def test_hits_do_not_depend_on_blocks_batches_or_narrowing(engine, networks, term):
+def test_hits_do_not_depend_on_blocks_or_filters(engine, networks, term):
     hits = model_hits(engine, term, weaker=True)
     assert hits == model_hits(Engine([Scope.whole(to_block(networks[::-1]))]), term, weaker=True)
-    assert [hit for hit in hits if hit.recording == "talk2"] == model_hits(engine.narrowed({"talk2"}), term, True)
-    batch = engine.search_many([Query.from_text(it, ["en"]) for it in TERMS], SearchOptions(weaker=True))
-    assert {query.text: ranked.hits() for query, ranked in batch}[term] == hits
+    assert [hit for hit in hits if hit.recording == "talk2"] == hits_of(
+        engine, term, Ranking.MODEL, True, frozenset({"talk2"})
+    )
 
 
 @pytest.mark.parametrize("term", TERMS)
@@ -62,15 +60,13 @@ def test_a_common_query_stops_early_yet_paging_reaches_every_hit_once(engine, mo
     monkeypatch.setattr(waves, "LEAST_WAVE_CANDIDATES", 5)
     monkeypatch.setattr(waves, "WAVE_CANDIDATES", 5)
     query = Query.from_text("rocket", ["en"])
-    everything = engine.search(query, SearchOptions(weaker=weaker))
+    everything = engine.search(query, SearchOptions(all=weaker))
     pages = [
-        engine.search(query, SearchOptions(weaker=weaker, needed=stop)) for stop in range(2, len(everything) + 2, 2)
+        engine.search(query, SearchOptions(all=weaker, offset=at, limit=2)) for at in range(0, everything.total, 2)
     ]
-    assert pages[0].unseen and len(pages[0]) < len(everything)
-    assert (len(pages[-1]), pages[-1].unseen) == (len(everything), 0)
-    assert sorted(hit for number, page in enumerate(pages) for hit in page.hits(2 * number, 2)) == sorted(
-        everything.hits()
-    )
+    assert not pages[0].total_exact
+    assert (pages[-1].total, pages[-1].total_exact) == (len(everything.hits), True)
+    assert sorted((hit for page in pages for hit in page.hits), key=repr) == sorted(everything.hits, key=repr)
 
 
 @settings(max_examples=60)
@@ -88,13 +84,13 @@ def test_spelled_places_are_those_that_trying_every_run_of_words_finds(words, ke
         for last in range(first, len(said))
         if "".join(spelling for spelling, _ in said[first : last + 1]) in (key, key + "s" * said[last][1])
     ]
-    found = find_spelled(block.words, block.times, np.frombuffer(key.encode(), np.uint8), np.ones(1, np.bool_))
+    found = find_text_matches(block.words, block.times, np.frombuffer(key.encode(), np.uint8), np.ones(1, np.bool_))
     assert sorted(zip(*found[:2], strict=True)) == expected
 
 
 def test_an_explanation_shows_what_each_heard_and_each_step():
     engine = engine_of(timed("the cats fell", "a"), timed("the cats fell", "b"), timed("the bat fell", "c"))
-    shown = explain(engine, Query.from_text("/B IH T/", ["en"]), "talk", "1", 0.5, 1)
+    shown = engine.explain(Query.from_text("/B IH T/", ["en"]), "talk", "1", 0.5, 1)
     assert sorted((it.recognizer, it.text[slice(*it.match)]) for it in shown.heard) == [
         ("a", "cats"),
         ("b", "cats"),
@@ -116,7 +112,7 @@ def test_an_explanation_shows_what_each_heard_and_each_step():
         (lambda model: [], "damaged"),
         (lambda model: model | {"version": 0}, "another version"),
         (lambda model: model | {"ranker": {}}, "no 'features'"),
-        (lambda model: model | {"ranker": model["ranker"] | {"features": ["cost"]}}, "another version"),
+        (lambda model: model | {"ranker": model["ranker"] | {"features": ["cost"]}}, "not its networks' inputs"),
         (lambda model: model | {"ranker": model["ranker"] | {"first": model["ranker"]["second"]}}, "damaged"),
     ],
 )

@@ -4,8 +4,8 @@ import random
 import pytest
 
 from saidwhen.indexer.examples import Example
-from saidwhen.search.training import fitting, trials
-from saidwhen.search.training.said import Said
+from saidwhen.search.training import conditions, fitting
+from saidwhen.search.training.references import Reference
 from tests.making import WORDS, speech, timed, untimed
 
 NAMES = [first + last for first in ("bel", "dor", "kam", "lun", "mar", "tav") for last in ("ado", "ick", "ona", "usk")]
@@ -20,7 +20,7 @@ def write(path, text, times=True):
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
     """Two recognizers that hear an L as an R in half of the names, and references without times."""
-    monkeypatch.setattr(trials, "MIXTURES", (2, 1, 1))
+    monkeypatch.setattr(conditions, "MIXTURES", (2, 1, 1))
     monkeypatch.setattr(fitting, "STEPS", 100)
     chance = random.Random(0)
     for call in range(3):
@@ -63,5 +63,5 @@ def test_too_little_speech_is_an_error(saidwhen, tmp_path):
 
 def test_an_output_without_times_is_given_the_references():
     heard = untimed("silver socket fell")
-    said = Said.from_example(Example("talk", "en", (heard,), timed("silver rocket fell", start=60)))
-    assert [token.start for token in said.with_times(heard).tokens] == [60, 60.5, 61]
+    reference = Reference.from_example(Example("talk", "en", (heard,), timed("silver rocket fell", start=60)))
+    assert [token.start for token in reference.with_times(heard).tokens] == [60, 60.5, 61]

@@ -3,9 +3,8 @@ import pytest
 from saidwhen.indexer.errors import InputError, TooLargeError
 from saidwhen.indexer.model.recipe import Unit
 from saidwhen.indexer.model.transcript import Alternative, Kind, Token, Transcript
-from saidwhen.search.blocks import to_block
+from saidwhen.search.blocks import Scope, to_block
 from saidwhen.search.engine import Engine
-from saidwhen.search.places import Scope
 from saidwhen.search.query import Query
 from tests.making import engine_of, garbled, hits_of, network_of, speech, timed, untimed
 
@@ -134,7 +133,7 @@ def test_the_order_of_hits_does_not_depend_on_the_blocks():
     apart = Engine([Scope.whole(to_block([network])) for network in networks])
     assert hits_of(together, "rocket") == hits_of(apart, "rocket")
     assert [hit.recording for hit in hits_of(apart, "rocket")] == list("aabbcc")
-    assert [hit.recording for hit in hits_of(together.narrowed({"b"}), "rocket")] == ["b", "b"]
+    assert [hit.recording for hit in hits_of(together, "rocket", recordings=frozenset("b"))] == ["b", "b"]
 
 
 @pytest.mark.parametrize(

@@ -17,10 +17,9 @@ from saidwhen.indexer.model.recipe import UNITS, Recipe, Selection, Unit
 from saidwhen.indexer.model.transcript import Alternative, Kind, Token, Transcript
 from saidwhen.indexer.selection import arcs, units
 from saidwhen.indexer.selection.dropping import without
-from saidwhen.search.blocks import to_block
-from saidwhen.search.distance import ACCURACY_RATIO
+from saidwhen.search.blocks import Scope, to_block
 from saidwhen.search.engine import Engine
-from saidwhen.search.places import Scope
+from saidwhen.search.ranking.distance import ACCURACY_RATIO
 from tests.making import WORDS, engine_of, garbled, hits_of, network_of, speech, timed
 from tests.scan.test_distance import FIGURE_2
 from tests.selection.making import NAME, call, four_kinds, in_subwords, lecture, plain

@@ -55,7 +55,7 @@ def answers(database):
     shelf = Shelf(database)
     searcher = Searcher.open(database, shelf)
     terms = ["submarine", "barley harvest", "Siobhan", "tren", "hello"]
-    hits = [searcher.search(searcher.pronounce(term), SearchOptions(weaker=True), Page()).hits for term in terms]
+    hits = [searcher.search(searcher.pronounce(term), SearchOptions(all=True), Page()).hits for term in terms]
     assert all(hits)
     spots = [topics.spot(database, shelf, name, [], True).spots for name in ("auto", "ci-ngram")]
     path, stored = media.locate(database, "own")

@@ -6,10 +6,9 @@ from itertools import compress
 import numpy as np
 
 from saidwhen.indexer.model.transcript import Kind, Token, Transcript
-from saidwhen.search.blocks import to_block
-from saidwhen.search.places import Scope
+from saidwhen.search.blocks import Scope, to_block
 from saidwhen.search.topics.labels import Labels
-from saidwhen.search.topics.sequences import Lexicon, Text, gather, repeats
+from saidwhen.search.topics.sequences import SequenceSet, Text, gather, repeats
 from saidwhen.search.topics.speech import speeches_of
 from tests.making import document, garbled, network_of, speech, timed
 
@@ -71,7 +70,7 @@ def marks(*columns):
 
 def names(lexicon, examples):
     """The sequences of a lexicon or of a model's arrays, as strings."""
-    lexicon = lexicon if isinstance(lexicon, Lexicon) else Lexicon(lexicon["keys"], lexicon["lengths"])
+    lexicon = lexicon if isinstance(lexicon, SequenceSet) else SequenceSet(lexicon["keys"], lexicon["lengths"])
     text = Text.of(examples)
     found = zip(*lexicon.find(text), strict=True)
     spelled = {number: "".join(examples[0].spell(text.path.codes[a : b + 1])) for a, b, number in found}

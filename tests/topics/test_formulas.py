@@ -15,7 +15,7 @@ from saidwhen.search.topics.options import Options, Weighting
 from saidwhen.search.topics.pruning import removal_order
 from saidwhen.search.topics.roc import roc
 from saidwhen.search.topics.sequences import Counts, Text, gather, in_several_contexts, repeats
-from saidwhen.search.topics.spotter import Lesson
+from saidwhen.search.topics.spotter import TrainingSet
 from saidwhen.search.topics.usefulness import lower_error_rate, select_by_error_rate, select_by_usefulness, usefulness
 from tests.topics.making import counted, marks, names, strings
 
@@ -49,7 +49,7 @@ def test_a_ci_ngram_has_several_neighbours_on_each_side_or_is_cut_short(longest,
 
 def test_ci_ngrams_add_up_their_log_ratios():
     examples = strings("FBDG", "MBDN", "LBDR", "FSTG", "MSTN", "LSTR")
-    learned = ci_ngrams.learn(Lesson(examples, marks(0, 0, 0, -1, -1, -1), Options(longest=4, least_count=3)))
+    learned = ci_ngrams.learn(TrainingSet(examples, marks(0, 0, 0, -1, -1, -1), Options(longest=4, least_count=3)))
     assert names(learned.arrays, examples) == ["BD"]
     assert learned.arrays["weights"] == pytest.approx(np.array([[log(3 / 0.5)]]))
     # Held out, an example has one BD in four phonemes, weighed by the two other examples.
@@ -68,7 +68,7 @@ def test_dp_ngrams_match_within_the_permissible_distance():
     inside = ["PBDKFGMS", "TBDKFGMV", "ZBDKFGML", "LBDNFGMR", "RBDKGMTT"]
     examples = strings(*inside, *["PTZLRSVT"] * 5)
     options = Options(longest=12, least_count=3)
-    learned = dp_ngrams.learn_by_usefulness(Lesson(examples, marks(*[0] * 5, *[-1] * 5), options))
+    learned = dp_ngrams.learn_by_usefulness(TrainingSet(examples, marks(*[0] * 5, *[-1] * 5), options))
     assert {quotation.phonemes for quotation in learned.quotations} == {"en B D K F G M"}
     assert learned.arrays["radii"].tolist() == [1]
     assert learned.arrays["weights"] == pytest.approx(np.array([[log(5 / 0.5)]]))
@@ -137,7 +137,7 @@ def test_enwn_scores_by_the_squared_distances_to_the_topic_and_its_nearest_rival
     examples, about, test = strings("BBBD", "BBBD", "DDDB", "DDDB", "KKKK", "KKKK"), marks(0, 0, 1, 1, 2, 2), "BBDK"
 
     def scores(**options):
-        learned = enwn.learn_original(Lesson(examples, about, Options(longest=1, least_count=1, **options)))
+        learned = enwn.learn_original(TrainingSet(examples, about, Options(longest=1, least_count=1, **options)))
         return enwn.EuclideanSpotter(learned).scores(strings(test))[0]
 
     # In sixteenths, the distances from (2, 1, 1) / 4 to (3, 1, 0) / 4, (1, 3, 0) / 4 and (0, 0, 4) / 4.
@@ -156,15 +156,17 @@ def test_extended_pruning_keeps_the_planted_sequences_and_fewer_than_the_origina
         "".join(chance.choice(list("BDFGKL"), 60)) + planted * 4 for planted in ("MN", "PR", "ST") for _ in range(10)
     ]
     examples = strings(*texts)
-    lesson = Lesson(examples, marks(*np.arange(30) // 10), Options(longest=3))
-    extended, original = (names(learn(lesson).arrays, examples) for learn in (enwn.learn_extended, enwn.learn_original))
+    training = TrainingSet(examples, marks(*np.arange(30) // 10), Options(longest=3))
+    extended, original = (
+        names(learn(training).arrays, examples) for learn in (enwn.learn_extended, enwn.learn_original)
+    )
     assert {"MN", "PR", "ST"} <= set(extended) < set(original)
 
 
 @pytest.mark.parametrize("two_way", [False, True])
 def test_a_tree_asks_whether_a_frequency_is_below_a_limit(two_way):
     examples = strings("BBBD", "BBBK", "BBBB", "BDDK", "BKKD", "DDKK")
-    learned = trees.learn(Lesson(examples, marks(0, 0, 0, 1, 1, 1), Options(1, 1, two_way=two_way)))
+    learned = trees.learn(TrainingSet(examples, marks(0, 0, 0, 1, 1, 1), Options(1, 1, two_way=two_way)))
     assert names(learned.arrays, examples) == ["B"]
     assert learned.arrays["limits"][0] == pytest.approx(0.5)
     scores = trees.TreeSpotter(learned).scores(strings("BBBDK", "BBDDK"))

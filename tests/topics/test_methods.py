@@ -9,8 +9,7 @@ from saidwhen.indexer.errors import InputError
 from saidwhen.indexer.model.network import ABSENT, DROPPED
 from saidwhen.indexer.model.recipe import Unit
 from saidwhen.indexer.model.transcript import Alternative, Token
-from saidwhen.search.blocks import to_block
-from saidwhen.search.places import Scope
+from saidwhen.search.blocks import Scope, to_block
 from saidwhen.search.topics.auto.regression import regress
 from saidwhen.search.topics.labels import Labels
 from saidwhen.search.topics.model import pack_arrays, train, unpack_arrays

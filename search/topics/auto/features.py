@@ -11,7 +11,7 @@ import numpy as np
 from saidwhen.indexer.arrays import Floats, Ints
 from saidwhen.indexer.model.network import DROPPED, EPSILON
 from saidwhen.search.topics.sequences import MULTIPLIER
-from saidwhen.search.topics.speech import Path, Speech
+from saidwhen.search.topics.speech import PhonemePath, Speech
 
 RUN_WEIGHTS = {3: 1.2, 4: 1.0, 5: 0.8}
 WORD_WEIGHT, STEM_WEIGHT, PAIR_WEIGHT = 3.0, 2.1, 1.7
@@ -25,7 +25,7 @@ _POWERS = np.cumprod(np.full(64, MULTIPLIER))
 _WORD, _STEM, _PAIR = (np.uint64(salt) for salt in (0x243F6A8885A308D3, 0x13198A2E03707344, 0xA4093822299F31D0))
 
 
-class Occurrences(NamedTuple):
+class WeightedOccurrences(NamedTuple):
     keys: Ints
     """32 bits."""
     firsts: Ints
@@ -49,8 +49,8 @@ def bag_of(speech: Speech) -> Bag:
     return Bag(keys, (strengths * np.where(counts < 1, np.sqrt(counts), 1 + np.log(counts))).astype(np.float32))
 
 
-def occurrences_in(speech: Speech, network: int) -> Iterator[tuple[float, Path, Occurrences]]:
-    """For each of the network's paths, its share of the count and what it holds. The reference comes first."""
+def occurrences_in(speech: Speech, network: int) -> Iterator[tuple[float, PhonemePath, WeightedOccurrences]]:
+    """For each of the network's paths, its share of the count and what it holds. The pivot comes first."""
     cells = speech.block.cells_of(network)[:, :MOST_PATHS]
     voters = len(speech.block.members[network].recognizers)
     consensus = speech.consensus(network)
@@ -58,11 +58,11 @@ def occurrences_in(speech: Speech, network: int) -> Iterator[tuple[float, Path, 
     for source, share in enumerate(shares / shares.sum()):
         own, is_voter = cells[:, source], source < voters
         path = speech.path(network, np.where(own == DROPPED if is_voter else own < EPSILON, consensus, own))
-        # A rival has words only here and there, so it takes the reference's edges.
+        # A rival has words only here and there, so it takes the pivot's edges.
         yield share, path, _occurrences(path, *_words(speech, network, source * is_voter, path))
 
 
-def _words(speech: Speech, network: int, source: int, path: Path) -> tuple[Ints, Floats]:
+def _words(speech: Speech, network: int, source: int, path: PhonemePath) -> tuple[Ints, Floats]:
     """Where each word begins on the path, and the rarity of each phoneme's word."""
     words = speech.block.words
     number = words.path_offsets[network] + source
@@ -75,7 +75,7 @@ def _words(speech: Speech, network: int, source: int, path: Path) -> tuple[Ints,
     return starts, (COMMONEST + 0.5 - np.clip(zipf, RAREST, COMMONEST))[holders]
 
 
-def _occurrences(path: Path, starts: Ints, rarities: Floats) -> Occurrences:
+def _occurrences(path: PhonemePath, starts: Ints, rarities: Floats) -> WeightedOccurrences:
     codes, stretches = path.codes, np.cumsum(path.breaks)
     kinds: list[tuple[Ints, Ints, Ints, float]] = []
     runs = {1: codes}
@@ -100,4 +100,4 @@ def _occurrences(path: Path, starts: Ints, rarities: Floats) -> Occurrences:
     strengths = weights * ((sums[lasts + 1] - sums[firsts]) / (lasts + 1 - firsts)) ** 0.7
     whole = stretches[firsts] == stretches[lasts]
     keys = (keys * MULTIPLIER >> np.uint64(32)).astype(np.uint32)
-    return Occurrences(keys[whole], firsts[whole], lasts[whole], strengths[whole])
+    return WeightedOccurrences(keys[whole], firsts[whole], lasts[whole], strengths[whole])

@@ -10,13 +10,14 @@ import numpy as np
 from scipy import sparse
 
 from saidwhen.indexer.arrays import Bools, Floats, Ints, to_offsets
+from saidwhen.indexer.parallel import Progress
 from saidwhen.search.topics.auto.calibration import calibrate
 from saidwhen.search.topics.auto.features import bag_of
 from saidwhen.search.topics.auto.regression import regress
 from saidwhen.search.topics.auto.similarity import diffused, similarities
 from saidwhen.search.topics.auto.spotting import digest, rarity
 from saidwhen.search.topics.speech import Speech
-from saidwhen.search.topics.spotter import Learned, Lesson, Progress, Quotation, part_of
+from saidwhen.search.topics.spotter import Learned, Quotation, TrainingSet, part_of
 
 # Unlabelled recordings join the examples up to these totals, since time grows with the cube of their number.
 MOST_RECORDINGS, MOST_BINS = 2500, 6_000_000
@@ -25,21 +26,21 @@ DIFFUSED_SHARE, HALF_TRUSTED = 0.4, 20
 MOST_WEIGHTS_PER_TOPIC, MOST_WEIGHTS = 60_000, 4_000_000
 
 
-def learn(lesson: Lesson) -> Learned:
-    speeches = [*lesson.speeches, *_companions(lesson)]
-    labelled, report = len(lesson.about), part_of(lesson.on_progress, 1, 2)
-    keys, vectors = _vectors(speeches, part_of(lesson.on_progress, 0, 2))
+def learn(training: TrainingSet) -> Learned:
+    speeches = [*training.speeches, *_companions(training)]
+    labelled, report = len(training.about), part_of(training.on_progress, 1, 2)
+    keys, vectors = _vectors(speeches, part_of(training.on_progress, 0, 2))
     holders = np.bincount(vectors.indices, minlength=len(keys))
     vectors.data *= rarity(holders, len(speeches))[vectors.indices]
     vectors.data /= np.repeat(np.sqrt(vectors.power(2).sum(axis=1)), np.diff(vectors.indptr))
     kernel = similarities(vectors)
     report(1, 4)
-    guesses = _guess(kernel, lesson.about)
+    guesses = _guess(kernel, training.about)
     report(2, 4)
-    targets = np.concatenate([lesson.about.astype(np.float64), guesses])
+    targets = np.concatenate([training.about.astype(np.float64), guesses])
     fit = regress(kernel, targets, np.repeat([EXAMPLE_RIDGE, GUESS_RIDGE], [labelled, len(guesses)]))
     calibration = calibrate(fit.held_out, targets, fit.strangers, fit.held_out[labelled:])
-    verdicts = np.concatenate([lesson.about, (guesses + calibration.probabilities(fit.held_out[labelled:])) / 2])
+    verdicts = np.concatenate([training.about, (guesses + calibration.probabilities(fit.held_out[labelled:])) / 2])
     report(3, 4)
 
     # A held-out example counted among its sequences' holders. A new recording must too, or the calibration is off.
@@ -62,12 +63,12 @@ def learn(lesson: Lesson) -> Learned:
     return Learned(arrays, [Quotation(speech.recording, row, digest(speech)) for row, speech in enumerate(speeches)])
 
 
-def _companions(lesson: Lesson) -> list[Speech]:
+def _companions(training: TrainingSet) -> list[Speech]:
     """A fair sample of the unlabelled recordings."""
-    order = np.random.default_rng(0).permutation(len(lesson.unlabelled))
-    chosen = [lesson.unlabelled[it] for it in order[: max(0, MOST_RECORDINGS - len(lesson.speeches))]]
-    room = MOST_BINS - sum(speech.bins for speech in lesson.speeches)
-    return chosen[: np.searchsorted(np.cumsum([speech.bins for speech in chosen]), room)]
+    order = np.random.default_rng(0).permutation(len(training.unlabelled))
+    chosen = [training.unlabelled[it] for it in order[: max(0, MOST_RECORDINGS - len(training.speeches))]]
+    spare = MOST_BINS - sum(speech.bins for speech in training.speeches)
+    return chosen[: np.searchsorted(np.cumsum([speech.bins for speech in chosen]), spare)]
 
 
 def _vectors(speeches: Sequence[Speech], on_progress: Progress) -> tuple[Ints, sparse.csr_array]:

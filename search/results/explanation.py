@@ -7,17 +7,15 @@ from enum import StrEnum
 import numpy as np
 
 from saidwhen.indexer.arrays import Ints
-from saidwhen.indexer.errors import InputError, NotFoundError, quoted
+from saidwhen.indexer.errors import InputError
 from saidwhen.indexer.languages import Phonemes
 from saidwhen.indexer.model.network import EPSILON, TICKS_PER_SECOND
 from saidwhen.indexer.model.transcript import Seconds
 from saidwhen.search.blocks import Block
-from saidwhen.search.context import contexts
-from saidwhen.search.engine import Engine
 from saidwhen.search.query import Query
-from saidwhen.search.ranking import load_ranker
 from saidwhen.search.ranking.costs import Confusions
 from saidwhen.search.ranking.weighted import DELETED, align_between, make_work
+from saidwhen.search.results.context import contexts
 
 MARGIN_BINS = 3
 # A span may be this much longer than the query.
@@ -25,7 +23,7 @@ MAX_SPARE_BINS = 2000
 RIVAL = "(alternative)"
 
 
-class Step(StrEnum):
+class EditStep(StrEnum):
     MATCH = "match"
     SUBSTITUTE = "substitute"
     SKIP = "skip"
@@ -35,7 +33,9 @@ class Step(StrEnum):
 
 
 @dataclass(frozen=True)
-class Heard:
+class Snippet:
+    """What one recognizer wrote at a hit."""
+
     recognizer: str
     text: str
     match: tuple[int, int]
@@ -55,7 +55,7 @@ class Bin:
     end: Seconds
     arcs: list[Arc]
     query: str | None
-    step: Step
+    step: EditStep
     missing: list[str]
     """The query's phonemes just before this bin that nobody heard."""
 
@@ -63,17 +63,17 @@ class Bin:
 @dataclass(frozen=True)
 class Explanation:
     phonemes: str
-    heard: list[Heard]
+    heard: list[Snippet]
     bins: list[Bin]
     missing: list[str]
     """The phonemes at the query's end that nobody heard."""
 
 
-def explain(engine: Engine, query: Query, recording: str, channel: str, start: Seconds, end: Seconds) -> Explanation:
-    block, network = _locate(engine, recording, channel)
+def explain(
+    block: Block, network: int, query: Query, start: Seconds, end: Seconds, confusions: Confusions
+) -> Explanation:
     if block.language not in query.readings:
         raise InputError(f"The query can't be pronounced in `{block.language}`, the recording's language.")
-    confusions = (engine.ranker or load_ranker()).confusions
     readings = [phonemes for code, phonemes in query.pronunciations() if code == block.language]
     first, last = _bins_between(block, network, round(start * TICKS_PER_SECOND), round(end * TICKS_PER_SECOND))
     if last - first > MAX_SPARE_BINS + 2 * max(map(len, readings)):
@@ -92,16 +92,7 @@ def explain(engine: Engine, query: Query, recording: str, channel: str, start: S
         phoneme = None if position is None else phonemes[position]
         bins.append(_bin(block, network, place, phoneme, place in inside, missing))
     span = (np.array([inside[0]]), np.array([inside[-1]])) if inside else (np.array([first]), np.array([last]))
-    heard = list(_heard(block, network, *span))
-    return Explanation(" ".join(phonemes), heard, bins, list(phonemes[done:]))
-
-
-def _locate(engine: Engine, recording: str, channel: str) -> tuple[Block, int]:
-    for block, wanted in engine.scopes:
-        for network, member in enumerate(block.members):
-            if wanted[network] and member[:2] == (recording, channel):
-                return block, network
-    raise NotFoundError(f"There is no channel {quoted(channel)} in a recording {quoted(recording)}.")
+    return Explanation(" ".join(phonemes), list(_snippets(block, network, *span)), bins, list(phonemes[done:]))
 
 
 def _bins_between(block: Block, network: int, start: int, end: int) -> tuple[int, int]:
@@ -132,19 +123,18 @@ def _bin(block: Block, network: int, place: int, phoneme: str | None, is_inside:
             symbol = "" if cell == EPSILON else block.symbols[cell]
             voters.setdefault(symbol, []).append(names[source] if source < len(names) else RIVAL)
     symbols = sorted(voters, key=lambda symbol: -len(voters[symbol]))
-    step, taken = _step(phoneme, symbols) if is_inside else (Step.OUTSIDE, None)
+    step, taken = _step(phoneme, symbols) if is_inside else (EditStep.OUTSIDE, None)
     arcs = [Arc(symbol, list(dict.fromkeys(voters[symbol])), symbol == taken) for symbol in symbols]
     start, end = (float(ticks[0]) / TICKS_PER_SECOND for ticks in block.ticks(np.array([place]), np.array([place])))
     return Bin(start, end, arcs, phoneme, step, missing)
 
 
-def _step(phoneme: str | None, symbols: Sequence[str]) -> tuple[Step, str]:
+def _step(phoneme: str | None, symbols: Sequence[str]) -> tuple[EditStep, str]:
     if (phoneme or "") in symbols:
-        return Step.MATCH if phoneme else Step.SKIP, phoneme or ""
-    return Step.SUBSTITUTE if phoneme else Step.INSERT, next(filter(None, symbols), "")
+        return EditStep.MATCH if phoneme else EditStep.SKIP, phoneme or ""
+    return EditStep.SUBSTITUTE if phoneme else EditStep.INSERT, next(filter(None, symbols), "")
 
 
-def _heard(block: Block, network: int, firsts: Ints, lasts: Ints) -> Iterator[Heard]:
+def _snippets(block: Block, network: int, firsts: Ints, lasts: Ints) -> Iterator[Snippet]:
     for source, recognizer in enumerate(block.members[network].recognizers):
-        ((text, start, end),) = contexts(block, firsts, lasts, source)
-        yield Heard(recognizer, text, (start, end))
+        yield Snippet(recognizer, *contexts(block, firsts, lasts, source)[0])

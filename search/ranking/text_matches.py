@@ -8,20 +8,20 @@ from numba.extending import register_jitable
 from saidwhen.indexer.arrays import Bools, Floats, Ints
 from saidwhen.indexer.compiled import count_up_to, helper, kernel
 from saidwhen.indexer.model.network import LONG_SILENCE_TICKS
-from saidwhen.search.blocks.block import Times, WordTable
-from saidwhen.search.context import pause_before
+from saidwhen.search.blocks.block import Times, WordTable, pause_before
 
+TEXT_MATCH, PIVOT_TEXT_MATCH = 1, 2
 LETTER_S = ord("s")
 # A path of rivals has words only here and there. Two that are further apart than this have others between them.
 NEIGHBOURING_BINS = 3
 
 
-class Spelled(NamedTuple):
+class TextMatches(NamedTuple):
     """Each source's matches, in no order."""
 
     firsts: Ints
     lasts: Ints
-    by_reference: Bools
+    by_pivot: Bools
     pauses: Ints
     """The longest inside each, in ticks."""
     rival_odds: Floats
@@ -29,7 +29,7 @@ class Spelled(NamedTuple):
 
 
 @kernel
-def find_spelled(words: WordTable, times: Times, letters: Ints, wanted: Bools) -> Spelled:
+def find_text_matches(words: WordTable, times: Times, letters: Ints, wanted: Bools) -> TextMatches:
     # Every match has one word over each letter, so only the uses of the words over one letter need be tried.
     pieces, work = _pieces(words, letters), np.zeros(len(letters), np.int64)
     completes = np.zeros(len(letters) + 1, np.bool_)
@@ -39,15 +39,15 @@ def find_spelled(words: WordTable, times: Times, letters: Ints, wanted: Bools) -
         for letter in range(start, stop if completes[stop] else 0):
             completes[start] = True
             work[letter] += words.use_offsets[high] - words.use_offsets[low]
-    pivot = 0
+    anchor = 0
     for letter in range(len(letters)):
-        pivot = letter if work[letter] < work[pivot] else pivot
-    most = work[pivot]
+        anchor = letter if work[letter] < work[anchor] else anchor
+    most = work[anchor]
     firsts, lasts, pauses = np.empty(most, np.int64), np.empty(most, np.int64), np.empty(most, np.int64)
-    by_reference, rival_odds = np.empty(most, np.bool_), np.empty(most)
+    by_pivot, rival_odds = np.empty(most, np.bool_), np.empty(most)
     count = 0
     for start, stop, low, high in pieces:
-        if not (start <= pivot < stop and completes[stop]):
+        if not (start <= anchor < stop and completes[stop]):
             continue
         for word in words.uses[words.use_offsets[low] : words.use_offsets[high]]:
             path = count_up_to(words.word_offsets, word) - 1
@@ -57,14 +57,14 @@ def find_spelled(words: WordTable, times: Times, letters: Ints, wanted: Bools) -
                 continue
             network = count_up_to(words.path_offsets, path) - 1
             firsts[count], lasts[count] = words.firsts[first], words.firsts[last] + words.spans[last]
-            by_reference[count] = path == words.path_offsets[network]
+            by_pivot[count] = path == words.path_offsets[network]
             pauses[count] = 0
             for place in range(firsts[count] + 1, lasts[count] + 1 if first < last else 0):
                 pauses[count] = max(pauses[count], pause_before(times, place))
             is_rival = path >= words.path_offsets[network] + words.voters[network]
             rival_odds[count] = _rival_confidence(words, first, last) / words.voters[network] if is_rival else 0.0
             count += wanted[network] and pauses[count] <= LONG_SILENCE_TICKS and rival_odds[count] >= 0
-    return Spelled(firsts[:count], lasts[:count], by_reference[:count], pauses[:count], rival_odds[:count])
+    return TextMatches(firsts[:count], lasts[:count], by_pivot[:count], pauses[:count], rival_odds[:count])
 
 
 @helper

@@ -11,7 +11,7 @@ from saidwhen.search.query import Query, phonemes_of
 from saidwhen.search.ranking.costs import Confusions
 
 
-class Wording(NamedTuple):
+class EncodedQuery(NamedTuple):
     """The words of all the readings, reading after reading."""
 
     word_offsets: Ints
@@ -32,7 +32,7 @@ class Wording(NamedTuple):
     """The phonemes of the longest reading."""
 
     @classmethod
-    def from_query(cls, query: Query, code: str, confusions: Confusions) -> "Wording":
+    def from_query(cls, query: Query, code: str, confusions: Confusions) -> "EncodedQuery":
         language, readings = get_language(code), query.readings[code]
         given = sum(reading in query.given for reading in readings)
         # Users give a pronunciation where the spelling is no guide, so such a reading goes by its sound alone.

@@ -1,28 +1,22 @@
 """The words at and around a hit."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from saidwhen.indexer.arrays import Ints
-from saidwhen.indexer.compiled import count_up_to, helper, kernel
+from saidwhen.indexer.compiled import kernel
 from saidwhen.indexer.languages import get_language
 from saidwhen.search.blocks import Block
-from saidwhen.search.blocks.block import Times, WordTable
+from saidwhen.search.blocks.block import WordTable, words_over
 
 CONTEXT_WORDS = 6
 FIRST_PRESENT = -1
 
 
-class Context(NamedTuple):
-    text: str
-    start: int
-    """Where the matched words begin in the text, in characters."""
-    end: int
+def contexts(block: Block, firsts: Ints, lasts: Ints, source: int = FIRST_PRESENT) -> list[tuple[str, tuple[int, int]]]:
+    """Each span's text, and the characters of it that matched.
 
-
-def contexts(block: Block, firsts: Ints, lasts: Ints, source: int = FIRST_PRESENT) -> list[Context]:
-    """As one source wrote them. By default that is the reference or, where it dropped the passage, the next one."""
+    They are as one source wrote them. By default that is the pivot or, where it dropped the passage, the next one.
+    """
     separator = get_language(block.language).word_separator
     texts, offsets = block.arrays["texts"], block.arrays["text_offsets"]
     spans = _word_spans(block.words, block.networks_of(firsts), firsts, lasts, offsets, source)
@@ -31,26 +25,8 @@ def contexts(block: Block, firsts: Ints, lasts: Ints, source: int = FIRST_PRESEN
     for before, matched, after in zip(parts[::3], parts[1::3], parts[2::3], strict=False):
         matched = matched.removesuffix(separator)
         text = f"{before}{matched}{separator}{after}".removesuffix(separator)
-        result.append(Context(text, len(before), len(before) + len(matched)))
+        result.append((text, (len(before), len(before) + len(matched))))
     return result
-
-
-@helper
-def words_over(words: WordTable, path: int, first: int, last: int) -> tuple[int, int]:
-    """The range of a path's words that overlap a span of bins."""
-    low, high = words.word_offsets[path], words.word_offsets[path + 1]
-    start = max(low, low + count_up_to(words.firsts[low:high], first) - 1)
-    if start < high and words.firsts[start] + words.spans[start] < first:
-        start += 1
-    stop = start
-    while stop < high and words.firsts[stop] <= last:
-        stop += 1
-    return start, stop
-
-
-@helper
-def pause_before(times: Times, place: int) -> int:
-    return max(0, times.starts[place] - times.starts[place - 1] - times.lengths[place - 1])
 
 
 @kernel

@@ -10,6 +10,8 @@ from saidwhen.indexer.languages import Phonemes, Reading, Word, get_language
 from saidwhen.indexer.languages.variants import MAX_READINGS
 
 MAX_QUERY_CHARACTERS = 1000
+# The cost of a search grows with the square of this. So many characters of English have about 700.
+MAX_QUERY_PHONEMES = 1500
 MAX_LEXICON_WORDS = 8
 
 Lexicon = Mapping[tuple[str, str], Sequence[Phonemes]]
@@ -46,6 +48,8 @@ class Query:
             stored = islice(_from_lexicon(usual[0], code, lexicon), MAX_READINGS) if lexicon else []
             own = [reading for reading in stored if reading not in usual]
             readings[code] = [*own, *usual]
+            if (longest := max(len(phonemes_of(reading)) for reading in readings[code])) > MAX_QUERY_PHONEMES:
+                raise TooLargeError(f"The query has {longest:,} phonemes. The limit is {MAX_QUERY_PHONEMES:,}.")
             given += own
         if not readings:
             raise refusals[0]
@@ -53,8 +57,8 @@ class Query:
 
     def pronunciations(self) -> list[tuple[str, Phonemes]]:
         """Each distinct (language, phonemes)."""
-        said = [(code, phonemes_of(reading)) for code, readings in self.readings.items() for reading in readings]
-        return list(dict.fromkeys(said))
+        pairs = [(code, phonemes_of(reading)) for code, readings in self.readings.items() for reading in readings]
+        return list(dict.fromkeys(pairs))
 
 
 def phonemes_of(reading: Reading) -> Phonemes:

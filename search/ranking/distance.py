@@ -9,10 +9,11 @@ from saidwhen.indexer.alignment.units import split
 from saidwhen.indexer.arrays import Floats, Ints
 from saidwhen.indexer.languages import Reading, get_language
 from saidwhen.indexer.model.recipe import UNITS, Unit
+from saidwhen.search.blocks import Scope
 from saidwhen.search.blocks.coarse import coarseness, mixed_distances
-from saidwhen.search.places import Places, Scope
-from saidwhen.search.query import phonemes_of
-from saidwhen.search.scan.matches import Matches, best_of, find_matches
+from saidwhen.search.query import Query, phonemes_of
+from saidwhen.search.ranking.places import Places
+from saidwhen.search.scan.matches import Matches, find_matches
 
 # The threshold with the best F on Earnings-21's train split, as `saidwhen evaluate --ranking distance` prints it.
 ACCEPTED_DISTANCE = 0.154
@@ -22,13 +23,10 @@ WEAKEST_DISTANCE = 1 / 3
 ACCURACY_RATIO = 0.97
 
 
-def rank_by_distance(scope: Scope, readings: Sequence[Reading], weaker: bool) -> Places:
-    found = list(_distances(scope, readings, WEAKEST_DISTANCE if weaker else ACCEPTED_DISTANCE))
-    firsts, lasts, distances = found[0]
-    if len(found) > 1:
-        best = best_of(found)
-        firsts, lasts, distances = (np.concatenate(parts)[best] for parts in zip(*found, strict=True))
-    places = Places(firsts, lasts, 1 - distances, distances <= ACCEPTED_DISTANCE, distances)
+def rank_by_distance(query: Query, weaker: bool, scope: Scope) -> Places:
+    found = _distances(scope, query.readings[scope.block.language], WEAKEST_DISTANCE if weaker else ACCEPTED_DISTANCE)
+    firsts, lasts, distances = map(np.concatenate, zip(*found, strict=True))
+    places = Places(firsts, lasts, 1 - distances, distances <= ACCEPTED_DISTANCE, distances).apart(distances)
     return places if weaker or places.accepted.all() else places.take(places.accepted)
 
 

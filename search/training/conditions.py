@@ -1,4 +1,4 @@
-"""Trials: the training speech indexed in many ways, so that the ranker holds whatever users bring."""
+"""Conditions: the training speech indexed in many ways, so that the ranker holds whatever users bring."""
 
 import random
 from collections.abc import Iterator, Sequence
@@ -22,7 +22,7 @@ KNOWN_ZIPF = 3.5
 
 
 @dataclass(frozen=True)
-class Trial:
+class Condition:
     recognizers: Sequence[str]
     subwords: Sequence[str] = ()
     """The recognizers whose words are given as syllables."""
@@ -32,36 +32,37 @@ class Trial:
     """False to train as for a language whose confusions the model does not have."""
 
 
-def plan_trials(examples: Sequence[Example], chance: random.Random) -> Iterator[Trial]:
+def plan_conditions(examples: Sequence[Example], chance: random.Random) -> Iterator[Condition]:
     """All the recognizers, each alone as it is, and then mixtures that are changed in various ways."""
     names = sorted({output.recognizer for example in examples for output in example.outputs})
-    yield Trial(names)
+    yield Condition(names)
     for name in chance.sample(names, min(len(names), MOST_ALONE)) if len(names) > 1 else []:
-        yield Trial([name])
+        yield Condition([name])
     for number, size in enumerate(MIXTURES[: 2 * len(names) + 2]):
         chosen = chance.sample(names, min(size, len(names)))
         subwords = chosen[number % 2 :] if number % 3 == 2 else []
         selection = Selection.NONE if number % 4 == 1 else Selection.AUTO
-        yield Trial(chosen, subwords, selection, keeps_confidences=number % 4 != 3, knows_phonemes=number % 6 != 4)
+        yield Condition(chosen, subwords, selection, keeps_confidences=number % 4 != 3, knows_phonemes=number % 6 != 4)
 
 
-def index_trial(trial: Trial, examples: Sequence[Example]) -> tuple[Block, list[int]] | None:
-    """The block, and the example behind each of its networks. None if no example has the trial's recognizers."""
+def index_condition(condition: Condition, examples: Sequence[Example]) -> tuple[Block, list[int]] | None:
+    """The block, and the example behind each of its networks. None if no example has the condition's recognizers."""
     networks, numbers = [], []
     for number, example in enumerate(examples):
-        language = get_language(example.language)
-        outputs = [_changed(it, trial, language) for it in example.outputs if it.recognizer in trial.recognizers]
+        language, recipe = get_language(example.language), Recipe(example.language, condition.selection)
+        chosen = (output for output in example.outputs if output.recognizer in condition.recognizers)
+        outputs = [_changed(output, condition, language) for output in chosen]
         if any(output.tokens for output in outputs):
-            networks.append((example.recording, build(outputs, Recipe(example.language, trial.selection))[0].network))
+            networks.append((example.recording, build(outputs, recipe)[0].network))
             numbers.append(number)
     return (to_block(networks), numbers) if networks else None
 
 
-def _changed(output: Transcript, trial: Trial, language: Language) -> Transcript:
-    if output.recognizer in trial.subwords and output.kind is Kind.WORD:
-        kind = Kind.WORD_SYLLABLE if trial.subwords.index(output.recognizer) % 3 == 1 else Kind.SYLLABLE
+def _changed(output: Transcript, condition: Condition, language: Language) -> Transcript:
+    if output.recognizer in condition.subwords and output.kind is Kind.WORD:
+        kind = Kind.WORD_SYLLABLE if condition.subwords.index(output.recognizer) % 3 == 1 else Kind.SYLLABLE
         output = replace(output, tokens=tuple(_syllables(output, kind, language)), kind=kind)
-    if not trial.keeps_confidences:
+    if not condition.keeps_confidences:
         output = replace(output, tokens=tuple(token._replace(confidence=None) for token in output.tokens))
     return output
 

@@ -23,7 +23,7 @@ REFERENCE = "\0reference"
 
 
 @dataclass(frozen=True, eq=False)
-class Said:
+class Reference:
     """One example's reference, aligned with its outputs."""
 
     alignment: Alignment
@@ -34,7 +34,7 @@ class Said:
     ends: Floats
 
     @classmethod
-    def from_example(cls, example: Example) -> "Said":
+    def from_example(cls, example: Example) -> "Reference":
         """The outputs give times to a reference that has none."""
         best = [
             replace(it, tokens=tuple(token._replace(alternatives=()) for token in it.tokens))

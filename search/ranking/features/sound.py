@@ -6,25 +6,9 @@ from saidwhen.indexer.arrays import Floats, Ints
 from saidwhen.indexer.compiled import helper
 from saidwhen.indexer.model.network import DROPPED, EPSILON, FIRST_SYMBOL
 from saidwhen.search.ranking.costs import NOTHING, CostTable
-from saidwhen.search.ranking.heard import UNKNOWN
-from saidwhen.search.ranking.weighted import (
-    BEGINS_WORD,
-    DELETED,
-    ENDS_WORD,
-    Window,
-    Work,
-    cheapest,
-    edge_share,
-    price,
-)
-from saidwhen.search.ranking.wording import Wording
-
-SOUND_FEATURES = (
-    *("cost", "cost_per_phoneme", "evidence", "distance", "deletions", "insertions", "misses"),
-    *("first_phoneme_cost", "last_phoneme_cost", "worst_phoneme_cost", "first_word_cost", "last_word_cost"),
-    *("worst_word_cost", "best_word_cost", "rarest_word_cost", "begins_word", "ends_word", "inner_edges"),
-)
-PATH_FEATURES = ("best_path_cost", "best_path_cost_per_phoneme", "mean_path_cost", "reference_cost", "perfect_paths")
+from saidwhen.search.ranking.encoded_query import EncodedQuery
+from saidwhen.search.ranking.features.names import UNKNOWN, Features
+from saidwhen.search.ranking.weighted import BEGINS_WORD, DELETED, ENDS_WORD, Window, Work, cheapest, edge_share, price
 
 # A longer query's sums are scaled down to this length, since training has few that are longer.
 LONGEST_USUAL = 24
@@ -58,28 +42,28 @@ def describe_sound(
     window: Window,
     low: int,
     high: int,
-    wording: Wording,
+    query: EncodedQuery,
     reading: int,
     symbols: Ints,
     table: CostTable,
     work: Work,
     cost: float,
     worth: float,
-    out: Floats,
+    out: Features,
 ) -> None:
     count, scale = len(symbols), min(1, LONGEST_USUAL / len(symbols))
-    first_word, stop_word = wording.word_offsets[reading], wording.word_offsets[reading + 1]
-    origin, rarest = wording.phoneme_offsets[first_word], wording.rarest[reading]
+    first_word, stop_word = query.word_offsets[reading], query.word_offsets[reading + 1]
+    origin, rarest = query.phoneme_offsets[first_word], query.rarest[reading]
     deletions = insertions = misses = 0
     worst_phoneme = worst_word = inner_edges = 0.0
     best_word, previous = np.inf, -1
     for word in range(first_word, stop_word):
-        start, stop = wording.phoneme_offsets[word] - origin, wording.phoneme_offsets[word + 1] - origin
+        start, stop = query.phoneme_offsets[word] - origin, query.phoneme_offsets[word + 1] - origin
         word_cost = 0.0
         for phoneme in range(start, stop):
             place = work.places[phoneme]
             if place == DELETED:
-                own = table.costs[wording.rows[origin + phoneme], NOTHING]
+                own = table.costs[query.rows[origin + phoneme], NOTHING]
                 deletions += 1
             else:
                 own = work.joining[place, phoneme]
@@ -92,22 +76,22 @@ def describe_sound(
                 previous = place
             word_cost += own
             worst_phoneme = max(worst_phoneme, own)
-            out[8] = own
+            out.last_phoneme_cost = own
             if phoneme == 0:
-                out[7] = own
+                out.first_phoneme_cost = own
         word_cost /= stop - start
         worst_word, best_word = max(worst_word, word_cost), min(best_word, word_cost)
-        out[11] = word_cost
+        out.last_word_cost = word_cost
         if word == first_word:
-            out[10] = word_cost
+            out.first_word_cost = word_cost
         if word == rarest:
-            out[14] = word_cost
-    out[0], out[1], out[2] = cost * scale, cost / count, (worth - cost) * scale
-    out[4], out[5], out[6] = deletions * scale, insertions * scale, misses * scale
-    out[9], out[12], out[13] = worst_phoneme, worst_word, best_word
-    out[15] = edge_share(window, low, BEGINS_WORD, 0, window.voters)
-    out[16] = edge_share(window, high, ENDS_WORD, 0, window.voters)
-    out[17] = inner_edges / (stop_word - first_word - 1) if stop_word - first_word > 1 else UNKNOWN
+            out.rarest_word_cost = word_cost
+    out.cost, out.cost_per_phoneme, out.evidence = cost * scale, cost / count, (worth - cost) * scale
+    out.deletions, out.insertions, out.misses = deletions * scale, insertions * scale, misses * scale
+    out.worst_phoneme_cost, out.worst_word_cost, out.best_word_cost = worst_phoneme, worst_word, best_word
+    out.begins_word = edge_share(window, low, BEGINS_WORD, 0, window.voters)
+    out.ends_word = edge_share(window, high, ENDS_WORD, 0, window.voters)
+    out.inner_edges = inner_edges / (stop_word - first_word - 1) if stop_word - first_word > 1 else UNKNOWN
 
 
 @helper
@@ -122,35 +106,32 @@ def describe_paths(
     work: Work,
     spans: Ints,
     worth: float,
-    out: Floats,
+    out: Features,
 ) -> None:
     """Align with each recognizer's own path, and note in `spans` the bins that each alignment covers."""
-    best, total, reference, perfect, present = worth, 0.0, worth, 0, 0
+    best, total, pivot_cost, perfect, present = worth, 0.0, worth, 0, 0
     for voter in range(window.voters):
-        repeats, symbols_heard, is_whole = voter > 0, 0, True
+        repeats, phonemes, is_whole = voter > 0, 0, True
         for place in range(len(window.cells)):
             cell = window.cells[place, voter]
             repeats = (
                 repeats and cell == window.cells[place, 0] and window.edges[place, voter] == window.edges[place, 0]
             )
-            symbols_heard += low <= place <= high and cell >= FIRST_SYMBOL
+            phonemes += low <= place <= high and cell >= FIRST_SYMBOL
             is_whole = is_whole and not (low <= place <= high and cell == DROPPED)
         spans[voter, 0], spans[voter, 1] = low, high
-        if not symbols_heard or not is_whole:
+        if not phonemes or not is_whole:
             continue
         if repeats:
-            cost, spans[voter, 0], spans[voter, 1] = reference, spans[0, 0], spans[0, 1]
+            cost, spans[voter, 0], spans[voter, 1] = pivot_cost, spans[0, 0], spans[0, 1]
         else:
             price(window, voter, voter + 1, symbols, rows, columns, table, work)
             cost, spans[voter, 0], spans[voter, 1] = cheapest(len(window.cells), rows, table, work)
             cost = min(cost, worth)
         if voter == 0:
-            reference = cost
+            pivot_cost = cost
         best, total, perfect, present = min(best, cost), total + cost, perfect + (cost == 0), present + 1
     count = len(symbols)
-    out[0], out[1] = best * min(1, LONGEST_USUAL / count), best / count
-    out[2], out[3], out[4] = (
-        (total / present if present else worth) / count,
-        reference / count,
-        perfect / max(1, present),
-    )
+    out.best_path_cost, out.best_path_cost_per_phoneme = best * min(1, LONGEST_USUAL / count), best / count
+    out.mean_path_cost = (total / present if present else worth) / count
+    out.pivot_cost, out.perfect_paths = pivot_cost / count, perfect / max(1, present)

@@ -9,7 +9,7 @@ from saidwhen.indexer.languages import get_language
 from saidwhen.indexer.model.network import EPSILON, FIRST_SYMBOL, Network
 
 
-def spell_out(network: Network) -> tuple[Network, Ints]:
+def to_phonemes(network: Network) -> tuple[Network, Ints]:
     """The network in phonemes, and where each old bin begins in it. A bin's arcs line up at their first vowels."""
     if not network.units.any():
         return network, np.arange(network.bins + 1)
@@ -31,7 +31,7 @@ def spell_out(network: Network) -> tuple[Network, Ints]:
     symbols = cells[old]
     places = (slots - nuclei[old])[:, None] + onsets[symbols]
     inside = (places >= 0) & (places < lengths[symbols])
-    spelled = np.where(inside, phonemes[np.where(inside, offsets[symbols] + places, 0)], EPSILON)
+    expanded = np.where(inside, phonemes[np.where(inside, offsets[symbols] + places, 0)], EPSILON)
 
     durations = (network.ends - network.starts)[old]
     words = network.words
@@ -44,7 +44,7 @@ def spell_out(network: Network) -> tuple[Network, Ints]:
     return replace(
         network,
         symbols=tuple(numbers),
-        cells=np.where(symbols < FIRST_SYMBOL, symbols, spelled),
+        cells=np.where(symbols < FIRST_SYMBOL, symbols, expanded),
         starts=network.starts[old] + durations * slots // widths[old],
         ends=network.starts[old] + durations * (slots + 1) // widths[old],
         utterances=bins[network.utterances],

@@ -1,4 +1,4 @@
-"""Searching a trial's index for the training terms, and marking each candidate right or wrong."""
+"""Searching a condition's index for the training terms, and marking each candidate right or wrong."""
 
 import random
 from collections.abc import Iterator, Mapping, Sequence
@@ -7,18 +7,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from saidwhen.indexer.arrays import Bools
+from saidwhen.indexer.arrays import Bools, Ints
 from saidwhen.indexer.languages import Word
 from saidwhen.indexer.model.network import TICKS_PER_SECOND
-from saidwhen.search.blocks import Block
-from saidwhen.search.places import Scope
+from saidwhen.search.blocks import Block, Scope
 from saidwhen.search.query import Query
 from saidwhen.search.ranking.budget import Budget
-from saidwhen.search.ranking.candidates import Described, find_candidates
 from saidwhen.search.ranking.costs import Confusions
-from saidwhen.search.ranking.features import FEATURES
-from saidwhen.search.ranking.scoring import make_plans
-from saidwhen.search.training.said import judge
+from saidwhen.search.ranking.retrieval import Candidates, find_candidates, make_plans
+from saidwhen.search.training.references import judge
 
 SMALL_ARCHIVE_SHARE = 0.35
 PRONUNCIATION_SHARE = 0.06
@@ -33,18 +30,19 @@ class Term:
     """Whether the user gave it, as a sample of what will be searched for."""
 
 
-class Lesson(NamedTuple):
+class LabelledCandidates(NamedTuple):
     """One term's candidates in one archive."""
 
-    found: Described
+    found: Candidates
+    networks: Ints
     right: Bools
     bins: int
     is_listed: bool
 
 
-def take_lessons(
+def label_candidates(
     block: Block, examples: Sequence[int], terms: Sequence[Term], confusions: Confusions, chance: random.Random
-) -> Iterator[Lesson]:
+) -> Iterator[LabelledCandidates]:
     whole = Budget([Scope.whole(block)])
     for term in terms:
         query, budget = term.query, whole
@@ -54,9 +52,15 @@ def take_lessons(
         if chance.random() < SMALL_ARCHIVE_SHARE:
             budget = Budget([Scope(block, _a_few(examples, term, chance))])
         plans, _ = make_plans(query, {block.language: budget}, confusions)
-        found = find_candidates(plans[block.language], confusions, budget.scopes[0])
+        found = find_candidates(plans, confusions, budget.scopes[0])
         if len(found.firsts):
-            yield Lesson(found, _marks(block, examples, term, found), budget.bins, term.is_listed)
+            yield LabelledCandidates(
+                found,
+                block.networks_of(found.firsts),
+                _marks(block, examples, term, found),
+                budget.bins,
+                term.is_listed,
+            )
 
 
 def _a_few(examples: Sequence[int], term: Term, chance: random.Random) -> Bools:
@@ -67,12 +71,13 @@ def _a_few(examples: Sequence[int], term: Term, chance: random.Random) -> Bools:
     return np.isin(examples, chosen)
 
 
-def _marks(block: Block, examples: Sequence[int], term: Term, found: Described) -> Bools:
+def _marks(block: Block, examples: Sequence[int], term: Term, found: Candidates) -> Bools:
     middles = np.mean(block.ticks(found.firsts, found.lasts), axis=0) / TICKS_PER_SECOND
-    costs = found.features[:, FEATURES.index("cost")] - 1000 * found.spelled
+    costs = found.feature("cost") - 1000 * found.text_matches
+    networks = block.networks_of(found.firsts)
     right = np.zeros(len(middles), np.bool_)
     for network, example in enumerate(examples):
         if example in term.occurrences:
-            here = found.networks == network
+            here = networks == network
             right[here] = judge(term.occurrences[example], middles[here], costs[here])
     return right

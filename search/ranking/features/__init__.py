@@ -1,0 +1,1 @@
+"""What the ranker knows of a candidate. Nothing here depends on a recognizer's name."""

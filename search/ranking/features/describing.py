@@ -1,0 +1,114 @@
+"""Aligning each candidate with the query, and filling in its features."""
+
+import numpy as np
+
+from saidwhen.indexer.arrays import Floats, Ints
+from saidwhen.indexer.compiled import helper, kernel
+from saidwhen.search.blocks.block import Block, Times, WordTable
+from saidwhen.search.ranking.costs import Confusions, CostTable
+from saidwhen.search.ranking.encoded_query import EncodedQuery
+from saidwhen.search.ranking.features.names import FEATURES, RECORD, UNKNOWN, Features
+from saidwhen.search.ranking.features.place import describe_place
+from saidwhen.search.ranking.features.sound import LONGEST_USUAL, describe_paths, describe_sound, plain_edits
+from saidwhen.search.ranking.features.words import SPARE_LETTERS, LetterBuffers, describe_words
+from saidwhen.search.ranking.weighted import MARGIN_BINS, Work, cheapest, make_work, open_window, price
+from saidwhen.search.scan.matches import Track
+
+# A candidate is not looked at further if its cost is above this share of what the whole query is worth.
+HOPELESS = 0.6
+
+
+def describe(
+    block: Block,
+    query: EncodedQuery,
+    symbols: Ints,
+    confusions: Confusions,
+    firsts: Ints,
+    lasts: Ints,
+    readings: Ints,
+    distances: Floats,
+    text_matches: Ints,
+) -> tuple[Ints, Ints, Floats]:
+    """The positions of the hopeful candidates, hashes of what the pivot wrote at each, and their features.
+
+    Moves each candidate's bins to where it aligns best, and fills in the distances of text matches.
+    """
+    work = make_work(query.longest, int((lasts - firsts).max(initial=0)) + 1 + 2 * MARGIN_BINS, block.most_sources)
+    features = np.full((len(firsts), len(FEATURES)), UNKNOWN, np.float32)
+    arrays = block.track, block.words, block.times, query, symbols, confusions.columns_of(block), confusions.table
+    candidates = firsts, lasts, readings, distances, text_matches
+    kept, phrases = _describe(*arrays, candidates, work, features.reshape(-1).view(RECORD))
+    return kept, phrases, features[: len(kept)]
+
+
+@kernel
+def _describe(
+    track: Track,
+    words: WordTable,
+    times: Times,
+    query: EncodedQuery,
+    symbols: Ints,
+    columns: Ints,
+    table: CostTable,
+    candidates: tuple[Ints, Ints, Ints, Floats, Ints],
+    work: Work,
+    features: np.ndarray,
+) -> tuple[Ints, Ints]:
+    firsts, lasts, readings, distances, text_matches = candidates
+    count = len(firsts)
+    hopeful, phrases = np.empty(count, np.int64), np.empty(count, np.int64)
+    spans = np.empty((work.edges.shape[1], 2), np.int64)
+    buffers = LetterBuffers(
+        np.empty(2 * len(query.letters) + SPARE_LETTERS, np.uint8),
+        np.empty(len(query.letters) + 1, np.int64),
+        np.empty(len(query.commonness), np.uint8),
+    )
+    kept = network = 0
+    for candidate in range(count):
+        first, last, reading = firsts[candidate], lasts[candidate], readings[candidate]
+        while track.bin_offsets[network + 1] <= last:
+            network += 1
+        start = query.phoneme_offsets[query.word_offsets[reading]]
+        stop = query.phoneme_offsets[query.word_offsets[reading + 1]]
+        own, rows = symbols[start:stop], query.rows[start:stop]
+        is_text_match = text_matches[candidate] > 0
+        margin = 0 if is_text_match else min(MARGIN_BINS, len(own) // 2)
+        window = open_window(track, words, network, first, last, margin, work)
+        price(window, 0, window.cells.shape[1], own, rows, columns, table, work)
+        cost, low, high = cheapest(len(window.cells), rows, table, work)
+        worth = 0.0
+        for row in rows:
+            worth += table.worth[row]
+        if is_text_match:
+            cost, low, high = min(cost, worth), 0, last - first
+            distances[candidate] = plain_edits(window, own, work.totals) / len(own) if cost else 0.0
+        elif cost > HOPELESS * worth:
+            continue
+        firsts[candidate], lasts[candidate] = window.origin + low, window.origin + high
+
+        out = features[kept]
+        _describe_query(query, reading, worth, out)
+        describe_sound(window, low, high, query, reading, own, table, work, cost, worth, out)
+        out.distance = distances[candidate]
+        describe_place(window, low, high, own, work.places, track, times, network, words.unrest[network], out)
+        describe_paths(window, low, high, own, rows, columns, table, work, spans, worth, out)
+        # Subwords have no spelling to hash, but the same sounds have the same cost.
+        phrases[kept] = describe_words(words, window, spans, query, reading, buffers, out) + int(1e4 * out.pivot_cost)
+        hopeful[kept] = candidate
+        kept += 1
+    return hopeful[:kept], phrases[:kept]
+
+
+@helper
+def _describe_query(query: EncodedQuery, reading: int, worth: float, out: Features) -> None:
+    low, high, offsets = query.word_offsets[reading], query.word_offsets[reading + 1], query.phoneme_offsets
+    count, rarest = offsets[high] - offsets[low], query.rarest[reading]
+    out.phonemes = min(count, LONGEST_USUAL)
+    out.words = min(high - low, 5)
+    out.worth = worth * min(1, LONGEST_USUAL / count)
+    out.reading_rank = min(query.ranks[reading], 3)
+    out.reading_length_ratio = count / offsets[query.word_offsets[1]] if query.ranks[reading] else 1
+    out.rarest_word = query.commonness[rarest]
+    for word in range(low, high):
+        out.commonest_word = max(out.commonest_word, query.commonness[word])
+    out.rarest_word_phonemes = min(offsets[rarest + 1] - offsets[rarest], 15)

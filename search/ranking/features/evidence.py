@@ -1,0 +1,53 @@
+"""What a query's other candidates say about each one. A name that was said once is often said again."""
+
+import numpy as np
+
+from saidwhen.indexer.arrays import Bools, Floats, Ints
+from saidwhen.search.ranking.features.names import EVIDENCE
+
+# About 13 hours. Counts over a larger archive are scaled down to this size, so that they stay like those in training.
+USUAL_BINS = 520_000
+
+
+def weigh_evidence(opinions: Floats, recordings: Ints, phrases: Ints, is_text_match: Bools, bins: int) -> Floats:
+    """`opinions` are probabilities from each candidate's own features, and `recordings` never fall."""
+    count, scale = len(opinions), min(1, USUAL_BINS / bins)
+    starts = np.flatnonzero(np.diff(recordings, prepend=-1))
+    homes = np.searchsorted(recordings[starts], recordings)
+    phrases = np.unique(phrases, return_inverse=True)[1]
+    phrases_at_home = np.unique(homes * count + phrases, return_inverse=True)[1]
+    likely, text_matches = np.bincount(homes, opinions)[homes], np.bincount(homes, is_text_match)[homes]
+    repeats = np.bincount(phrases_at_home)[phrases_at_home]
+    repeats_likely = np.bincount(phrases_at_home, opinions)[phrases_at_home] - opinions
+
+    def scaled(counts: Floats | Ints) -> Floats:
+        return np.log1p(scale * np.maximum(0, counts))
+
+    evidence = {
+        "first_opinion": _logit(opinions),
+        "best_in_recording": _logit(_best_other(opinions, starts, homes)),
+        "likely_in_recording": np.log1p(likely - opinions),
+        "spelled_in_recording": np.log1p(text_matches - is_text_match),
+        "rivals_in_recording": np.log1p(np.bincount(homes)[homes] - 1),
+        "same_words_in_recording": np.log1p(repeats - 1),
+        "opinion_of_same_words": _logit(repeats_likely / np.maximum(1, repeats - 1)),
+        "best_anywhere": _logit(_best_other(opinions, starts[:1], np.zeros_like(homes))),
+        "likely_elsewhere": scaled(opinions.sum() - likely),
+        "spelled_elsewhere": scaled(is_text_match.sum() - text_matches),
+        "rivals_anywhere": scaled(np.full(count, count - 1)),
+        "same_words_elsewhere": scaled(np.bincount(phrases)[phrases] - repeats),
+        "archive_size": np.full(count, np.log(scale * bins / USUAL_BINS)),
+    }
+    return np.array([evidence[name] for name in EVIDENCE]).T
+
+
+def _logit(probabilities: Floats) -> Floats:
+    held = np.minimum(np.maximum(probabilities, 1e-4), 1 - 1e-4)
+    return np.log(held / (1 - held))
+
+
+def _best_other(opinions: Floats, starts: Ints, groups: Ints) -> Floats:
+    best = np.maximum.reduceat(opinions, starts)[groups]
+    is_best = opinions == best
+    second = np.maximum.reduceat(np.where(is_best, 0, opinions), starts)[groups]
+    return np.where(is_best & (np.bincount(groups, is_best)[groups] == 1), second, best)

@@ -1,0 +1,39 @@
+"""Places within the weakest distance that the budget left unranked. They follow the rest when all are listed."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from saidwhen.search.blocks import Scope
+from saidwhen.search.query import Query, phonemes_of
+from saidwhen.search.ranking.budget import Budget
+from saidwhen.search.ranking.distance import WEAKEST_DISTANCE, edits_within
+from saidwhen.search.ranking.places import Places
+from saidwhen.search.ranking.ranker import LEAST_SCORE
+from saidwhen.search.scan import find_matches
+
+# Up to this many are looked for even by a page that does not reach them, so that its total is exact.
+CHEAP_ENDS = 100_000
+
+
+def find_unranked(query: Query, scope: Scope) -> Places:
+    """Scored in the order of their distances. They may overlap each other, and places that are ranked."""
+    block, wanted = scope
+    parts = []
+    for phonemes in dict.fromkeys(map(phonemes_of, query.readings[block.language])):
+        limit = edits_within(WEAKEST_DISTANCE, len(phonemes))
+        firsts, lasts, edits = find_matches(block.track, block.planes, block.encode(phonemes), limit, wanted)
+        distances = edits / len(phonemes)
+        scores = (LEAST_SCORE * 0.9 * (1 - distances)).round(6)
+        parts.append(Places(firsts, lasts, scores, np.zeros(len(firsts), np.bool_), distances))
+    return Places.joined(parts)
+
+
+def expected_unranked(query: Query, budgets: Mapping[str, Budget], bins: int) -> float:
+    """About how many candidate bins `find_unranked` would meet in so many of the archive's bins."""
+    ends = sum(
+        budgets[code].expected_ends(phonemes, edits_within(WEAKEST_DISTANCE, len(phonemes)))
+        for code, phonemes in query.pronunciations()
+        if code in budgets
+    )
+    return ends * bins / sum(budget.bins for budget in budgets.values())

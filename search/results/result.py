@@ -1,0 +1,111 @@
+"""A page of a query's hits, best first."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, fields
+from functools import cached_property
+from itertools import starmap
+from typing import Any
+
+from saidwhen.indexer.model.network import TICKS_PER_SECOND
+from saidwhen.indexer.model.recipe import UNITS, Unit
+from saidwhen.indexer.model.transcript import Seconds
+from saidwhen.search.blocks import Block, BlockSet
+from saidwhen.search.blocks.block import UNIT_SHIFT
+from saidwhen.search.query import Query
+from saidwhen.search.ranking.places import Places
+from saidwhen.search.results.context import contexts
+from saidwhen.search.results.explanation import Explanation
+from saidwhen.search.results.timeline import Timeline
+
+HITS_AT_ONCE = 1000
+
+
+@dataclass(slots=True)  # a frozen one takes twice as long to make
+class Hit:
+    recording: str
+    start: Seconds
+    """From the start of the recording."""
+    end: Seconds
+    score: float
+    """The probability that it was spoken here, or 1 - distance."""
+    accepted: bool
+    distance: float
+    """Edits to the nearest path, divided by the query's length."""
+    unit: Unit
+    channel: str
+    timed: bool
+    """False where no recognizer gave times, so that they are estimated."""
+    context: str
+    match: tuple[int, int]
+    """The code points of the context that matched."""
+    explanation: Explanation | None = None
+
+
+HIT_FIELDS = [it.name for it in fields(Hit)]
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    query: Query
+    total: int
+    """The hits on all pages."""
+    total_exact: bool
+    """False where the search stopped early, so that `total` is an estimate."""
+    timeline: list[Timeline] | None
+    _blocks: BlockSet = field(repr=False)
+    _page: Places = field(repr=False)
+    _explain: Callable[[str, str, Seconds, Seconds], Explanation] | None = field(repr=False)
+
+    @cached_property
+    def hits(self) -> list[Hit]:
+        return list(self.iter_hits())
+
+    def iter_hits(self) -> Iterator[Hit]:
+        """Made as they are read, so that any number of them take little memory."""
+        return starmap(Hit, self._rows())
+
+    def to_json(self) -> dict[str, Any]:
+        """For orjson, which writes dataclasses."""
+        return {
+            "query": self.query.text,
+            "pronunciations": [
+                {"language": language, "phonemes": " ".join(phonemes)}
+                for language, phonemes in self.query.pronunciations()
+            ],
+            "total": self.total,
+            "total_exact": self.total_exact,
+            "hits": [dict(zip(HIT_FIELDS, row, strict=False)) for row in self._rows()],
+        } | ({} if self.timeline is None else {"timeline": self.timeline})
+
+    def _rows(self) -> Iterator[tuple[Any, ...]]:
+        """Each hit's fields, ending before the explanation unless that was asked for."""
+        for offset in range(0, len(self._page.firsts), HITS_AT_ONCE):
+            places = self._page.take(slice(offset, offset + HITS_AT_ONCE))
+            rows: dict[int, tuple[Any, ...]] = {}
+            for block, origin, here in self._blocks.by_block(places.firsts):
+                rows.update(zip(here.tolist(), _rows_in(block, origin, places.take(here)), strict=True))
+            for position in range(len(rows)):
+                row = rows[position]
+                if self._explain:
+                    hit = Hit(*row)
+                    row += (self._explain(hit.recording, hit.channel, hit.start, hit.end),)
+                yield row
+
+
+def _rows_in(block: Block, origin: int, places: Places) -> Iterator[tuple[Any, ...]]:
+    firsts, lasts = places.firsts - origin, places.lasts - origin
+    members = [block.members[network] for network in block.networks_of(firsts).tolist()]
+    starts, ends = block.ticks(firsts, lasts)
+    return zip(
+        [member.recording for member in members],
+        (starts / TICKS_PER_SECOND).tolist(),
+        (ends / TICKS_PER_SECOND).tolist(),
+        places.scores.round(6).tolist(),
+        places.accepted.tolist(),
+        places.distances.round(4).tolist(),
+        [UNITS[unit] for unit in (block.track.flags[firsts] >> UNIT_SHIFT).tolist()],
+        [member.channel for member in members],
+        [member.timed for member in members],
+        *zip(*contexts(block, firsts, lasts), strict=True),
+        strict=True,
+    )
