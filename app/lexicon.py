@@ -36,7 +36,7 @@ def to_entry(term: str, pronunciations: Sequence[str], language: str) -> Entry:
 def read_entries(path: Path, language: str) -> list[Entry]:
     """A table with the columns `term` and `pronunciation`, and perhaps `language`. A term may have several rows."""
     entries: dict[tuple[str, str], Entry] = {}
-    for line, values in read_table(path, ["term", "pronunciation"], [get_language(language).code]):
+    for line, values in read_table(path, ["term", "pronunciation"]):
         try:
             entry = to_entry(values["term"], [values["pronunciation"]], values.get("language") or language)
             earlier = entries.get(entry[:2], entry)

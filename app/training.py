@@ -7,10 +7,11 @@ from pathlib import Path
 
 from saidwhen.indexer.errors import InputError, quoted
 from saidwhen.indexer.examples import Example
-from saidwhen.indexer.folders import load, survey
+from saidwhen.indexer.files.finding import find
 from saidwhen.indexer.languages import language_code
 from saidwhen.indexer.model.recipe import Recipe
 from saidwhen.indexer.model.transcript import Kind, Transcript
+from saidwhen.indexer.reading import read_files
 from saidwhen.indexer.revising import check_distinct
 
 Channels = dict[tuple[str, str], list[Transcript]]
@@ -20,8 +21,8 @@ def read_examples(
     paths: Sequence[Path], reference: Path, language: str | None, kinds: Mapping[str, Kind], say: Callable[[str], None]
 ) -> list[Example]:
     """The references are left out of the outputs, so `paths` may be a folder that holds both."""
-    references = _read([reference], language, lambda path: False)
-    outputs = _read(paths, language, lambda path: path.resolve().is_relative_to(reference.resolve()))
+    references = _read([reference], lambda path: False)
+    outputs = _read(paths, lambda path: path.resolve().is_relative_to(reference.resolve()))
     paired = sorted(references.keys() & outputs.keys())
     if not paired:
         raise InputError(f"{reference}: no reference there has the id of a recording among the outputs.")
@@ -44,17 +45,16 @@ def read_examples(
     return examples
 
 
-def _read(paths: Sequence[Path], language: str | None, is_left_out: Callable[[Path], bool]) -> Channels:
-    found = survey(paths)
+def _read(paths: Sequence[Path], is_left_out: Callable[[Path], bool]) -> Channels:
+    found = find(paths)
     failures = list(found.failures)
     channels: Channels = defaultdict(list)
-    for batch in found.batches:
-        entries = tuple(entry for entry in batch.entries if not is_left_out(entry.path))
-        loaded = load(replace(batch, entries=entries), language)
-        failures += loaded.failures
-        for delivery in loaded.recordings:
-            for transcript in delivery.transcripts:
-                channels[delivery.recording, transcript.channel].append(transcript)
+    for group in found.groups:
+        contents = read_files([file for file in group if not is_left_out(Path(file.origin))])
+        failures += contents.failures
+        for recording, outputs in contents.recordings.items():
+            for output in outputs:
+                channels[recording, output.transcript.channel].append(output.transcript)
     if failures:
-        raise InputError(failures[0])
+        raise failures[0]
     return channels

@@ -11,11 +11,11 @@ from threading import Event, Thread
 from saidwhen.app.archive import Archive
 from saidwhen.app.demo_sample import NAME, SAMPLE
 from saidwhen.app.indexing.requests import Choices, index_uploads
-from saidwhen.app.indexing.uploads import Upload
 from saidwhen.app.searching import Page, Searcher
 from saidwhen.app.store.database import Database
 from saidwhen.app.store.shelf import Shelf
 from saidwhen.indexer.errors import InputError, StorageError
+from saidwhen.indexer.files.finding import File
 from saidwhen.search.options import Ranking, SearchOptions
 
 log = logging.getLogger(__name__)
@@ -52,7 +52,7 @@ def _warm_up(archive: Archive, is_stopping: Event) -> None:
 
 
 def _rehearse(archive: Archive, folder: Path) -> None:
-    uploads = [Upload(path.parent.name, path.name, path.read_bytes()) for path in SAMPLE.glob("*/bulletin.*")]
+    uploads = [File(path.name, path.read_bytes(), path.parent.name) for path in SAMPLE.glob("*/bulletin.*")]
     with closing(Database(str(folder / "sample.db"), create=True, data=folder)) as database:
         archive.background.run(index_uploads, database, uploads, Choices(recording="sample"), archive.settings.model)
         searcher = Searcher.open(database, Shelf(database), model=archive.settings.model)

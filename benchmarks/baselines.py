@@ -12,8 +12,8 @@ import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
+from benchmarks.outputs import recordings_in
 from saidwhen.indexer.errors import InputError
-from saidwhen.indexer.folders import load, survey
 from saidwhen.indexer.model.transcript import Seconds, Transcript
 from saidwhen.search.evaluation import Detection
 
@@ -101,16 +101,9 @@ def _words(text: str) -> list[str]:
 
 
 def _read_texts(folders: Sequence[Path]) -> Iterator[Text]:
-    plan = survey(folders)
-    if plan.failures:
-        raise InputError(plan.failures[0])
-    for batch in plan.batches:
-        loaded = load(batch)
-        if loaded.failures:
-            raise InputError(loaded.failures[0])
-        for delivery in loaded.recordings:
-            texts = [_text(transcript) for transcript in delivery.transcripts if transcript.rank == 1]
-            yield from (_with_times(text, texts) for text in texts if text.words)
+    for _, transcripts in recordings_in(folders):
+        texts = [_text(transcript) for transcript in transcripts if transcript.rank == 1]
+        yield from (_with_times(text, texts) for text in texts if text.words)
 
 
 def _text(transcript: Transcript) -> Text:

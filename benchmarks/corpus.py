@@ -16,6 +16,7 @@ import numpy as np
 import orjson
 
 from benchmarks.common import CACHE, EARNINGS, THE_FOUR
+from benchmarks.outputs import recordings_in
 from saidwhen.app.indexing.workers import map_in_processes
 from saidwhen.app.store import recordings
 from saidwhen.app.store.database import Database
@@ -23,7 +24,6 @@ from saidwhen.app.store.merging import tidy
 from saidwhen.app.store.rows import Rows, to_rows
 from saidwhen.indexer.arrays import Bools, Ints, Numbering, gather, to_offsets
 from saidwhen.indexer.build import Built, build, builder_version
-from saidwhen.indexer.folders import load, survey
 from saidwhen.indexer.languages import get_language
 from saidwhen.indexer.model.network import FIRST_SYMBOL, RESERVED_SYMBOLS, TICKS_PER_SECOND, Network, Words
 from saidwhen.indexer.model.recipe import Recipe
@@ -128,9 +128,8 @@ def the_pool() -> Pool:
 
 def _calls() -> Iterator[tuple[str, Network]]:
     for split in ("train", "dev"):
-        for batch in survey([EARNINGS / split / name for name in THE_FOUR]).batches:
-            (delivery,) = load(batch).recordings
-            yield delivery.recording, build(delivery.transcripts, Recipe())[0].network
+        for recording, transcripts in recordings_in([EARNINGS / split / name for name in THE_FOUR]):
+            yield recording, build(transcripts, Recipe())[0].network
 
 
 def _stacked(calls: Sequence[Network]) -> Network:

@@ -21,7 +21,7 @@ VOCABULARY = ("good", "morning", "and", "welcome", "to", "our", "café")
 def readers(words: int) -> dict[str, Callable[[], formats.Parsed]]:
     speech = [(VOCABULARY[index % len(VOCABULARY)], index * 0.375, (index + 1) * 0.375) for index in range(words)]
     files = samples.files(speech).items()
-    return {found: partial(formats.read, text.encode(), "talk", companions) for found, (text, companions) in files}
+    return {found: partial(formats.read, text.encode(), "talk", side_files) for found, (text, side_files) in files}
 
 
 def seconds(read: Callable[[], formats.Parsed]) -> float:

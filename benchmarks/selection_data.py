@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from benchmarks import librispeech
 from benchmarks.common import EARNINGS, THE_FOUR
+from benchmarks.outputs import recordings_in
 from saidwhen.indexer.examples import Example
 from saidwhen.indexer.files.text import read_text
-from saidwhen.indexer.folders import load, survey
 from saidwhen.indexer.languages import get_language
 from saidwhen.indexer.model.transcript import Kind, Token, Transcript
 from saidwhen.indexer.oov.fitting import written_words
@@ -78,5 +78,4 @@ def _examples(split: Path, folders: tuple[Path, ...]) -> list[Example]:
 
 @cache
 def _read(folder: Path) -> dict[str, Transcript]:
-    deliveries = [delivery for batch in survey([folder]).batches for delivery in load(batch).recordings]
-    return {it.recording: replace(it.transcripts[0], kind=it.transcripts[0].kind or Kind.WORD) for it in deliveries}
+    return {name: replace(first, kind=first.kind or Kind.WORD) for name, (first, *_) in recordings_in([folder])}

@@ -16,10 +16,11 @@ def demo() -> None:
     from saidwhen.app.indexing.batches import index_batches
     from saidwhen.app.indexing.preparing import IndexOptions
     from saidwhen.app.searching import Page
-    from saidwhen.indexer.folders import load, survey
+    from saidwhen.indexer.files.finding import find
+    from saidwhen.indexer.reading import read_files
 
-    batches = survey([SAMPLE]).batches
-    transcripts = [it for batch in batches for delivery in load(batch).recordings for it in delivery.transcripts]
+    batches = find([SAMPLE]).groups
+    transcripts = [it.transcript for batch in batches for own in read_files(batch).recordings.values() for it in own]
     texts = {transcript.recognizer: " ".join(token.text for token in transcript.tokens) for transcript in transcripts}
     print(f"{len(texts)} recognizers heard the same bulletin:\n")
     for recognizer, text in texts.items():

@@ -54,8 +54,6 @@ def evaluate(
         truth, detections = _with_kwslist(truth, kwslist, kwlist)
     else:
         searcher = open_searcher(db, model)
-        if split:  # again, now that its code page can be told
-            truth = evaluation.read_split(split, searcher.engine.languages)
         detections = _search(_narrowed(searcher, truth), truth, SearchOptions(ranking, all=True))
     report = evaluation.evaluate(truth, detections)
     _explain_omissions(report)

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from saidwhen.app.indexing.parcels import Outcome, Report
     from saidwhen.app.indexing.preparing import IndexOptions
     from saidwhen.app.store.database import Database
-    from saidwhen.indexer.folders import Skipped
+    from saidwhen.indexer.files.finding import Skipped
 
 SelectionChoice = Annotated[
     Selection | None, typer.Option(help="How to shrink the networks.", show_default="the recording's or auto")
@@ -59,23 +59,23 @@ def index(
     from saidwhen.app.indexing.preparing import IndexOptions, parse_kinds
     from saidwhen.app.selection_settings import chosen_classifier
     from saidwhen.app.settings import load_settings
-    from saidwhen.indexer.folders import survey
+    from saidwhen.indexer.files.finding import find
     from saidwhen.indexer.languages import get_language
 
     code, kinds = language and get_language(language).code, parse_kinds(kind or [])
     options = IndexOptions(code, selection, unit, kinds, replace, chosen_classifier(model))
-    found = survey(paths)
-    _report(found.skipped, found.failures)
-    if not found.batches and not found.media:
+    found = find(paths)
+    _report(found.skipped, list(map(str, found.failures)))
+    if not found.groups and not found.media:
         raise typer.Exit(1) if found.failures else InputError("There are no transcripts there.")
     if found.media and code not in (None, "en"):
         raise InputError(f"{found.media[0]}: only English audio can be transcribed. Index a transcript of it instead.")
     location = load_settings(db=db).db
     with connect(ray) as cluster:
         database, reports = open_and_index(
-            location, partial(open_database, create=True), found.batches, options, cluster
+            location, partial(open_database, create=True), found.groups, options, cluster
         )
-        succeeded = not found.batches or follow(database, reports, len(found.batches), options)
+        succeeded = not found.groups or follow(database, reports, len(found.groups), options)
         if found.media:
             succeeded &= index_audio(database, found.media, options, cluster)
     if not succeeded or found.failures:
@@ -89,7 +89,7 @@ def index_audio(
     from saidwhen.app.cli.transcribe import transcribe_files
     from saidwhen.app.indexing.batches import index_batches
     from saidwhen.app.media import attach_file
-    from saidwhen.indexer.folders import survey
+    from saidwhen.indexer.files.finding import find
 
     out = database.folder("heard") / sha256(b"\0".join(bytes(path.resolve()) for path in audio)).hexdigest()[:16]
     failures = transcribe_files(audio, out, cluster=cluster)
@@ -105,7 +105,7 @@ def index_audio(
             say(f"Warning: the page can't play {outcome.recording}: {error}")
 
     outputs = [path for path in sorted(out.glob("*/*.json")) if path.stem in heard]
-    batches = survey(outputs).batches
+    batches = find(outputs).groups
     reports = index_batches(database, batches, options, cluster)
     succeeded = not batches or follow(database, reports, len(batches), options, attach)
     for path in outputs:

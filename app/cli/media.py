@@ -59,7 +59,8 @@ def detach(recording: Recording, db: Db = None) -> None:
 
 
 def _files_by_recording(folder: Path) -> dict[str, list[Path]]:
-    from saidwhen.indexer.folders import media_under, names
+    from saidwhen.indexer.files import names
+    from saidwhen.indexer.files.finding import media_under
 
     if not folder.is_dir():
         raise NotFoundError(f"{folder}: no such folder")

@@ -1,6 +1,6 @@
 """saidwhen search"""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -50,7 +50,7 @@ def search(
     if not term and not terms:
         raise InputError("Give a term to search for, or --terms FILE.")
     searcher = open_searcher(db, model, recording, topic)
-    keywords = _keywords(term or [], terms, searcher.engine.languages)
+    keywords = _keywords(term or [], terms)
     queries = list(_pronounced(searcher, keywords.terms, terms))
     if queries:
         with connect(ray) as cluster:
@@ -64,7 +64,7 @@ def search(
         raise typer.Exit(1)
 
 
-def _keywords(terms: list[str], file: Path | None, languages: Collection[str]) -> "KeywordList":
+def _keywords(terms: list[str], file: Path | None) -> "KeywordList":
     from saidwhen.indexer.files.tables import read_terms
     from saidwhen.indexer.files.text import read_text
     from saidwhen.search.evaluation.nist import KeywordList, is_kwlist, read_kwlist
@@ -73,7 +73,7 @@ def _keywords(terms: list[str], file: Path | None, languages: Collection[str]) -
         if terms:
             raise InputError("A kwlist gives each term an id, so it can't be combined with other terms.")
         return read_kwlist(file)
-    return KeywordList.from_terms([*terms, *(read_terms(file, languages) if file else [])])
+    return KeywordList.from_terms([*terms, *(read_terms(file) if file else [])])
 
 
 def _pronounced(searcher: "Searcher", terms: Iterable[str], file: Path | None) -> Iterator["Query"]:

@@ -176,10 +176,9 @@ def evaluate(
 
 
 def _read(path: Path, database: "Database") -> "list[Label]":
-    from saidwhen.app.catalogue import languages
     from saidwhen.app.topics.labelling import read_labels
 
-    given = read_labels(path, languages(database))
+    given = read_labels(path)
     if blank := sum(not label.topic for label in given):
         say(f"{path}: rows without a topic are not used ({blank:,}). Write `none` for a recording about no topic.")
     return given

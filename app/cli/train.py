@@ -27,7 +27,6 @@ def train(
     from saidwhen.app.training import read_examples
     from saidwhen.indexer import oov
     from saidwhen.indexer.files.tables import read_terms
-    from saidwhen.indexer.languages import language_code
     from saidwhen.indexer.model_file import write_model
     from saidwhen.search.query import Query
     from saidwhen.search.ranking.ranker import SECTION
@@ -35,7 +34,7 @@ def train(
 
     if out.is_dir() or not out.resolve().parent.is_dir():
         raise InputError(f"{out}: --out takes a file in a folder that exists.")
-    texts = read_terms(terms, [language_code(language)] if language else []) if terms else []
+    texts = read_terms(terms) if terms else []
     examples = read_examples(paths, reference, language, parse_kinds(kind or []), say)
     listed = []
     for text in texts:

@@ -104,7 +104,7 @@ def build_models(
 
 
 def _media_under(folder: Path) -> list[Path]:
-    from saidwhen.indexer.folders import media_under
+    from saidwhen.indexer.files.finding import media_under
 
     files = media_under(folder)
     if not files:

@@ -10,10 +10,19 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from saidwhen.app.indexing.parcels import Parcel, Report, prepare_batch, prepare_delivery, prepare_parcel
+from saidwhen.app.indexing.parcels import (
+    Batch,
+    Delivery,
+    Parcel,
+    Report,
+    prepare_batch,
+    prepare_delivery,
+    prepare_parcel,
+)
 from saidwhen.app.indexing.preparing import IndexOptions
 from saidwhen.app.indexing.workers import map_ahead, map_in_processes
-from saidwhen.indexer.folders import Batch, Delivery, load
+from saidwhen.indexer.files.finding import recording_of
+from saidwhen.indexer.reading import read_files
 
 if TYPE_CHECKING:
     from saidwhen.app.cluster import Cluster
@@ -62,9 +71,9 @@ def _stored(
             is_repeat = outcome.recording in seen
             own = replace(options, replace=False) if is_repeat else options
             while is_repeat or (outcome.prepared and not try_commit(database, [outcome.prepared])):
-                deliveries = deliveries or load(batch, report.language).recordings
+                deliveries = deliveries or list(read_files(batch).recordings.items())
                 delivery = deliveries[position]
-                outcome = prepare_delivery(delivery, read_stored(database, delivery.recording), own)
+                outcome = prepare_delivery(delivery, read_stored(database, delivery[0]), own)
                 report.outcomes[position], is_repeat = outcome, False
             if outcome.prepared:
                 seen.add(outcome.recording)
@@ -83,4 +92,4 @@ def _to_parcel(database: "Database", batch: Batch) -> Parcel:
     """With what is stored under the files' stem. A file that names another stored recording is redone here."""
     from saidwhen.app.indexing.storing import read_stored
 
-    return batch.with_contents(), {batch.stem: read_stored(database, batch.stem)}
+    return [file.loaded() for file in batch], {recording_of(batch): read_stored(database, recording_of(batch))}

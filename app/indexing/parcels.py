@@ -2,11 +2,23 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from saidwhen.app.indexing.preparing import IndexOptions, Prepared, prepare
 from saidwhen.app.store.rows import Stored
 from saidwhen.indexer.errors import InputError, OutputError
-from saidwhen.indexer.folders import Batch, Delivery, FileRead, Skipped, load
+from saidwhen.indexer.files.finding import File, Skipped
+from saidwhen.indexer.reading import Sourced, read_files
+
+Batch = Sequence[File]
+Delivery = tuple[str, list[Sourced]]
+
+
+class FileRead(NamedTuple):
+    path: str
+    format: str
+    recognizer: str
+
 
 Parcel = tuple[Batch, Mapping[str, Stored | None]]
 """All that a worker on another machine needs."""
@@ -29,8 +41,6 @@ class Report:
     outcomes: list[Outcome] = field(default_factory=list)
     skipped: Sequence[Skipped] = ()
     failures: Sequence[str] = ()
-    language: str | None = None
-    """The one that the files were read with."""
 
 
 def prepare_parcel(options: IndexOptions, parcel: Parcel) -> Report:
@@ -39,25 +49,20 @@ def prepare_parcel(options: IndexOptions, parcel: Parcel) -> Report:
 
 
 def prepare_batch(batch: Batch, find: Callable[[str], Stored | None], options: IndexOptions) -> Report:
-    stored = find(batch.stem)
-    language = options.language or (stored.recipe.language if stored else None)
-    loaded = load(batch, language)
-    outcomes = [
-        prepare_delivery(delivery, stored if delivery.recording == batch.stem else find(delivery.recording), options)
-        for delivery in loaded.recordings
-    ]
-    return Report(outcomes, loaded.skipped, loaded.failures, language)
+    contents = read_files(batch)
+    outcomes = [prepare_delivery(delivery, find(delivery[0]), options) for delivery in contents.recordings.items()]
+    return Report(outcomes, contents.skipped, list(map(str, contents.failures)))
 
 
 def prepare_delivery(delivery: Delivery, stored: Stored | None, options: IndexOptions) -> Outcome:
     """An output that can't be used is left out, and the rest are indexed, unless it is unclear who is right."""
-    transcripts, files = delivery.transcripts, delivery.files
+    recording, outputs = delivery
+    transcripts = tuple(it.transcript for it in outputs)
+    files = tuple(dict.fromkeys(FileRead(it.file, it.format, it.transcript.recognizer) for it in outputs))
     failures: list[str] = []
     while True:
         try:
-            return Outcome(
-                delivery.recording, files, prepare(delivery.recording, transcripts, stored, options), failures
-            )
+            return Outcome(recording, files, prepare(recording, transcripts, stored, options), failures)
         except InputError as error:
             culprits = set(error.recognizers) if isinstance(error, OutputError) else set()
             blamed = [file for file in files if file.recognizer in culprits] or files
@@ -65,4 +70,4 @@ def prepare_delivery(delivery: Delivery, stored: Stored | None, options: IndexOp
             transcripts = tuple(transcript for transcript in transcripts if transcript.recognizer not in culprits)
             files = tuple(file for file in files if file not in blamed)
             if not files:
-                return Outcome(delivery.recording, files, None, failures)
+                return Outcome(recording, files, None, failures)

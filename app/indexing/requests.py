@@ -1,7 +1,6 @@
 """Indexing what a request sent. These are jobs for a background worker: bytes go in, and a summary comes out."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,16 +9,13 @@ from pydantic import BaseModel, Field, ValidationError
 from saidwhen.app import catalogue
 from saidwhen.app.indexing import storing
 from saidwhen.app.indexing.preparing import IndexOptions, Status, parse_kinds
-from saidwhen.app.indexing.uploads import Read, Upload, read_uploads
 from saidwhen.app.selection_settings import chosen_classifier
 from saidwhen.app.store.database import Database
 from saidwhen.indexer.errors import ConflictError, InputError, NotFoundError, quoted
-from saidwhen.indexer.formats import native, parse_json
-from saidwhen.indexer.languages import language_code
+from saidwhen.indexer.files.finding import File
 from saidwhen.indexer.model.recipe import Selection, Unit
 from saidwhen.indexer.model.transcript import Kind
-
-BODY = "the request's body"
+from saidwhen.indexer.reading import Sourced, read_files
 
 
 class Choices(BaseModel):
@@ -62,28 +58,19 @@ class Indexed(BaseModel):
     arcs: int = Field(examples=[41830])
 
 
-def index_uploads(database: Database, uploads: Sequence[Upload], choices: Choices, model: Path | None) -> list[Indexed]:
-    language = choices.language or (choices.recording and catalogue.language_of(database, choices.recording))
-    languages = [language_code(language)] if language else []
-    return _index(database, read_uploads(uploads, choices.recording, languages), choices, model)
+def index_uploads(database: Database, uploads: Sequence[File], choices: Choices, model: Path | None) -> list[Indexed]:
+    contents = read_files(uploads, choices.recording)
+    if contents.failures:
+        raise contents.failures[0]
+    return _index(database, contents.recordings, choices.overridden(contents.choices), model)
 
 
 def index_json(database: Database, body: bytes, in_url: Choices, model: Path | None) -> list[Indexed]:
-    document = parse_json(body, BODY)
-    transcripts = native.from_json(document, BODY)
-    keys = document if isinstance(document, dict) else {}
-    choices = in_url.overridden({name: keys[name] for name in ("selection", "unit", "replace") if name in keys})
-    recordings: dict[str, list[Read]] = {}
-    for transcript in transcripts:
-        if not (recording := choices.recording or transcript.recording):
-            raise InputError(f"{BODY} needs a `recording`: the id to store it under.")
-        named = replace(transcript, recognizer=transcript.recognizer or (transcript.kind or Kind.WORD).value)
-        recordings.setdefault(recording, []).append(Read(BODY, "native", named))
-    return _index(database, recordings, choices, model)
+    return index_uploads(database, [File("", body)], in_url, model)
 
 
 def _index(
-    database: Database, recordings: Mapping[str, Sequence[Read]], choices: Choices, model: Path | None
+    database: Database, recordings: Mapping[str, Sequence[Sourced]], choices: Choices, model: Path | None
 ) -> list[Indexed]:
     if not recordings:
         raise InputError("There is no transcript in what was sent.")
@@ -100,7 +87,7 @@ def _index(
     return [_indexed(database, it.recording, it.status, recordings[it.recording]) for it in prepared]
 
 
-def _indexed(database: Database, recording: str, status: Status, reads: Sequence[Read]) -> Indexed:
+def _indexed(database: Database, recording: str, status: Status, reads: Sequence[Sourced]) -> Indexed:
     try:
         stored = catalogue.summarize(database, recording)
     except NotFoundError as error:
@@ -117,6 +104,6 @@ def _indexed(database: Database, recording: str, status: Status, reads: Sequence
             tokens=len(transcript.tokens),
             timed=any(token.start is not None for token in transcript.tokens),
         )
-        for file, format, transcript in reads
+        for transcript, file, format, _ in reads
     ]
     return Indexed(**dict(stored), recording=recording, status=status, read=read)

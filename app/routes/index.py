@@ -9,9 +9,9 @@ from starlette.datastructures import UploadFile
 
 from saidwhen.app.indexing.preparing import MAX_OUTPUTS
 from saidwhen.app.indexing.requests import Choices, Indexed, index_json, index_uploads
-from saidwhen.app.indexing.uploads import Upload
 from saidwhen.app.routes import TheArchive, native_json
 from saidwhen.indexer.errors import InputError, quoted
+from saidwhen.indexer.files.finding import File
 
 router = APIRouter(tags=["index"])
 
@@ -49,12 +49,12 @@ async def index(archive: TheArchive, request: Request, in_url: Annotated[Choices
     return IndexReply(**dict(first), others=others)
 
 
-async def _read_form(request: Request, in_url: Choices) -> tuple[list[Upload], Choices]:
+async def _read_form(request: Request, in_url: Choices) -> tuple[list[File], Choices]:
     uploads, fields = [], dict[str, Any](kind=list(in_url.kind))
     async with request.form(max_files=MAX_OUTPUTS) as form:
         for name, value in form.multi_items():
             if isinstance(value, UploadFile):
-                uploads.append(Upload(name, value.filename or name, await value.read()))
+                uploads.append(File(value.filename or name, await value.read(), name))
             elif name not in Choices.model_fields:
                 raise InputError(f"The field {quoted(name)} is not a file. With curl, write -F NAME=@FILE.")
             elif value:

@@ -23,10 +23,10 @@ class Label(NamedTuple):
     """Where the user wrote it, for messages."""
 
 
-def read_labels(path: Path, languages: Collection[str]) -> list[Label]:
+def read_labels(path: Path) -> list[Label]:
     return [
         Label(row.values["recording"], row.values["topic"], f"{path}, line {row.line}")
-        for row in read_table(path, ["recording", "topic"], languages)
+        for row in read_table(path, ["recording", "topic"])
     ]
 
 

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -27,9 +27,9 @@ class Row(NamedTuple):
     values: dict[str, str]
 
 
-def read_table(path: Path, columns: Sequence[str], languages: Collection[str] = ()) -> list[Row]:
+def read_table(path: Path, columns: Sequence[str], encoding: str | None = None) -> list[Row]:
     """The rows under the first header that has all of `columns`. A missing cell is an empty string."""
-    return parse_table(read_text(path, languages), str(path), columns)
+    return parse_table(read_text(path, encoding), str(path), columns)
 
 
 def parse_table(text: str, name: str, columns: Sequence[str]) -> list[Row]:
@@ -40,9 +40,9 @@ def parse_table(text: str, name: str, columns: Sequence[str]) -> list[Row]:
     return rows
 
 
-def read_terms(path: Path, languages: Collection[str] = ()) -> list[str]:
+def read_terms(path: Path, encoding: str | None = None) -> list[str]:
     """Each distinct term of a list with one term a line, or of a table with a `term` column."""
-    text, separators = _declared_separators(read_text(path, languages))
+    text, separators = _declared_separators(read_text(path, encoding))
     rows = None if _lists_the_word_term(text, str(path)) else _table(text, str(path), separators, ["term"])
     cells = _listed_terms(text, str(path)) if rows is None else (row.values["term"] for row in rows)
     terms = list(dict.fromkeys(cell.replace("\n", " ") for cell in cells if cell))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from saidwhen.indexer.errors import InputError, quoted
-from saidwhen.indexer.formats.source import Source
+from saidwhen.indexer.formats.text_file import TextFile
 from saidwhen.indexer.formats.tokens import cue, in_time_order, span
 from saidwhen.indexer.model.transcript import Seconds, Token, Transcript
 
@@ -43,7 +43,7 @@ def clock(text: str) -> Seconds:
     return float(f"{int(hours) * 3600 + int(minutes) * 60 + int(seconds)}.{fraction}")
 
 
-def read(source: Source) -> list[Transcript]:
+def read(source: TextFile) -> list[Transcript]:
     is_vtt = source.text.lstrip().startswith("WEBVTT")
     cues = _cues(source, is_vtt)
     if not cues:
@@ -63,7 +63,7 @@ def read(source: Source) -> list[Transcript]:
     return [Transcript(tuple(_without_overlaps(in_time_order(tokens))), language=language[1] if language else "")]
 
 
-def _cues(source: Source, is_vtt: bool) -> list[_Cue]:
+def _cues(source: TextFile, is_vtt: bool) -> list[_Cue]:
     """Cut at the timing lines: real files have blank lines inside cues, and none between them."""
     cues: list[_Cue] = []
     in_other_block = False

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from saidwhen.indexer.formats import kaldi_files
-from saidwhen.indexer.formats.source import Source
+from saidwhen.indexer.formats.text_file import TextFile
 from saidwhen.indexer.formats.tokens import (
     MARKER_STARTS,
     MAX_SECONDS,
@@ -24,7 +24,7 @@ _ABSENT = ("na", "<na>", "-", "*", "null", "nan")
 _UNSET = (None, None, None, (), None)
 
 
-def read(source: Source) -> list[Transcript]:
+def read(source: TextFile) -> list[Transcript]:
     tracks = _tracks(source)
     _spell_word_ids(tracks, source)
     segments = kaldi_files.segments(source)
@@ -46,7 +46,7 @@ def read(source: Source) -> list[Transcript]:
     return transcripts
 
 
-def _tracks(source: Source) -> dict[tuple[str, str], list[Token]]:
+def _tracks(source: TextFile) -> dict[tuple[str, str], list[Token]]:
     tracks: dict[tuple[str, str], list[Token]] = defaultdict(list)
     new_token, isfinite = tuple.__new__, math.isfinite
     lines = source.lines()
@@ -73,7 +73,7 @@ def _tracks(source: Source) -> dict[tuple[str, str], list[Token]]:
     return tracks
 
 
-def _token(source: Source, line_number: int, line: str) -> Token | None:
+def _token(source: TextFile, line_number: int, line: str) -> Token | None:
     fields = line.partition(" ;;")[0].split()
     if not 5 <= len(fields) <= 8:
         raise source.error(line_number, line, "a CTM line is `recording channel start duration word [confidence]`")
@@ -94,7 +94,7 @@ def _token(source: Source, line_number: int, line: str) -> Token | None:
     return Token(word, *times, confidence, speaker=speaker)
 
 
-def _alternates(source: Source, lines: Iterator[tuple[int, str]], begin_number: int, begin_line: str) -> list[Token]:
+def _alternates(source: TextFile, lines: Iterator[tuple[int, str]], begin_number: int, begin_line: str) -> list[Token]:
     branches: list[list[Token]] = [[]]
     for line_number, line in lines:
         fields = line.split()
@@ -126,7 +126,7 @@ def _rivals(branches: list[list[Token]]) -> list[Token]:
     return [token for group in groups if (token := best_of(group + nothing))]
 
 
-def _spell_word_ids(tracks: dict[tuple[str, str], list[Token]], source: Source) -> None:
+def _spell_word_ids(tracks: dict[tuple[str, str], list[Token]], source: TextFile) -> None:
     """Kaldi's lattice-to-ctm-conf writes numbers in place of words."""
     if not kaldi_files.are_word_ids((token.text for tokens in tracks.values() for token in tokens), source):
         return

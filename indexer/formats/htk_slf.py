@@ -6,7 +6,7 @@ from graphlib import CycleError
 
 from saidwhen.indexer.errors import InputError
 from saidwhen.indexer.formats import lattice
-from saidwhen.indexer.formats.source import Source
+from saidwhen.indexer.formats.text_file import TextFile
 from saidwhen.indexer.formats.tokens import is_marker, number, span
 from saidwhen.indexer.model.transcript import Seconds, Transcript
 
@@ -23,7 +23,7 @@ _SPHINX_4_BASE = 1.0001
 _Fields = dict[str, str]
 
 
-def read(source: Source) -> list[Transcript]:
+def read(source: TextFile) -> list[Transcript]:
     header: dict[str, float] = {}
     times: dict[int, Seconds] = {}
     words: dict[int, str] = {}

@@ -24,8 +24,8 @@ _DECIMAL_COMMA = re.compile(r'("(?:conf|confidence|start|end)" ?: ?-?[0-9]+),(?=
 _KALDI_LOG = re.compile(r"^(?:LOG|WARNING) \(.*", re.MULTILINE)
 
 
-def parse_json(data: bytes, name: str) -> object:
-    return loads(decode(data, name), name)
+def parse_json(data: bytes, name: str, encoding: str | None = None) -> object:
+    return loads(decode(data, name, encoding), name)
 
 
 def loads(text: str, name: str) -> object:

@@ -5,8 +5,8 @@ from pathlib import PureWindowsPath
 
 from saidwhen.indexer.errors import InputError
 from saidwhen.indexer.formats import julius_log, julius_module
-from saidwhen.indexer.formats.julius_result import Result
-from saidwhen.indexer.formats.source import Source
+from saidwhen.indexer.formats.julius_result import JuliusResult
+from saidwhen.indexer.formats.text_file import TextFile
 from saidwhen.indexer.formats.tokens import MAX_SECONDS, Hypotheses, ranked
 from saidwhen.indexer.model.transcript import Transcript
 
@@ -14,7 +14,7 @@ _ONLY_JAPANESE = {"N", "a:", "i:", "u:", "e:", "o:", "by", "dy", "gy", "hy", "ky
 _JAPANESE = _ONLY_JAPANESE | {"ch", "sh", "ts", "ty", "zy", *"aiueobdfghjkmnpqrstwyz"}
 
 
-def read(source: Source) -> list[Transcript]:
+def read(source: TextFile) -> list[Transcript]:
     is_module = "<RECOGOUT" in source.text or "<RECOGFAIL" in source.text
     results = (julius_module if is_module else julius_log).results(source)
     if not any(tokens for result in results for tokens in result.hypotheses):
@@ -22,7 +22,7 @@ def read(source: Source) -> list[Transcript]:
             f"{source.name}: Julius recognized no words: each search failed or its input was rejected. "
             "Check the audio's format and the models, and run it again"
         )
-    by_audio: dict[str, list[Result]] = defaultdict(list)
+    by_audio: dict[str, list[JuliusResult]] = defaultdict(list)
     for result in results:
         by_audio[result.audio].append(result)
     stems = Counter(PureWindowsPath(audio).stem for audio in by_audio)
@@ -36,14 +36,14 @@ def read(source: Source) -> list[Transcript]:
     return transcripts
 
 
-def _language(results: list[Result]) -> str:
+def _language(results: list[JuliusResult]) -> str:
     """Julius names no language, but the phone set of its Japanese kits is like no other."""
     tokens = (token for result in results for hypothesis in result.hypotheses for token in hypothesis)
     phones = {phone for token in tokens for phone in token.phonemes or ()}
     return "ja" if phones & _ONLY_JAPANESE and phones <= _JAPANESE else ""
 
 
-def _end_to_end(results: list[Result], name: str) -> list[Hypotheses]:
+def _end_to_end(results: list[JuliusResult], name: str) -> list[Hypotheses]:
     """Frames start again from zero at each input."""
     segments = []
     offset = 0.0

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 from rapidfuzz.distance import Levenshtein
 
-from saidwhen.indexer.formats.julius_result import Result, spoken_phones, spoken_word
-from saidwhen.indexer.formats.source import Source
+from saidwhen.indexer.formats.julius_result import JuliusResult, spoken_phones, spoken_word
+from saidwhen.indexer.formats.text_file import TextFile
 from saidwhen.indexer.formats.tokens import MAX_ALTERNATIVES, best_of, is_marker, number
 from saidwhen.indexer.model.transcript import Alternative, Seconds, Token
 
@@ -29,12 +29,12 @@ class _Sentence:
 
 @dataclass
 class _Input:
-    result: Result
+    result: JuliusResult
     sentences: list[_Sentence] = field(default_factory=list)
     bins: list[list[Token]] = field(default_factory=list)
 
 
-def results(source: Source) -> list[Result]:
+def results(source: TextFile) -> list[JuliusResult]:
     inputs = _inputs(source)
     for one in inputs:
         for sentence in one.sentences:
@@ -47,8 +47,8 @@ def results(source: Source) -> list[Result]:
     return [one.result for one in inputs if one.result.hypotheses or one.result.seconds]
 
 
-def _inputs(source: Source) -> list[_Input]:
-    inputs = [_Input(Result())]
+def _inputs(source: TextFile) -> list[_Input]:
+    inputs = [_Input(JuliusResult())]
     units: list[tuple[_Times, str]] = []
     in_network = False
     for line_number, line in source.lines():
@@ -58,12 +58,12 @@ def _inputs(source: Source) -> list[_Input]:
                 name, rank, value = match.groups()
                 if name == "sentence":
                     if rank == "1" and current.sentences:
-                        inputs.append(_Input(Result(current.result.audio)))
+                        inputs.append(_Input(JuliusResult(current.result.audio)))
                     inputs[-1].sentences.append(_Sentence(line_number))
                 if inputs[-1].sentences:
                     inputs[-1].sentences[-1].fields.setdefault(name, value)
             elif match := _AUDIO.match(line):
-                inputs.append(_Input(Result(match[1].strip())))
+                inputs.append(_Input(JuliusResult(match[1].strip())))
             elif (match := _SAMPLES.match(line)) and not current.sentences:
                 current.result.seconds = number(match[1])
             elif (match := _ALIGNMENT.match(line)) and current.sentences:
@@ -73,7 +73,7 @@ def _inputs(source: Source) -> list[_Input]:
             elif "confusion network" in line and line.lstrip().startswith("--"):
                 in_network = "begin" in line
                 if in_network and current.bins:
-                    inputs.append(_Input(Result(current.result.audio)))
+                    inputs.append(_Input(JuliusResult(current.result.audio)))
             elif in_network and (rivals := _RIVAL.findall(line)):
                 current.bins.append([_rival(text, number(posterior)) for text, posterior in rivals])
         except ValueError as error:

@@ -3,8 +3,8 @@
 import html
 import re
 
-from saidwhen.indexer.formats.julius_result import FRAMES_PER_SECOND, Result, spoken_word
-from saidwhen.indexer.formats.source import Source
+from saidwhen.indexer.formats.julius_result import FRAMES_PER_SECOND, JuliusResult, spoken_word
+from saidwhen.indexer.formats.text_file import TextFile
 from saidwhen.indexer.formats.tokens import number
 from saidwhen.indexer.model.transcript import Token
 
@@ -12,12 +12,12 @@ _TAG = re.compile(r'<(/?[A-Z]++)((?:\s++[A-Z]++="[^"]*+")*+)\s*+/?>')
 _ATTRIBUTE = re.compile(r'\s([A-Z]+)="([^"]*)"')
 
 
-def results(source: Source) -> list[Result]:
+def results(source: TextFile) -> list[JuliusResult]:
     if "<!ENTITY" in source.text or "<!DOCTYPE" in source.text:
         line_number, line = next((n, line) for n, line in source.lines() if "<!ENTITY" in line or "<!DOCTYPE" in line)
         raise source.error(line_number, line, "XML declarations and entities are not read, and Julius writes none")
-    found: list[Result] = []
-    result = Result()
+    found: list[JuliusResult] = []
+    result = JuliusResult()
     tokens: list[Token] = []
     first_clock = opened = None
     for line_number, line in source.lines():
@@ -44,7 +44,7 @@ def results(source: Source) -> list[Result]:
                     opened = None
                 elif tag in ("/RECOGOUT", "RECOGFAIL", "REJECTED"):
                     found.append(result)
-                    result, tokens, opened = Result(), [], None
+                    result, tokens, opened = JuliusResult(), [], None
         except ValueError as error:
             raise source.error(line_number, line, error) from None
     if opened:
@@ -52,7 +52,7 @@ def results(source: Source) -> list[Result]:
     return found
 
 
-def _word(values: dict[str, str], result: Result) -> list[Token]:
+def _word(values: dict[str, str], result: JuliusResult) -> list[Token]:
     start = end = None
     if "BEGINFRAME" in values and "ENDFRAME" in values:
         start, end = result.times(number(values["BEGINFRAME"]), number(values["ENDFRAME"]))

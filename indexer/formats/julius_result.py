@@ -13,7 +13,7 @@ _CONTEXT = re.compile(r"^[^-]*-|\+.*|_[BIES](?=\+|$)")
 
 
 @dataclass
-class Result:
+class JuliusResult:
     """The n-best list for one input, timed from that input's start."""
 
     audio: str = ""

@@ -6,15 +6,13 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from saidwhen.indexer.errors import InputError, quoted
+from saidwhen.indexer.files.names import plain_name
 from saidwhen.indexer.files.text import decode
-from saidwhen.indexer.formats.source import Source
+from saidwhen.indexer.formats.text_file import TextFile
 from saidwhen.indexer.formats.tokens import Hypotheses, is_marker, number, ranked, span
 from saidwhen.indexer.model.transcript import Seconds, Token, Transcript
 
 DEFAULT_FRAME_SECONDS = 0.01
-
-_NAMES = ("segments", "words.txt", "frame_shift", "frame_subsampling_factor")
-_TIMES_ENDINGS = ("times", "times.txt")
 
 
 class Segment(NamedTuple):
@@ -35,7 +33,7 @@ class Segment(NamedTuple):
 class Utterances:
     """Gathers an archive's utterances into recordings. One with no segment is a recording of its own."""
 
-    def __init__(self, source: Source, keys: Iterable[str]) -> None:
+    def __init__(self, source: TextFile, keys: Iterable[str]) -> None:
         self._source = source
         self.segments = segments(source)
         if not any(self._split(key)[0] in self.segments for key in keys):
@@ -69,29 +67,19 @@ class Utterances:
         return [one for recording, lists in recordings.items() for one in ranked(lists, recording=recording)]
 
 
-def plain_name(name: str) -> str:
-    return PurePath(name).name.lower().removesuffix(".gz")
-
-
-def is_companion(name: str) -> bool:
-    """Whether a file of this name serves another file, and is no transcript itself."""
-    plain = plain_name(name)
-    return plain in _NAMES or plain in _TIMES_ENDINGS or plain.endswith((".times", ".sau_times"))
-
-
-def companion(source: Source, *names: str) -> Source | None:
+def side_file(source: TextFile, *names: str) -> TextFile | None:
     """The first of these side files that came with the source."""
-    given = {plain_name(name): data for name, data in source.companions.items()}
+    given = {plain_name(name): data for name, data in source.side_files.items()}
     for name in names:
         if name in given:
             path = str(PurePath(source.name).parent / name)
-            return Source(path, decode(given[name], path, source.languages))
+            return TextFile(path, decode(given[name], path, source.encoding))
     return None
 
 
-def segments(source: Source) -> dict[str, Segment]:
+def segments(source: TextFile) -> dict[str, Segment]:
     """Where each utterance lies."""
-    file = companion(source, "segments")
+    file = side_file(source, "segments")
     if file is None:
         return {}
     found = {}
@@ -109,19 +97,19 @@ def segments(source: Source) -> dict[str, Segment]:
     return found
 
 
-def are_word_ids(words: Iterable[str], source: Source) -> bool:
+def are_word_ids(words: Iterable[str], source: TextFile) -> bool:
     """Whether these are numbers that stand for words. Spoken digits, and a stray number or two, are not."""
     count = longest = 0
     for word in words:
         if not word.isdecimal():
             return False
         count, longest = count + 1, max(longest, len(word))
-    return count > 0 and ("words.txt" in map(plain_name, source.companions) or (count > 2 and longest > 1))
+    return count > 0 and ("words.txt" in map(plain_name, source.side_files) or (count > 2 and longest > 1))
 
 
-def speller(source: Source) -> Callable[[str], str]:
+def speller(source: TextFile) -> Callable[[str], str]:
     """A function from a word id to its word, which is empty for silence and noise."""
-    file = companion(source, "words.txt")
+    file = side_file(source, "words.txt")
     if file is None:
         raise InputError(
             f"{source.name}: this holds Kaldi's word ids in place of words. Put the graph's words.txt beside it, "
@@ -142,11 +130,11 @@ def speller(source: Source) -> Callable[[str], str]:
     return spell
 
 
-def frame_seconds(source: Source) -> Seconds:
+def frame_seconds(source: TextFile) -> Seconds:
     """The length of a frame, from the files in which Kaldi's data and chain model folders keep it."""
     seconds = 1.0
     for name, default in ("frame_shift", DEFAULT_FRAME_SECONDS), ("frame_subsampling_factor", 1.0):
-        file = companion(source, name)
+        file = side_file(source, name)
         try:
             seconds *= number(file.text.strip()) if file else default
         except ValueError as error:

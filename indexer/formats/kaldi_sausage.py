@@ -1,11 +1,11 @@
 """Kaldi's sausages in text mode: `utterance [ word posterior ... ] [ ... ]`, with their frames in a second file."""
 
 import re
-from pathlib import PurePath
 from statistics import median
 
+from saidwhen.indexer.files.names import times_files_of
 from saidwhen.indexer.formats import kaldi_files
-from saidwhen.indexer.formats.source import Source
+from saidwhen.indexer.formats.text_file import TextFile
 from saidwhen.indexer.formats.tokens import best_of, is_marker, number, span
 from saidwhen.indexer.model.transcript import Seconds, Token, Transcript
 
@@ -17,7 +17,7 @@ _Bin = list[tuple[str, float]]
 _Frames = list[tuple[float, float]]
 
 
-def read(source: Source) -> list[Transcript]:
+def read(source: TextFile) -> list[Transcript]:
     rows = [(number, line, *_bins(source, number, line)) for number, line in source.lines() if line.strip()]
     has_ids = all(word.isdecimal() for *_, bins in rows for rivals in bins for word, _ in rivals)
     spell = kaldi_files.speller(source) if has_ids else lambda word: "" if is_marker(word) else word
@@ -40,7 +40,7 @@ def read(source: Source) -> list[Transcript]:
     return utterances.transcripts()
 
 
-def _bins(source: Source, line_number: int, line: str) -> tuple[str, list[_Bin]]:
+def _bins(source: TextFile, line_number: int, line: str) -> tuple[str, list[_Bin]]:
     key, *parts = _BIN.split(line)
     bins = []
     try:
@@ -63,10 +63,8 @@ def _merged(rivals: _Bin) -> list[Token]:
     return [Token(word, confidence=posterior) for word, posterior in totals.items()]
 
 
-def _frames(source: Source) -> dict[str, _Frames]:
-    name = kaldi_files.plain_name(source.name)
-    stem = PurePath(name).stem
-    file = kaldi_files.companion(source, f"{stem}.times", f"{name}.times", f"{stem}.sau_times", "times", "times.txt")
+def _frames(source: TextFile) -> dict[str, _Frames]:
+    file = kaldi_files.side_file(source, *times_files_of(source.name))
     if file is None:
         return {}
     frames = {}
@@ -82,7 +80,7 @@ def _frames(source: Source) -> dict[str, _Frames]:
     return frames
 
 
-def _frame_seconds(source: Source, frames: dict[str, _Frames], utterances: kaldi_files.Utterances) -> Seconds:
+def _frame_seconds(source: TextFile, frames: dict[str, _Frames], utterances: kaldi_files.Utterances) -> Seconds:
     """Unless a side file gives the subsampling, a chain model shows in frames that fill a third of their segments."""
     seconds = kaldi_files.frame_seconds(source)
     filled = [
@@ -90,7 +88,7 @@ def _frame_seconds(source: Source, frames: dict[str, _Frames], utterances: kaldi
         for key, pairs in frames.items()
         if pairs and (segment := utterances.segments.get(key)) and segment.end > segment.start
     ]
-    is_stated = kaldi_files.companion(source, "frame_subsampling_factor") is not None
+    is_stated = kaldi_files.side_file(source, "frame_subsampling_factor") is not None
     is_chain = not is_stated and filled and median(filled) > 0.25 and max(filled) < 0.35
     return seconds * CHAIN_SUBSAMPLING if is_chain else seconds
 

@@ -1,12 +1,12 @@
 """Kaldi's `text`: an utterance id and its words on each line, placed in their recordings by `segments`."""
 
 from saidwhen.indexer.formats import kaldi_files
-from saidwhen.indexer.formats.source import Source
+from saidwhen.indexer.formats.text_file import TextFile
 from saidwhen.indexer.formats.tokens import cue
 from saidwhen.indexer.model.transcript import Transcript
 
 
-def read(source: Source) -> list[Transcript]:
+def read(source: TextFile) -> list[Transcript]:
     rows = [(number, line, fields) for number, line in source.lines() if (fields := line.split())]
     if kaldi_files.are_word_ids((word for _, _, fields in rows for word in fields[1:]), source):
         spell = kaldi_files.speller(source)

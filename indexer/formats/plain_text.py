@@ -2,7 +2,7 @@
 
 import re
 
-from saidwhen.indexer.formats.source import Source
+from saidwhen.indexer.formats.text_file import TextFile
 from saidwhen.indexer.formats.tokens import MAX_TOKENS, cue, too_many_tokens
 from saidwhen.indexer.model.transcript import Token, Transcript
 
@@ -13,7 +13,7 @@ _LABELS = re.compile(
 )
 
 
-def read(source: Source) -> list[Transcript]:
+def read(source: TextFile) -> list[Transcript]:
     if source.text.count(" ") > MAX_TOKENS:
         raise too_many_tokens(source.name)
     tokens: list[Token] = []

@@ -2,14 +2,14 @@
 
 import re
 from itertools import islice
-from pathlib import PurePath
 from typing import Any
 
 from saidwhen.indexer.errors import InputError
+from saidwhen.indexer.files.names import extension, plain_name
 from saidwhen.indexer.files.tables import HEADER_SEARCH_ROWS
 from saidwhen.indexer.formats import failed_jobs, kaldi_files
 from saidwhen.indexer.formats.json_text import Node
-from saidwhen.indexer.formats.source import Source, UnknownFormatError
+from saidwhen.indexer.formats.text_file import TextFile, UnknownFormatError
 
 HEAD_CHARACTERS = 200_000
 HEAD_LINES = 200
@@ -35,8 +35,8 @@ _SIGNATURES = {
     "kaldi-sausage": rf"^\S+[ \t]+\[[ \t]+\S+[ \t]+{_NUMBER}[ \t]+(?:\S+[ \t]+{_NUMBER}[ \t]+)*\]",
 }
 _BY_EXTENSION = {
-    **{".ctm": "ctm", ".nlp": "rev-nlp", ".srt": "srt", ".vtt": "vtt"},
-    **{".slf": "htk-slf", ".textgrid": "textgrid", ".sau": "kaldi-sausage"},
+    **{"ctm": "ctm", "nlp": "rev-nlp", "srt": "srt", "vtt": "vtt"},
+    **{"slf": "htk-slf", "textgrid": "textgrid", "sau": "kaldi-sausage"},
 }
 _UTTERANCE_ID = re.compile(r"(?=.*[0-9])(?=.*[A-Za-z_-])[\w.-]{2,200}(?<![.-])")
 _PROSE_WORD = re.compile(r"[^\w<{=|/\\]*+[^\W\d_][^=|/\\<>{},;0-9]*+[\W]*+|.*[\u0e00-\u9fff].*")
@@ -58,9 +58,9 @@ def is_utf_8_whisper_cpp(data: bytes) -> bool:
     return b'"systeminfo"' in head and b'"transcription"' in head and _UTF_8_TAIL.search(data) is not None
 
 
-def is_json(source: Source) -> bool:
+def is_json(source: TextFile) -> bool:
     return _JSON_START.match(source.text) is not None or (
-        _extension(source.name) in (".json", ".jsonl") and source.text.lstrip().startswith(("{", "["))
+        _extension(source.name) in ("json", "jsonl") and source.text.lstrip().startswith(("{", "["))
     )
 
 
@@ -129,7 +129,7 @@ def _first(items: object) -> dict[str, Any]:
     return items[0] if isinstance(items, list) and items and isinstance(items[0], dict) else {}
 
 
-def text_format(source: Source) -> str:
+def text_format(source: TextFile) -> str:
     head = source.text[:HEAD_CHARACTERS]
     stripped = map(str.strip, head.split("\n"))
     lines = list(islice((line for line in stripped if line and not line.startswith((";;", "#"))), HEAD_LINES))
@@ -140,14 +140,14 @@ def text_format(source: Source) -> str:
             return found
     if any(_is_timed_header(line) for line in lines[:HEADER_SEARCH_ROWS]):
         return "timed-text"
-    extension = _extension(source.name)
-    if extension in _BY_EXTENSION:
-        return _BY_EXTENSION[extension]
-    if extension in (".json", ".jsonl"):
+    ending = _extension(source.name)
+    if ending in _BY_EXTENSION:
+        return _BY_EXTENSION[ending]
+    if ending in ("json", "jsonl"):
         raise InputError(f"{source.name}, line 1: not valid JSON, nor any other known format. {CURE}")
     if _is_kaldi_text(lines, source):
         return "kaldi-text"
-    if extension in ("", ".txt", ".text", ".lab") and _is_prose(lines):
+    if ending in ("", "txt", "text", "lab") and _is_prose(lines):
         return "text"
     raise UnknownFormatError(f"{source.name}: not a transcript in any known format. {CURE}")
 
@@ -159,17 +159,16 @@ def _is_timed_header(line: str) -> bool:
 
 
 def _extension(name: str) -> str:
-    suffix = PurePath(kaldi_files.plain_name(name)).suffix
-    return suffix if suffix[1:].isalpha() else ""
+    return ending if (ending := extension(name)).isalpha() else ""
 
 
-def _is_kaldi_text(lines: list[str], source: Source) -> bool:
+def _is_kaldi_text(lines: list[str], source: TextFile) -> bool:
     rows = [line.split() for line in lines]
     keys = [row[0] for row in rows]
     said = [" ".join(row[1:]) for row in rows if row[1:]]
     if not said or not (_is_prose(said) or all(word.isdecimal() for row in rows for word in row[1:])):
         return False
-    if kaldi_files.plain_name(source.name) == "text" and all(map(_UTTERANCE_ID.fullmatch, keys)):
+    if plain_name(source.name) == "text" and all(map(_UTTERANCE_ID.fullmatch, keys)):
         return True
     segments = kaldi_files.segments(source)
     if keys[0] in segments or keys[0].rpartition("-")[0] in segments:
@@ -177,7 +176,7 @@ def _is_kaldi_text(lines: list[str], source: Source) -> bool:
     # Sentences may each start with a name such as Q3, but hardly all with a different name of one pattern.
     one_pattern = len({re.sub(r"[0-9]+", "0", key) for key in keys}) == 1 or all(re.search("[-_]", k) for k in keys)
     distinct_ids = len(set(keys)) == len(keys) > 1 and all(map(_UTTERANCE_ID.fullmatch, keys))
-    return distinct_ids and one_pattern and _extension(source.name) in ("", ".txt", ".text", ".tra", ".hyp")
+    return distinct_ids and one_pattern and _extension(source.name) in ("", "txt", "text", "tra", "hyp")
 
 
 def _is_prose(lines: list[str]) -> bool:

@@ -1,11 +1,11 @@
 """Rev's .nlp: a header, then `token|speaker|ts|endTs|punctuation|case|tags` for each word."""
 
-from saidwhen.indexer.formats.source import Source
+from saidwhen.indexer.formats.text_file import TextFile
 from saidwhen.indexer.formats.tokens import MARKER_STARTS, MAX_SECONDS, is_marker, number, span
 from saidwhen.indexer.model.transcript import Token, Transcript
 
 
-def read(source: Source) -> list[Transcript]:
+def read(source: TextFile) -> list[Transcript]:
     lines = source.lines()
     header_number, header_line = next((number, line) for number, line in lines if line.strip())
     header = [name.strip().lower() for name in header_line.split("|")]

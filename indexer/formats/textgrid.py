@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from saidwhen.indexer.errors import InputError
-from saidwhen.indexer.formats.source import Source
+from saidwhen.indexer.formats.text_file import TextFile
 from saidwhen.indexer.formats.tokens import cue, in_time_order, is_marker, number, span
 from saidwhen.indexer.model.transcript import Kind, Token, Transcript
 
@@ -24,7 +24,7 @@ class _Tier(NamedTuple):
     tokens: list[Token]
 
 
-def read(source: Source) -> list[Transcript]:
+def read(source: TextFile) -> list[Transcript]:
     tiers = [tier for tier in _tiers(source) if tier.tokens]
     phone_tiers = [tier for tier in tiers if _PHONE_TIER.search(tier.name.lower())]
     others = [tier for tier in tiers if not (_PHONE_TIER.search(n := tier.name.lower()) or _OTHER_TIER.search(n))]
@@ -51,7 +51,7 @@ def _speech(tiers: list[_Tier]) -> list[Token]:
     return in_time_order([t._replace(speaker=tier.name.split(" - ")[0]) for tier in kept for t in tier.tokens])
 
 
-def _tiers(source: Source) -> Iterator[_Tier]:
+def _tiers(source: TextFile) -> Iterator[_Tier]:
     values = _Values(source)
     if not values.text().startswith("ooTextFile") or values.text() != "TextGrid":
         raise values.error("this is not a TextGrid saved as text")
@@ -82,7 +82,7 @@ def _tiers(source: Source) -> Iterator[_Tier]:
 
 
 class _Values:
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: TextFile) -> None:
         self._source = source
         self._matches = (match for match in _VALUE.finditer(source.text) if match.lastindex)
         self._position = 0

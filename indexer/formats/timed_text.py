@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from saidwhen.indexer.errors import InputError
 from saidwhen.indexer.files.tables import parse_table
 from saidwhen.indexer.formats.captions import clock
-from saidwhen.indexer.formats.source import Source
+from saidwhen.indexer.formats.text_file import TextFile
 from saidwhen.indexer.formats.tokens import cue, span
 from saidwhen.indexer.model.transcript import Token, Transcript
 
@@ -17,11 +17,11 @@ _WHOLE = re.compile(r"\d+(?:\.0)?")
 _PRINTED = re.compile(r"^\[([0-9:.,]+) --> ([0-9:.,]+)\](.*)", re.MULTILINE)
 
 
-def read(source: Source) -> list[Transcript]:
+def read(source: TextFile) -> list[Transcript]:
     return [Transcript(tuple(_printed(source) if _PRINTED.search(source.text) else _table(source)))]
 
 
-def _printed(source: Source) -> Iterator[Token]:
+def _printed(source: TextFile) -> Iterator[Token]:
     for line_number, line in source.lines():
         if printed := _PRINTED.match(line):
             try:
@@ -30,7 +30,7 @@ def _printed(source: Source) -> Iterator[Token]:
                 raise source.error(line_number, line, error) from None
 
 
-def _table(source: Source) -> list[Token]:
+def _table(source: TextFile) -> list[Token]:
     tokens = []
     for line_number, (start, end, text) in _rows(source):
         try:
@@ -45,7 +45,7 @@ def _table(source: Source) -> list[Token]:
     return tokens
 
 
-def _rows(source: Source) -> list[tuple[int, list[str]]]:
+def _rows(source: TextFile) -> list[tuple[int, list[str]]]:
     if not source.text.startswith("\t".join(COLUMNS) + "\n"):
         return [
             (row.line, [row.values[key] for key in COLUMNS]) for row in parse_table(source.text, source.name, COLUMNS)

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from unicodedata import normalize
@@ -29,10 +29,10 @@ class Table:
     """A table whose cells are checked as they are taken."""
 
     def __init__(
-        self, path: Path, texts: Sequence[str], numbers: Sequence[str] = (), languages: Collection[str] = ()
+        self, path: Path, texts: Sequence[str], numbers: Sequence[str] = (), encoding: str | None = None
     ) -> None:
         self.path = path
-        self.rows = read_table(path, [*texts, *numbers], languages)
+        self.rows = read_table(path, [*texts, *numbers], encoding)
         self._numbers = numbers
 
     def error(self, row: Row, cause: str) -> InputError:
@@ -81,12 +81,12 @@ def _decimal_marks(cell: str) -> set[str]:
     return {mark for mark, number in WRITTEN.items() if number.fullmatch(cell)}
 
 
-def read_split(folder: Path, languages: Collection[str] = ()) -> Truth:
+def read_split(folder: Path, encoding: str | None = None) -> Truth:
     if not folder.is_dir():
         raise NotFoundError(f"{folder}: no such folder. A split has terms.tsv, recordings.tsv and occurrences.tsv")
-    terms = _read_classes(folder / "terms.tsv", languages)
-    lengths = _read_lengths(folder / "recordings.tsv", languages)
-    table = Table(folder / "occurrences.tsv", ["term", "recording"], ["start", "end"], languages)
+    terms = _read_classes(folder / "terms.tsv", encoding)
+    lengths = _read_lengths(folder / "recordings.tsv", encoding)
+    table = Table(folder / "occurrences.tsv", ["term", "recording"], ["start", "end"], encoding)
     occurrences = defaultdict(list)
     listed_term, listed_recording = Spellings(terms), Spellings(lengths)
     for row in table.rows:
@@ -99,9 +99,9 @@ def read_split(folder: Path, languages: Collection[str] = ()) -> Truth:
     return Truth(terms, dict(occurrences), sum(lengths.values()), frozenset(lengths))
 
 
-def read_hits(path: Path) -> Iterator[Detection]:
+def read_hits(path: Path, encoding: str | None = None) -> Iterator[Detection]:
     """A table like those that `saidwhen search` prints. Without an `accepted` column, every hit is accepted."""
-    table = Table(path, ["term", "recording"], ["start", "end", "score"])
+    table = Table(path, ["term", "recording"], ["start", "end", "score"], encoding)
     for row in table.rows:
         accepted = ANSWERS.get(row.values.get("accepted", "true").lower())
         if accepted is None:
@@ -111,8 +111,8 @@ def read_hits(path: Path) -> Iterator[Detection]:
         yield Detection(term, recording, *table.span(row), table.number(row, "score"), accepted, channel)
 
 
-def _read_classes(path: Path, languages: Collection[str]) -> dict[str, str]:
-    table = Table(path, ["term"], languages=languages)
+def _read_classes(path: Path, encoding: str | None) -> dict[str, str]:
+    table = Table(path, ["term"], encoding=encoding)
     classes: dict[str, str] = {}
     for row in table.rows:
         term_class = row.values.get("class", "").lower()
@@ -121,8 +121,8 @@ def _read_classes(path: Path, languages: Collection[str]) -> dict[str, str]:
     return classes
 
 
-def _read_lengths(path: Path, languages: Collection[str]) -> dict[str, Seconds]:
-    table = Table(path, ["recording"], ["seconds"], languages)
+def _read_lengths(path: Path, encoding: str | None) -> dict[str, Seconds]:
+    table = Table(path, ["recording"], ["seconds"], encoding)
     lengths: dict[str, Seconds] = {}
     for row in table.rows:
         seconds = table.number(row, "seconds")

@@ -22,7 +22,7 @@ from saidwhen.app.searching import Page, Searcher
 from saidwhen.app.store import schema
 from saidwhen.app.store.database import Database
 from saidwhen.app.store.shelf import Shelf
-from saidwhen.indexer.folders import survey
+from saidwhen.indexer.files.finding import find, recording_of
 from saidwhen.search.options import Ranking, SearchOptions
 from tests.cli.test_commands import write
 from tests.making import WORDS, garbled, speech
@@ -84,14 +84,14 @@ def test_indexing_outlives_a_worker_that_is_killed_midway(saidwhen, address, hea
 
     def die_once(options, parcel):
         report = prepare(options, parcel)
-        if parcel[0].files[0].stem == "1" and not marker.exists():
+        if recording_of(parcel[0]) == "1" and not marker.exists():
             marker.touch()
             os.kill(os.getpid(), signal.SIGKILL)
         return report
 
     monkeypatch.setattr(batches, "prepare_parcel", die_once)
     with clusters.connect(address) as cluster:
-        list(batches.index_batches(database, survey([heard]).batches, IndexOptions(), cluster))
+        list(batches.index_batches(database, find([heard]).groups, IndexOptions(), cluster))
     monkeypatch.undo()
     saidwhen("index", heard, "--db", tmp_path / "alone.db")
     assert marker.exists() and networks(database.location) == networks(tmp_path / "alone.db")

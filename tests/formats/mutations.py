@@ -55,9 +55,9 @@ def mutated(data, chance):
     return data
 
 
-def check_reading(data, name, companions):
+def check_reading(data, name, side_files):
     try:
-        parsed = formats.read(data, name, companions)
+        parsed = formats.read(data, name, side_files)
     except InputError as error:
         assert str(error).encode()
         return
@@ -76,8 +76,8 @@ def check_reading(data, name, companions):
 
 if __name__ == "__main__":
     chance = random.Random(0)
-    for found, (text, companions) in samples.files().items():
+    for found, (text, side_files) in samples.files().items():
         for _ in range(int(sys.argv[1])):
-            damaged = {key: chance.choice([data, mutated(data, chance)]) for key, data in companions.items()}
+            damaged = {key: chance.choice([data, mutated(data, chance)]) for key, data in side_files.items()}
             check_reading(mutated(text.encode(), chance), "talk.txt", damaged)
         print(found, "ok")

@@ -5,17 +5,17 @@ import json
 from saidwhen.indexer import formats
 
 
-def parse(content, name="talk", **companions):
+def parse(content, name="talk", **side_files):
     data = (
         content
         if isinstance(content, bytes)
         else (content if isinstance(content, str) else json.dumps(content)).encode()
     )
-    return formats.read(data, name, {key.replace("_txt", ".txt"): text.encode() for key, text in companions.items()})
+    return formats.read(data, name, {key.replace("_txt", ".txt"): text.encode() for key, text in side_files.items()})
 
 
-def tokens(content, name="talk", **companions):
-    return parse(content, name, **companions).transcripts[0].tokens
+def tokens(content, name="talk", **side_files):
+    return parse(content, name, **side_files).transcripts[0].tokens
 
 
 def said(transcript_tokens):

@@ -71,8 +71,8 @@ def files(words=WORDS):
         "kaldi-text": lines("u-{i} {w}\n"),
         "kaldi-sausage": "talk " + lines("[ {w} 0.9 other 0.1 ] ") + "\n",
     }
-    companions = {
+    side_files = {
         "kaldi-text": {"segments": lines("u-{i} talk {a} {b}\n").encode()},
         "kaldi-sausage": {"times": ("talk " + " ; ".join(f"{a} {b}" for a, b in frames)).encode()},
     }
-    return {found: (content, companions.get(found, {})) for found, content in texts.items()}
+    return {found: (content, side_files.get(found, {})) for found, content in texts.items()}

@@ -6,7 +6,8 @@ import shutil
 
 import pytest
 
-from saidwhen.indexer import folders
+from saidwhen.indexer.files.finding import find
+from saidwhen.indexer.reading import read_files
 from tests.conftest import SHARED
 from tests.formats import samples
 
@@ -60,10 +61,8 @@ def test_a_public_file_s_phrase_is_found_once_and_on_time(row, index, exact_hits
         assert [hit["timed"] for hit in hits] == [False]
         return
     start = float(row["start_seconds"])
-    deliveries = folders.load(folders.survey([path]).batches[0]).recordings
-    best = [
-        (one.recording, token) for d in deliveries for one in d.transcripts if one.rank == 1 for token in one.tokens
-    ]
+    read = [it.transcript for own in read_files(find([path]).groups[0]).recordings.values() for it in own]
+    best = [(one.recording, token) for one in read if one.rank == 1 for token in one.tokens]
     cues = [(key, t) for key, t in best if row["phrase"].lower() in t.text.lower() and " " in t.text]
     latest = max([start + TOLERANCE_SECONDS] + [t.end for _, t in cues if abs(t.start - start) < 0.01])
     assert sum(start - TOLERANCE_SECONDS <= hit["start"] <= latest for hit in hits) == 1
@@ -95,19 +94,19 @@ def test_public_files_of_the_same_speech_combine(files, phrase, start, shared, t
     assert (hit["recording"], hit["start"]) == ("talk", pytest.approx(start, abs=TOLERANCE_SECONDS))
 
 
-def write(folder, text, companions=None):
+def write(folder, text, side_files=None):
     folder.mkdir()
-    for name, data in {"talk.txt": text.encode(), **(companions or {})}.items():
+    for name, data in {"talk.txt": text.encode(), **(side_files or {})}.items():
         (folder / name).write_bytes(data)
     return folder
 
 
 @pytest.mark.parametrize("found", samples.files())
 def test_a_phrase_is_found_across_tokens_cues_and_segments(found, tmp_path, index, exact_hits):
-    text, companions = samples.files()[found]
+    text, side_files = samples.files()[found]
     if found == "julius":
         text = text.replace("a | a | a", "g uh d | m ao r n ih ng | z ow iy")
-    index(write(tmp_path / "in", text, companions))
+    index(write(tmp_path / "in", text, side_files))
     (hit,) = exact_hits("good morning")
     assert hit["recording"] == "talk"
     assert not hit["timed"] if found == "text" else (hit["start"], hit["end"]) == pytest.approx((1, 2), abs=0.02)

@@ -30,8 +30,8 @@ SAVED = {
 @pytest.mark.parametrize("way", SAVED)
 @pytest.mark.parametrize("found", FILES)
 def test_a_format_is_recognised_from_content_however_it_was_saved(found, way):
-    text, companions = FILES[found]
-    parsed = formats.read(SAVED[way](text), "upload", companions)
+    text, side_files = FILES[found]
+    parsed = formats.read(SAVED[way](text), "upload", side_files)
     assert parsed.format == found
     (transcript,) = parsed.transcripts
     assert timed(transcript.tokens) == [(w, None, None) if found == "text" else (w, a, b) for w, a, b in samples.WORDS]
@@ -40,10 +40,10 @@ def test_a_format_is_recognised_from_content_however_it_was_saved(found, way):
 
 @pytest.mark.parametrize("found", FILES)
 def test_a_damaged_file_is_read_soundly_or_refused(found):
-    text, companions = FILES[found]
+    text, side_files = FILES[found]
     chance = random.Random(found)
     for _ in range(60):
-        check_reading(mutated(text.encode(), chance), "talk.txt", companions)
+        check_reading(mutated(text.encode(), chance), "talk.txt", side_files)
 
 
 def test_every_format_is_documented():

@@ -3,8 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from saidwhen.indexer import folders
-from saidwhen.indexer.folders import names
+from saidwhen.indexer.files import names
+from saidwhen.indexer.files.finding import find, place
+from saidwhen.indexer.reading import read_files
 from tests.formats import samples
 
 TEXTS = {found: text for found, (text, _) in samples.files().items()}
@@ -13,20 +14,21 @@ OTHER = {found: text for found, (text, _) in samples.files([("could", 1, 1.5), *
 
 @pytest.fixture
 def read(tmp_path, monkeypatch):
-    """Write files, then survey and load paths: each recording with its recognizers, what was skipped, and failures."""
+    """Write files, then find and read paths: each recording with its recognizers, what was skipped, and failures."""
     monkeypatch.chdir(tmp_path)
 
-    def run(files, *paths):
+    def run(files, *paths, exclude=()):
         for name, text in files.items():
             Path(name).parent.mkdir(parents=True, exist_ok=True)
             Path(name).write_text(text, encoding="utf-8")
-        survey = folders.survey([Path(path) for path in paths or ["in"]])
-        loads = [folders.load(pickle.loads(pickle.dumps(batch))) for batch in survey.batches]
-        run.media = [path.as_posix() for path in survey.media]
-        run.deliveries = [delivery for loaded in loads for delivery in loaded.recordings]
-        run.skipped = {item.path.name: item.reason for part in (survey, *loads) for item in part.skipped}
-        run.failures = [failure for part in (survey, *loads) for failure in part.failures]
-        return [(one.recording, [t.recognizer for t in one.transcripts]) for one in run.deliveries]
+        found = find([Path(path) for path in paths or ["in"]], exclude)
+        parts = [read_files(pickle.loads(pickle.dumps(group))) for group in found.groups]
+        recordings = [item for part in parts for item in part.recordings.items()]
+        run.media = [path.as_posix() for path in found.media]
+        run.outputs = [output for _, outputs in recordings for output in outputs]
+        run.skipped = {Path(name).name: reason for part in (found, *parts) for name, reason in part.skipped}
+        run.failures = [str(failure) for part in (found, *parts) for failure in part.failures]
+        return [(recording, [it.transcript.recognizer for it in outputs]) for recording, outputs in recordings]
 
     return run
 
@@ -53,8 +55,9 @@ def test_names(file_name, expected):
 def test_sibling_folders_are_recognizers_of_one_recording(read):
     files = {"in/aws/talk.json": TEXTS["aws"], "in/kaldi/talk.ctm": TEXTS["ctm"], "in/yt/talk.en.vtt": TEXTS["vtt"]}
     assert read(files) == read({}, "in/aws", "in/kaldi", "in/yt", "in") == [("talk", ["aws", "kaldi", "yt"])]
-    assert [one.language for one in read.deliveries[0].transcripts] == ["", "", "en"]
-    assert read.deliveries[0].files[0] == (str(Path("in/aws/talk.json")), "aws", "aws")
+    assert read.failures == []
+    assert [one.transcript.language for one in read.outputs] == ["", "", "en"]
+    assert read.outputs[0][1:] == (str(Path("in/aws/talk.json")), "aws", str(Path("in/aws/talk.json").resolve()))
 
 
 def test_the_current_folder_has_a_name(read, tmp_path):
@@ -100,7 +103,7 @@ def test_a_kaldi_data_folder(read):
     assert read({}, "in/segments") == []
     assert "side file" in read.failures[0]
     assert (read({}, "in/segments", "in/text"), read.failures) == ([("call", ["in"])], [])
-    assert read.deliveries[0].transcripts[0].tokens[0].start == 1
+    assert read.outputs[0].transcript.tokens[0].start == 1
 
 
 def test_what_lies_beside_transcripts_is_skipped_with_a_reason(read):
@@ -148,38 +151,45 @@ def test_links_that_loop(read):
     assert read.skipped.keys() == {"up", "self"}
 
 
-IDEAS = "Ask the caller about the new pricing"
+IDEAS = "Ask the caller about the new pricing\n"
+DIARY = "2024-01-05 ring the caller back\n2024-01-06 ask about the pricing\n"
 
 
-def timed_files(folder="in/w", ending="srt", stems="abc"):
-    return {f"{folder}/{stem}.{ending}": TEXTS["whisper" if ending == "json" else ending] for stem in stems}
+@pytest.mark.parametrize("text", [IDEAS, IDEAS * 1000, DIARY, ""], ids=["short", "long", "diary", "empty"])
+@pytest.mark.parametrize("note", ["in/w/ideas.txt", "in/w/call1.txt", "in/w/call2.txt", "in/call1.txt", "in/w/ideas"])
+@pytest.mark.parametrize(("ending", "found"), [("json", "whisper"), ("srt", "srt"), ("tsv", "timed-text")])
+def test_a_note_beside_or_above_a_transcript_is_never_indexed(read, ending, found, note, text):
+    files = {f"in/w/call1.{ending}": TEXTS[found], note: text}
+    assert read(files, "in/w", "in") == read({}) == [("call1", ["w"])]
+    assert (read.failures, list(read.skipped)) == ([], [Path(note).name])
+    assert not text or f"also holds call1.{ending}" in read.skipped[Path(note).name]
+    assert [bool(it.doubt) for it in place(list(files))] == [False, True]
 
 
-@pytest.mark.parametrize("ending", ["json", "vtt", "srt"])
-@pytest.mark.parametrize("text", [IDEAS, ""])
-def test_stray_text_among_a_recognizers_files_is_skipped_unless_it_is_named(read, ending, text):
-    files = timed_files("in", ending) | {"in/ideas.txt": text}
-    assert read(files) == [(stem, ["in"]) for stem in "abc"]
-    assert (read.failures, list(read.skipped)) == ([], ["ideas.txt"])
-    if text:
-        assert f"among a recognizer's .{ending} files" in read.skipped["ideas.txt"]
-        assert ("ideas", ["in"]) in read({}, "in", "in/ideas.txt")
+def test_text_is_read_where_it_is_named_timed_or_alone(read):
+    files = {"in/w/a.srt": TEXTS["srt"], "in/w/b.txt": IDEAS, "in/w/c.txt": TEXTS["timed-text"]}
+    files |= {"in/typed/a.txt": IDEAS, "in/typed/README": IDEAS, "in/typed/cover.png": ""}
+    assert read(files) == [("a", ["typed", "w"]), ("c", ["w"])]
+    assert (
+        read({}, "in", "in/w/b.txt")
+        == read({}, "in/w/b.txt", "in")
+        == [("a", ["typed", "w"]), ("b", ["w"]), ("c", ["w"])]
+    )
 
 
-@pytest.mark.parametrize(
-    "beside",
-    [
-        timed_files() | {"in/aws/day2.json": TEXTS["aws"]},
-        timed_files() | {"in/audio/day2.mp3": ""},
-        timed_files() | {"in/w/Day11.srt": TEXTS["srt"]},
-        timed_files() | {"in/w/d.vtt": TEXTS["vtt"]},
-        timed_files() | {"in/w/d.txt": IDEAS},
-        timed_files() | {"in/w/day2.txt": f"{IDEAS}\n" * 30},
-        timed_files(stems="a"),
-        timed_files(stems="ab"),
-        timed_files("in/other"),
-        {"in/w/metadata.json": '{"title": "A talk"}'},
-    ],
-)
-def test_text_that_may_be_a_transcript_is_read(read, beside):
-    assert "w" in dict(read({"in/w/day2.txt": IDEAS} | beside))["day2"]
+def test_a_note_beside_audio_is_skipped_and_the_audio_is_transcribed(read):
+    assert read({"in/a.wav": "", "in/a.txt": IDEAS, "in/ideas.txt": IDEAS}) == []
+    assert (read.media, read.skipped.keys()) == (["in/a.wav"], {"a.txt", "ideas.txt"})
+
+
+@pytest.mark.parametrize("glob", ["drafts", "drafts/", "in/drafts", "./in/drafts/*", "b.*", "**/b.srt"])
+@pytest.mark.parametrize("paths", [["in"], ["in/w/a.srt", "in/drafts/b.srt"]])
+def test_exclude(read, glob, paths):
+    files = {"in/w/a.srt": TEXTS["srt"], "in/drafts/b.srt": TEXTS["srt"]}
+    assert read(files, *paths, exclude=[glob]) == [("a", ["w"])]
+    assert (list(read.skipped.values()), read.failures) == ([f"excluded by {glob}"], [])
+
+
+def test_a_sausage_comes_with_its_own_times_only(read):
+    read({f"in/{number}.{ending}": "" for number in range(3) for ending in ("sau", "times")} | {"in/words.txt": ""})
+    assert [Path(file.name).name for file in find([Path("in")]).groups[1]] == ["1.sau", "words.txt", "1.times"]

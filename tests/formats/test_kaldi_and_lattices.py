@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from saidwhen.indexer.errors import InputError
-from saidwhen.indexer.formats import is_companion
+from saidwhen.indexer.files.names import is_side_file
 from saidwhen.indexer.model.transcript import Alternative
 from tests.formats.reading import outputs, parse, said, timed, tokens
 
@@ -15,8 +15,8 @@ TIMES = "u 0 10 ; 10 40.5 ; 40.5 50 ; 50 100\n"
 
 
 def test_side_files_are_known_by_name():
-    assert all(map(is_companion, ["segments", "data/words.txt", "words.txt.gz", "1.times", "frame_shift"]))
-    assert not any(map(is_companion, ["text", "1.sau", "talk.txt", "sometimes.txt"]))
+    assert all(map(is_side_file, ["segments", "data/words.txt", "words.txt.gz", "1.times", "frame_shift"]))
+    assert not any(map(is_side_file, ["text", "1.sau", "talk.txt", "sometimes.txt"]))
 
 
 def test_a_sausage_keeps_its_rivals():

@@ -1,6 +1,6 @@
 """What a reader is given."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from saidwhen.indexer.errors import InputError, bad_line
@@ -11,13 +11,17 @@ class UnknownFormatError(InputError):
     """A file is in no format that we read, and may well be no transcript at all."""
 
 
+class EmptyFileError(InputError):
+    """A file holds nothing but space."""
+
+
 @dataclass(frozen=True)
-class Source:
+class TextFile:
     name: str
     text: str
-    companions: Mapping[str, bytes] = field(default_factory=dict)
-    languages: Collection[str] = ()
-    """Those that it may be in, as far as the caller knows."""
+    side_files: Mapping[str, bytes] = field(default_factory=dict)
+    encoding: str | None = None
+    """For its side files."""
 
     def lines(self) -> Iterator[tuple[int, str]]:
         """Every line, with its number."""

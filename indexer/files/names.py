@@ -14,6 +14,11 @@ MEDIA = _set(
     "sph wav webm wma wmv"
 )
 TRANSCRIPTS = _set("ctm json jsonl lat ndjson nlp sau slf srt text textgrid txt vtt")
+# What recognizers write beside their full output, poorest first: each ending, with its format.
+EXPORTS = {"txt": "text", "tsv": "timed-text", "srt": "srt", "vtt": "vtt"}
+_PLAIN = ("", "txt", "text", "lab")
+_SIDE_FILES = ("segments", "words.txt", "frame_shift", "frame_subsampling_factor")
+_SHARED_TIMES = ("times", "times.txt")
 _OTHER_FILES = _set(
     "7z bak bat bin bmp bz2 cfg conf css db dll doc docx epub exe fst gif heic htm html ini ipynb jpeg jpg js lock "
     "markdown md mdl npy npz numbers ods odt pages part pdf pkl png ppt pptx pt py pyc rar rst rtf rttm scp sh so "
@@ -44,6 +49,13 @@ class Name(NamedTuple):
     recording: str
     recognizer: str = ""
     language: str = ""
+
+    def recognizer_in(self, folder: str) -> str:
+        return folder if self.recognizer == folder.lower() else ".".join(filter(None, [folder, self.recognizer]))
+
+
+def plain_name(path: str) -> str:
+    return PurePath(path).name.lower().removesuffix(".gz")
 
 
 def extension(file_name: str) -> str:
@@ -80,9 +92,52 @@ def without_media_extension(recording: str) -> str:
     return stem if stem and suffix.lower() in MEDIA else recording
 
 
-def is_notes(file_name: str) -> bool:
-    """Whether plain text under this name is someone's notes, and no transcript."""
-    return _NOTES.fullmatch(parse(file_name).recording.lower()) is not None
+def is_media(file_name: str) -> bool:
+    return extension(file_name) in MEDIA
+
+
+def is_transcript(file_name: str) -> bool:
+    return extension(file_name) in TRANSCRIPTS | {"out"} or is_kaldi_output(file_name)
+
+
+def is_kaldi_output(file_name: str) -> bool:
+    return plain_name(file_name) == "text" or extension(file_name) in ("ctm", "sau")
+
+
+def is_side_file(file_name: str) -> bool:
+    """Whether a file of this name serves a Kaldi output, and is no transcript itself."""
+    name = plain_name(file_name)
+    return name in _SIDE_FILES + _SHARED_TIMES or name.endswith((".times", ".sau_times"))
+
+
+def times_files_of(file_name: str) -> tuple[str, ...]:
+    """Where a sausage's frames may be, likeliest first."""
+    name = plain_name(file_name)
+    stem = PurePath(name).stem
+    return f"{stem}.times", f"{name}.times", f"{stem}.sau_times", *_SHARED_TIMES
+
+
+def side_files_of(file_name: str) -> tuple[str, ...]:
+    return _SIDE_FILES + times_files_of(file_name)
+
+
+def richness(file_name: str) -> int:
+    return [*EXPORTS, extension(file_name)].index(extension(file_name))
+
+
+def is_plain(file_name: str) -> bool:
+    return extension(file_name) in _PLAIN and not is_kaldi_output(file_name)
+
+
+def doubt(file_name: str, beside: str) -> str:
+    """Why plain text of this name is no transcript. `beside` is a file of another kind, in its folder or below."""
+    if not is_plain(file_name):
+        return ""
+    if _NOTES.fullmatch(parse(file_name).recording.lower()):
+        return "notes, by its name"
+    if beside:
+        return f"plain text in a folder that also holds {beside}"
+    return "" if extension(file_name) else "text with no .txt ending"
 
 
 def reason_to_skip(name: str, is_folder: bool) -> str | None:
@@ -96,6 +151,6 @@ def reason_to_skip(name: str, is_folder: bool) -> str | None:
         return None
     if name.endswith("~"):
         return "an editor's backup"
-    if extension(name) in _OTHER_FILES or _KALDI_TABLES.fullmatch(lower):
+    if extension(name) in _OTHER_FILES or _KALDI_TABLES.fullmatch(lower) or lower.endswith(".info.json"):
         return "not a transcript"
     return None
