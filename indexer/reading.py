@@ -65,15 +65,21 @@ class _Part:
     def claims(self) -> set[tuple[str, str, int]]:
         return {(it.recognizer or self.recognizer, it.channel, it.rank) for it in self.transcripts}
 
-    def sourced(self) -> Iterator[Sourced]:
+    def sourced(self, default_language: str) -> Iterator[Sourced]:
         for it in self.transcripts:
-            recognizer, language = it.recognizer or self.recognizer, it.language or self.language_tag
+            recognizer = it.recognizer or self.recognizer
+            language = it.language or self.language_tag or default_language
             filled = replace(it, recording=self.recording, recognizer=recognizer, language=language)
             yield Sourced(filled, self.file.name or BODY, self.format, self.file.origin)
 
 
-def read_files(files: Sequence[File], recording: str | None = None, encoding: str | None = None) -> Contents:
-    """`recording` names the files' one recording, or picks one from a file that holds several."""
+def read_files(
+    files: Sequence[File], recording: str | None = None, language: str | None = None, encoding: str | None = None
+) -> Contents:
+    """`recording` names the files' one recording, or picks one from a file that holds several.
+
+    `language` is that of the files that state none, in their content or their name.
+    """
     contents = Contents()
     sides = [file for file in files if names.is_side_file(file.name)]
     if sides and len(sides) == len(files):
@@ -82,7 +88,7 @@ def read_files(files: Sequence[File], recording: str | None = None, encoding: st
     for file in (file for file in files if not names.is_side_file(file.name)):
         try:
             parsed = _parse(file, sides, encoding) if file.name else _parse_body(file, encoding, contents.choices)
-            for part in _parts(file, parsed, recording):
+            for part in _parts(file, parsed, recording, contents.skipped):
                 recordings[part.recording].append(part)
         except InputError as error:
             if _is_no_transcript(file, error):
@@ -93,7 +99,7 @@ def read_files(files: Sequence[File], recording: str | None = None, encoding: st
         if recording is None:
             _set_translations_apart(parts)
         for part in _one_vote_each(parts, contents):
-            contents.recordings.setdefault(part.recording, []).extend(part.sourced())
+            contents.recordings.setdefault(part.recording, []).extend(part.sourced(language or ""))
     contents.skipped = list(dict.fromkeys(contents.skipped))
     return contents
 
@@ -121,7 +127,7 @@ def _parse_body(file: File, encoding: str | None, choices: dict[str, Any]) -> fo
     return formats.Parsed("native", tuple(named))
 
 
-def _parts(file: File, parsed: formats.Parsed, recording: str | None) -> list[_Part]:
+def _parts(file: File, parsed: formats.Parsed, recording: str | None, skipped: list[Skipped]) -> list[_Part]:
     path = PurePath(file.name)
     name = names.parse(path.name)
     held = defaultdict(list)
@@ -136,7 +142,10 @@ def _parts(file: File, parsed: formats.Parsed, recording: str | None) -> list[_P
             f"{file.name or BODY} holds {len(held):,} recordings, such as {quoted(max(held))}, but not "
             f"{quoted(recording)}. Name one of them, or leave `recording` out to index them all."
         )
-    chosen = held if recording is None else {recording: held.get(recording) or held.popitem()[1]}
+    chosen = held if recording is None else {recording: held.pop(recording, []) or held.popitem()[1]}
+    if recording is not None:
+        reason = f"only {quoted(recording)} was asked for"
+        skipped += [Skipped(file.name or BODY, f"its recording {quoted(other)}: {reason}") for other in held]
     recognizer = file.recognizer or name.recognizer_in(PurePath(file.folder or path.parent).name) or "recognizer"
     return [_Part(file, parsed.format, key, recognizer, name.language, own) for key, own in chosen.items()]
 

@@ -248,7 +248,7 @@ class _Walk:
         groups: dict[tuple[str, Path], list[Path]] = defaultdict(list)
         for path in files:
             groups[names.parse(path.name).recording, collections.get(path.parent, path.parent.parent)].append(path)
-        used = set()
+        used: set[Path] = set()
         for key in sorted(groups, key=lambda key: key[0]):
             sides = {
                 path.parent / side.name: _on_disk(side, path.parent, named=False)

@@ -44,8 +44,16 @@ def test_recording_names_one_or_picks_one():
     assert list(read_files([File("a.srt", SRT, "w")], "x").recordings) == ["x"]
     for recording in "a", "a.wav":
         assert held(read_files([File("all.ctm", TWO, "k")], recording)) == {recording: [("k", "", "one")]}
+    assert read_files([File("a.srt", SRT, "w")], "x").skipped == []
+    (rest,) = read_files([File("all.ctm", TWO, "k")], "a").skipped
+    assert rest == ("all.ctm", "its recording 'b': only 'a' was asked for")
     (failure,) = read_files([File("all.ctm", TWO, "k")], "c").failures
     assert "holds 2 recordings" in str(failure)
+
+
+def test_a_language_is_given_to_the_files_that_state_none():
+    contents = read_files([File("a.srt", SRT, "w"), File("b.de.srt", SRT, "w")], language="fr")
+    assert [outputs[0][1] for outputs in held(contents).values()] == ["fr", "de"]
 
 
 def test_two_files_never_share_a_recognizers_channel_and_rank():

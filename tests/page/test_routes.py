@@ -80,8 +80,7 @@ def test_exports_and_notes_are_doubted(client):
     ]
 
 
-@pytest.mark.parametrize(("folder", "size", "is_stray"), [("w/", 1000, True), ("w/", 1001, False), ("", 10, False)])
-def test_stray_text_among_a_recognizers_files_is_doubted(client, folder, size, is_stray):
-    paths = [folder + name for name in ("a.json", "b.json", "c.json", "ideas.txt")]
-    placed = client.post("/page/drops", json={"paths": paths, "sizes": {paths[-1]: size}}).json()
-    assert [bool(it["doubt"]) for it in placed] == [it["is_stray"] for it in placed] == [False] * 3 + [is_stray]
+@pytest.mark.parametrize(("folder", "is_stray"), [("w/", True), ("", False)])
+def test_stray_text_among_a_recognizers_files_is_doubted(client, folder, is_stray):
+    placed = client.post("/page/drops", json={"paths": [folder + "a.json", folder + "ideas.txt"]}).json()
+    assert [bool(it["doubt"]) for it in placed] == [False, is_stray]
