@@ -76,3 +76,10 @@ def test_a_guess_is_never_silent(caplog):
 def test_an_unknown_encoding_is_refused(name):
     with pytest.raises(InputError, match="not a known encoding"):
         check_encoding(name)
+
+
+def test_one_short_word_may_be_guessed_wrongly_and_the_warning_has_the_cure(caplog):
+    data = "café\n".encode("cp1252")
+    decode(data, "terms.txt")
+    assert "give its --encoding" in caplog.text
+    assert decode(data, "terms.txt", "cp1252") == "café\n"

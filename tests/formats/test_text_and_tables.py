@@ -19,7 +19,7 @@ def saved(tmp_path):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize(
-    "content", ["a", "café\n", "Zoë\nNestlé\n", "It’s", "€5 — “ok”", "Björk", "größer", "São Paulo", "El niño comió"]
+    "content", ["a", "Nestlé\n", "Zoë\ncafé\n", "It’s", "€5 — “ok”", "Björk", "größer", "São Paulo", "El niño comió"]
 )
 def test_short_files_decode(content, encoding):
     assert text.decode(content.encode(encoding), "a") == content
