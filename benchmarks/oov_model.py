@@ -17,6 +17,7 @@ from benchmarks.common import THE_FOUR, THE_SEVEN
 from benchmarks.librispeech import DATA
 from benchmarks.selection_data import CREDIT, Corpus, earnings, libri, only, without_rivals, without_scores
 from benchmarks.selection_trials import Scored, found_at_20, roc
+from benchmarks.text_model import fit_text_model, write_text_model
 from saidwhen.indexer.examples import Example
 from saidwhen.indexer.files.text import read_text
 from saidwhen.indexer.languages import get_language
@@ -40,7 +41,7 @@ def main() -> None:
             print(f"{name}: {_cross_validate(corpus, options.folds):.1%} of OOV words found at 20% false alarms")
             continue
         if name == "librispeech":
-            _fit_text_model().to_file(SHIPPED_TEXT_MODEL)
+            write_text_model(_fit_text_model(), SHIPPED_TEXT_MODEL)
         classifier = _refitted(classifier, corpus)
         write_model(SHIPPED, {"credit": CREDIT, SECTION: classifier.to_json()})
 
@@ -50,7 +51,7 @@ def _fit_text_model() -> TextModel:
     readings = (
         reading for line in read_text(DATA / "text.txt").splitlines() for reading in english.speak(line.split())
     )
-    return TextModel.fit(english.code, [word for reading in readings for word in reading])
+    return fit_text_model(english.code, [word for reading in readings for word in reading])
 
 
 def _refitted(classifier: Classifier, corpus: Corpus) -> Classifier:

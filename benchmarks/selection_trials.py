@@ -19,10 +19,11 @@ from saidwhen.indexer.model.network import EPSILON, TICKS_PER_SECOND, Network
 from saidwhen.indexer.model.packing import pack_network
 from saidwhen.indexer.model.recipe import Recipe, Selection, Unit
 from saidwhen.indexer.oov import Classifier, Evidence, Lineup, shipped_classifier
-from saidwhen.indexer.oov.labels import Spoken
+from saidwhen.indexer.oov.classifier import mean_over
+from saidwhen.indexer.oov.labels import ReferenceAlignment
 from saidwhen.indexer.selection import arcs, select, units
-from saidwhen.indexer.selection.choosing import select_arcs
-from saidwhen.indexer.selection.dropping import without
+from saidwhen.indexer.selection.pruning import prune
+from saidwhen.indexer.selection.strategies import select_arcs
 from saidwhen.search.blocks import Scope, to_block
 from saidwhen.search.engine import Engine
 from saidwhen.search.evaluation import Detection, evaluate, read_split
@@ -40,7 +41,7 @@ class Scored:
     with_rivals: Alignment
     lineup: Lineup
     scores: Floats
-    spoken: Spoken
+    reference: ReferenceAlignment
     labels: Bools
     """The oracle's scores."""
 
@@ -48,16 +49,18 @@ class Scored:
     def from_example(cls, example: Example, vocabulary: set[str], classifier: Classifier) -> "Scored":
         alignment = align(example.outputs, get_language(example.language))
         evidence = Evidence(alignment, example.outputs)
-        spoken = Spoken.from_reference(example.reference, alignment, 0)
+        reference = ReferenceAlignment.from_reference(example.reference, alignment, 0)
         scores = classifier.scores(evidence)
-        kept, labels = without_needless_rivals(alignment), spoken.labels(vocabulary, ORACLE_OVERLAP)
-        return cls(example.recording, kept, alignment, evidence.lineup, scores, spoken, labels)
+        kept, labels = without_needless_rivals(alignment), reference.labels(vocabulary, ORACLE_OVERLAP)
+        return cls(example.recording, kept, alignment, evidence.lineup, scores, reference, labels)
 
 
 def roc(recordings: Sequence[Scored], vocabulary: set[str]) -> tuple[Floats, Floats]:
     """The false-alarm and miss rates over the spoken words, as the threshold falls."""
-    scores = np.concatenate([it.spoken.scores(it.scores) for it in recordings])
-    unknown = np.concatenate([it.spoken.unknown(vocabulary) for it in recordings])
+    scores = np.concatenate(
+        [mean_over(it.scores, it.reference.hypothesis_bins[0], *it.reference.bins) for it in recordings]
+    )
+    unknown = np.concatenate([it.reference.unknown(vocabulary) for it in recordings])
     ranked = unknown[np.argsort(-scores, kind="stable")]
     return np.cumsum(~ranked) / np.sum(~ranked), 1 - np.cumsum(ranked) / np.sum(ranked)
 
@@ -144,7 +147,7 @@ def with_rivals(least: float) -> Method:
 
     def method(it: Scored) -> Network:
         network = to_network(it.with_rivals)
-        return without(network, arcs.by_support(network, np.zeros(len(it.scores), np.bool_), least))
+        return prune(network, arcs.by_support(network, np.zeros(len(it.scores), np.bool_), least))
 
     return method
 
@@ -170,7 +173,7 @@ def confidence_pruning(least: float) -> Method:
             highest = np.fmax(highest, np.where(cells == cells[:, source, None], own[:, source, None], np.nan))
         left_over = 1 - np.fmax.reduce(own, axis=1, keepdims=True)
         rated = np.where(cells >= EPSILON, np.where(np.isnan(highest), left_over, highest), np.nan)
-        return without(network, (rated < least) & (rated < np.fmax.reduce(rated, axis=1, keepdims=True)))
+        return prune(network, (rated < least) & (rated < np.fmax.reduce(rated, axis=1, keepdims=True)))
 
     return method
 

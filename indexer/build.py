@@ -11,6 +11,7 @@ from saidwhen.indexer.alignment.rivals import without_needless_rivals
 from saidwhen.indexer.arrays import Floats, Ints
 from saidwhen.indexer.errors import InputError, OutputError
 from saidwhen.indexer.languages import get_language
+from saidwhen.indexer.languages.versions import JA_PACKAGE, has_ja_extra
 from saidwhen.indexer.model.network import Network
 from saidwhen.indexer.model.recipe import Recipe
 from saidwhen.indexer.model.transcript import Transcript
@@ -41,6 +42,11 @@ class Built:
 
 def builder_version(language: str) -> str:
     return f"network {VERSION}; {get_language(language).version}"
+
+
+def is_outdated(builder: str, language: str) -> bool:
+    """Whether networks of this `builder_version` should be built again. Those that need a missing extra stay."""
+    return builder != builder_version(language) and (JA_PACKAGE not in builder or has_ja_extra())
 
 
 def build(

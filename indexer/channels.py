@@ -15,7 +15,7 @@ from saidwhen.indexer.model.transcript import DEFAULT_CHANNEL, Token, Transcript
 from saidwhen.indexer.pronounced import PhonemePath, Vocabulary, best_path
 
 # The share of a channel's phonemes that a mono output must have, on time and in words that fit no other channel better.
-LEAST_HEARD = 0.4
+LEAST_MATCHED = 0.4
 CLOCK_PLAY_SECONDS = 2.0
 WORD_PLAY_SECONDS = 0.3
 # A channel this much shorter than an output is found in it by chance, unless times or a rival channel rule that out.
@@ -69,11 +69,11 @@ def _word_channels(path: PhonemePath, sides: Mapping[str, PhonemePath], vocabula
     lag = np.median(lags) if len(lags) else 0.0
     for channel, match in matches.items():
         size = len(sides[channel].symbols)
-        heard = match.agrees & (match.fits > fits[DEFAULT_CHANNEL])[owners(path.offsets)]
-        heard &= ~(np.abs(match.lags - lag) > CLOCK_PLAY_SECONDS)
+        matched = match.agrees & (match.fits > fits[DEFAULT_CHANNEL])[owners(path.offsets)]
+        matched &= ~(np.abs(match.lags - lag) > CLOCK_PLAY_SECONDS)
         if not first and size < CHANCE_SHARE * len(path.symbols):
-            heard &= np.isfinite(match.lags)
-        if np.count_nonzero(heard) >= LEAST_HEARD * size:
+            matched &= np.isfinite(match.lags)
+        if np.count_nonzero(matched) >= LEAST_MATCHED * size:
             fits[channel] = match.fits
     # Where words have no times, there may be a pause anywhere.
     is_amid_speech = path.has_word_times & (path.earliest[1:] - path.latest[:-1] < PAUSE_SECONDS)
@@ -102,7 +102,7 @@ def _match(path: PhonemePath, side: PhonemePath, vocabulary: Vocabulary) -> _Mat
     theirs = grid.cells[grid.bins[0], 1]
     words = owners(path.offsets)
     # The alignment alone could take a phrase that both sides say for the other side's.
-    has_twin = _said_at_once(path, side, vocabulary)
+    has_twin = _simultaneous(path, side, vocabulary)
     is_twin = has_twin[words]
     agrees = is_twin | (theirs == path.symbols)
     fits = np.bincount(words, 1.0 * agrees + (is_twin | (theirs >= FIRST_SYMBOL))) / np.bincount(words)
@@ -113,7 +113,7 @@ def _match(path: PhonemePath, side: PhonemePath, vocabulary: Vocabulary) -> _Mat
     return _Match(np.convolve(fits, NEIGHBOURS)[1:-1] + TWIN_FIT * has_twin, agrees, np.where(is_twin, 0, lags))
 
 
-def _said_at_once(path: PhonemePath, side: PhonemePath, vocabulary: Vocabulary) -> Bools:
+def _simultaneous(path: PhonemePath, side: PhonemePath, vocabulary: Vocabulary) -> Bools:
     """For each word of the path, whether the side has a word that sounds the same at the same time."""
     if not (path.has_word_times and side.has_word_times):
         return np.zeros(len(path.entries), np.bool_)

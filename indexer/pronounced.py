@@ -152,7 +152,7 @@ def _spoken(tokens: Sequence[Token], source: Source, language: Language) -> Iter
             raise OutputError(f"{place}: {error}", [source.recognizer]) from error
     texts = [text for _, text, reading in pieces if reading is None]
     readings = language.speak(texts)
-    foreign = [text for text, said in zip(texts, readings, strict=True) if not said and not fold(text).isascii()]
+    foreign = [text for text, words in zip(texts, readings, strict=True) if not words and not fold(text).isascii()]
     if 2 * len(foreign) > len(pieces):
         cause = f"{source.recognizer}: words such as {quoted(foreign[0])} can't be pronounced in `{language.code}`"
         raise OutputError(f"{cause}. Name the recording's language.", [source.recognizer])

@@ -15,7 +15,7 @@ from saidwhen.app.store import media, models, recordings, schema
 from saidwhen.app.store.database import Database
 from saidwhen.app.store.recordings import OvertakenError
 from saidwhen.app.store.rows import Stored
-from saidwhen.indexer.build import builder_version
+from saidwhen.indexer.build import is_outdated
 from saidwhen.indexer.errors import InputError, MissingExtraError
 from saidwhen.indexer.model.transcript import Transcript
 
@@ -114,7 +114,7 @@ def rebuild_outdated(database: Database, track: Callable[[Sequence[str]], Iterab
     with database.read() as connection:
         for language, builder in connection.execute(select(table.c.language, table.c.builder).distinct()).all():
             with suppress(MissingExtraError):  # the other languages can still be searched
-                if builder != builder_version(language):
+                if is_outdated(builder, language):
                     chosen = select(table.c.id).where(table.c.language == language, table.c.builder == builder)
                     outdated += connection.scalars(chosen)
     for recording in track(outdated) if outdated else ():

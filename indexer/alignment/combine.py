@@ -80,7 +80,7 @@ def align_paths(paths: Sequence[PhonemePath], vocabulary: Vocabulary) -> Grid:
 
 
 def _backbone(grid: Grid, paths: Sequence[Timed]) -> tuple[Timed, Ints]:
-    """The reference's path, with the next source standing in wherever it is absent."""
+    """The pivot's path, with the next source standing in wherever it is absent."""
     rows = (grid.cells != ABSENT).argmax(axis=1)
     symbols = grid.cells[np.arange(len(rows)), rows]
     bins = np.flatnonzero(symbols >= FIRST_SYMBOL)

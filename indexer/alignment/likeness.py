@@ -73,7 +73,7 @@ def _same_clock(old: PhonemePath, new: PhonemePath, old_words: Ints, new_words: 
 
 
 def strangers(alignment: Alignment, among: set[str]) -> list[str]:
-    """Those of the named recognizers that plainly heard other speech than the reference, and the rest, did."""
+    """Those of the named recognizers that plainly heard other speech than the pivot, and the rest, did."""
     paths = [path for path in alignment.paths if path.source.is_best_path]
 
     def alike(one: int, other: int) -> bool:

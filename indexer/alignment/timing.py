@@ -66,8 +66,8 @@ def _strays(clocks: Sequence[Floats]) -> Iterator[Bools]:
     """
     rooms, votes = [_room(*clock) for clock in clocks], []
     for row, clock in enumerate(clocks):
-        heard = np.cumsum(np.pad(np.isfinite(clock[0]), (NEARBY_BINS + 1, NEARBY_BINS), mode="edge"))
-        density = (heard[2 * NEARBY_BINS + 1 :] - heard[: -2 * NEARBY_BINS - 1]) / (2 * NEARBY_BINS + 1)
+        timed = np.cumsum(np.pad(np.isfinite(clock[0]), (NEARBY_BINS + 1, NEARBY_BINS), mode="edge"))
+        density = (timed[2 * NEARBY_BINS + 1 :] - timed[: -2 * NEARBY_BINS - 1]) / (2 * NEARBY_BINS + 1)
         votes.append(np.minimum(density, FULL_DENSITY) - row * 1e-6)
     for starts, ends in clocks:
         against = np.zeros(len(starts))

@@ -83,9 +83,9 @@ def _is_loose(path: PhonemePath) -> bool:
     return path.source.kind is Kind.PHONEME and len(path.entries) == len(path.symbols)
 
 
-def _word_numbers(reference: PhonemePath, grid: Grid) -> Ints:
-    """For each bin, how many of the reference's words have begun."""
-    firsts = grid.bins[0][reference.offsets[: 0 if _is_loose(reference) else -1]]
+def _word_numbers(pivot: PhonemePath, grid: Grid) -> Ints:
+    """For each bin, how many of the pivot's words have begun."""
+    firsts = grid.bins[0][pivot.offsets[: 0 if _is_loose(pivot) else -1]]
     return np.cumsum(np.bincount(firsts, minlength=len(grid.cells)))
 
 

@@ -46,13 +46,13 @@ _OTHER_TAGS = {"cmn": "zh", "zh-hk": "yue", "zh-yue": "yue", "no": "nb", "nn": "
 _LONGEST_NAME = 64
 
 
-class Description(NamedTuple):
+class LanguageInfo(NamedTuple):
     names: list[str]
     scripts: frozenset[str]
 
 
 LANGUAGES = {
-    code: Description(names.replace("_", " ").split("/"), frozenset({"LATIN", *scripts.split()}))
+    code: LanguageInfo(names.replace("_", " ").split("/"), frozenset({"LATIN", *scripts.split()}))
     for scripts, entries in _BY_SCRIPT.items()
     for code, names in (entry.split("=") for entry in entries.split())
 }

@@ -15,10 +15,10 @@ from saidwhen.indexer.languages.espeak import to_ipa
 from saidwhen.indexer.languages.frequency import common_words, zipf_frequency
 from saidwhen.indexer.languages.markers import is_silence, sounded, speech_only
 from saidwhen.indexer.languages.numerals import spell_number, spell_ordinal
-from saidwhen.indexer.languages.packages import version_of
 from saidwhen.indexer.languages.spelling import fold, nothing_to_pronounce, require_script, script, without_accents
 from saidwhen.indexer.languages.syllables import split_syllables
 from saidwhen.indexer.languages.variants import distinct, likeliest
+from saidwhen.indexer.languages.versions import version_of
 
 RULES_VERSION = 2
 LONGEST_WORD = 48

@@ -16,16 +16,16 @@ def spell_number(digits: str, code: str) -> list[str]:
     if len(digits) > LONGEST_CARDINAL or (len(digits) > 1 and digits[0] == "0"):
         return [digit_by_digit(digits, code)]
     number = int(digits)
-    ways = _spelled(number, code, FormatPurpose.CARDINAL)
+    ways = _in_words(number, code, FormatPurpose.CARDINAL)
     if len(digits) == 4:
-        year = _spelled(number, code, FormatPurpose.YEAR)[:1]
+        year = _in_words(number, code, FormatPurpose.YEAR)[:1]
         ways = year + ways if number in _CENTURY_YEARS and code in _COUNTS_CENTURIES else ways[:1] + year + ways[1:]
     return list(dict.fromkeys(ways)) or [digits]
 
 
 def spell_ordinal(digits: str, code: str) -> list[str]:
     """In each gender and case."""
-    return _spelled(int(digits), code, FormatPurpose.ORDINAL) if len(digits) <= LONGEST_CARDINAL else []
+    return _in_words(int(digits), code, FormatPurpose.ORDINAL) if len(digits) <= LONGEST_CARDINAL else []
 
 
 def digit_by_digit(digits: str, code: str) -> str:
@@ -33,7 +33,7 @@ def digit_by_digit(digits: str, code: str) -> str:
     return " ".join(names[digit] for digit in digits)
 
 
-def _spelled(number: int, code: str, purpose: FormatPurpose) -> list[str]:
+def _in_words(number: int, code: str, purpose: FormatPurpose) -> list[str]:
     engine = _engine(code)
     if engine is None:
         return []

@@ -52,7 +52,7 @@ class Words:
     spellings: tuple[str, ...]
     """As spoken. Subwords have no spelling."""
     oov_scores: Ints
-    """For each of the reference's words, the probability in percent that it lies in an unknown word."""
+    """For each of the pivot's words, the probability in percent that it lies in an unknown word."""
 
     def of(self, source: int) -> slice:
         return slice(self.offsets[source], self.offsets[source + 1])
@@ -63,7 +63,7 @@ class Network:
     """A grid with a row for each bin and a column for each source.
 
     The arcs of a bin are the distinct symbols in its row, and an arc's sources are the columns that hold it.
-    Source 0 is the reference, and the recognizers' best paths come before all other sources.
+    Source 0 is the pivot, and the recognizers' best paths come before all other sources.
     """
 
     language: str

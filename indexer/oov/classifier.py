@@ -12,15 +12,12 @@ import orjson
 
 from saidwhen.indexer.arrays import Floats, Ints
 from saidwhen.indexer.model_file import read_model
-from saidwhen.indexer.oov.crf import Crf, Observed
+from saidwhen.indexer.oov.crf import Crf, Observations
 from saidwhen.indexer.oov.evidence import Evidence, Lineup
-from saidwhen.indexer.oov.features import FEATURES, features_of
-from saidwhen.indexer.oov.subwords import SUBWORD_FEATURES
+from saidwhen.indexer.oov.features import features_of
 
 SECTION = "oov"
 SHIPPED = Path(__file__).with_name("classifier.json")
-# Models that 0.1.0 trained also weigh this feature, which now counts as untold.
-RETIRED_FEATURE = "capitals"
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,10 +26,7 @@ class Classifier:
 
     @classmethod
     def from_json(cls, section: Mapping[str, Any]) -> "Classifier":
-        crfs = {lineup: Crf.from_json(section[lineup.value]) for lineup in Lineup}
-        if any(set(crf.edges) - {*SUBWORD_FEATURES, RETIRED_FEATURE} != set(FEATURES) for crf in crfs.values()):
-            raise ValueError("its features are those of another version")
-        return cls(crfs)
+        return cls({lineup: Crf.from_json(section[lineup.value]) for lineup in Lineup})
 
     @classmethod
     def from_file(cls, path: Path) -> "Classifier":
@@ -46,7 +40,7 @@ class Classifier:
         return sha256(orjson.dumps(self.to_json(), option=orjson.OPT_SORT_KEYS)).hexdigest()[:16]
 
     def scores(self, evidence: Evidence) -> Floats:
-        """For each of the reference's words, the probability that it lies in an unknown word."""
+        """For each of the pivot's words, the probability that it lies in an unknown word."""
         firsts, lasts = evidence.alignment.word_bins(0)
         if not any(evidence.spellings):
             return np.ones(len(firsts))  # with no vocabulary, every word is unknown
@@ -61,8 +55,8 @@ def shipped_classifier() -> Classifier:
     return Classifier.from_file(SHIPPED)
 
 
-def observe(evidence: Evidence) -> Observed:
-    return Observed(features_of(evidence), [evidence.spellings[entry] for entry in evidence.path.entries.tolist()])
+def observe(evidence: Evidence) -> Observations:
+    return Observations(features_of(evidence), [evidence.spellings[entry] for entry in evidence.path.entries.tolist()])
 
 
 def mean_over(values: Floats, starts: Ints, firsts: Ints, lasts: Ints) -> Floats:

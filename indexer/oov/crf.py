@@ -16,7 +16,7 @@ LEAST_SHARE_KNOWN = 0.2
 MAX_LOG_ODDS = 30
 
 
-class Observed(NamedTuple):
+class Observations(NamedTuple):
     features: Mapping[str, Floats]
     words: Sequence[str]
 
@@ -26,7 +26,7 @@ class Crf:
     """Every weight is in log odds for the label OOV."""
 
     edges: Mapping[str, Floats]
-    """Where each feature's range is cut into steps."""
+    """Where each feature's range is cut into steps, by name. A feature that is not observed counts as NaN."""
     weights: Mapping[str, Floats]
     """For each feature, by neighbour and step. The last step is for NaN."""
     word_weights: Sequence[Mapping[str, float]]
@@ -36,19 +36,19 @@ class Crf:
     transitions: Floats
     """From label to label."""
 
-    def chances(self, observed: Observed) -> Floats:
+    def chances(self, observed: Observations) -> Floats:
         """Each word's marginal probability, by the forward-backward algorithm."""
         count = len(observed.words)
         numbers = Numbering[str]()
         words = [numbers[word] for word in observed.words]
-        said = np.array([[weights.get(word, 0.0) for word in numbers] for weights in self.word_weights])[:, words]
+        log_odds = np.array([[weights.get(word, 0.0) for word in numbers] for weights in self.word_weights])[:, words]
         bias = self.bias
-        if said.any(axis=0).mean() < LEAST_SHARE_KNOWN:
-            said, bias = np.zeros_like(said), self.wordless_bias
+        if log_odds.any(axis=0).mean() < LEAST_SHARE_KNOWN:
+            log_odds, bias = np.zeros_like(log_odds), self.wordless_bias
         untold = np.full(count, np.nan)
         for name, edges in self.edges.items():
-            said += self.weights[name][:, steps_of(observed.features.get(name, untold), edges)]
-        padded = np.pad(said, [(0, 0), (1, 1)])
+            log_odds += self.weights[name][:, steps_of(observed.features.get(name, untold), edges)]
+        padded = np.pad(log_odds, [(0, 0), (1, 1)])
         own = bias + sum(padded[row, 1 + shift : 1 + shift + count] for row, shift in enumerate(NEIGHBOURS))
         odds = np.exp(np.clip(own, -MAX_LOG_ODDS, MAX_LOG_ODDS))
         moves = np.exp(self.transitions)
@@ -68,7 +68,8 @@ class Crf:
     @classmethod
     def from_json(cls, fields: Mapping[str, Any]) -> "Crf":
         edges = {name: _numbers(values, (len(values),)) for name, values in dict(fields["edges"]).items()}
-        weights = {name: _numbers(fields["weights"][name], (len(NEIGHBOURS), len(edges[name]) + 2)) for name in edges}
+        names = [*edges, *fields["weights"]]
+        weights = {name: _numbers(fields["weights"][name], (len(NEIGHBOURS), len(edges[name]) + 2)) for name in names}
         words = [
             dict(zip(own, _numbers(list(own.values()), (len(own),)).tolist(), strict=True))
             for own in map(dict, fields["words"])

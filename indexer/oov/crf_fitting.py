@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from saidwhen.indexer.arrays import Bools, Floats, Ints, to_offsets
-from saidwhen.indexer.oov.crf import NEIGHBOURS, Crf, Observed, steps_of
+from saidwhen.indexer.oov.crf import NEIGHBOURS, Crf, Observations, steps_of
 
 LEAST_WORD_COUNT = 20
 # So that the other features can do without the words in another language, every third chain is fitted without them.
@@ -19,7 +19,7 @@ ITERATIONS = 60
 CHAIN_WORDS = 1000
 
 
-class Care(NamedTuple):
+class Regularization(NamedTuple):
     """How far the data is trusted. An attribute with a smaller value pays more for the same effect."""
 
     steps: int
@@ -30,19 +30,19 @@ class Care(NamedTuple):
     l2: float
 
 
-AMPLE = Care(10, False, (1, 1, 1), 30)
+AMPLE = Regularization(10, False, (1, 1, 1), 30)
 # A few hours of speech hold few distinct unknown words, which are then easily learnt by heart.
-SCARCE = Care(24, True, (1, 3, 1), 2400)
+SCARCE = Regularization(24, True, (1, 3, 1), 2400)
 FEW_WORDS = 100_000
 L1 = 0.5
 BIAS_VALUE = 30.0
 
 
-def fit_crf(chains: Sequence[tuple[Observed, Bools]]) -> Crf:
+def fit_crf(chains: Sequence[tuple[Observations, Bools]]) -> Crf:
     labels = np.concatenate([labels for _, labels in chains])
-    care = SCARCE if len(labels) < FEW_WORDS else AMPLE
+    regularization = SCARCE if len(labels) < FEW_WORDS else AMPLE
     columns = {name: np.concatenate([it.features[name] for it, _ in chains]) for name in chains[0][0].features}
-    edges = {name: _edges(column, labels, care.steps) for name, column in columns.items()}
+    edges = {name: _edges(column, labels, regularization.steps) for name, column in columns.items()}
     counts = Counter(word for observed, _ in chains for word in observed.words)
     words = sorted(word for word, count in counts.items() if word and count >= LEAST_WORD_COUNT)
     numbers = {word: number for number, word in enumerate(words)}
@@ -51,20 +51,20 @@ def fit_crf(chains: Sequence[tuple[Observed, Bools]]) -> Crf:
     origins = to_offsets([len(own) + 2 for own in edges.values()])
     attributes = np.arange(origins[-1] + len(words) + 2)
     values: Floats = np.ones(len(attributes))
-    for name, first, stop in zip(edges, origins, origins[1:], strict=False) if care.is_linear else ():
+    for name, first, stop in zip(edges, origins, origins[1:], strict=False) if regularization.is_linear else ():
         attributes[first : stop - 1], values[first : stop - 1] = first, _slope(columns[name], edges[name])
     attributes = 1 + attributes + len(attributes) * np.arange(len(NEIGHBOURS))[:, None]
-    values = np.outer(care.values, values)
+    values = np.outer(regularization.values, values)
 
-    def describe(observed: Observed, is_wordless: bool) -> tuple[Ints, Floats]:
+    def describe(observed: Observations, is_wordless: bool) -> tuple[Ints, Floats]:
         steps = [steps_of(observed.features[name], own) for name, own in edges.items()]
-        said = [len(words) + 1 if is_wordless else numbers.get(word, len(words)) for word in observed.words]
-        own = np.column_stack([*steps, said]) + origins
+        word_columns = [len(words) + 1 if is_wordless else numbers.get(word, len(words)) for word in observed.words]
+        own = np.column_stack([*steps, word_columns]) + origins
         places = np.hstack([row * values.shape[1] + np.roll(own, -shift, 0) for row, shift in enumerate(NEIGHBOURS)])
         return np.insert(attributes.take(places), 0, 0, axis=1), np.insert(values.take(places), 0, BIAS_VALUE, axis=1)
 
     described = ((*describe(it, place % WORDLESS_EVERY == 1), own) for place, (it, own) in enumerate(chains))
-    found, transitions = _train(described, 1 + values.size, care.l2)
+    found, transitions = _train(described, 1 + values.size, regularization.l2)
     bias, table = found[0] * BIAS_VALUE, found[attributes] * values
     *by_feature, by_word = np.split(table[:, :-2], origins[1:], axis=1)
     by_word = (by_word - table[:, -2:-1]).round(3)

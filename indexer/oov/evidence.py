@@ -29,7 +29,7 @@ class Lineup(StrEnum):
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
-    """The words are those of the host: the word-syllable recognizer, or else the reference."""
+    """The words are those of the host: the word-syllable recognizer, or else the pivot."""
 
     alignment: Alignment
     transcripts: Sequence[Transcript]

@@ -12,13 +12,6 @@ from saidwhen.indexer.oov.subwords import subword_features
 RAREST_LISTED = 3.0
 COMMON = 5.0
 
-FEATURES = (
-    *("subword_existence", "word_entropy", "mixed_entropy", "confidence", "acoustic_score", "lm_score"),
-    *("commonness", "phonemes", "repeats", "pace", "pause"),
-    *("agreement", "variety", "rarest_other", "commonest", "other_confidence"),
-    *("word_dissent", "subword_dissent", "least_dissent", "relative_dissent", "rare_and_disputed", "rare_and_unsure"),
-)
-
 
 def features_of(evidence: Evidence) -> dict[str, Floats]:
     found: dict[str, Floats] = {}
@@ -78,10 +71,10 @@ def _other_words(evidence: Evidence) -> dict[str, Floats]:
     for place, row in enumerate(rows):
         path = alignment.paths[row]
         at = np.maximum(np.searchsorted(alignment.word_bins(row)[0], middles, "right") - 1, 0)
-        heard = np.where(alignment.grid.cells[middles, row] == ABSENT, np.nan, 1)
-        words[place] = heard * evidence.words[path.entries[at]]
-        commonness[place] = heard * evidence.commonness[path.entries[at]]
-        confidences[place] = heard * path.confidences[at]
+        present = np.where(alignment.grid.cells[middles, row] == ABSENT, np.nan, 1)
+        words[place] = present * evidence.words[path.entries[at]]
+        commonness[place] = present * evidence.commonness[path.entries[at]]
+        confidences[place] = present * path.confidences[at]
     alike = np.where(np.isnan(words), np.nan, (words[:, None] == words).sum(axis=1))
     voting = np.isfinite(words).sum(axis=0)
     return {

@@ -10,11 +10,11 @@ from saidwhen.indexer.arrays import Bools
 from saidwhen.indexer.examples import Example
 from saidwhen.indexer.languages import get_language
 from saidwhen.indexer.oov.classifier import Classifier, observe, shipped_classifier
-from saidwhen.indexer.oov.crf import Observed
+from saidwhen.indexer.oov.crf import Observations
 from saidwhen.indexer.oov.crf_fitting import fit_crf
 from saidwhen.indexer.oov.evidence import Evidence, Lineup
 from saidwhen.indexer.oov.features import COMMON
-from saidwhen.indexer.oov.labels import Spoken
+from saidwhen.indexer.oov.labels import ReferenceAlignment
 from saidwhen.indexer.pronounced import Vocabulary, to_paths
 
 # With fewer words of either label, the shipped CRF is the better one.
@@ -22,7 +22,7 @@ LEAST_WORDS = 300
 # More adds time and memory, but next to no accuracy.
 MOST_WORDS = 300_000
 
-Chains = dict[Lineup, list[tuple[Observed, Bools]]]
+Chains = dict[Lineup, list[tuple[Observations, Bools]]]
 
 
 def fit(examples: Sequence[Example], on_progress: Callable[[int, int], None] = lambda done, total: None) -> Any:
@@ -51,7 +51,7 @@ def written_words(examples: Sequence[Example]) -> dict[str, set[str]]:
 
 
 def add_chain(chains: Chains, example: Example, vocabularies: Mapping[str, Container[str]]) -> None:
-    """A word is unknown if the reference recognizer's vocabulary lacks it."""
+    """A word is unknown if the pivot's vocabulary lacks it."""
     language = get_language(example.language)
     alignment = align(example.outputs, language)
     if alignment is None:
@@ -60,13 +60,13 @@ def add_chain(chains: Chains, example: Example, vocabularies: Mapping[str, Conta
     own = chains[evidence.lineup]
     if not any(evidence.spellings) or sum(len(labels) for _, labels in own) >= MOST_WORDS:
         return
-    if spoken := Spoken.from_reference(example.reference, alignment, evidence.host):
+    if reference := ReferenceAlignment.from_reference(example.reference, alignment, evidence.host):
         vocabulary = vocabularies[alignment.paths[0].source.recognizer]
         # A recognizer that never writes a word as common as `gonna` has another way to spell it.
-        known = {word for word in set(spoken.spellings) if word in vocabulary or language.commonness(word) >= COMMON}
-        own.append((observe(evidence), spoken.labels(known)))
+        known = {word for word in set(reference.spellings) if word in vocabulary or language.commonness(word) >= COMMON}
+        own.append((observe(evidence), reference.labels(known)))
 
 
-def _is_enough(chains: Sequence[tuple[Observed, Bools]]) -> bool:
+def _is_enough(chains: Sequence[tuple[Observations, Bools]]) -> bool:
     unknown = sum(int(labels.sum()) for _, labels in chains)
     return min(unknown, sum(len(labels) for _, labels in chains) - unknown) >= LEAST_WORDS

@@ -19,7 +19,7 @@ class Region(NamedTuple):
 
 
 def likely_regions(network: Network) -> list[Region]:
-    """Runs of the reference's words with a high score, in spoken order."""
+    """Runs of the pivot's words with a high score, in spoken order."""
     words = network.words
     if not any(words.spellings):
         return []

@@ -9,11 +9,6 @@ from saidwhen.indexer.model.transcript import Kind
 from saidwhen.indexer.oov.evidence import Evidence, standardized
 from saidwhen.indexer.oov.text_model import shipped_text_model
 
-SUBWORD_FEATURES = (
-    *("overruled", "joint_confidence", "fluency", "subword_fluency", "subword_surprise"),
-    *("subword_rivals", "rare_belief", "subword_belief", "rare_sounds", "lead"),
-)
-
 RARE = 4.0
 # A best path counts for this much beyond its confidence, which may be near nothing.
 BEST_PATH_BONUS = 0.1

@@ -29,7 +29,7 @@ _PLAIN_WORD = re.compile(r"[a-z]+(?:'[a-z]+)*")
 Dictionary = dict[str, list[Phonemes]]
 
 
-class Corpus(NamedTuple):
+class TokenizedText(NamedTuple):
     sentences: list[list[str]]
     dictionary: Dictionary
     """Each token's pronunciations, the usual one first."""
@@ -39,21 +39,21 @@ def build_models(
     texts: Mapping[str, str],
     out: Path,
     kinds: Sequence[Kind] = KINDS,
-    on_built: Callable[[Kind, Corpus], None] = lambda kind, corpus: None,
+    on_built: Callable[[Kind, TokenizedText], None] = lambda kind, tokenized: None,
 ) -> None:
     """Write a model of each kind, from texts by their files' names."""
     words = _read_words(texts)
     try:
         out.mkdir(parents=True, exist_ok=True)
         for kind in kinds:
-            corpus = convert(words, kind)
-            ModelFiles(out, kind).write(arpa_lines(corpus.sentences, MIN_TRIGRAM_COUNT), corpus.dictionary)
-            on_built(kind, corpus)
+            tokenized = convert(words, kind)
+            ModelFiles(out, kind).write(arpa_lines(tokenized.sentences, MIN_TRIGRAM_COUNT), tokenized.dictionary)
+            on_built(kind, tokenized)
     except OSError as error:
         raise InputError(f"{out}: can't be written: {error.strerror}") from None
 
 
-def convert(words: Corpus, kind: Kind) -> Corpus:
+def convert(words: TokenizedText, kind: Kind) -> TokenizedText:
     """The same sentences in another kind of token."""
     if kind is Kind.WORD:
         return words
@@ -74,27 +74,27 @@ def convert(words: Corpus, kind: Kind) -> Corpus:
             ]
             for fragment in sorted({fragment for sentence in joined for fragment in sentence})
         }
-    return Corpus(sentences, {token: dictionary[token] for sentence in sentences for token in sentence})
+    return TokenizedText(sentences, {token: dictionary[token] for sentence in sentences for token in sentence})
 
 
-def _read_words(texts: Mapping[str, str]) -> Corpus:
+def _read_words(texts: Mapping[str, str]) -> TokenizedText:
     variants = _stock_dictionary()
-    corpus = Corpus([], {})
+    tokenized = TokenizedText([], {})
     total = 0
     for name, text in texts.items():
         total_before = total
         for line in _SENTENCE_END.split(text):
             spoken = list(_spoken_words(line))
             for word, phonemes in spoken:
-                if word not in corpus.dictionary:
-                    corpus.dictionary[word] = list(dict.fromkeys([phonemes, *variants.get(word, ())]))
+                if word not in tokenized.dictionary:
+                    tokenized.dictionary[word] = list(dict.fromkeys([phonemes, *variants.get(word, ())]))
             if spoken:
-                corpus.sentences.append([word for word, _ in spoken])
+                tokenized.sentences.append([word for word, _ in spoken])
             if (total := total + len(spoken)) > MAX_WORDS:
                 raise TooLargeError(f"{name}: the texts pass the limit of {MAX_WORDS:,} words in all. Use a part")
         if total == total_before:
             raise InputError(f"{name}: there are no English words in this file")
-    return corpus
+    return tokenized
 
 
 def _spoken_words(line: str) -> Iterator[tuple[str, Phonemes]]:
@@ -126,17 +126,17 @@ def _syllables(phonemes: Phonemes) -> list[str]:
 
 def _syllable_dictionary(words: Dictionary, counts: Counter[str]) -> Dictionary:
     """A syllable takes the variants of the words that it is mostly in: `DH_AH` may be said DH IY."""
-    heard_as: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    variant_counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for word, variants in words.items():
         usual, *others = map(_syllables, variants)
         for place, syllable in enumerate(usual):
             for variant in dict.fromkeys(way[place] for way in (usual, *others) if len(way) == len(usual)):
-                heard_as[syllable][variant] += counts[word]
+                variant_counts[syllable][variant] += counts[word]
     return {
         syllable: [
             tuple(variant.split("_"))
-            for variant, count in heard.most_common(MAX_VARIANTS - 1)
-            if count > MIN_VARIANT_SHARE * heard[syllable]
+            for variant, count in ways.most_common(MAX_VARIANTS - 1)
+            if count > MIN_VARIANT_SHARE * ways[syllable]
         ]
-        for syllable, heard in heard_as.items()
+        for syllable, ways in variant_counts.items()
     }

@@ -52,12 +52,12 @@ class SphinxRecognizer:
 
     def recognize(self, passage: Passage, paths: int) -> list[list[Token]]:
         decoder = _decoder(self, self.fingerprint(), threading.get_ident())
-        heard: list[list[Token]] = [[] for _ in range(paths)]
+        hypotheses: list[list[Token]] = [[] for _ in range(paths)]
         for utterance in adapted_utterances(passage):
             found = list(islice(decoder.paths(passage, utterance, paths), paths)) or [[]]
-            for rank, tokens in enumerate(heard):
+            for rank, tokens in enumerate(hypotheses):
                 tokens += found[rank if rank < len(found) else 0]
-        return heard
+        return hypotheses
 
 
 class _Decoder:

@@ -1,5 +1,5 @@
 """Shrinking a network where no unknown word hides."""
 
-from saidwhen.indexer.selection.choosing import select
+from saidwhen.indexer.selection.strategies import select
 
 __all__ = ["select"]

@@ -25,7 +25,7 @@ def by_origin(network: Network, likely: Bools, unlikely: Bools) -> Bools:
     """The paper's two rules, for the words that are likely to be OOV and for those that are not.
 
     The first rule counts on a word-syllable recognizer to keep the known words that it drops, and waits for one.
-    Among word recognizers alone, the second rule drops the lone dissenters from the reference.
+    Among word recognizers alone, the second rule drops the lone dissenters from the pivot.
     """
     top, bottom = ~_within(network, ~likely)[:, None], _within(network, unlikely)[:, None]
     kinds = [source.kind for source in network.sources]
@@ -35,14 +35,14 @@ def by_origin(network: Network, likely: Bools, unlikely: Bools) -> Bools:
 
     if set(kinds) == {Kind.WORD}:
         voters = np.array([source.is_best_path for source in network.sources], np.float32)
-        return bottom & (_votes(network, voters) <= 1) & ~_of_reference(network)
+        return bottom & (_votes(network, voters) <= 1) & ~_of_pivot(network)
     subwords = [kind for kind in Kind if kind is not Kind.WORD]
     first, second = top & ~shared_by(*subwords), bottom & ~shared_by(Kind.WORD, Kind.FRAGMENT)
     return first | second if Kind.WORD_SYLLABLE in kinds else second
 
 
 def by_support(network: Network, outvotable: Bools, rival_support: float = LEAST_RIVAL_SUPPORT) -> Bools:
-    """The arcs that the reference lacks and that have too few votes.
+    """The arcs that the pivot lacks and that have too few votes.
 
     A best path has one vote, and a rival has its confidence. Only in the `outvotable` words may a best path lose.
     """
@@ -54,13 +54,13 @@ def by_support(network: Network, outvotable: Bools, rival_support: float = LEAST
         weights = np.where(is_rated, np.nan_to_num(own), weights)
     voters = np.count_nonzero(network.cells[:, is_best] >= EPSILON, axis=1)
     needed = np.where(_within(network, outvotable), LEAST_SUPPORT * voters, np.minimum(rival_support * voters, 1))
-    return (_votes(network, weights) < needed[:, None]) & ~_of_reference(network)
+    return (_votes(network, weights) < needed[:, None]) & ~_of_pivot(network)
 
 
 def of_subword_recognizers(network: Network, unlikely: Bools) -> Bools:
-    """All that the recognizers without words say in the `unlikely` words, where one of them bears out the reference."""
+    """All that the recognizers without words say in the `unlikely` words, where one of them bears out the pivot."""
     writes_no_words = np.array([source.kind not in (Kind.WORD, Kind.WORD_SYLLABLE) for source in network.sources])
-    is_borne_out = (_of_reference(network) & writes_no_words).any(axis=1) & (network.cells[:, 0] >= EPSILON)
+    is_borne_out = (_of_pivot(network) & writes_no_words).any(axis=1) & (network.cells[:, 0] >= EPSILON)
     return np.outer(_within(network, unlikely) & is_borne_out, writes_no_words)
 
 
@@ -80,12 +80,12 @@ def confidences(network: Network) -> Floats:
 
 
 def _within(network: Network, chosen: Bools) -> Bools:
-    """The bins of the reference's chosen words, and those between two of them."""
+    """The bins of the pivot's chosen words, and those between two of them."""
     words = network.words
     return by_bin(1.0 - chosen, words.first_bins[words.of(0)], words.last_bins[words.of(0)], network.bins) == 0
 
 
-def _of_reference(network: Network) -> Bools:
+def _of_pivot(network: Network) -> Bools:
     return network.cells == network.cells[:, :1]
 
 

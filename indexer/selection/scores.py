@@ -1,4 +1,4 @@
-"""Spreading the scores of the reference's words."""
+"""Spreading the scores of the pivot's words."""
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view

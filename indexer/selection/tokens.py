@@ -28,7 +28,7 @@ def without_subwords_among_syllables(network: Network) -> Network:
 
 
 def _is_spare_subword(network: Network) -> Bools:
-    """Those of the best paths but the reference, whose tokens are the transcript that users read."""
+    """Those of the best paths but the pivot, whose tokens are the transcript that users read."""
     words = network.words
     is_spare = np.array([row > 0 and source.is_best_path for row, source in enumerate(network.sources)])
     return is_spare[owners(words.offsets)] & ~np.array(list(map(bool, words.spellings)))[words.entries]

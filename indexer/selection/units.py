@@ -26,7 +26,7 @@ def by_word(alignment: Alignment, scores: Floats, threshold: float) -> tuple[Ali
 
 
 def _bin_scores(alignment: Alignment, scores: Floats) -> Floats:
-    """Anything may hide in a passage that the reference dropped."""
+    """Anything may hide in a passage that the pivot dropped."""
     spread = by_bin(scores, *alignment.word_bins(0), len(alignment.starts))
     return np.where(alignment.grid.cells[:, 0] == ABSENT, 1, spread)
 

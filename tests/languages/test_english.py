@@ -1,10 +1,11 @@
 import pytest
+from rapidfuzz.distance import Levenshtein
 
+from benchmarks.letter_model import align, is_held_out
 from saidwhen.indexer.errors import InputError
 from saidwhen.indexer.languages import get_language
-from saidwhen.indexer.languages.english import measure
 from saidwhen.indexer.languages.english.dictionary import look_up, phonemes_of, sorted_lines
-from saidwhen.indexer.languages.english.fit import align
+from saidwhen.indexer.languages.english.pronunciation import by_espeak, by_model
 from tests.languages.helpers import query_sounds, sounds, spoken, syllables, words_of
 
 english = get_language("en")
@@ -144,9 +145,14 @@ def test_dictionary_lines_are_found():
 
 
 def test_the_letter_model_beats_espeak_on_words_it_never_saw():
-    words = measure.held_out_words()[::8]
-    espeak, model, closest = (measure.phoneme_error_rate(words, guess) for guess in measure.GUESSERS.values())
-    assert closest < model < espeak < 0.15
+    listed = (line.split()[0].decode() for line in sorted_lines())
+    words = [word for word in listed if word.isalpha() and is_held_out(word)][::8]
+
+    def error_rate(guess):
+        errors = sum(min(Levenshtein.distance(guess(word)[0], truth) for truth in look_up(word)) for word in words)
+        return errors / sum(len(look_up(word)[0]) for word in words)
+
+    assert error_rate(by_model) < 0.1 < error_rate(by_espeak) < 0.15
 
 
 def test_alignment_gives_each_letter_its_sound():

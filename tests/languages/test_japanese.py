@@ -1,11 +1,16 @@
+import sys
+from functools import cache
+from importlib.metadata import version
 from importlib.util import find_spec
 
 import pytest
 
+from saidwhen.indexer import languages
+from saidwhen.indexer.build import builder_version, is_outdated
 from saidwhen.indexer.errors import InputError, MissingExtraError
 from saidwhen.indexer.languages import get_language
-from saidwhen.indexer.languages.japanese import analyzer
 from tests.languages.helpers import query_sounds, sounds, sounds_of, spoken, syllables, words_of
+from tests.making import engine_of, hits_of, timed
 
 japanese = get_language("ja")
 needs_extra = pytest.mark.skipif(not find_spec("pyopenjtalk"), reason="the ja extra is not installed")
@@ -53,8 +58,38 @@ def test_ways_of_writing_meet(query, text):
     assert sounds(text, "ja") in query_sounds(query, "ja")
 
 
-def test_without_the_extra_only_kana_is_read(monkeypatch):
-    monkeypatch.setattr(analyzer, "is_installed", lambda: False)
+@pytest.fixture
+def remove_extra(monkeypatch):
+    def remove():
+        monkeypatch.setitem(sys.modules, "pyopenjtalk", None)
+        monkeypatch.setattr(languages, "_load", cache(languages._load.__wrapped__))
+
+    return remove
+
+
+def test_without_the_extra_only_kana_is_read(remove_extra):
+    remove_extra()
     assert sounds("おんがく。", "ja") == "o N g a k u"
     with pytest.raises(MissingExtraError, match="`ja` extra"):
         japanese.readings("音楽")
+
+
+@needs_extra
+def test_a_network_built_with_the_extra_is_kept_and_searched_without_it(remove_extra):
+    builder, engine = builder_version("ja"), engine_of(timed("今日 は 音楽 を 聞く"), language="ja")
+    assert builder.endswith(f"pyopenjtalk_plus-{version('pyopenjtalk-plus')}")
+    earlier = builder.replace("network ", "network 0")
+    assert [is_outdated(it, "ja") for it in (builder, earlier)] == [False, True]
+    remove_extra()
+    assert [is_outdated(it, "ja") for it in (builder, earlier)] == [False, False]
+    assert [(hit.start, hit.end) for hit in hits_of(engine, "おんがく")] == [(1.0, 1.5)]
+
+
+@needs_extra
+def test_a_network_built_without_the_extra_is_outdated_once_it_is_installed(remove_extra, monkeypatch):
+    remove_extra()
+    builder = builder_version("ja")
+    assert builder.endswith(" pyopenjtalk")
+    assert [is_outdated(it, "ja") for it in (builder, builder.replace("network ", "network 0"))] == [False, True]
+    monkeypatch.undo()
+    assert is_outdated(builder, "ja")

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from benchmarks.text_model import fit_text_model, write_text_model
 from saidwhen.indexer import oov
 from saidwhen.indexer.alignment import align
 from saidwhen.indexer.errors import InputError
@@ -14,13 +15,12 @@ from saidwhen.indexer.languages import get_language
 from saidwhen.indexer.model.transcript import Alternative, Kind, Token, Transcript
 from saidwhen.indexer.model_file import write_model
 from saidwhen.indexer.oov import Classifier, Evidence, Lineup, shipped_classifier
-from saidwhen.indexer.oov.crf import Crf, Observed
-from saidwhen.indexer.oov.features import FEATURES, features_of
+from saidwhen.indexer.oov.crf import Crf, Observations
+from saidwhen.indexer.oov.features import features_of
 from saidwhen.indexer.oov.regions import likely_regions
-from saidwhen.indexer.oov.subwords import SUBWORD_FEATURES
 from saidwhen.indexer.oov.text_model import TextModel
 from tests.making import network_of, timed, untimed
-from tests.selection.making import call, examples, lecture, plain
+from tests.selection.recordings import call, examples, lecture, plain
 
 
 def evidence_of(*outputs, language="en"):
@@ -38,7 +38,7 @@ def test_marginals_equal_those_of_summing_over_every_labelling():
         own[place] += weights[2, steps[place + 1]]
     labellings = np.array(list(itertools.product([0, 1], repeat=5)))
     masses = np.exp(labellings @ own + transitions[labellings[:, :-1], labellings[:, 1:]].sum(axis=1))
-    observed = Observed({"x": np.array([0, 1, np.nan, 1, 0])}, words)
+    observed = Observations({"x": np.array([0, 1, np.nan, 1, 0])}, words)
     assert crf.chances(observed) == pytest.approx(masses @ labellings / masses.sum())
 
 
@@ -59,7 +59,7 @@ def test_the_papers_features():
         Transcript(mixed, "mixed", Kind.WORD_SYLLABLE),
     )
     features = features_of(evidence)
-    assert set(features) == {*FEATURES, *SUBWORD_FEATURES}
+    assert set(features) == set(shipped_classifier().crfs[Lineup.SUBWORDS].edges)
     assert evidence.path.source.kind is Kind.WORD_SYLLABLE
     assert features["subword_existence"] == pytest.approx([0, 0.75, 0])
     assert features["word_entropy"] == pytest.approx([0, 0.25 * np.log(4), 0])
@@ -114,7 +114,7 @@ def test_the_text_model_learns_the_sounds_of_rare_words_and_what_leads_to_them(t
     text = " ".join(f"{plain(1, n)} mister z{''.join(chance.choices('aeiou', k=4))}zh" for n in range(200))
     english = get_language("en")
     words = [word for reading in english.speak(text.split()) for word in reading]
-    TextModel.fit("en", words).to_file(tmp_path / "m.npz")
+    write_text_model(fit_text_model("en", words), tmp_path / "m.npz")
     model = TextModel.from_file(tmp_path / "m.npz")
     rare, common = (
         model.log_odds(model.numbers(english.speak([word])[0][0].phonemes)).mean() for word in ("zaeiozh", "market")
@@ -123,7 +123,7 @@ def test_the_text_model_learns_the_sounds_of_rare_words_and_what_leads_to_them(t
     assert model.leads["mister"] > 1 > 0 > model.leads["the"]
 
 
-def test_a_model_from_the_first_release_still_scores():
+def test_a_feature_that_is_no_longer_observed_counts_as_untold():
     section = shipped_classifier().to_json()
     section["subwords"] = section["words"]
     before = Classifier.from_json(section)
@@ -131,6 +131,15 @@ def test_a_model_from_the_first_release_still_scores():
         crf["edges"]["capitals"], crf["weights"]["capitals"] = [0.5], [[-3, 3, 0]] * 3
     for evidence in evidence_of(*call()), evidence_of(*lecture(list(Kind)[:4])):
         assert Classifier.from_json(section).scores(evidence) == pytest.approx(before.scores(evidence))
+
+
+def test_features_are_picked_by_name_so_a_model_may_have_fewer_in_any_order():
+    section, fewer = shipped_classifier().to_json(), shipped_classifier().to_json()
+    section["words"]["weights"]["pace"] = np.zeros_like(section["words"]["weights"]["pace"]).tolist()
+    for table in ("edges", "weights"):
+        fewer["words"][table] = {name: it for name, it in reversed(fewer["words"][table].items()) if name != "pace"}
+    evidence = evidence_of(*call())
+    assert Classifier.from_json(fewer).scores(evidence) == pytest.approx(Classifier.from_json(section).scores(evidence))
 
 
 def test_a_language_without_word_frequencies_is_not_all_unknown():

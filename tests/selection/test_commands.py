@@ -12,7 +12,7 @@ from saidwhen.indexer import build, oov
 from saidwhen.indexer.model.recipe import Thresholds
 from saidwhen.indexer.model_file import write_model
 from tests.making import document, timed
-from tests.selection.making import call, plain
+from tests.selection.recordings import call, plain
 
 
 @pytest.fixture

@@ -16,13 +16,13 @@ from saidwhen.indexer.model.packing import pack_network, pack_tokens, unpack_net
 from saidwhen.indexer.model.recipe import UNITS, Recipe, Selection, Unit
 from saidwhen.indexer.model.transcript import Alternative, Kind, Token, Transcript
 from saidwhen.indexer.selection import arcs, units
-from saidwhen.indexer.selection.dropping import without
+from saidwhen.indexer.selection.pruning import prune
 from saidwhen.search.blocks import Scope, to_block
 from saidwhen.search.engine import Engine
 from saidwhen.search.ranking.distance import ACCURACY_RATIO
 from tests.making import WORDS, engine_of, garbled, hits_of, network_of, speech, timed
 from tests.scan.test_distance import FIGURE_2
-from tests.selection.making import NAME, call, four_kinds, in_subwords, lecture, plain
+from tests.selection.recordings import NAME, call, four_kinds, in_subwords, lecture, plain
 
 EVERYWHERE = {"auto_unit_threshold": 1, "auto_arc_threshold": 1}
 
@@ -47,7 +47,7 @@ def mixed(text, phoneme_words):
 )
 def test_the_papers_two_rules(likely, unlikely, vowels):
     network = network_of(*four_kinds("cat", "K_IH_T", "K_AA_T", "K_AH_T"))
-    selected = without(network, arcs.by_origin(network, np.array([likely]), np.array([unlikely])))
+    selected = prune(network, arcs.by_origin(network, np.array([likely]), np.array([unlikely])))
     assert arcs_of(selected) == [{"K"}, vowels, {"T"}]
 
 

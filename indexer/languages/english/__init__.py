@@ -8,14 +8,14 @@ from saidwhen.indexer.languages.base import Phonemes, Reading, Word
 from saidwhen.indexer.languages.caching import cached_if_short
 from saidwhen.indexer.languages.english import arpabet
 from saidwhen.indexer.languages.english.context import in_context, with_digits
-from saidwhen.indexer.languages.english.lexicon import pronunciations
+from saidwhen.indexer.languages.english.pronunciation import pronunciations
 from saidwhen.indexer.languages.english.written import choices
 from saidwhen.indexer.languages.frequency import zipf_frequency
 from saidwhen.indexer.languages.markers import speech_only
-from saidwhen.indexer.languages.packages import version_of
 from saidwhen.indexer.languages.spelling import fold, normalize, nothing_to_pronounce, require_script, without_accents
 from saidwhen.indexer.languages.syllables import split_syllables
 from saidwhen.indexer.languages.variants import MAX_READINGS, distinct, interleaved, likeliest
+from saidwhen.indexer.languages.versions import version_of
 
 RULES_VERSION = 3
 """Raise it with any change to the rules or the letter model."""
@@ -36,8 +36,8 @@ class English:
     def readings(self, query: str) -> list[Reading]:
         require_script(query, self.code)
         texts = _prepared(query.split())
-        wordings = [texts, _prepared(_PARENTHESIS.sub("", normalize(query)).split()), with_digits(texts)]
-        rankings = [_all_readings(wording) for wording in dict.fromkeys(map(tuple, wordings))]
+        phrasings = [texts, _prepared(_PARENTHESIS.sub("", normalize(query)).split()), with_digits(texts)]
+        rankings = [_all_readings(phrasing) for phrasing in dict.fromkeys(map(tuple, phrasings))]
         found = [reading for reading in interleaved(rankings) if reading]
         if not found:
             raise nothing_to_pronounce(query, self.code)
@@ -70,10 +70,12 @@ def _likeliest_reading(text: str) -> Reading:
 
 
 def _all_readings(texts: Sequence[str]) -> list[Reading]:
-    return likeliest(interleaved([_said(way) for way in choice]) for text in texts for choice in choices(text))
+    return likeliest(
+        interleaved([_phrase_readings(way) for way in choice]) for text in texts for choice in choices(text)
+    )
 
 
-def _said(words: str) -> list[Reading]:
+def _phrase_readings(words: str) -> list[Reading]:
     return likeliest(map(_word_readings, words.split()))
 
 

@@ -1,8 +1,7 @@
 """A small neural network that says unknown words as the dictionary says the words it has.
 
 It reads a word from its last letter to its first, and gives each letter a sound: up to two phonemes, with stress.
-Its input is the letters on both sides and the sounds it has just given. `python -m indexer.languages.english.fit`
-fits it.
+Its input is the letters on both sides and the sounds it has just given. `benchmarks.letter_model` fits it.
 """
 
 from dataclasses import dataclass
@@ -49,15 +48,6 @@ class LetterModel:
             weights = [arrays[f"weights{n}"] * arrays[f"scales{n}"] for n in range(3)]
             return cls(arrays["sounds"].tolist(), weights, [arrays[f"biases{n}"] for n in range(3)])
 
-    def to_file(self, path: Path) -> None:
-        """Weights take a byte each."""
-        arrays: dict[str, NDArray] = {"sounds": np.array(self.sounds)}
-        for n, (weights, biases) in enumerate(zip(self.weights, self.biases, strict=True)):
-            scales = np.abs(weights).max(axis=0).clip(1e-6) / 127
-            arrays[f"weights{n}"] = np.round(weights / scales).astype(np.int8)
-            arrays |= {f"scales{n}": scales, f"biases{n}": biases}
-        np.savez(path, allow_pickle=False, **arrays)
-
     def pronounce(self, word: str) -> list[Phonemes]:
         """The likeliest pronunciations of a word of the letters a to z."""
         paths = np.zeros((1, MEMORY), dtype=np.intp)
@@ -72,7 +62,7 @@ class LetterModel:
             rows, sounds = np.divmod(best, len(self.sounds))
             paths, scores = np.column_stack([paths[rows], sounds]), totals[best]
         ranked = (" ".join(self.sounds[sound] for sound in path[::-1]) for path in paths[np.argsort(-scores)].tolist())
-        unstressed = (tuple(phoneme.rstrip("012") for phoneme in said.split()) for said in ranked)
+        unstressed = (tuple(phoneme.rstrip("012") for phoneme in way.split()) for way in ranked)
         return [phonemes for phonemes in dict.fromkeys(unstressed) if phonemes]
 
 

@@ -8,10 +8,10 @@ from saidwhen.indexer.languages.frequency import zipf_frequency
 from saidwhen.indexer.languages.japanese import kana
 from saidwhen.indexer.languages.japanese.analyzer import words_in_kana
 from saidwhen.indexer.languages.markers import is_silence, sounded, speech_only
-from saidwhen.indexer.languages.packages import version_of
 from saidwhen.indexer.languages.spelling import fold, normalize, nothing_to_pronounce, require_script
 from saidwhen.indexer.languages.unspaced import Analysis, speak_together
 from saidwhen.indexer.languages.variants import distinct
+from saidwhen.indexer.languages.versions import JA_PACKAGE, has_ja_extra, version_of
 
 RULES_VERSION = 1
 
@@ -20,7 +20,8 @@ class Japanese:
     def __init__(self) -> None:
         self.code = "ja"
         self.word_separator = ""
-        self.version = version_of(RULES_VERSION, "pyopenjtalk")
+        kana_only = f"{version_of(RULES_VERSION)} pyopenjtalk"
+        self.version = version_of(RULES_VERSION, JA_PACKAGE) if has_ja_extra() else kana_only
 
     def speak(self, texts: Sequence[str]) -> list[Reading]:
         return speak_together(speech_only(texts), _analyze)
@@ -58,13 +59,13 @@ class Japanese:
 
 def _analyze(passage: str) -> Analysis:
     words: list[tuple[str, str]] = []
-    for written, said in words_in_kana(passage):
+    for written, sound in words_in_kana(passage):
         # `行こ|う` and `ラ|ー` are split by the analyzer, though the second part only lengthens the first.
-        if words and (written == "う" or said[:1] in tuple("ーャュョァィゥェォ")) and kana.from_kana(words[-1][1]):
-            last_written, last_said = words.pop()
-            written, said = last_written + written, last_said + said
-        words.append((written, said))
-    return [(written, kana.morae(kana.with_long_vowels(kana.from_kana(said)))) for written, said in words if written]
+        if words and (written == "う" or sound[:1] in tuple("ーャュョァィゥェォ")) and kana.from_kana(words[-1][1]):
+            last_written, last_sound = words.pop()
+            written, sound = last_written + written, last_sound + sound
+        words.append((written, sound))
+    return [(written, kana.morae(kana.with_long_vowels(kana.from_kana(sound)))) for written, sound in words if written]
 
 
 def _run_together(reading: Reading) -> Reading:

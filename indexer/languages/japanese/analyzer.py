@@ -11,8 +11,8 @@ from typing import Any
 from saidwhen.indexer.errors import missing_extra
 from saidwhen.indexer.languages.caching import cached_if_short
 from saidwhen.indexer.languages.japanese.kana import KANA
-from saidwhen.indexer.languages.packages import package_folder
 from saidwhen.indexer.languages.spelling import normalize, script, without_accents
+from saidwhen.indexer.languages.versions import has_ja_extra
 
 LONGEST_ACRONYM = 3
 _LATIN_WORD = re.compile("[a-z]+")
@@ -26,7 +26,7 @@ def words_in_kana(passage: str) -> list[tuple[str, str]]:
     """Each word of a normalized passage, with how it is said."""
     text = _PRICE.sub(lambda price: price[2] + _CURRENCIES[price[1]], without_accents(passage))
     text = "".join(c if re.match("[a-z0-9.,%&+ ]", c) or script(c) in _READABLE_SCRIPTS else "、" for c in text)
-    if not is_installed():
+    if not has_ja_extra():
         if any(character.isalnum() for character in KANA.sub("", text)):
             raise missing_extra("Japanese text other than kana", "ja")
         return [(word, word) for word in KANA.findall(text)]
@@ -54,8 +54,3 @@ def _frontend() -> Callable[..., Any]:
         import pyopenjtalk
 
     return pyopenjtalk.run_frontend
-
-
-@cache
-def is_installed() -> bool:
-    return package_folder("pyopenjtalk") is not None

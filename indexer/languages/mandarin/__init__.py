@@ -12,11 +12,11 @@ from saidwhen.indexer.languages.frequency import zipf_frequency
 from saidwhen.indexer.languages.mandarin import pinyin
 from saidwhen.indexer.languages.mandarin.words import simplified, split_words, without_digits
 from saidwhen.indexer.languages.markers import is_silence, sounded, speech_only
-from saidwhen.indexer.languages.packages import version_of
 from saidwhen.indexer.languages.spelling import nothing_to_pronounce, require_script, without_accents
 from saidwhen.indexer.languages.syllables import split_syllables
 from saidwhen.indexer.languages.unspaced import Analysis, speak_together
 from saidwhen.indexer.languages.variants import distinct
+from saidwhen.indexer.languages.versions import version_of
 
 RULES_VERSION = 1
 _RUN = re.compile("([〇\u3400-\u9fff\U00020000-\U0003ffff]+)|([a-z]+)")

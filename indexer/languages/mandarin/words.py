@@ -2,10 +2,13 @@
 
 import re
 from functools import cache
+from pathlib import Path
 
-from saidwhen.indexer.languages.frequency import common_words, read_wordfreq_file
+from saidwhen.indexer.languages.frequency import common_words
 from saidwhen.indexer.languages.numerals import digit_by_digit, spell_number
 
+SIMPLIFIED_FORMS = Path(__file__).with_name("simplified.txt")
+"""Pairs of characters, from `python -m benchmarks.chinese_characters`."""
 LONGEST_WORD = 6
 _ZIPF_OF_CERTAINTY = 9
 _NUMBER = re.compile(r"([$€£¥]?)(\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.(\d+))?(%?)")
@@ -19,7 +22,7 @@ def simplified(text: str) -> str:
 
 @cache
 def _simplified_characters() -> dict[int, str]:
-    return {**read_wordfreq_file("_chinese_mapping"), ord("〇"): "零"}
+    return {ord(pair[0]): pair[1] for pair in [*SIMPLIFIED_FORMS.read_text("utf-8").split(), "〇零"]}
 
 
 def split_words(characters: str) -> list[str]:

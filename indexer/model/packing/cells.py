@@ -1,6 +1,6 @@
 """A network's cells, with little stored of what can be foreseen.
 
-Most sources repeat the reference, and the reference spells a word as it did before. The symbols that are left are
+Most sources repeat the pivot, and the pivot spells a word as it did before. The symbols that are left are
 spelled out in phonemes, since a table of syllables would cost more than it saves.
 """
 
@@ -13,7 +13,7 @@ from saidwhen.indexer.arrays import Bools, Ints, Numbering, gather, to_offsets, 
 from saidwhen.indexer.model.network import FIRST_SYMBOL, RESERVED_SYMBOLS, Network, Words
 
 # A cell's code is a reserved symbol or one of these. Three codes share a byte.
-OWN, AS_REFERENCE, AS_NEIGHBOUR = range(FIRST_SYMBOL, FIRST_SYMBOL + 3)
+OWN, AS_PIVOT, AS_NEIGHBOUR = range(FIRST_SYMBOL, FIRST_SYMBOL + 3)
 CODES = AS_NEIGHBOUR + 1
 TRIPLES = np.array(np.unravel_index(np.arange(CODES**3), (CODES,) * 3), np.uint8).T
 
@@ -24,12 +24,12 @@ def pack_cells(network: Network) -> tuple[dict[str, Any], dict[str, Ints | Bools
     codes = np.zeros((bins, sources + -sources % 3), np.uint8)
     codes[:, :sources] = np.minimum(cells, OWN)
     codes[:, 1:sources][(cells[:, 1:] == cells[:, :-1]) & (cells[:, 1:] >= FIRST_SYMBOL)] = AS_NEIGHBOUR
-    codes[:, 1:sources][(cells[:, 1:] == cells[:, :1]) & (cells[:, 1:] >= FIRST_SYMBOL)] = AS_REFERENCE
+    codes[:, 1:sources][(cells[:, 1:] == cells[:, :1]) & (cells[:, 1:] >= FIRST_SYMBOL)] = AS_PIVOT
     units = network.bin_units()
     order, is_first = _by_word(codes[:, 0] == OWN, units, network.words)
-    reference = cells[order, 0]
-    surprises = ~is_first & (reference != np.roll(reference, 1))
-    own = np.append(reference[is_first | surprises], cells[:, 1:][codes[:, 1:sources] == OWN])
+    pivot = cells[order, 0]
+    surprises = ~is_first & (pivot != np.roll(pivot, 1))
+    own = np.append(pivot[is_first | surprises], cells[:, 1:][codes[:, 1:sources] == OWN])
     numbers = Numbering[str]()
     phonemes, offsets = gather(*to_ragged([[numbers[it] for it in name.split("_")] for name in network.symbols]), own)
     triples = (codes[:, 0::3] * CODES + codes[:, 1::3]) * CODES + codes[:, 2::3]
@@ -52,18 +52,18 @@ def unpack_cells(packed: Mapping[str, Any], units: Ints, words: Words) -> tuple[
     cells[order, 0] = own[places - 1]
     cells[:, 1:][codes[:, 1:] == OWN] = own[places.max(initial=0) :]
     for source in range(1, cells.shape[1]):
-        np.copyto(cells[:, source], cells[:, 0], where=codes[:, source] == AS_REFERENCE)
+        np.copyto(cells[:, source], cells[:, 0], where=codes[:, source] == AS_PIVOT)
         np.copyto(cells[:, source], cells[:, source - 1], where=codes[:, source] == AS_NEIGHBOUR)
     return symbols, cells
 
 
-def _is_coarse(reference_bins: Ints, codes: Ints, units: Ints) -> Bools:
+def _is_coarse(pivot_bins: Ints, codes: Ints, units: Ints) -> Bools:
     """Which of the spelled symbols are syllables or words. Only their lengths are stored."""
-    return units[np.append(reference_bins, np.nonzero(codes[:, 1:] == OWN)[0])] > 0
+    return units[np.append(pivot_bins, np.nonzero(codes[:, 1:] == OWN)[0])] > 0
 
 
 def _by_word(sounding: Bools, units: Ints, words: Words) -> tuple[Ints, Bools]:
-    """The reference's bins in the order of word, unit and place in the word, and which of them differ from the last."""
+    """The pivot's bins in the order of word, unit and place in the word, and which of them differ from the last."""
     bins, firsts = np.flatnonzero(sounding), words.first_bins[words.of(0)]
     starts = to_offsets(sounding.view(np.uint8))[firsts]
     owners = np.repeat(np.arange(len(firsts)), np.diff(starts[1:], prepend=0, append=len(bins)))

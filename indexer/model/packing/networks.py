@@ -58,7 +58,7 @@ def unpack_network(packed: PackedNetwork) -> Network:
 
 
 def _pack_words(words: Words) -> bytes:
-    """Each other source's word is told by how it differs from the reference's word there: mostly not at all."""
+    """Each other source's word is told by how it differs from the pivot's word there: mostly not at all."""
     count = words.offsets[1]
     firsts, lasts, entries = (field[:count] for field in (words.first_bins, words.last_bins, words.entries))
     guides = np.maximum(np.searchsorted(firsts, words.first_bins[count:], "right") - 1, 0)

@@ -9,7 +9,7 @@ from saidwhen.indexer.model.network import DROPPED, EPSILON, FIRST_SYMBOL, LONG_
 from saidwhen.indexer.selection.tokens import without_broken_tokens
 
 
-def without(network: Network, marked: Bools) -> Network:
+def prune(network: Network, marked: Bools) -> Network:
     """A bin that would lose all its arcs keeps them. One that is left with only an epsilon has no more use."""
     is_arc = network.cells >= EPSILON
     marked = marked & is_arc & (is_arc & ~marked).any(axis=1, keepdims=True)

@@ -43,7 +43,7 @@ def pronunciations(word: str) -> Iterator[Phonemes]:
     if listed := _listed(word):
         yield from listed
         if word in _ALSO_INITIALS or (len(word) <= 3 and word.isalpha() and not zipf_frequency("en", word)):
-            yield _spelled(word)
+            yield _letter_by_letter(word)
     elif word.endswith("'s"):
         yield from map(_with_s, pronunciations(word[:-2]))
     elif not word.isalpha():
@@ -65,10 +65,10 @@ def _is_acronym(word: str) -> bool:
 
 
 def _as_acronym(word: str) -> Iterator[Phonemes]:
-    ways = [_spelled(word)]
+    ways = [_letter_by_letter(word)]
     if len(word) > 2 and word.endswith("s"):
         # `npls` is likelier a plural, and `cvs` is not.
-        ways.insert(len(word) == 3, _with_s(_spelled(word[:-1])))
+        ways.insert(len(word) == 3, _with_s(_letter_by_letter(word[:-1])))
     yield from ways
     if not _CONSONANTS.fullmatch(word):
         yield from by_model(word)[:1]
@@ -84,10 +84,10 @@ def _as_word(word: str) -> Iterator[Phonemes]:
     yield from _compound(word)
     yield from by_espeak(word)
     yield from guesses[1:2]
-    yield from () if guesses else [_spelled(word)]
+    yield from () if guesses else [_letter_by_letter(word)]
 
 
-def _spelled(word: str) -> Phonemes:
+def _letter_by_letter(word: str) -> Phonemes:
     return tuple(phoneme for letter in word for phoneme in look_up(letter + ".")[0])
 
 
@@ -130,9 +130,9 @@ def _with_initials(word: str) -> list[Phonemes]:
         return []
     for size in (2, 3):
         if _CONSONANTS.fullmatch(word[:size] + word[size : size + 1]) and (rest := _first_listed([word[size:]], 5)):
-            return [_spelled(word[:size]) + rest[0]]
+            return [_letter_by_letter(word[:size]) + rest[0]]
         if _CONSONANTS.fullmatch(word[-size:]) and (rest := _first_listed([word[:-size]], 5)):
-            return [rest[0] + _spelled(word[-size:])]
+            return [rest[0] + _letter_by_letter(word[-size:])]
     return []
 
 

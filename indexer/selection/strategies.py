@@ -11,7 +11,7 @@ from saidwhen.indexer.model.network import Network
 from saidwhen.indexer.model.recipe import UNITS, Recipe, Selection, Thresholds
 from saidwhen.indexer.oov import Lineup
 from saidwhen.indexer.selection import arcs, units
-from saidwhen.indexer.selection.dropping import without
+from saidwhen.indexer.selection.pruning import prune
 from saidwhen.indexer.selection.scores import with_neighbours
 from saidwhen.indexer.selection.tokens import without_subwords_among_syllables
 
@@ -24,7 +24,7 @@ DEFAULTS: Mapping[Lineup, Thresholds] = {
 
 
 def select(alignment: Alignment, scores: Floats, lineup: Lineup, recipe: Recipe) -> Network:
-    """`scores` gives each of the reference's words its probability of lying in an unknown word."""
+    """`scores` gives each of the pivot's words its probability of lying in an unknown word."""
     selection, thresholds = recipe.selection, replace(DEFAULTS[lineup], **recipe.thresholds)
     if selection is Selection.AUTO and (recipe.unit or alignment.is_short):
         selection = Selection.NONE
@@ -42,7 +42,7 @@ def select(alignment: Alignment, scores: Floats, lineup: Lineup, recipe: Recipe)
     if selection is Selection.AUTO:
         outvoted = arcs.by_support(network, scores < thresholds.auto_arc_threshold)
         needless = arcs.of_subword_recognizers(network, with_neighbours(scores) < thresholds.auto_arc_threshold)
-        network = without(network, outvoted | needless)
+        network = prune(network, outvoted | needless)
     elif selection in (Selection.ARC, Selection.BOTH):
         network = select_arcs(network, *arcs.extremes(scores, thresholds.arc_share))
     return replace(network, words=replace(network.words, oov_scores=np.rint(100 * scores).astype(np.uint8)))
@@ -50,5 +50,5 @@ def select(alignment: Alignment, scores: Floats, lineup: Lineup, recipe: Recipe)
 
 def select_arcs(network: Network, likely: Bools, unlikely: Bools) -> Network:
     """The paper's rules are for a network of best paths, so weak rivals go first."""
-    network = without(network, arcs.by_support(network, np.zeros_like(likely)))
-    return without(network, arcs.by_origin(network, likely, unlikely))
+    network = prune(network, arcs.by_support(network, np.zeros_like(likely)))
+    return prune(network, arcs.by_origin(network, likely, unlikely))

@@ -1,15 +1,20 @@
-"""Fit the letter model on the CMU Pronouncing Dictionary, less one word in twenty that is kept for measuring it."""
+"""Fit the letter model on the CMU Pronouncing Dictionary, less one word in twenty that is kept for measuring it.
+
+python -m benchmarks.letter_model
+"""
 
 import math
+import zlib
 from collections import Counter
 from collections.abc import Callable
+from pathlib import Path
 
 import numpy as np
 from scipy.sparse import csr_matrix
 from sklearn.neural_network import MLPClassifier
 
 from saidwhen.indexer.languages.english import letter_model
-from saidwhen.indexer.languages.english.dictionary import is_held_out, sorted_lines
+from saidwhen.indexer.languages.english.dictionary import sorted_lines
 from saidwhen.indexer.languages.english.letter_model import MEMORY, LetterModel
 
 Entry = tuple[str, list[str]]
@@ -18,6 +23,11 @@ HIDDEN_UNITS = (448, 256)
 LEARNING_RATES = (2e-3, 2e-3, 2e-3, 1.5e-3, 1e-3, 6e-4, 3e-4, 1e-4)
 RAREST_SOUND = 40
 ALIGNMENT_ROUNDS = 4
+
+
+def is_held_out(word: str) -> bool:
+    """Whether the letter model is fitted without it. By the first letters, so that a word's plural goes with it."""
+    return zlib.crc32(word[:5].encode()) % 20 == 0
 
 
 def training_entries() -> list[Entry]:
@@ -85,5 +95,15 @@ def fit() -> LetterModel:
     return LetterModel(list(numbers), network.coefs_, network.intercepts_)
 
 
+def write(model: LetterModel, path: Path) -> None:
+    """Weights take a byte each."""
+    arrays = {"sounds": np.array(model.sounds)}
+    for n, (weights, biases) in enumerate(zip(model.weights, model.biases, strict=True)):
+        scales = np.abs(weights).max(axis=0).clip(1e-6) / 127
+        arrays[f"weights{n}"] = np.round(weights / scales).astype(np.int8)
+        arrays |= {f"scales{n}": scales, f"biases{n}": biases}
+    np.savez(path, **arrays)
+
+
 if __name__ == "__main__":
-    fit().to_file(letter_model.MODEL_FILE)
+    write(fit(), letter_model.MODEL_FILE)

@@ -1,12 +1,16 @@
-"""Measure the guesses at unknown words on the rare dictionary words, mostly names, that the letter model never saw."""
+"""Measure the guesses at unknown words on the rare dictionary words, mostly names, that the letter model never saw.
+
+python -m benchmarks.letter_accuracy
+"""
 
 from collections.abc import Callable
 
 from rapidfuzz.distance import Levenshtein
 
+from benchmarks.letter_model import is_held_out
 from saidwhen.indexer.languages.base import Phonemes
-from saidwhen.indexer.languages.english.dictionary import is_held_out, look_up, sorted_lines
-from saidwhen.indexer.languages.english.lexicon import by_espeak, by_model
+from saidwhen.indexer.languages.english.dictionary import look_up, sorted_lines
+from saidwhen.indexer.languages.english.pronunciation import by_espeak, by_model
 from saidwhen.indexer.languages.frequency import zipf_frequency
 
 GUESSERS: dict[str, Callable[[str], list[Phonemes]]] = {
