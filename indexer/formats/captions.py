@@ -5,9 +5,9 @@ import re
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from saidwhen.indexer.errors import InputError, quoted
+from saidwhen.indexer.errors import quoted
 from saidwhen.indexer.formats.text_file import TextFile
-from saidwhen.indexer.formats.tokens import cue, in_time_order, span
+from saidwhen.indexer.formats.tokens import FormatError, cue, in_time_order, span
 from saidwhen.indexer.model.transcript import Seconds, Token, Transcript
 
 # YouTube holds a finished line for 10 ms, and gives a word no end but the start of the next, however late.
@@ -35,10 +35,10 @@ class _Cue:
 
 
 def clock(text: str) -> Seconds:
-    """`01:02:03,450` or `02:03.450`. Raises ValueError, for the reader to place."""
+    """`01:02:03,450` or `02:03.450`."""
     match = _CLOCK.fullmatch(text)
     if not match:
-        raise ValueError(f"{quoted(text)} is not a time such as 00:01:02,500")
+        raise FormatError(f"{quoted(text)} is not a time such as 00:01:02,500")
     hours, minutes, seconds, fraction = match.groups("0")
     return float(f"{int(hours) * 3600 + int(minutes) * 60 + int(seconds)}.{fraction}")
 
@@ -47,18 +47,13 @@ def read(source: TextFile) -> list[Transcript]:
     is_vtt = source.text.lstrip().startswith("WEBVTT")
     cues = _cues(source, is_vtt)
     if not cues:
-        raise InputError(f"{source.name}: there are no cues here. Each needs a line like 00:00:01,000 --> 00:00:02,500")
+        raise FormatError("there are no cues here. Each needs a line like 00:00:01,000 --> 00:00:02,500")
     cues = _highlighted_words(cues)
     rolling = _is_rolling(cues)
     if rolling:
         cues = _new_lines(cues)
     word_timed = rolling and _WORD_TIME.search(source.text) is not None
-    tokens = []
-    for one in cues:
-        try:
-            tokens += _tokens(one, word_timed)
-        except ValueError as error:
-            raise source.error(one.line_number, " ".join(one.lines), error) from None
+    tokens = [token for one in source.visit((it.line_number, it) for it in cues) for token in _tokens(one, word_timed)]
     language = _LANGUAGE.search(source.text.partition("-->")[0]) if is_vtt else None
     return [Transcript(tuple(_without_overlaps(in_time_order(tokens))), language=language[1] if language else "")]
 
@@ -68,18 +63,15 @@ def _cues(source: TextFile, is_vtt: bool) -> list[_Cue]:
     cues: list[_Cue] = []
     in_other_block = False
     previous = ""
-    for line_number, line in source.lines():
+    for line in source.lines():
         if (timing := _TIMING.match(line)) and ":" in timing[1]:
             if cues:
                 _drop_identifier(cues[-1].lines, is_vtt)
-            try:
-                start, end = span(clock(timing[1]), clock(timing[2]))
-            except ValueError as error:
-                raise source.error(line_number, line, error) from None
-            cues.append(_Cue(start or 0.0, end or 0.0, line_number))
+            start, end = span(clock(timing[1]), clock(timing[2]))
+            cues.append(_Cue(start or 0.0, end or 0.0, source.line_number))
             in_other_block = False
         elif "-->" in line and re.search("[0-9]:[0-9]", line) and not in_other_block:
-            raise source.error(line_number, line, "a cue's times are written as 00:00:01,000 --> 00:00:02,500")
+            raise FormatError("a cue's times are written as 00:00:01,000 --> 00:00:02,500")
         elif line.strip() and (in_other_block or (is_vtt and not previous.strip() and _OTHER_BLOCK.match(line))):
             in_other_block = True
         else:

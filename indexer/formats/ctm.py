@@ -9,11 +9,13 @@ from saidwhen.indexer.formats.text_file import TextFile
 from saidwhen.indexer.formats.tokens import (
     MARKER_STARTS,
     MAX_SECONDS,
+    FormatError,
     best_of,
     channel_numbers,
     in_time_order,
     is_marker,
     number,
+    shifted,
     span,
 )
 from saidwhen.indexer.model.transcript import Token, Transcript
@@ -26,12 +28,17 @@ _UNSET = (None, None, None, (), None)
 
 def read(source: TextFile) -> list[Transcript]:
     tracks = _tracks(source)
-    _spell_word_ids(tracks, source)
+    # Kaldi's lattice-to-ctm-conf writes numbers in place of words.
+    if kaldi_files.are_word_ids((token.text for tokens in tracks.values() for token in tokens), source):
+        spell = kaldi_files.speller(source)
+        tracks = {
+            key: [it._replace(text=word) for it in own if (word := spell(it.text))] for key, own in tracks.items()
+        }
     segments = kaldi_files.segments(source)
     recordings: dict[str, dict[str, list[Token]]] = defaultdict(lambda: defaultdict(list))
     for (key, channel), tokens in tracks.items():
         if segment := segments.get(key):
-            recordings[segment.recording][channel] += segment.place(tokens)
+            recordings[segment.recording][channel] += shifted(tokens, segment.start)
         else:
             recordings[key][channel] += tokens
     transcripts = []
@@ -50,7 +57,7 @@ def _tracks(source: TextFile) -> dict[tuple[str, str], list[Token]]:
     tracks: dict[tuple[str, str], list[Token]] = defaultdict(list)
     new_token, isfinite = tuple.__new__, math.isfinite
     lines = source.lines()
-    for line_number, line in lines:
+    for line in lines:
         fields = line.split()
         # Nearly every line is of the plainest kind, and is worth a short cut.
         if 5 <= len(fields) <= 6 and (word := fields[4])[0] not in _SPECIAL_STARTS and ";" not in line:
@@ -67,24 +74,21 @@ def _tracks(source: TextFile) -> dict[tuple[str, str], list[Token]]:
         if not fields or fields[0].startswith((";;", "#")):
             continue
         if fields[4:5] == ["<ALT_BEGIN>"]:
-            tracks[fields[0], fields[1]] += _alternates(source, lines, line_number, line)
-        elif token := _token(source, line_number, line):
+            tracks[fields[0], fields[1]] += _alternates(source, lines)
+        elif token := _token(line):
             tracks[fields[0], fields[1]].append(token)
     return tracks
 
 
-def _token(source: TextFile, line_number: int, line: str) -> Token | None:
+def _token(line: str) -> Token | None:
     fields = line.partition(" ;;")[0].split()
     if not 5 <= len(fields) <= 8:
-        raise source.error(line_number, line, "a CTM line is `recording channel start duration word [confidence]`")
-    try:
-        start, duration = number(fields[2]), number(fields[3])
-        if duration < 0:
-            raise ValueError("the duration is negative")
-        times = span(start, start + duration)
-        confidence = number(fields[5]) if fields[5:] and fields[5].lower() not in _ABSENT else None
-    except ValueError as error:
-        raise source.error(line_number, line, error) from None
+        raise FormatError("a CTM line is `recording channel start duration word [confidence]`")
+    start, duration = number(fields[2]), number(fields[3])
+    if duration < 0:
+        raise FormatError("the duration is negative")
+    times = span(start, start + duration)
+    confidence = number(fields[5]) if fields[5:] and fields[5].lower() not in _ABSENT else None
     word = fields[4].replace("\\;", ";")
     if word.startswith("(") and word.endswith(")"):
         word = word[1:-1]
@@ -94,9 +98,10 @@ def _token(source: TextFile, line_number: int, line: str) -> Token | None:
     return Token(word, *times, confidence, speaker=speaker)
 
 
-def _alternates(source: TextFile, lines: Iterator[tuple[int, str]], begin_number: int, begin_line: str) -> list[Token]:
+def _alternates(source: TextFile, lines: Iterator[str]) -> list[Token]:
+    begin = source.line_number
     branches: list[list[Token]] = [[]]
-    for line_number, line in lines:
+    for line in lines:
         fields = line.split()
         if not fields or fields[0].startswith(";;"):
             continue
@@ -104,9 +109,10 @@ def _alternates(source: TextFile, lines: Iterator[tuple[int, str]], begin_number
             return _rivals(branches)
         if fields[4:5] == ["<ALT>"]:
             branches.append([])
-        elif fields[4:5] != ["@"] and (token := _token(source, line_number, line)):
+        elif fields[4:5] != ["@"] and (token := _token(line)):
             branches[-1].append(token)
-    raise source.error(begin_number, begin_line, "this <ALT_BEGIN> has no <ALT_END>")
+    source.line_number = begin
+    raise FormatError("this <ALT_BEGIN> has no <ALT_END>")
 
 
 def _rivals(branches: list[list[Token]]) -> list[Token]:
@@ -124,12 +130,3 @@ def _rivals(branches: list[list[Token]]) -> list[Token]:
             groups.append([phrase])
     nothing = [] if all(branches) and len(groups) == 1 else [Token("")]
     return [token for group in groups if (token := best_of(group + nothing))]
-
-
-def _spell_word_ids(tracks: dict[tuple[str, str], list[Token]], source: TextFile) -> None:
-    """Kaldi's lattice-to-ctm-conf writes numbers in place of words."""
-    if not kaldi_files.are_word_ids((token.text for tokens in tracks.values() for token in tokens), source):
-        return
-    spell = kaldi_files.speller(source)
-    for tokens in tracks.values():
-        tokens[:] = [token._replace(text=word) for token in tokens if (word := spell(token.text))]

@@ -2,12 +2,10 @@
 
 import math
 import re
-from graphlib import CycleError
 
-from saidwhen.indexer.errors import InputError
 from saidwhen.indexer.formats import lattice
 from saidwhen.indexer.formats.text_file import TextFile
-from saidwhen.indexer.formats.tokens import is_marker, number, span
+from saidwhen.indexer.formats.tokens import FormatError, is_marker, number, span
 from saidwhen.indexer.model.transcript import Seconds, Transcript
 
 _FIELD = re.compile(r"""(?<!\S)(\w+)=(?:"((?:[^"\\]|\\.)*+)"(?!\S)|(\S*))""")
@@ -28,46 +26,38 @@ def read(source: TextFile) -> list[Transcript]:
     times: dict[int, Seconds] = {}
     words: dict[int, str] = {}
     link_lines = []
-    for line_number, line in source.lines():
+    for line in source.lines():
         if not line.strip() or line.lstrip().startswith("#"):
             continue
         fields = {_SHORT_NAMES.get(key, key): quoted or bare for key, quoted, bare in _FIELD.findall(line)}
-        try:
-            if "J" in fields:
-                link_lines.append((line_number, line, fields))
-            elif "I" in fields:
-                _add_node(fields, header, times, words)
-            elif fields:
-                header |= {key: number(fields[key]) for key in _HEADER_NUMBERS if key in fields}
-            elif line.strip() != ".":
-                raise ValueError("a lattice line holds fields such as I=0 t=0.25")
-        except ValueError as error:
-            raise source.error(line_number, line, error) from None
+        if "J" in fields:
+            link_lines.append((source.line_number, fields))
+        elif "I" in fields:
+            _add_node(fields, header, times, words)
+        elif fields:
+            header |= {key: number(fields[key]) for key in _HEADER_NUMBERS if key in fields}
+        elif line.strip() != ".":
+            raise FormatError("a lattice line holds fields such as I=0 t=0.25")
     if len(link_lines) < header.get("L", 0):
-        raise InputError(f"{source.name}: cut short, with {len(link_lines)} of its {header['L']:.0f} links")
+        raise FormatError(f"cut short, with {len(link_lines)} of its {header['L']:.0f} links")
     # In HTK a node's time is the end of its word. Both Sphinxes give the start.
     times_are_starts = "PocketSphinx" in source.text[:200] or header.get("base") == _SPHINX_4_BASE
-    links = []
-    for line_number, line, fields in link_lines:
-        try:
-            links.append(_link(fields, header, words, times_are_starts))
-        except ValueError as error:
-            raise source.error(line_number, line, error) from None
+    links = [_link(fields, header, words, times_are_starts) for fields in source.visit(link_lines)]
     first, last = (int(header[key]) if key in header else None for key in ("start", "end"))
-    if times_are_starts:
-        last = _close_last_word(links, times, words, last)
-    try:
-        return [Transcript(tuple(lattice.to_tokens(links, times, first, last) if links else ()))]
-    except CycleError:
-        raise InputError(f"{source.name}: the links form a loop, so this is a grammar and no lattice") from None
-    except ValueError as error:
-        raise InputError(f"{source.name}: {error}") from None
+    if times_are_starts and last is not None and words.get(last):
+        # Where speech runs to the end of the audio, the last node holds a word, and no link leaves it.
+        after = max(words) + 1
+        links.append(lattice.Link(last, after, words[last], 0.0, 1.0))
+        if last in times:
+            times[after] = times[last]
+        last = after
+    return [Transcript(tuple(lattice.to_tokens(links, times, first, last) if links else ()))]
 
 
 def _add_node(fields: _Fields, header: dict[str, float], times: dict[int, Seconds], words: dict[int, str]) -> None:
     node = int(number(fields["I"]))
     if node in words:
-        raise ValueError("this node came before. Keep one lattice in a file")
+        raise FormatError("this node came before. Keep one lattice in a file")
     words[node] = _word(fields.get("W", ""))
     if "t" in fields:
         times[node] = span(number(fields["t"]) * header.get("tscale", 1.0), None)[0] or 0.0
@@ -76,7 +66,7 @@ def _add_node(fields: _Fields, header: dict[str, float], times: dict[int, Second
 def _link(fields: _Fields, header: dict[str, float], words: dict[int, str], times_are_starts: bool) -> lattice.Link:
     source, target = (int(number(fields.get(key, "-1"))) for key in "SE")
     if source not in words or target not in words:
-        raise ValueError("a link needs S= and E=, which name nodes of the lattice")
+        raise FormatError("a link needs S= and E=, which name nodes of the lattice")
     word = _word(fields["W"]) if "W" in fields else words[source if times_are_starts else target]
     acoustic, language = (_natural_log(fields.get(key), header.get("base", math.e)) for key in "al")
     lm_scale = header.get("lmscale") or 1.0
@@ -89,19 +79,6 @@ def _natural_log(score: str | None, base: float) -> float:
     if score is None:
         return 0.0
     return number(score) * math.log(base) if base > 0 else math.log(max(number(score), 1e-300))
-
-
-def _close_last_word(
-    links: list[lattice.Link], times: dict[int, Seconds], words: dict[int, str], last: int | None
-) -> int | None:
-    """Where speech runs to the end of the audio, the last node holds a word, and no link leaves it."""
-    if last is None or not words.get(last):
-        return last
-    after = max(words) + 1
-    links.append(lattice.Link(last, after, words[last], 0.0, 1.0))
-    if last in times:
-        times[after] = times[last]
-    return after
 
 
 def _word(text: str) -> str:

@@ -1,16 +1,17 @@
 """JSON text into objects, and those objects read with errors that name the place."""
 
+import ast
 import json
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import orjson
 
 from saidwhen.indexer.errors import InputError, TooLargeError, quoted
 from saidwhen.indexer.files.text import decode
-from saidwhen.indexer.formats.tokens import MAX_TOKENS, span, too_many_tokens
+from saidwhen.indexer.formats.tokens import MAX_TOKENS, FormatError, span, too_many_tokens
 from saidwhen.indexer.model.transcript import Seconds
 
 # orjson's own limit.
@@ -19,9 +20,6 @@ MAX_NESTING = 1024
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _NOT_SPACE = re.compile(r"[^\s,]")
 _PRINTED_DICT = re.compile(r"\{'.{1,1000000}")
-# Vosk writes its numbers in the user's locale, and its log to the same terminal.
-_DECIMAL_COMMA = re.compile(r'("(?:conf|confidence|start|end)" ?: ?-?[0-9]+),(?=[0-9])')
-_KALDI_LOG = re.compile(r"^(?:LOG|WARNING) \(.*", re.MULTILINE)
 
 
 def parse_json(data: bytes, name: str, encoding: str | None = None) -> object:
@@ -43,14 +41,14 @@ def loads(text: str, name: str) -> object:
         raise InputError(f"{name}, line {error.lineno}: not valid JSON ({error.msg}), near {near}") from None
 
 
-def loads_stream(text: str, name: str) -> object:
-    """One document, or a list of the documents that a streaming recognizer printed one after another."""
+def loads_stream(text: str, name: str, mend: Callable[[str], str]) -> object:
+    """One document, or a list of those that a streaming recognizer printed. Only invalid JSON goes through `mend`."""
     try:
         return loads(text, name)
     except TooLargeError:
         raise
     except InputError:
-        documents = _documents(_DECIMAL_COMMA.sub(r"\1.", _KALDI_LOG.sub("", text)), name)
+        documents = _documents(mend(text), name)
         if not documents:
             raise
     return documents[0] if len(documents) == 1 else documents
@@ -64,7 +62,7 @@ def _documents(text: str, name: str) -> list[object]:
     while start := _NOT_SPACE.search(text, position):
         try:
             if printed := _PRINTED_DICT.match(text, start.start()):
-                document, position = _literal(printed[0]), printed.end()
+                document, position = ast.literal_eval(printed[0]), printed.end()
             else:
                 document, position = decoder.raw_decode(text, start.start())
         except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError) as error:
@@ -76,12 +74,6 @@ def _documents(text: str, name: str) -> list[object]:
             raise InputError(f"{name}, line {line}: not valid JSON, or cut short, near {near}") from None
         documents.append(document)
     return documents
-
-
-def _literal(line: str) -> object:
-    import ast
-
-    return ast.literal_eval(line)
 
 
 def storable(text: str) -> str:
@@ -147,7 +139,7 @@ class Node:
     def span(self, start: Seconds | None, end: Seconds | None) -> tuple[Any, Any]:
         try:
             return span(start, end)
-        except ValueError as error:
+        except FormatError as error:
             raise self.error(str(error)) from None
 
     def error(self, cause: str) -> InputError:

@@ -3,11 +3,10 @@
 from collections import Counter, defaultdict
 from pathlib import PureWindowsPath
 
-from saidwhen.indexer.errors import InputError
 from saidwhen.indexer.formats import julius_log, julius_module
 from saidwhen.indexer.formats.julius_result import JuliusResult
 from saidwhen.indexer.formats.text_file import TextFile
-from saidwhen.indexer.formats.tokens import MAX_SECONDS, Hypotheses, ranked
+from saidwhen.indexer.formats.tokens import FormatError, Hypotheses, ranked, shifted, span
 from saidwhen.indexer.model.transcript import Transcript
 
 _ONLY_JAPANESE = {"N", "a:", "i:", "u:", "e:", "o:", "by", "dy", "gy", "hy", "ky", "my", "ny", "py", "ry"}
@@ -18,8 +17,8 @@ def read(source: TextFile) -> list[Transcript]:
     is_module = "<RECOGOUT" in source.text or "<RECOGFAIL" in source.text
     results = (julius_module if is_module else julius_log).results(source)
     if not any(tokens for result in results for tokens in result.hypotheses):
-        raise InputError(
-            f"{source.name}: Julius recognized no words: each search failed or its input was rejected. "
+        raise FormatError(
+            "Julius recognized no words: each search failed or its input was rejected. "
             "Check the audio's format and the models, and run it again"
         )
     by_audio: dict[str, list[JuliusResult]] = defaultdict(list)
@@ -31,7 +30,7 @@ def read(source: TextFile) -> list[Transcript]:
     for audio, own in by_audio.items():
         stem = PureWindowsPath(audio).stem
         recording = "" if len(by_audio) == 1 else stem if stems[stem] == 1 else audio
-        hypotheses = ranked(_end_to_end(own, source.name), recording=recording, language=language)
+        hypotheses = ranked(_end_to_end(own), recording=recording, language=language)
         transcripts += [one for one in hypotheses if one.tokens]
     return transcripts
 
@@ -43,22 +42,13 @@ def _language(results: list[JuliusResult]) -> str:
     return "ja" if phones & _ONLY_JAPANESE and phones <= _JAPANESE else ""
 
 
-def _end_to_end(results: list[JuliusResult], name: str) -> list[Hypotheses]:
+def _end_to_end(results: list[JuliusResult]) -> list[Hypotheses]:
     """Frames start again from zero at each input."""
     segments = []
     offset = 0.0
     for result in results:
         offset = max(offset, result.start)
-        if offset + result.seconds > MAX_SECONDS:
-            raise InputError(f"{name}: times must lie between 0 and {MAX_SECONDS:,.0f} seconds")
-        segments.append(
-            [
-                [
-                    t if t.start is None else t._replace(start=offset + t.start, end=offset + (t.end or 0))
-                    for t in tokens
-                ]
-                for tokens in result.hypotheses
-            ]
-        )
+        span(offset, offset + result.seconds)  # refuses a time past the limit
+        segments.append([shifted(tokens, offset) for tokens in result.hypotheses])
         offset += result.seconds
     return segments

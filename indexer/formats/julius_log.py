@@ -7,7 +7,7 @@ from rapidfuzz.distance import Levenshtein
 
 from saidwhen.indexer.formats.julius_result import JuliusResult, spoken_phones, spoken_word
 from saidwhen.indexer.formats.text_file import TextFile
-from saidwhen.indexer.formats.tokens import MAX_ALTERNATIVES, best_of, is_marker, number
+from saidwhen.indexer.formats.tokens import MAX_ALTERNATIVES, FormatError, best_of, is_marker, number
 from saidwhen.indexer.model.transcript import Alternative, Seconds, Token
 
 _FIELD = re.compile(r"\s*+(sentence|wseq|phseq|cmscore)([0-9]{1,6})(?:\[[^\]]*\])?:(.*)")
@@ -37,11 +37,7 @@ class _Input:
 def results(source: TextFile) -> list[JuliusResult]:
     inputs = _inputs(source)
     for one in inputs:
-        for sentence in one.sentences:
-            try:
-                one.result.hypotheses.append(_tokens(sentence))
-            except ValueError as error:
-                raise source.error(sentence.line_number, sentence.fields.get("sentence", ""), error) from None
+        one.result.hypotheses += map(_tokens, source.visit((it.line_number, it) for it in one.sentences))
         if one.bins:
             one.result.hypotheses[:1] = [_with_rivals(next(iter(one.result.hypotheses), []), one.bins)]
     return [one.result for one in inputs if one.result.hypotheses or one.result.seconds]
@@ -51,33 +47,30 @@ def _inputs(source: TextFile) -> list[_Input]:
     inputs = [_Input(JuliusResult())]
     units: list[tuple[_Times, str]] = []
     in_network = False
-    for line_number, line in source.lines():
+    for line in source.lines():
         current = inputs[-1]
-        try:
-            if match := _FIELD.match(line):
-                name, rank, value = match.groups()
-                if name == "sentence":
-                    if rank == "1" and current.sentences:
-                        inputs.append(_Input(JuliusResult(current.result.audio)))
-                    inputs[-1].sentences.append(_Sentence(line_number))
-                if inputs[-1].sentences:
-                    inputs[-1].sentences[-1].fields.setdefault(name, value)
-            elif match := _AUDIO.match(line):
-                inputs.append(_Input(JuliusResult(match[1].strip())))
-            elif (match := _SAMPLES.match(line)) and not current.sentences:
-                current.result.seconds = number(match[1])
-            elif (match := _ALIGNMENT.match(line)) and current.sentences:
-                units = current.sentences[-1].alignments[match[1]] = []
-            elif match := _UNIT.match(line):
-                units.append((current.result.times(number(match[1]), number(match[2])), match[3]))
-            elif "confusion network" in line and line.lstrip().startswith("--"):
-                in_network = "begin" in line
-                if in_network and current.bins:
+        if match := _FIELD.match(line):
+            name, rank, value = match.groups()
+            if name == "sentence":
+                if rank == "1" and current.sentences:
                     inputs.append(_Input(JuliusResult(current.result.audio)))
-            elif in_network and (rivals := _RIVAL.findall(line)):
-                current.bins.append([_rival(text, number(posterior)) for text, posterior in rivals])
-        except ValueError as error:
-            raise source.error(line_number, line, error) from None
+                inputs[-1].sentences.append(_Sentence(source.line_number))
+            if inputs[-1].sentences:
+                inputs[-1].sentences[-1].fields.setdefault(name, value)
+        elif match := _AUDIO.match(line):
+            inputs.append(_Input(JuliusResult(match[1].strip())))
+        elif (match := _SAMPLES.match(line)) and not current.sentences:
+            current.result.seconds = number(match[1])
+        elif (match := _ALIGNMENT.match(line)) and current.sentences:
+            units = current.sentences[-1].alignments[match[1]] = []
+        elif match := _UNIT.match(line):
+            units.append((current.result.times(number(match[1]), number(match[2])), match[3]))
+        elif "confusion network" in line and line.lstrip().startswith("--"):
+            in_network = "begin" in line
+            if in_network and current.bins:
+                inputs.append(_Input(JuliusResult(current.result.audio)))
+        elif in_network and (rivals := _RIVAL.findall(line)):
+            current.bins.append([_rival(text, number(posterior)) for text, posterior in rivals])
     return inputs
 
 
@@ -114,7 +107,7 @@ def _displays(fields: dict[str, str], phones: list[str]) -> list[str]:
         return [next(texts) if spoken else "" for spoken in is_spoken]
     entries = [entry.partition("+")[0] for entry in fields.get("wseq", "").split()]
     if len(entries) != count:
-        raise ValueError("the words of this sentence don't match those of its phseq")
+        raise FormatError("the words of this sentence don't match those of its phseq")
     return ["" if entry.isdecimal() else entry for entry in entries]
 
 

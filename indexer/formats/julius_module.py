@@ -5,7 +5,7 @@ import re
 
 from saidwhen.indexer.formats.julius_result import FRAMES_PER_SECOND, JuliusResult, spoken_word
 from saidwhen.indexer.formats.text_file import TextFile
-from saidwhen.indexer.formats.tokens import number
+from saidwhen.indexer.formats.tokens import FormatError, number
 from saidwhen.indexer.model.transcript import Token
 
 _TAG = re.compile(r'<(/?[A-Z]++)((?:\s++[A-Z]++="[^"]*+")*+)\s*+/?>')
@@ -13,42 +13,39 @@ _ATTRIBUTE = re.compile(r'\s([A-Z]+)="([^"]*)"')
 
 
 def results(source: TextFile) -> list[JuliusResult]:
-    if "<!ENTITY" in source.text or "<!DOCTYPE" in source.text:
-        line_number, line = next((n, line) for n, line in source.lines() if "<!ENTITY" in line or "<!DOCTYPE" in line)
-        raise source.error(line_number, line, "XML declarations and entities are not read, and Julius writes none")
     found: list[JuliusResult] = []
     result = JuliusResult()
     tokens: list[Token] = []
     first_clock = opened = None
-    for line_number, line in source.lines():
+    for line in source.lines():
+        if "<!ENTITY" in line or "<!DOCTYPE" in line:
+            raise FormatError("XML declarations and entities are not read, and Julius writes none")
         tags = _TAG.findall(line)
-        try:
-            if line.count("<WHYPO") > sum(tag == "WHYPO" for tag, _ in tags):
-                raise ValueError("this WHYPO is damaged")
-            for tag, text in tags:
-                values = {key: html.unescape(value) for key, value in _ATTRIBUTE.findall(text)}
-                if tag == "INPUT" and values.get("STATUS") == "STARTREC" and "TIME" in values:
-                    first_clock = number(values["TIME"]) if first_clock is None else first_clock
-                    result.start = number(values["TIME"]) - first_clock
-                elif tag == "INPUTPARAM" and "FRAMES" in values:
-                    result.seconds = max(number(values["FRAMES"]) / FRAMES_PER_SECOND, 0.0)
-                elif tag == "RECOGOUT":
-                    opened = line_number, line
-                elif tag in ("SHYPO", "PHYPO"):
-                    tokens = []
-                    if tag == "SHYPO" and values.get("PASS") != "1":
-                        result.hypotheses.append(tokens)
-                elif tag == "WHYPO":
-                    tokens += _word(values, result)
-                elif tag == "/RECOGOUT" and not result.hypotheses:
-                    opened = None
-                elif tag in ("/RECOGOUT", "RECOGFAIL", "REJECTED"):
-                    found.append(result)
-                    result, tokens, opened = JuliusResult(), [], None
-        except ValueError as error:
-            raise source.error(line_number, line, error) from None
+        if line.count("<WHYPO") > sum(tag == "WHYPO" for tag, _ in tags):
+            raise FormatError("this WHYPO is damaged")
+        for tag, text in tags:
+            values = {key: html.unescape(value) for key, value in _ATTRIBUTE.findall(text)}
+            if tag == "INPUT" and values.get("STATUS") == "STARTREC" and "TIME" in values:
+                first_clock = number(values["TIME"]) if first_clock is None else first_clock
+                result.start = number(values["TIME"]) - first_clock
+            elif tag == "INPUTPARAM" and "FRAMES" in values:
+                result.seconds = max(number(values["FRAMES"]) / FRAMES_PER_SECOND, 0.0)
+            elif tag == "RECOGOUT":
+                opened = source.line_number
+            elif tag in ("SHYPO", "PHYPO"):
+                tokens = []
+                if tag == "SHYPO" and values.get("PASS") != "1":
+                    result.hypotheses.append(tokens)
+            elif tag == "WHYPO":
+                tokens += _word(values, result)
+            elif tag == "/RECOGOUT" and not result.hypotheses:
+                opened = None
+            elif tag in ("/RECOGOUT", "RECOGFAIL", "REJECTED"):
+                found.append(result)
+                result, tokens, opened = JuliusResult(), [], None
     if opened:
-        raise source.error(*opened, "the file is cut short inside this result")
+        source.line_number = opened
+        raise FormatError("the file is cut short inside this result")
     return found
 
 

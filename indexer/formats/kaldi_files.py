@@ -9,10 +9,8 @@ from saidwhen.indexer.errors import InputError, quoted
 from saidwhen.indexer.files.names import plain_name
 from saidwhen.indexer.files.text import decode
 from saidwhen.indexer.formats.text_file import TextFile
-from saidwhen.indexer.formats.tokens import Hypotheses, is_marker, number, ranked, span
+from saidwhen.indexer.formats.tokens import FormatError, Hypotheses, is_marker, number, ranked, span
 from saidwhen.indexer.model.transcript import Seconds, Token, Transcript
-
-DEFAULT_FRAME_SECONDS = 0.01
 
 
 class Segment(NamedTuple):
@@ -20,21 +18,11 @@ class Segment(NamedTuple):
     start: Seconds
     end: Seconds
 
-    def place(self, tokens: Iterable[Token]) -> list[Token]:
-        """Tokens timed from the utterance's start, timed from the recording's."""
-        return [
-            token
-            if token.start is None or token.end is None
-            else token._replace(start=self.start + token.start, end=self.start + token.end)
-            for token in tokens
-        ]
-
 
 class Utterances:
     """Gathers an archive's utterances into recordings. One with no segment is a recording of its own."""
 
     def __init__(self, source: TextFile, keys: Iterable[str]) -> None:
-        self._source = source
         self.segments = segments(source)
         if not any(self._split(key)[0] in self.segments for key in keys):
             self.segments = {}
@@ -46,12 +34,12 @@ class Utterances:
         is_entry = key not in self.segments and utterance in self.segments and rank.isdecimal() and len(rank) < 7
         return (utterance, int(rank)) if is_entry else (key, 1)
 
-    def segment(self, key: str, line_number: int, line: str) -> Segment | None:
+    def segment(self, key: str) -> Segment | None:
         utterance, rank = self._split(key)
         if rank in self._lists[utterance]:
-            raise self._source.error(line_number, line, "this utterance id came before")
+            raise FormatError("this utterance id came before")
         if self.segments and utterance not in self.segments:
-            raise self._source.error(line_number, line, "this utterance is not in the segments file")
+            raise FormatError("this utterance is not in the segments file")
         return self.segments.get(utterance)
 
     def add(self, key: str, tokens: list[Token]) -> None:
@@ -67,33 +55,25 @@ class Utterances:
         return [one for recording, lists in recordings.items() for one in ranked(lists, recording=recording)]
 
 
-def side_file(source: TextFile, *names: str) -> TextFile | None:
-    """The first of these side files that came with the source."""
+def side_file(source: TextFile, *names: str) -> TextFile:
+    """The first of these side files that came with the source, or else an empty one."""
     given = {plain_name(name): data for name, data in source.side_files.items()}
-    for name in names:
-        if name in given:
-            path = str(PurePath(source.name).parent / name)
-            return TextFile(path, decode(given[name], path, source.encoding))
-    return None
+    name = next((name for name in names if name in given), "")
+    path = str(PurePath(source.name).parent / name)
+    return TextFile(path, decode(given[name], path, source.encoding) if name else "")
 
 
 def segments(source: TextFile) -> dict[str, Segment]:
     """Where each utterance lies."""
     file = side_file(source, "segments")
-    if file is None:
-        return {}
     found = {}
-    for line_number, line in file.lines():
-        if not (fields := line.split()):
-            continue
-        try:
+    with file.placing_errors():
+        for fields in file.rows():
             if len(fields) not in (4, 5):
-                raise ValueError("a segments line is `utterance recording start end`")
+                raise FormatError("a segments line is `utterance recording start end`")
             # An end of -1, for the end of the recording, becomes the start: its length is unknown.
             start, end = span(number(fields[2]), number(fields[3]))
-        except ValueError as error:
-            raise file.error(line_number, line, error) from None
-        found[fields[0]] = Segment(fields[1], start or 0.0, end or 0.0)
+            found[fields[0]] = Segment(fields[1], start or 0.0, end or 0.0)
     return found
 
 
@@ -110,16 +90,16 @@ def are_word_ids(words: Iterable[str], source: TextFile) -> bool:
 def speller(source: TextFile) -> Callable[[str], str]:
     """A function from a word id to its word, which is empty for silence and noise."""
     file = side_file(source, "words.txt")
-    if file is None:
+    if not file.text:
         raise InputError(
             f"{source.name}: this holds Kaldi's word ids in place of words. Put the graph's words.txt beside it, "
             "or convert it with utils/int2sym.pl"
         )
     words = {"0": ""}
-    for line_number, line in file.lines():
-        if fields := line.split():
+    with file.placing_errors():
+        for fields in file.rows():
             if len(fields) != 2 or not fields[1].isdecimal():
-                raise file.error(line_number, line, "a words.txt line is `word id`")
+                raise FormatError("a words.txt line is `word id`")
             words[fields[1]] = "" if is_marker(fields[0]) else fields[0]
 
     def spell(word_id: str) -> str:
@@ -128,15 +108,3 @@ def speller(source: TextFile) -> Callable[[str], str]:
         return words[word_id]
 
     return spell
-
-
-def frame_seconds(source: TextFile) -> Seconds:
-    """The length of a frame, from the files in which Kaldi's data and chain model folders keep it."""
-    seconds = 1.0
-    for name, default in ("frame_shift", DEFAULT_FRAME_SECONDS), ("frame_subsampling_factor", 1.0):
-        file = side_file(source, name)
-        try:
-            seconds *= number(file.text.strip()) if file else default
-        except ValueError as error:
-            raise InputError(f"{source.name}: in {name}, {error}") from None
-    return seconds

@@ -7,13 +7,12 @@ from saidwhen.indexer.model.transcript import Transcript
 
 
 def read(source: TextFile) -> list[Transcript]:
-    rows = [(number, line, fields) for number, line in source.lines() if (fields := line.split())]
-    if kaldi_files.are_word_ids((word for _, _, fields in rows for word in fields[1:]), source):
-        spell = kaldi_files.speller(source)
-        rows = [(number, line, [fields[0], *map(spell, fields[1:])]) for number, line, fields in rows]
-    utterances = kaldi_files.Utterances(source, [fields[0] for _, _, fields in rows])
-    for number, line, (key, *words) in rows:
-        segment = utterances.segment(key, number, line)
+    rows = [(source.line_number, fields) for fields in source.rows()]
+    has_ids = kaldi_files.are_word_ids((word for _, fields in rows for word in fields[1:]), source)
+    spell = kaldi_files.speller(source) if has_ids else str
+    utterances = kaldi_files.Utterances(source, [fields[0] for _, fields in rows])
+    for key, *words in source.visit(rows):
+        segment = utterances.segment(key)
         times = (segment.start, segment.end) if segment else (None, None)
-        utterances.add(key, cue(" ".join(words), *times))
+        utterances.add(key, cue(" ".join(map(spell, words)), *times))
     return utterances.transcripts()

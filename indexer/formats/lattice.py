@@ -4,10 +4,11 @@ import math
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
-from graphlib import TopologicalSorter
+from functools import reduce
+from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
-from saidwhen.indexer.formats.tokens import best_of
+from saidwhen.indexer.formats.tokens import FormatError, best_of
 from saidwhen.indexer.model.transcript import Seconds, Token
 
 # A bin keeps its first few words whatever their posteriors, since some recognizers' scores are far too peaked.
@@ -27,17 +28,19 @@ class Link(NamedTuple):
     posterior: float | None
 
 
-def node_order(links: Sequence[Link]) -> list[int]:
-    """Raises graphlib.CycleError, which is a ValueError."""
+def _node_order(links: Sequence[Link]) -> list[int]:
     sorter: TopologicalSorter[int] = TopologicalSorter()
     for link in links:
         sorter.add(link.target, link.source)
-    return list(sorter.static_order())
+    try:
+        return list(sorter.static_order())
+    except CycleError:
+        raise FormatError("the links form a loop, so this is a grammar and no lattice") from None
 
 
 def to_tokens(links: Sequence[Link], times: dict[int, Seconds], first: int | None, last: int | None) -> list[Token]:
     """Nodes without `times` are placed by their depth, and their words come out untimed."""
-    position = {node: index for index, node in enumerate(node_order(links))}
+    position = {node: index for index, node in enumerate(_node_order(links))}
     links = sorted(links, key=lambda link: position[link.source])
     timed = position.keys() <= times.keys() and any(times.values())
     if not timed:
@@ -66,12 +69,9 @@ def _forward_backward(links: Sequence[Link], first: int | None, last: int | None
     for link in reversed(links):
         if link.target in backward:
             backward[link.source] = _log_add(backward.get(link.source), backward[link.target] + link.score)
-    total = None
-    for end in ends:
-        if end in forward:
-            total = _log_add(total, forward[end])
+    total = reduce(_log_add, (forward[end] for end in ends if end in forward), None)
     if total is None or not math.isfinite(total):
-        raise ValueError("no path leads from the lattice's start to its end")
+        raise FormatError("no path leads from the lattice's start to its end")
     return [
         math.exp(min(forward[link.source] + link.score + backward[link.target] - total, 0.0))
         if link.source in forward and link.target in backward

@@ -18,7 +18,7 @@ def read(source: TextFile) -> list[Transcript]:
         raise too_many_tokens(source.name)
     tokens: list[Token] = []
     speaker = None
-    for _, line in source.lines():
+    for line in source.lines():
         if labels := _LABELS.match(line):
             speaker = labels["speaker"] or speaker
             line = line[labels.end() :]

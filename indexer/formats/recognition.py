@@ -7,7 +7,7 @@ from typing import Any
 from saidwhen.indexer.errors import InputError
 from saidwhen.indexer.files.names import extension, plain_name
 from saidwhen.indexer.files.tables import HEADER_SEARCH_ROWS
-from saidwhen.indexer.formats import failed_jobs, kaldi_files
+from saidwhen.indexer.formats import failed_jobs, kaldi_files, vosk
 from saidwhen.indexer.formats.json_text import Node
 from saidwhen.indexer.formats.text_file import TextFile, UnknownFormatError
 
@@ -17,8 +17,7 @@ HEAD_LINES = 200
 CURE = "Give the file as the recognizer wrote it, or as SRT, CTM or saidwhen's JSON (see docs/formats.md)"
 
 _KALDI_BINARY = re.compile(rb"[!-~]{1,200} (?:\0B|\xd6\xfd\xb2\x7e)")
-_UTF_8_TAIL = re.compile(rb'["\xc2-\xf4][\x80-\xbf]')
-_JSON_START = re.compile(r"\s*+(?:(?:LOG|WARNING) \(.*\s*+)*+(?:\{\s*+[\"'}]|\[\s*+(?:\{|\[\s*+[\[{]|\]\s*+\Z))")
+_JSON_START = re.compile(rf"\s*+(?:{vosk.LOG_LINE}\s*+)*+" + r"(?:\{\s*+[\"'}]|\[\s*+(?:\{|\[\s*+[\[{]|\]\s*+\Z))")
 _NUMBER = r"[-+]?(?:[0-9]++(?:[.,][0-9]*+)?|\.[0-9]++)(?:[eE][-+]?[0-9]+)?"
 _CTM_LINE = re.compile(rf"\S+\s+\S+\s+(?:{_NUMBER}\s+{_NUMBER}|\*\s+\*)\s+\S+(?:\s+(?:{_NUMBER}|NA)(?:\s+\S+){{0,2}})?")
 _CTM_TIMES = re.compile(r"\S+\s+(?:[AB12]\s|\S+\s+[0-9]*[.,][0-9])")
@@ -52,12 +51,6 @@ def refuse_binary_formats(data: bytes, name: str) -> None:
         raise InputError(f"{name}: this is a binary Praat file. In Praat, choose Save as text file")
 
 
-def is_utf_8_whisper_cpp(data: bytes) -> bool:
-    """Asked before decoding, because its files are UTF-8 that may be cut inside a character."""
-    head = data[:4096]
-    return b'"systeminfo"' in head and b'"transcription"' in head and _UTF_8_TAIL.search(data) is not None
-
-
 def is_json(source: TextFile) -> bool:
     return _JSON_START.match(source.text) is not None or (
         _extension(source.name) in ("json", "jsonl") and source.text.lstrip().startswith(("{", "["))
@@ -65,17 +58,12 @@ def is_json(source: TextFile) -> bool:
 
 
 def json_format(root: Node, name: str) -> str:
-    if isinstance(root.value, dict):
-        found = _object_format(root.value)
-    elif isinstance(root.value, list):
-        if not root.value:
-            raise InputError(f"{name}: there are no words in this file, only an empty list")
-        found = _stream_format([item for item in root.value[:HEAD_LINES] if isinstance(item, dict)])
-    else:
-        found = None
+    if root.value in ([], {}):
+        raise InputError(f"{name}: there are no words in this file, only an empty list or object")
+    items = root.value[:HEAD_LINES] if isinstance(root.value, list) else []
+    objects = [item for item in items if isinstance(item, dict)]
+    found = _object_format(root.value) if isinstance(root.value, dict) else _stream_format(objects)
     failed_jobs.refuse(root.value, name, has_transcript=found is not None)
-    if root.value == {}:
-        raise InputError(f"{name}: there are no words in this file, only an empty object")
     if found is None:
         raise UnknownFormatError(f"{name}: JSON in an unknown format. {CURE}")
     return found

@@ -5,9 +5,8 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from saidwhen.indexer.errors import InputError
 from saidwhen.indexer.formats.text_file import TextFile
-from saidwhen.indexer.formats.tokens import cue, in_time_order, is_marker, number, span
+from saidwhen.indexer.formats.tokens import FormatError, cue, in_time_order, is_marker, number, span
 from saidwhen.indexer.model.transcript import Kind, Token, Transcript
 
 MAX_TIERS = 1000
@@ -54,15 +53,15 @@ def _speech(tiers: list[_Tier]) -> list[Token]:
 def _tiers(source: TextFile) -> Iterator[_Tier]:
     values = _Values(source)
     if not values.text().startswith("ooTextFile") or values.text() != "TextGrid":
-        raise values.error("this is not a TextGrid saved as text")
+        raise FormatError("this is not a TextGrid saved as text")
     values.number(), values.number()
     count = 0 if "<absent>" in source.text[:300] else int(values.number())
     if count > MAX_TIERS:
-        raise values.error(f"more than the limit of {MAX_TIERS} tiers")
+        raise FormatError(f"more than the limit of {MAX_TIERS} tiers")
     for _ in range(count):
         kind, name = values.text(), values.text()
         if kind not in ("IntervalTier", "TextTier"):
-            raise values.error("expected an IntervalTier or a TextTier")
+            raise FormatError("expected an IntervalTier or a TextTier")
         values.number(), values.number()
         tokens = []
         for _ in range(int(values.number())):
@@ -70,46 +69,35 @@ def _tiers(source: TextFile) -> Iterator[_Tier]:
             end = values.number() if kind == "IntervalTier" else start
             text = values.text().strip()
             if text and text not in _SILENCE and not is_marker(text):
-                try:
-                    times = span(start, end)
-                except ValueError as error:
-                    raise values.error(str(error)) from None
+                times = span(start, end)
                 tokens += [Token(text, *times)] if _PHONE_TIER.search(name.lower()) else cue(text, *times)
         # Points mark tones and events, unless the tier says that they are words.
         if kind == "IntervalTier" or _WORD_TIER.search(name.lower()):
             yield _Tier(name, tokens)
-    values.expect_end()
+    if values.advance():
+        raise FormatError("more intervals or tiers than the sizes above say")
 
 
 class _Values:
     def __init__(self, source: TextFile) -> None:
         self._source = source
         self._matches = (match for match in _VALUE.finditer(source.text) if match.lastindex)
-        self._position = 0
+        self._position, source.line_number = 0, 1
 
     def text(self) -> str:
         return self._next(1, "a text in quotes").replace('""', '"')
 
     def number(self) -> float:
-        try:
-            return number(self._next(2, "a number"))
-        except ValueError as error:
-            raise self.error(str(error)) from None
+        return number(self._next(2, "a number"))
 
-    def expect_end(self) -> None:
+    def advance(self) -> re.Match[str] | None:
         if match := next(self._matches, None):
+            self._source.line_number += self._source.text.count("\n", self._position, match.start())
             self._position = match.start()
-            raise self.error("more intervals or tiers than the sizes above say")
+        return match
 
     def _next(self, group: int, expected: str) -> str:
-        match = next(self._matches, None)
-        if match is None:
-            raise self.error("the file is cut short after this line")
-        self._position = match.start()
-        if match[group] is None:
-            raise self.error(f"expected {expected}")
+        match = self.advance()
+        if match is None or match[group] is None:
+            raise FormatError(f"expected {expected}" if match else "the file is cut short after this line")
         return match[group]
-
-    def error(self, cause: str) -> InputError:
-        index = self._source.text.count("\n", 0, self._position)
-        return self._source.error(index + 1, self._source.text.split("\n", index + 1)[index], cause)

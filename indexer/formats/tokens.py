@@ -29,6 +29,10 @@ _SOUND = re.compile(r"\[[^\[\]]{0,80}\]:?|[♪♫]|>>+")
 _CHANNEL = re.compile(r"(?:ch(?:annel)?[_-]?)?([0-9]{1,4})")
 
 
+class FormatError(ValueError):
+    """What is wrong, but not yet where: `TextFile` or `Node` adds the file and the place."""
+
+
 def is_marker(text: str) -> bool:
     """Whether a recognizer's word stands for silence, noise or a masked word: `<unk>`, `[noise]`, `%HESITATION`."""
     return _MARKER.fullmatch(text) is not None
@@ -62,28 +66,25 @@ def ranked(segments: Sequence[Hypotheses], **details: Any) -> list[Transcript]:
 
 
 def number(text: str) -> float:
-    """A finite number, with a decimal point or a decimal comma. Raises ValueError, for the reader to place."""
+    """A finite number, with a decimal point or a decimal comma."""
     try:
         value = float(text.replace(",", "."))
     except ValueError:
-        raise ValueError(f"{quoted(text)} is not a number") from None
+        raise FormatError(f"{quoted(text)} is not a number") from None
     if not math.isfinite(value):
-        raise ValueError(f"{quoted(text)} is not a finite number")
+        raise FormatError(f"{quoted(text)} is not a finite number")
     return value
 
 
 def span(start: Seconds | None, end: Seconds | None) -> tuple[Seconds | None, Seconds | None]:
-    """Both times or neither, with a writer's small slips mended. Raises ValueError, for the reader to place."""
-    if start is None:
-        if end is None:
-            return None, None
-        start = end
-    elif end is None:
-        end = start
+    """Both times or neither, with a writer's small slips mended."""
+    start, end = end if start is None else start, start if end is None else end
+    if start is None or end is None:
+        return None, None
     if not (_EARLIEST_START <= start <= MAX_SECONDS and _EARLIEST_START <= end <= MAX_SECONDS):
-        raise ValueError(f"times must lie between 0 and {MAX_SECONDS:,.0f} seconds")
+        raise FormatError(f"times must lie between 0 and {MAX_SECONDS:,.0f} seconds")
     start = start if start > 0 else 0.0
-    return start, max(start, end)
+    return start, end if end > start else start
 
 
 def channel_numbers(names: Iterable[str]) -> dict[str, str]:
@@ -112,6 +113,10 @@ def best_of(rivals: Iterable[Token]) -> Token | None:
         return None
     others = tuple(Alternative(rival.text, rival.confidence, rival.phonemes) for rival in ranked[1:])
     return ranked[0]._replace(alternatives=others)
+
+
+def shifted(tokens: Iterable[Token], by: Seconds) -> list[Token]:
+    return [it if it.start is None else it._replace(start=by + it.start, end=by + (it.end or 0.0)) for it in tokens]
 
 
 def in_time_order(tokens: list[Token]) -> list[Token]:

@@ -1,8 +1,19 @@
 """Vosk: its stream of results, vosk-transcriber's JSON, and videogrep's list of sentences."""
 
+import re
+
 from saidwhen.indexer.formats.json_text import Node
 from saidwhen.indexer.formats.tokens import Hypotheses, cue, ranked, word
 from saidwhen.indexer.model.transcript import Token, Transcript
+
+LOG_LINE = r"(?:LOG|WARNING) \(.*"
+
+_DECIMAL_COMMA = re.compile(r'("(?:conf|confidence|start|end)" ?: ?-?[0-9]+),(?=[0-9])')
+
+
+def as_json(text: str) -> str:
+    """Vosk writes its numbers in the user's locale, and its log to the same terminal."""
+    return _DECIMAL_COMMA.sub(r"\1.", re.sub(f"(?m)^{LOG_LINE}", "", text))
 
 
 def read(root: Node) -> list[Transcript]:

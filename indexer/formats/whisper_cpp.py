@@ -3,7 +3,7 @@
 import codecs
 import re
 
-from saidwhen.indexer.formats.json_text import Node, loads, storable
+from saidwhen.indexer.formats.json_text import Node, storable
 from saidwhen.indexer.formats.tokens import cue
 from saidwhen.indexer.formats.word_pieces import joined
 from saidwhen.indexer.model.transcript import Token, Transcript
@@ -12,13 +12,15 @@ from saidwhen.indexer.model.transcript import Token, Transcript
 _STAND_INS = 0x10FE00
 _STRAY_BYTE = re.compile("[\udc80-\udcff]")
 _STAND_IN = re.compile("[\U0010fe80-\U0010feff]")
+_UTF_8_TAIL = re.compile(rb'["\xc2-\xf4][\x80-\xbf]')
 
 
-def parse(data: bytes, name: str) -> Node:
-    text = _STRAY_BYTE.sub(
-        lambda byte: chr(ord(byte[0]) - 0xDC00 + _STAND_INS), data.decode("utf-8-sig", errors="surrogateescape")
-    )
-    return Node(loads(text, name), name)
+def decode(data: bytes) -> str | None:
+    """The text, if this is one of its files in UTF-8, which no detector would take for that."""
+    if b'"systeminfo"' not in data[:4096] or b'"transcription"' not in data[:4096] or not _UTF_8_TAIL.search(data):
+        return None
+    text = data.decode("utf-8-sig", errors="surrogateescape")
+    return _STRAY_BYTE.sub(lambda byte: chr(ord(byte[0]) - 0xDC00 + _STAND_INS), text)
 
 
 def read(root: Node) -> list[Transcript]:
