@@ -117,14 +117,14 @@ def _records(lines: list[str], done: int, separator: str, name: str) -> Iterator
                 lines[done] = trimmed
                 continue
             # Typed by hand, as in `"Big Blue" servers`: the quotes are part of the text.
-            cells, length = [_lone_cell(cell) for cell in lines[done].split(separator)], 1
+            cells, length = [unquoted(cell) for cell in lines[done].split(separator)], 1
         yield done + 1, [cell.strip() for cell in cells]
         done += length
 
 
 def _lists_the_word_term(text: str, name: str) -> bool:
     """Whether a line that says only `term` is one of the terms. A header comes first, or under a title and a gap."""
-    lines = [_lone_cell(line).lower() for line in islice(io.StringIO(text), HEADER_SEARCH_ROWS)]
+    lines = [unquoted(line).lower() for line in islice(io.StringIO(text), HEADER_SEARCH_ROWS)]
     if "term" not in lines:
         return False
     above = [line for line in lines[: lines.index("term")] if not line.startswith("#") and ": " not in line]
@@ -146,10 +146,10 @@ def _listed_terms(text: str, name: str) -> Iterator[str]:
     for number, line in lines:
         if is_table or "\t" in line:
             raise bad_line(name, number, line, "several columns, and none is headed `term`. Add that header")
-        yield _lone_cell(line)
+        yield unquoted(line)
 
 
-def _lone_cell(line: str) -> str:
+def unquoted(line: str) -> str:
     """Quotes go only where a spreadsheet would have put them: around the whole cell."""
     cell = line.strip()
     if not cell.strip(SEPARATORS):

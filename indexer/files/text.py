@@ -3,6 +3,7 @@
 import gzip
 import io
 import logging
+import re
 import stat
 import zlib
 from pathlib import Path
@@ -14,6 +15,8 @@ MAX_FILE_BYTES = 256 * 1024 * 1024
 UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 # Any other would spoil Windows-1252 files: cp1250 makes `Genève` into `Genčve`, and cp1255 takes the `é` of `café`.
 CODE_PAGES = ("cp1252", "cp1251", "cp1253", "cp1256", "cp932", "euc_jis_2004", "gb18030")
+
+_TERMINAL_COLOUR = re.compile(rb"\x1b\[[0-9;]*m")
 
 log = logging.getLogger(__name__)
 
@@ -56,13 +59,13 @@ def gunzip(data: bytes, name: str) -> bytes:
 
 
 def decode(data: bytes, name: str, encoding: str | None = None) -> str:
-    """Text with no byte-order mark and no NUL, whose lines all end in a line feed.
+    """Text with no byte-order mark, NUL or terminal colours, whose lines all end in a line feed.
 
     `encoding` is that of files that are not in Unicode, so a folder may hold both.
     """
     import chardet
 
-    data = gunzip(data, name)
+    data = _TERMINAL_COLOUR.sub(b"", gunzip(data, name))
     pages = [encoding] if encoding else CODE_PAGES
     # Without line ends after it, a last `é` in Windows-1252 would pass for UTF-8 that was cut short.
     found = chardet.detect(
@@ -72,7 +75,12 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> str:
         no_match_encoding=pages[0],
         compat_names=False,
     )["encoding"]
-    if found is None or "\0" in (text := data.decode(found, "replace")):
+    try:
+        text = data.decode(found, "strict" if encoding else "replace") if found else None
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise NotTextError(f"{name}, line {line}: this is not {found}. Give the file's real --encoding") from None
+    if text is None or "\0" in text:
         raise NotTextError(f"{name}: this is not a text file. Save or export it as UTF-8 text")
     if not encoding and found not in UNICODE:
         log.warning("%r is not UTF-8, and was read as %s. If that is wrong, give its --encoding.", name, found)

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import accumulate, pairwise
 
 from rapidfuzz.distance import Levenshtein
 
@@ -119,12 +120,8 @@ def _word_times(sentence: _Sentence, phones: list[str]) -> list[_Times]:
     counts = [len(spoken_phones(names)) for names in phones]
     if len(by_phone) != sum(counts):
         return [(None, None)] * len(phones)
-    times: list[_Times] = []
-    done = 0
-    for count in counts:
-        times.append((by_phone[done][0], by_phone[done + count - 1][1]) if count else (None, None))
-        done += count
-    return times
+    bounds = pairwise(accumulate(counts, initial=0))
+    return [(by_phone[first][0], by_phone[after - 1][1]) if after > first else (None, None) for first, after in bounds]
 
 
 def _logical(unit: str) -> str:

@@ -18,7 +18,6 @@ def read(source: TextFile) -> list[Transcript]:
     )
     needed = max(word_at, speaker_at, start_at, end_at, 1) + 1
     tokens = []
-    new_token = tuple.__new__
     for line in lines:
         cells = (line + "|").split("|")
         if len(cells) <= width:
@@ -33,7 +32,7 @@ def read(source: TextFile) -> list[Transcript]:
         start, end = span(_optional(cells[start_at]), _optional(cells[end_at]))
         confidence = _optional(cells[confidence_at])
         speaker = cells[speaker_at].strip() or None
-        tokens.append(new_token(Token, (word, start, end, confidence, None, None, None, (), speaker)))
+        tokens.append(Token(word, start, end, confidence, speaker=speaker))
     return [Transcript(tuple(tokens))]
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from saidwhen.indexer.files.tables import parse_table
+from saidwhen.indexer.files.tables import parse_table, unquoted
 from saidwhen.indexer.formats.captions import clock
 from saidwhen.indexer.formats.text_file import TextFile
 from saidwhen.indexer.formats.tokens import FormatError, cue, span
@@ -42,6 +42,6 @@ def _rows(source: TextFile) -> Iterator[list[str]]:
     if not source.text.startswith("\t".join(COLUMNS) + "\n"):
         table = parse_table(source.text, source.name, COLUMNS)
         return source.visit((row.line, [row.values[key] for key in COLUMNS]) for row in table)
-    # As Whisper writes it, a quote is only ever part of the speech.
+    # Whisper quotes nothing, so a quote never carries a cell on to the next line.
     rows = ((line + "\t\t").split("\t", 2) for line in source.lines() if line.strip())
-    return ([cell.strip() for cell in cells] for cells in rows if cells[0] != "start")
+    return (list(map(unquoted, cells)) for cells in rows if cells[0] != "start")

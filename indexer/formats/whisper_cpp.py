@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from itertools import groupby
 
 from saidwhen.indexer.formats.json_text import Node, storable
 from saidwhen.indexer.formats.tokens import cue
@@ -24,10 +25,9 @@ def decode(data: bytes) -> str | None:
 
 
 def read(root: Node) -> list[Transcript]:
-    segments = list(root["transcription"])
     segment_texts, token_texts = _Rejoiner(), _Rejoiner()
     cues, pieces = [], []
-    for segment in segments:
+    for segment in root["transcription"]:
         start, end = segment["offsets"].times("from", "to", 1000)
         cues.append(Token(segment_texts.add(segment["text"].text()), start, end, speaker=segment["speaker"].label()))
         pieces.append(
@@ -42,15 +42,11 @@ def read(root: Node) -> list[Transcript]:
         tokens = joined(cues, spaces_mark_words=True)
     else:
         tokens = []
-        timed: list[Token] = []
-        for whole, own in zip(cues, pieces, strict=True):
-            if any(piece.end for piece in own):
-                timed += own
+        for is_timed, run in groupby(zip(cues, pieces, strict=True), key=lambda pair: any(it.end for it in pair[1])):
+            if is_timed:
+                tokens += joined([piece for _, own in run for piece in own], spaces_mark_words=True)
             else:
-                tokens += joined(timed, spaces_mark_words=True)
-                tokens += cue(whole.text, whole.start, whole.end, speaker=whole.speaker)
-                timed = []
-        tokens += joined(timed, spaces_mark_words=True)
+                tokens += [token for it, _ in run for token in cue(it.text, it.start, it.end, speaker=it.speaker)]
     language = "en" if root["params"]["translate"].value is True else root["result"]["language"].text()
     return [Transcript(tuple(tokens), language=language)]
 

@@ -83,3 +83,9 @@ def test_one_short_word_may_be_guessed_wrongly_and_the_warning_has_the_cure(capl
     decode(data, "terms.txt")
     assert "give its --encoding" in caplog.text
     assert decode(data, "terms.txt", "cp1252") == "café\n"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "shift_jis"])
+def test_bytes_that_the_named_encoding_lacks_are_refused(encoding):
+    with pytest.raises(InputError, match=r"^a\.txt, line 2: this is not"):
+        decode("tea\ncafé au lait\n".encode("cp1252"), "a.txt", encoding)

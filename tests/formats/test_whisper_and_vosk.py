@@ -136,6 +136,12 @@ def test_videogrep():
 def test_whisper_s_table_as_written_and_as_a_spreadsheet_saves_it():
     assert timed(tokens('start\tend\ttext\n0\t900\t"Good\n900\t2000\tday"\n')) == [('"Good', 0, 0.9), ('day"', 0.9, 2)]
     assert timed(tokens('My talk\nText;Start;End\n"Good; day";0;900\n')) == [("Good; day", 0, 0.9)]
+    assert timed(tokens('start\tend\ttext\n0\t900\t"A ""good"" day"\n')) == [('A "good" day', 0, 0.9)]
+
+
+def test_printed_lines_lose_their_terminal_colours():
+    line = "[00:00:01.000 --> 00:00:02.000]  \x1b[38;5;71m Zel\x1b[0m\x1b[38;5;196mbrook\x1b[0m\n"
+    assert timed(tokens(line)) == [("Zelbrook", 1, 2)]
 
 
 @pytest.mark.parametrize("row", ["1,000\t1,500\tday", "1\t2\tday"])
