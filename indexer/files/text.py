@@ -16,7 +16,7 @@ UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "u
 # Any other would spoil Windows-1252 files: cp1250 makes `Genève` into `Genčve`, and cp1255 takes the `é` of `café`.
 CODE_PAGES = ("cp1252", "cp1251", "cp1253", "cp1256", "cp932", "euc_jis_2004", "gb18030")
 
-_TERMINAL_COLOUR = re.compile(rb"\x1b\[[0-9;]*m")
+_TERMINAL_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 
 log = logging.getLogger(__name__)
 
@@ -65,11 +65,12 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> str:
     """
     import chardet
 
-    data = _TERMINAL_COLOUR.sub(b"", gunzip(data, name))
+    data = gunzip(data, name)
     pages = [encoding] if encoding else CODE_PAGES
     # Without line ends after it, a last `é` in Windows-1252 would pass for UTF-8 that was cut short.
+    # With its escapes, coloured terminal output would pass for binary.
     found = chardet.detect(
-        data + b"\n\n",
+        data.replace(b"\x1b[", b" [") + b"\n\n",
         max_bytes=len(data) + 2,
         include_encodings=[*UNICODE, *pages],
         no_match_encoding=pages[0],
@@ -84,7 +85,7 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> str:
         raise NotTextError(f"{name}: this is not a text file. Save or export it as UTF-8 text")
     if not encoding and found not in UNICODE:
         log.warning("%r is not UTF-8, and was read as %s. If that is wrong, give its --encoding.", name, found)
-    text = text.replace("\ufeff", "")
+    text = _TERMINAL_COLOUR.sub("", text.replace("\ufeff", ""))
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 

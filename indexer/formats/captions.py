@@ -149,10 +149,10 @@ def _tokens(one: _Cue, word_timed: bool) -> list[Token]:
     starts = [one.start, *(max(span(clock(time), None)[0] or 0.0, one.start) for time in parts[1::2])]
     tokens = []
     for part, start, end in zip(parts[::2], starts, [*starts[1:], one.end], strict=True):
-        said = html.unescape(_MARKUP.sub("", part))
-        if (word_timed or len(parts) > 1) and len(said.split()) == 1:
+        speech = html.unescape(_MARKUP.sub("", part))
+        if (word_timed or len(parts) > 1) and len(speech.split()) == 1:
             end = min(end, start + LONGEST_WORD_SECONDS)
-        tokens += cue(said, start, max(start, end), speaker=speaker)
+        tokens += cue(speech, start, max(start, end), speaker=speaker)
     return tokens
 
 

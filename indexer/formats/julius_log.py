@@ -101,10 +101,10 @@ def _displays(fields: dict[str, str], phones: list[str]) -> list[str]:
             return displays
     if not phones:
         return shown
-    said = [text for text in shown if any(map(str.isalnum, text)) and not is_marker(text)]
+    words = [text for text in shown if any(map(str.isalnum, text)) and not is_marker(text)]
     is_spoken = [bool(spoken_phones(names)) for names in phones]
-    if len(said) == sum(is_spoken):
-        texts = iter(said)
+    if len(words) == sum(is_spoken):
+        texts = iter(words)
         return [next(texts) if spoken else "" for spoken in is_spoken]
     entries = [entry.partition("+")[0] for entry in fields.get("wseq", "").split()]
     if len(entries) != count:
@@ -132,10 +132,10 @@ def _logical(unit: str) -> str:
 def _with_rivals(tokens: list[Token], bins: list[list[Token]]) -> list[Token]:
     """The sentence has times and phones, and the network has rivals. Match them by their best words."""
     winners = [winner for rivals in bins if (winner := best_of(rivals))]
-    said = [index for index, winner in enumerate(winners) if winner.text]
-    blocks = Levenshtein.opcodes([winners[index].text for index in said], [token.text for token in tokens])
+    filled = [index for index, winner in enumerate(winners) if winner.text]
+    blocks = Levenshtein.opcodes([winners[index].text for index in filled], [token.text for token in tokens])
     places = {
-        said[block.src_start + step]: block.dest_start + step
+        filled[block.src_start + step]: block.dest_start + step
         for block in blocks
         if block.tag in ("equal", "replace")
         for step in range(block.src_end - block.src_start)

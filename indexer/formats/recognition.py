@@ -153,8 +153,8 @@ def _extension(name: str) -> str:
 def _is_kaldi_text(lines: list[str], source: TextFile) -> bool:
     rows = [line.split() for line in lines]
     keys = [row[0] for row in rows]
-    said = [" ".join(row[1:]) for row in rows if row[1:]]
-    if not said or not (_is_prose(said) or all(word.isdecimal() for row in rows for word in row[1:])):
+    speech = [" ".join(row[1:]) for row in rows if row[1:]]
+    if not speech or not (_is_prose(speech) or all(word.isdecimal() for row in rows for word in row[1:])):
         return False
     if plain_name(source.name) == "text" and all(map(_UTTERANCE_ID.fullmatch, keys)):
         return True

@@ -40,10 +40,10 @@ def is_marker(text: str) -> bool:
 
 def cue(text: str, start: Seconds | None, end: Seconds | None, **details: Any) -> list[Token]:
     """One token for a stretch of text that has times only at its ends, or none if nothing was said."""
-    said = " ".join(part for part in _SOUND.sub(" ", text).split() if not is_marker(part))
+    speech = " ".join(part for part in _SOUND.sub(" ", text).split() if not is_marker(part))
     if start is None:
-        return [Token(part, **details) for part in said.split()]
-    return [Token(said, start, end, **details)] if any(map(str.isalnum, said)) else []
+        return [Token(part, **details) for part in speech.split()]
+    return [Token(speech, start, end, **details)] if any(map(str.isalnum, speech)) else []
 
 
 def word(text: str, start: Seconds | None, end: Seconds | None, **details: Any) -> list[Token]:

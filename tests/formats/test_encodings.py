@@ -89,3 +89,7 @@ def test_one_short_word_may_be_guessed_wrongly_and_the_warning_has_the_cure(capl
 def test_bytes_that_the_named_encoding_lacks_are_refused(encoding):
     with pytest.raises(InputError, match=r"^a\.txt, line 2: this is not"):
         decode("tea\ncafé au lait\n".encode("cp1252"), "a.txt", encoding)
+
+
+def test_utf_16_whose_bytes_look_like_a_colour_code():
+    assert decode("甄嬛活着\n".encode("utf-16"), "a") == "甄嬛活着\n"
