@@ -28,7 +28,8 @@ from saidwhen.indexer.languages import get_language
 from saidwhen.indexer.model.network import FIRST_SYMBOL, RESERVED_SYMBOLS, TICKS_PER_SECOND, Network, Words
 from saidwhen.indexer.model.recipe import Recipe
 from saidwhen.indexer.model.transcript import Kind, Token, Transcript
-from saidwhen.search.evaluation import Occurrence, read_split
+from saidwhen.search.evaluation import read_split
+from saidwhen.search.evaluation.truth import Occurrence
 
 RUN_SLOTS, EXCHANGED_SHARE, CHANGED_SHARE = 24, 1 / 8, 0.05
 RARE_ZIPF = 3.0

@@ -24,7 +24,7 @@ from benchmarks.scan import OneString, real_terms
 from saidwhen.app import catalogue
 from saidwhen.app.store.shelf import Shelf
 from saidwhen.indexer.files.tables import read_terms
-from saidwhen.search.evaluation import Occurrence
+from saidwhen.search.evaluation.truth import Occurrence
 from saidwhen.search.query import Query
 
 ADDED_CALL = "4360674"

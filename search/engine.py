@@ -44,7 +44,7 @@ class Engine:
 
     def search(self, query: Query, options: SearchOptions, filter: Filter = NO_FILTER, map_blocks: Map = map) -> Result:
         """`map_blocks` is given scopes, and a function that can be pickled and holds no block."""
-        shown = self._blocks.in_languages(query.readings) & self._passing(filter)
+        shown = self._networks(tuple(query.readings), filter)
         if not shown.any():
             places, unseen = NOWHERE, 0
         elif options.ranking == Ranking.MODEL:
@@ -72,7 +72,7 @@ class Engine:
         plans, expected = make_plans(query, self._budgets, ranker.confusions)
         retrieve = partial(find_candidates, plans, ranker.confusions)
         # A wave is scored whole, whichever of its networks are shown, so that no filter changes a score.
-        waves = split_into_waves(blocks.sizes, blocks.in_languages(plans), expected)
+        waves = split_into_waves(blocks.sizes, self._networks(tuple(query.readings), NO_FILTER), expected)
         parts, sure, done_bins = [], 0, 0
         due = [waves == number for number in np.unique(waves[shown])]
         for wave in due:
@@ -113,6 +113,6 @@ class Engine:
         return {code: Budget([it for it in self.scopes if it.block.language == code]) for code in self.languages}
 
     @cached_property
-    def _passing(self) -> Callable[[Filter], Bools]:
+    def _networks(self) -> Callable[[tuple[str, ...], Filter], Bools]:
         """Remembered, since all the queries of a batch have the same filter."""
-        return lru_cache(maxsize=16)(self._blocks.passing)
+        return lru_cache(maxsize=16)(self._blocks.select)

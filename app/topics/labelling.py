@@ -10,7 +10,8 @@ from rapidfuzz import fuzz, process
 from saidwhen.app.store.rows import UNSTORABLE
 from saidwhen.indexer.errors import InputError, quoted
 from saidwhen.indexer.files.tables import read_table
-from saidwhen.search.topics.labels import Labels, folded
+from saidwhen.search.names import folded
+from saidwhen.search.topics.labels import Labels
 
 LONGEST_NAME = 200
 

@@ -14,7 +14,7 @@ from saidwhen.app.store.shelf import Shelf
 from saidwhen.app.topics.scores import current_scores
 from saidwhen.indexer.errors import NotFoundError, quoted
 from saidwhen.indexer.parallel import Progress, no_progress
-from saidwhen.search.topics.labels import folded
+from saidwhen.search.names import folded
 from saidwhen.search.topics.model import accepted
 
 SCORE_DIGITS = 6

@@ -150,3 +150,11 @@ def words_over(words: WordTable, path: int, first: int, last: int) -> tuple[int,
 @helper
 def pause_before(times: Times, place: int) -> int:
     return max(0, times.starts[place] - times.starts[place - 1] - times.lengths[place - 1])
+
+
+@helper
+def longest_pause(times: Times, first: int, last: int) -> int:
+    pause = 0
+    for place in range(first + 1, last + 1):
+        pause = max(pause, pause_before(times, place))
+    return pause

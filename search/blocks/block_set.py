@@ -30,6 +30,7 @@ class BlockSet:
         self._bin_offsets = to_offsets(self.sizes)
         self._first_networks = to_offsets([len(block.members) for block in self.blocks])
         self._first_bins = self._bin_offsets[self._first_networks]
+        self._origins = dict(zip(self.blocks, self._first_bins.tolist(), strict=False))
 
     @cached_property
     def ranks(self) -> Ints:
@@ -50,14 +51,12 @@ class BlockSet:
             for network in np.flatnonzero(wanted).tolist()
         }
 
-    def in_languages(self, codes: Collection[str]) -> Bools:
-        chosen = np.array([block.language in codes for block in self.blocks], np.bool_)
-        return self.wanted & chosen.repeat(np.diff(self._first_networks))
-
-    def passing(self, filter: Filter) -> Bools:
-        if filter.recordings is None:
-            return self.wanted
-        return self.wanted & np.array([member.recording in filter.recordings for member in self.members], np.bool_)
+    def select(self, languages: Collection[str], filter: Filter) -> Bools:
+        chosen = np.array([block.language in languages for block in self.blocks], np.bool_)
+        chosen = self.wanted & chosen.repeat(np.diff(self._first_networks))
+        if filter.recordings is not None:
+            chosen &= np.array([member.recording in filter.recordings for member in self.members], np.bool_)
+        return chosen
 
     def bins_in(self, networks: Bools) -> int:
         return int(self.sizes @ networks)
@@ -80,7 +79,7 @@ class BlockSet:
 
     def gather(self, find: Callable[[Scope], Spans], networks: Bools, map_blocks: Map) -> Spans:
         """What `find` gives for each block that has some of the networks, joined. There must be at least one."""
-        scopes, origins = self.scopes_of(networks), dict(zip(self.blocks, self._first_bins.tolist(), strict=False))
+        scopes, origins = self.scopes_of(networks), self._origins
         parts = [
             part._replace(firsts=part.firsts + origins[scope.block], lasts=part.lasts + origins[scope.block])
             for scope, part in zip(scopes, map_blocks(find, scopes), strict=True)

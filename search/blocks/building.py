@@ -23,12 +23,7 @@ def to_block(recordings: Sequence[tuple[str, Network]]) -> Block:
     phonemic = [to_phonemes(network) for _, network in recordings]
     networks = [network for network, _ in phonemic]
     symbols = [*RESERVED_SYMBOLS, *sorted({name for network in networks for name in network.symbols[FIRST_SYMBOL:]})]
-    members = [
-        Member(
-            name, network.channel, network.timed, [source.recognizer for source in network.sources[: _voters(network)]]
-        )
-        for name, network in recordings
-    ]
+    members = [Member(name, it.channel, it.timed, _recognizers(it)) for name, it in recordings]
     bin_offsets = to_offsets([network.bins for network in networks])
     arrays = {
         **_arcs(networks, symbols, bin_offsets),
@@ -45,6 +40,10 @@ def to_block(recordings: Sequence[tuple[str, Network]]) -> Block:
 
 def _voters(network: Network) -> int:
     return max(1, sum(source.is_best_path for source in network.sources))
+
+
+def _recognizers(network: Network) -> list[str]:
+    return [source.recognizer for source in network.sources[: _voters(network)]]
 
 
 def _clipped(values: Ints, kind: type[np.unsignedinteger]) -> Ints:

@@ -75,14 +75,6 @@ def coarseness(block: Block) -> Coarseness:
     return _known[block]
 
 
-def mixed_distances(block: Block, query: Ints, lengths: Ints, matches: Matches, ratio: float) -> Floats:
-    """An inexact match that lies wholly in syllables has their distance times `ratio`, if that is above the phonemes'.
-
-    `lengths` cuts the query's phonemes into syllables.
-    """
-    return _mixed_distances(*block.track[:-1], query, lengths, *matches, ratio)
-
-
 def _to_track(block: Block, inside: Bools) -> CoarseTrack:
     base = block.track
     groups = np.flatnonzero(base.flags & GROUP_START)
@@ -128,19 +120,12 @@ def _group_keys(cells: Ints, width: int, firsts: Ints, lasts: Ints) -> Ints:
 
 
 @kernel
-def _mixed_distances(
-    cells: Ints,
-    flags: Ints,
-    bin_offsets: Ints,
-    cell_offsets: Ints,
-    sources: Ints,
-    query: Ints,
-    lengths: Ints,
-    firsts: Ints,
-    lasts: Ints,
-    phoneme_edits: Ints,
-    ratio: float,
-) -> Floats:
+def mixed_distances(track: Track, query: Ints, lengths: Ints, matches: Matches, ratio: float) -> Floats:
+    """An inexact match that lies wholly in syllables has their distance times `ratio`, if that is above the phonemes'.
+
+    `lengths` cuts the query's phonemes into syllables.
+    """
+    (cells, flags, bin_offsets, cell_offsets, sources, _), (firsts, lasts, phoneme_edits) = track, matches
     rows = len(lengths)
     wanted, column = np.empty(rows, np.uint64), np.empty(rows + 1, np.int64)
     is_present = np.empty(rows, np.bool_)

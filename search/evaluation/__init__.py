@@ -1,21 +1,9 @@
-"""Measures hits against what was really said."""
+"""Measures hits against the reference."""
 
 from saidwhen.search.evaluation.detection import Detection, detections
-from saidwhen.search.evaluation.figures import Figures
 from saidwhen.search.evaluation.nist import read_nist
 from saidwhen.search.evaluation.report import Evaluation, evaluate
 from saidwhen.search.evaluation.split import read_hits, read_split
-from saidwhen.search.evaluation.truth import Occurrence, Truth
+from saidwhen.search.evaluation.truth import Truth
 
-__all__ = [
-    "Detection",
-    "Evaluation",
-    "Figures",
-    "Occurrence",
-    "Truth",
-    "detections",
-    "evaluate",
-    "read_hits",
-    "read_nist",
-    "read_split",
-]
+__all__ = ["Detection", "Evaluation", "Truth", "detections", "evaluate", "read_hits", "read_nist", "read_split"]

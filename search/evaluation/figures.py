@@ -1,4 +1,4 @@
-"""F, MAP and term-weighted value: each is worked out per term, then averaged over the terms."""
+"""F, MAP and term-weighted value: each is worked out per term, then averaged. And the scores' calibration."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -12,6 +12,7 @@ from saidwhen.search.evaluation.matching import Judged
 
 # NIST's price of a false alarm against a miss, with one trial for each second of speech.
 BETA = 999.9
+BANDS = ((0.1, 0.3), (0.4, 0.6), (0.7, 0.9))
 
 
 class Sweep(NamedTuple):
@@ -124,3 +125,27 @@ def _peak(values: Floats, thresholds: Floats) -> tuple[float, float | None]:
         return 0.0, None
     best = np.argmax(values)
     return float(values[best]), float(thresholds[best])
+
+
+@dataclass(frozen=True)
+class ScoreBand:
+    """The hits scored from `low` up to, but not at, `high`. The means are None where there are no hits."""
+
+    low: float
+    high: float
+    hits: int
+    mean_score: float | None
+    right: float | None
+
+
+def calibration(judged: Sequence[Judged], false_scores: Sequence[float] = ()) -> tuple[ScoreBand, ...]:
+    """`false_scores` are those of further hits, all of them wrong."""
+    scores = np.concatenate([*(term.scores for term in judged), false_scores])
+    correct = np.concatenate([*(term.correct for term in judged), np.zeros(len(false_scores), dtype=np.bool_)])
+
+    bands = []
+    for low, high in BANDS:
+        inside = (low <= scores) & (scores < high)
+        mean_score, right = (float(values[inside].mean()) if inside.any() else None for values in (scores, correct))
+        bands.append(ScoreBand(low, high, int(inside.sum()), mean_score, right))
+    return tuple(bands)

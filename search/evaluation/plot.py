@@ -1,7 +1,6 @@
 """The detection error trade-off (DET) plot. Importing this loads matplotlib, which is slow."""
 
 from pathlib import Path
-from statistics import NormalDist
 from typing import Any
 
 import numpy as np
@@ -11,6 +10,7 @@ from matplotlib.backend_bases import FigureCanvasBase
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from numpy.typing import ArrayLike
+from scipy.special import ndtri
 
 from saidwhen.indexer.arrays import Floats
 from saidwhen.indexer.errors import InputError
@@ -19,11 +19,12 @@ from saidwhen.search.evaluation.report import Evaluation
 
 MISS_TICKS = (0.001, 0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.6, 0.8, 0.9, 0.95, 0.99)
 FALSE_ALARM_TICKS = (1e-8, 1e-7, 1e-6, 1e-5, 1e-4, 1e-3, 1e-2, 0.1, 0.5)
-MARGIN = 0.12
+MARGINS = (-0.12, 0.12)
 MARKERS: dict[str, dict[str, Any]] = {
     "best": {"marker": "o", "markersize": 7},
     "accepted": {"marker": "D", "markersize": 9, "fillstyle": "none"},
 }
+KEYS = {"best": "best threshold (MTWV)", "accepted": "accepted hits (ATWV)"}
 
 
 def check_plot_path(path: Path) -> None:
@@ -34,14 +35,17 @@ def check_plot_path(path: Path) -> None:
         raise InputError(f"{path}: there is no folder {path.parent}")
 
 
-def save_det_plot(report: Evaluation, path: Path) -> None:
+def save_plot(figure: Figure, path: Path) -> None:
     check_plot_path(path)
-    # Class names are the user's text, in which a dollar sign is no formula.
-    with rc_context({"text.parse_math": False}):
-        try:
-            det_figure(report).savefig(path, dpi=130)
-        except OSError as error:
-            raise InputError(f"{path}: can't be written: {error.strerror}") from None
+    try:
+        figure.savefig(path, dpi=130)
+    except OSError as error:
+        raise InputError(f"{path}: can't be written: {error.strerror}") from None
+
+
+@rc_context({"text.parse_math": False})  # class names are the user's text, in which a dollar sign is no formula
+def save_det_plot(report: Evaluation, path: Path) -> None:
+    save_plot(det_figure(report), path)
 
 
 def det_figure(report: Evaluation) -> Figure:
@@ -51,22 +55,15 @@ def det_figure(report: Evaluation) -> Figure:
 
     figure = Figure(figsize=(7.5, 6.5), layout="constrained")
     axes = figure.subplots(subplot_kw={"title": "Detection error trade-off"})
-    for set_ticks, set_limits, ticks in (
-        (axes.set_xticks, axes.set_xlim, x_ticks),
-        (axes.set_yticks, axes.set_ylim, y_ticks),
-    ):
-        deviates = _deviates(ticks, ticks)
-        set_ticks(deviates, [np.format_float_positional(100 * tick, 8, trim="-") for tick in ticks])
-        set_limits(deviates[0] - MARGIN, deviates[-1] + MARGIN)
+    for axis, ticks in ((axes.xaxis, x_ticks), (axes.yaxis, y_ticks)):
+        axis.set_ticks(ndtri(ticks), [np.format_float_positional(100 * tick, 8, trim="-") for tick in ticks])
+    axes.set(xlim=ndtri(x_ticks)[[0, -1]] + MARGINS, ylim=ndtri(y_ticks)[[0, -1]] + MARGINS)
     axes.set_xlabel("False alarms (% of seconds), mean over terms")
     axes.set_ylabel("Misses (% of occurrences), mean over terms")
     axes.grid(color="0.9")
 
     curves = [_draw(axes, name, figures, x_ticks, y_ticks) for name, figures in groups]
-    keys = [
-        Line2D([], [], color="0.3", linestyle="", label="best threshold (MTWV)", **MARKERS["best"]),
-        Line2D([], [], color="0.3", linestyle="", label="accepted hits (ATWV)", **MARKERS["accepted"]),
-    ]
+    keys = [Line2D([], [], color="0.3", linestyle="", label=label, **MARKERS[name]) for name, label in KEYS.items()]
     figure.legend(handles=curves + keys, loc="outside lower center", ncols=2, frameon=False)
     return figure
 
@@ -92,4 +89,4 @@ def _ticks(choices: tuple[float, ...], rates: list[Floats], least: tuple[float, 
 
 def _deviates(rates: ArrayLike, ticks: list[float]) -> Floats:
     """The normal deviate scale has no 0 or 1, so rates past the ticks are drawn on the outermost ones."""
-    return np.array([NormalDist().inv_cdf(rate) for rate in np.clip(rates, ticks[0], ticks[-1]).tolist()])
+    return ndtri(np.clip(rates, ticks[0], ticks[-1]))

@@ -5,12 +5,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from saidwhen.indexer.errors import InputError, quoted
-from saidwhen.search.evaluation.calibration import ScoreBand, calibration
 from saidwhen.search.evaluation.detection import Detection
-from saidwhen.search.evaluation.figures import Figures, TermResult, average, term_result
+from saidwhen.search.evaluation.figures import Figures, ScoreBand, TermResult, average, calibration, term_result
 from saidwhen.search.evaluation.matching import judge
-from saidwhen.search.evaluation.spellings import Spellings
 from saidwhen.search.evaluation.truth import Truth
+from saidwhen.search.names import Spellings
 
 
 @dataclass(frozen=True)

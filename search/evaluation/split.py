@@ -12,8 +12,8 @@ from saidwhen.indexer.errors import InputError, NotFoundError, bad_line, quoted
 from saidwhen.indexer.files.tables import Row, as_text, read_table
 from saidwhen.indexer.model.transcript import DEFAULT_CHANNEL, Seconds
 from saidwhen.search.evaluation.detection import Detection
-from saidwhen.search.evaluation.spellings import Spellings
-from saidwhen.search.evaluation.truth import Occurrence, Truth
+from saidwhen.search.evaluation.truth import Occurrence, Truth, to_number
+from saidwhen.search.names import Spellings
 
 ANSWERS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 EITHER_WAY = re.compile(r"-?[1-9]\d{0,2}[.,]\d{3}")
@@ -49,11 +49,7 @@ class Table:
         cell = row.values[column]
         if not (cell.isascii() and cell.replace(".", "", 1).isdecimal()) or EITHER_WAY.fullmatch(cell):
             cell = self._plain_number(normalize("NFKC", cell))
-        try:
-            value = float(cell)
-        except ValueError:
-            value = math.nan
-        if not math.isfinite(value):
+        if (value := to_number(cell)) is None:
             raise self.error(row, f"{column} must be a number such as 1234.5, not {quoted(row.values[column])}")
         return value
 

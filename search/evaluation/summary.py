@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any, NamedTuple
 
-from saidwhen.search.evaluation.calibration import ScoreBand
-from saidwhen.search.evaluation.figures import Figures, TermResult
+from saidwhen.search.evaluation.figures import Figures, ScoreBand, TermResult
 from saidwhen.search.evaluation.report import Evaluation
 
 WORST_TERMS = 10
@@ -52,26 +51,15 @@ def sections(report: Evaluation) -> Iterator[Section]:
 
 
 def _figure_cells(name: str, figures: Figures) -> list[str]:
-    means = figures.f, figures.map, figures.mtwv, figures.atwv
-    return [
-        name,
-        f"{figures.terms:,}",
-        f"{figures.occurrences:,}",
-        *(_number(mean if figures.terms else None, ".4f") for mean in means),
-        _number(figures.f_threshold, ".4g"),
-        _number(figures.mtwv_threshold, ".4g"),
-    ]
+    values = figures.f, figures.map, figures.mtwv, figures.atwv
+    means = (_number(value if figures.terms else None, ".4f") for value in values)
+    thresholds = _number(figures.f_threshold, ".4g"), _number(figures.mtwv_threshold, ".4g")
+    return [name, f"{figures.terms:,}", f"{figures.occurrences:,}", *means, *thresholds]
 
 
 def _band_cells(listed: ScoreBand, spoken: ScoreBand) -> list[str]:
-    means = _number(listed.mean_score, ".2f"), _number(listed.right, ".2f")
-    return [
-        f"{listed.low} to {listed.high}",
-        f"{listed.hits:,}",
-        *means,
-        f"{spoken.hits:,}",
-        _number(spoken.right, ".2f"),
-    ]
+    mean, right, spoken_right = (_number(it, ".2f") for it in (listed.mean_score, listed.right, spoken.right))
+    return [f"{listed.low} to {listed.high}", f"{listed.hits:,}", mean, right, f"{spoken.hits:,}", spoken_right]
 
 
 def _term_cells(result: TermResult) -> list[str]:

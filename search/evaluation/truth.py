@@ -1,5 +1,6 @@
 """What was really said, and which speech is scored."""
 
+import math
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -73,3 +74,11 @@ class Truth:
     @property
     def spoken_terms(self) -> list[str]:
         return [term for term in self.terms if self.occurrences.get(term)]
+
+
+def to_number(text: str) -> float | None:
+    """None for anything but a finite number."""
+    try:
+        return value if math.isfinite(value := float(text)) else None
+    except ValueError:
+        return None

@@ -1,17 +1,18 @@
 """A query and the ways to say it."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice, product
+from itertools import accumulate, islice, product
 
 from saidwhen.indexer.errors import InputError, TooLargeError
 from saidwhen.indexer.languages import Phonemes, Reading, Word, get_language
 from saidwhen.indexer.languages.variants import MAX_READINGS
 
 MAX_QUERY_CHARACTERS = 1000
-# The cost of a search grows with the square of this. So many characters of English have about 700.
-MAX_QUERY_PHONEMES = 1500
+# For all the readings in a language, since each is scanned. The most characters are about 700 phonemes of prose.
+MAX_QUERY_PHONEMES = 2500
 MAX_LEXICON_WORDS = 8
 
 Lexicon = Mapping[tuple[str, str], Sequence[Phonemes]]
@@ -42,15 +43,12 @@ class Query:
         for code in sorted(languages):
             try:
                 usual = _readings(text.strip(), code)
+                stored = islice(_from_lexicon(usual[0], code, lexicon), MAX_READINGS) if lexicon else []
+                own = [reading for reading in stored if reading not in usual]
+                readings[code] = _within_limit([*own, *usual])
+                given += own
             except InputError as refusal:
                 refusals.append(refusal)
-                continue
-            stored = islice(_from_lexicon(usual[0], code, lexicon), MAX_READINGS) if lexicon else []
-            own = [reading for reading in stored if reading not in usual]
-            readings[code] = [*own, *usual]
-            if (longest := max(len(phonemes_of(reading)) for reading in readings[code])) > MAX_QUERY_PHONEMES:
-                raise TooLargeError(f"The query has {longest:,} phonemes. The limit is {MAX_QUERY_PHONEMES:,}.")
-            given += own
         if not readings:
             raise refusals[0]
         return cls(text, readings, given)
@@ -62,7 +60,7 @@ class Query:
 
 
 def phonemes_of(reading: Reading) -> Phonemes:
-    return tuple(phoneme for word in reading for phoneme in word.phonemes)
+    return tuple([phoneme for word in reading for phoneme in word.phonemes])
 
 
 def spelling_of(reading: Reading) -> str:
@@ -84,6 +82,14 @@ def _readings(text: str, code: str) -> list[Reading]:
         if position % 2 or part == text or re.search(r"\w", part)
     ]
     return [sum(choice, ()) for choice in islice(product(*parts), MAX_READINGS)]
+
+
+def _within_limit(readings: list[Reading]) -> list[Reading]:
+    """As many as fit, from the likeliest on. Those of a long query differ too little to find other places."""
+    totals = list(accumulate(len(phonemes_of(reading)) for reading in readings))
+    if totals[0] > MAX_QUERY_PHONEMES:
+        raise TooLargeError(f"Spoken, the query has {totals[0]:,} phonemes. The limit is {MAX_QUERY_PHONEMES:,}.")
+    return readings[: bisect_right(totals, MAX_QUERY_PHONEMES)]
 
 
 def _from_lexicon(reading: Reading, code: str, lexicon: Lexicon) -> Iterator[Reading]:

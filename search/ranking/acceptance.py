@@ -5,8 +5,7 @@ import numpy as np
 from saidwhen.indexer.arrays import Bools, Floats
 from saidwhen.search.ranking.distance import WEAKEST_DISTANCE
 from saidwhen.search.ranking.features.evidence import USUAL_BINS
-from saidwhen.search.ranking.places import Places
-from saidwhen.search.ranking.retrieval import Candidates
+from saidwhen.search.ranking.places import Candidates, Places
 from saidwhen.search.ranking.text_matches import PIVOT_TEXT_MATCH
 
 # A hit is accepted from NIST's threshold on, held between these. Below the lower, terms that were never said would get

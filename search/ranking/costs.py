@@ -58,10 +58,8 @@ class Confusions:
     def from_json(cls, fields: dict[str, Any]) -> "Confusions":
         phonemes = [str(name) for name in fields["phonemes"]]
         size = FIRST_LISTED + len(phonemes)
-        costs, worth = (
-            np.array(fields["costs"], float).reshape(size, size),
-            np.array(fields["worth"], float).reshape(size),
-        )
+        costs = np.array(fields["costs"], float).reshape(size, size)
+        worth = np.array(fields["worth"], float).reshape(size)
         if not (np.isfinite(costs).all() and np.isfinite(worth).all()):
             raise ValueError("its costs are not all numbers")
         return cls(str(fields["language"]), phonemes, costs, worth)

@@ -48,7 +48,8 @@ def _distances(scope: Scope, readings: Sequence[Reading], limit: float) -> Itera
             keep = (units == UNITS.index(Unit.PHONEME)) | ((units == UNITS.index(Unit.SYLLABLE)) & (found.edits == 0))
             found = Matches(*(field[keep] for field in found))
         if is_mixed and len(found.edits):
-            distances = mixed_distances(block, query, _syllable_lengths(block.language, reading), found, ACCURACY_RATIO)
+            lengths = _syllable_lengths(block.language, reading)
+            distances = mixed_distances(block.track, query, lengths, found, ACCURACY_RATIO)
         else:
             distances = found.edits / len(phonemes)
         yield found.firsts, found.lasts, distances

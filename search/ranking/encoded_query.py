@@ -50,7 +50,7 @@ class EncodedQuery(NamedTuple):
             to_offsets([len(word.phonemes) for word in words]),
             to_offsets([len(spelling) for spelling in spellings]),
             confusions.rows_of(phonemes_of(tuple(words)), code),
-            np.frombuffer(b"".join(spellings), np.uint8),
+            np.frombuffer(bytearray().join(spellings), np.uint8),  # writable, as after pickling: Numba compiles once
             commonness,
             np.maximum(0, np.arange(len(readings)) - given),
             np.array([start + commonness[start:stop].argmin() for start, stop in pairwise(offsets)]),

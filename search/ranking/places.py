@@ -1,4 +1,4 @@
-"""What a ranking finds."""
+"""Spans of bins as arrays: candidates as they are retrieved, and places once they are scored."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -6,7 +6,26 @@ from typing import NamedTuple
 import numpy as np
 
 from saidwhen.indexer.arrays import Bools, Floats, Ints
+from saidwhen.search.ranking.features.names import FEATURES
 from saidwhen.search.scan.matches import best_of
+
+
+class Candidates(NamedTuple):
+    """In the order of their bins. The last two fields are empty until they are described."""
+
+    firsts: Ints
+    lasts: Ints
+    readings: Ints
+    distances: Floats
+    text_matches: Ints
+    """0, TEXT_MATCH or PIVOT_TEXT_MATCH."""
+    rival_odds: Floats
+    phrases: Ints = np.empty(0, np.int64)
+    """A hash of what the pivot wrote."""
+    features: Floats = np.empty(0)
+
+    def feature(self, name: str) -> Floats:
+        return self.features[:, FEATURES.index(name)]
 
 
 class Places(NamedTuple):

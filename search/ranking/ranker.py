@@ -14,7 +14,7 @@ from saidwhen.search.ranking.costs import Confusions
 from saidwhen.search.ranking.features.evidence import weigh_evidence
 from saidwhen.search.ranking.features.names import EVIDENCE, FEATURES, FORMER_NAMES
 from saidwhen.search.ranking.perceptron import Perceptrons
-from saidwhen.search.ranking.retrieval import Candidates
+from saidwhen.search.ranking.places import Candidates
 
 SECTION = "ranker"
 SHIPPED = Path(__file__).with_name("model.json")

@@ -13,8 +13,9 @@ from saidwhen.search.ranking.budget import Budget
 from saidwhen.search.ranking.costs import Confusions
 from saidwhen.search.ranking.encoded_query import EncodedQuery
 from saidwhen.search.ranking.features.describing import describe
-from saidwhen.search.ranking.features.names import FEATURES
+from saidwhen.search.ranking.places import Candidates
 from saidwhen.search.ranking.text_matches import TEXT_MATCH, find_text_matches
+from saidwhen.search.ranking.weighted import Pricing
 from saidwhen.search.scan.matches import Matches, best_of, find_matches
 
 
@@ -26,23 +27,6 @@ class Plan(NamedTuple):
     """Those of all the readings, one after another."""
     edits: Sequence[int]
     """The most that each reading may have."""
-
-
-class Candidates(NamedTuple):
-    """In the order of their bins."""
-
-    firsts: Ints
-    lasts: Ints
-    distances: Floats
-    text_matches: Ints
-    """0, TEXT_MATCH or PIVOT_TEXT_MATCH."""
-    rival_odds: Floats
-    phrases: Ints
-    """A hash of what the pivot wrote."""
-    features: Floats
-
-    def feature(self, name: str) -> Floats:
-        return self.features[:, FEATURES.index(name)]
 
 
 def make_plans(query: Query, budgets: Mapping[str, Budget], confusions: Confusions) -> tuple[dict[str, Plan], float]:
@@ -59,16 +43,11 @@ def make_plans(query: Query, budgets: Mapping[str, Budget], confusions: Confusio
 def find_candidates(plans: Mapping[str, Plan], confusions: Confusions, scope: Scope) -> Candidates:
     block, plan = scope.block, plans[scope.block.language]
     symbols = block.encode(plan.phonemes)
-    firsts, lasts, readings, distances, text_matches, rival_odds = _one_for_each_place(scope, plan, symbols)
-    kept, phrases, features = describe(
-        block, plan.query, symbols, confusions, firsts, lasts, readings, distances, text_matches
-    )
-    return Candidates(
-        firsts[kept], lasts[kept], distances[kept], text_matches[kept], rival_odds[kept], phrases, features
-    )
+    pricing = Pricing(symbols, plan.query.rows, confusions.columns_of(block), confusions.table)
+    return describe(block, plan.query, pricing, _one_for_each_place(scope, plan, symbols))
 
 
-def _one_for_each_place(scope: Scope, plan: Plan, symbols: Ints) -> Sequence[np.ndarray]:
+def _one_for_each_place(scope: Scope, plan: Plan, symbols: Ints) -> Candidates:
     """A place that spells the query comes before one that sounds like it, and then the reading that matches most."""
     block, wanted = scope
     parts, ranks, spellings = [], [], {}
@@ -92,9 +71,9 @@ def _one_for_each_place(scope: Scope, plan: Plan, symbols: Ints) -> Sequence[np.
             costs = -1e6 * kinds + pauses - rival_odds + _misfits(near, firsts, lasts) - len(own) / 1e4
             ranks.append((firsts, lasts, costs))
     if len(parts) == 1:
-        return parts[0]
+        return Candidates(*parts[0])
     best = best_of(ranks)
-    return [np.concatenate(field)[best] for field in zip(*parts, strict=True)]
+    return Candidates(*(np.concatenate(field)[best] for field in zip(*parts, strict=True)))
 
 
 def _misfits(near: Matches, firsts: Ints, lasts: Ints) -> Floats:

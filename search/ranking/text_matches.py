@@ -8,7 +8,7 @@ from numba.extending import register_jitable
 from saidwhen.indexer.arrays import Bools, Floats, Ints
 from saidwhen.indexer.compiled import count_up_to, helper, kernel
 from saidwhen.indexer.model.network import LONG_SILENCE_TICKS
-from saidwhen.search.blocks.block import Times, WordTable, pause_before
+from saidwhen.search.blocks.block import Times, WordTable, longest_pause
 
 TEXT_MATCH, PIVOT_TEXT_MATCH = 1, 2
 LETTER_S = ord("s")
@@ -58,9 +58,7 @@ def find_text_matches(words: WordTable, times: Times, letters: Ints, wanted: Boo
             network = count_up_to(words.path_offsets, path) - 1
             firsts[count], lasts[count] = words.firsts[first], words.firsts[last] + words.spans[last]
             by_pivot[count] = path == words.path_offsets[network]
-            pauses[count] = 0
-            for place in range(firsts[count] + 1, lasts[count] + 1 if first < last else 0):
-                pauses[count] = max(pauses[count], pause_before(times, place))
+            pauses[count] = longest_pause(times, firsts[count], lasts[count]) if first < last else 0
             is_rival = path >= words.path_offsets[network] + words.voters[network]
             rival_odds[count] = _rival_confidence(words, first, last) / words.voters[network] if is_rival else 0.0
             count += wanted[network] and pauses[count] <= LONG_SILENCE_TICKS and rival_odds[count] >= 0

@@ -39,6 +39,28 @@ class Window(NamedTuple):
     """For each bin and each source that is not a best path."""
 
 
+class Pricing(NamedTuple):
+    """What it costs to find one reading in one block."""
+
+    symbols: Ints
+    """The reading's phonemes, as the block numbers them."""
+    rows: Ints
+    """Their rows in the table."""
+    columns: Ints
+    """The block's symbols' columns."""
+    table: CostTable
+
+
+class Fit(NamedTuple):
+    """Where in its window a candidate aligns best, and how well."""
+
+    low: int
+    high: int
+    cost: float
+    worth: float
+    """What the whole reading is worth."""
+
+
 class Work(NamedTuple):
     """Arrays for aligning, used again for each candidate."""
 
@@ -115,10 +137,9 @@ def edge_share(window: Window, place: int, edge: int, low: int, high: int) -> fl
 
 
 @helper
-def price(
-    window: Window, low: int, high: int, symbols: Ints, rows: Ints, columns: Ints, table: CostTable, work: Work
-) -> None:
-    """Fill in the costs as the sources low:high see them. `columns` are the block's symbols' places in the table."""
+def price(window: Window, low: int, high: int, pricing: Pricing, work: Work) -> None:
+    """Fill in the costs as the sources low:high see them."""
+    symbols, rows, columns, table = pricing
     cells, joining, passing = window.cells, work.joining, work.passing
     for place in range(len(cells)):
         votes, agreed, is_unanimous = 0.0, 0, True
@@ -152,8 +173,9 @@ def price(
 
 
 @helper
-def cheapest(bins: int, rows: Ints, table: CostTable, work: Work) -> tuple[float, int, int]:
+def cheapest(bins: int, pricing: Pricing, work: Work) -> tuple[float, int, int]:
     """The least cost at the prices in `work`, with its first and last bins. Fills in `work.places`."""
+    rows, table = pricing.rows, pricing.table
     count, totals, moves, places = len(rows), work.totals, work.moves, work.places
     _fill(totals[: count + 1], np.inf)
     best, last = np.inf, 0
@@ -192,19 +214,8 @@ def cheapest(bins: int, rows: Ints, table: CostTable, work: Work) -> tuple[float
 
 
 @kernel
-def align_between(
-    track: Track,
-    words: WordTable,
-    network: int,
-    first: int,
-    last: int,
-    symbols: Ints,
-    rows: Ints,
-    columns: Ints,
-    table: CostTable,
-    work: Work,
-) -> float:
-    """The least cost of a query among the given bins. Fills in `work.places`."""
-    window = open_window(track, words, network, first, last, 0, work)
-    price(window, 0, window.cells.shape[1], symbols, rows, columns, table, work)
-    return cheapest(len(window.cells), rows, table, work)[0]
+def align_between(track: Track, words: WordTable, span: tuple[int, int, int], pricing: Pricing, work: Work) -> float:
+    """The least cost of a query in a (network, first bin, last bin). Fills in `work.places`."""
+    window = open_window(track, words, span[0], span[1], span[2], 0, work)
+    price(window, 0, window.cells.shape[1], pricing, work)
+    return cheapest(len(window.cells), pricing, work)[0]

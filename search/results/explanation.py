@@ -14,7 +14,7 @@ from saidwhen.indexer.model.transcript import Seconds
 from saidwhen.search.blocks import Block
 from saidwhen.search.query import Query
 from saidwhen.search.ranking.costs import Confusions
-from saidwhen.search.ranking.weighted import DELETED, align_between, make_work
+from saidwhen.search.ranking.weighted import DELETED, Pricing, align_between, make_work
 from saidwhen.search.results.context import contexts
 
 MARGIN_BINS = 3
@@ -110,8 +110,8 @@ def _align(
     """The evidence for one reading, and the bin of each of its phonemes."""
     rows, table = confusions.rows_of(phonemes, block.language), confusions.table
     work = make_work(len(phonemes), last + 1 - first, block.most_sources)
-    query = block.encode(phonemes), rows, confusions.columns_of(block)
-    cost = align_between(block.track, block.words, network, first, last, *query, table, work)
+    pricing = Pricing(block.encode(phonemes), rows, confusions.columns_of(block), table)
+    cost = align_between(block.track, block.words, (network, first, last), pricing, work)
     return float(table.worth[rows].sum() - cost), np.where(work.places == DELETED, DELETED, work.places + first)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from saidwhen.indexer.arrays import Floats
-from saidwhen.search.topics.sequences import SequenceSet, Text, gather, in_several_contexts, repeats
+from saidwhen.search.topics.sequences import SequenceSpotter, Text, gather, in_several_contexts, repeats
 from saidwhen.search.topics.speech import Speech
 from saidwhen.search.topics.spotter import Clues, Learned, TrainingSet
 from saidwhen.search.topics.usefulness import Tally, fit_tally, select_by_usefulness
@@ -17,15 +17,9 @@ def learn(training: TrainingSet) -> Learned:
     return Learned(lexicon.take(columns)._asdict() | tally._asdict())
 
 
-class ExactSpotter:
-    def __init__(self, learned: Learned) -> None:
-        self._lexicon = SequenceSet(learned.arrays["keys"], learned.arrays["lengths"])
-        self._tally = Tally(learned.arrays["weights"], learned.arrays["thresholds"])
-        self.lexicon = len(self._lexicon.keys)
-
+class ExactSpotter(SequenceSpotter):
     def scores(self, speeches: Sequence[Speech]) -> Floats:
-        return self._tally.scores(self._lexicon.count_in(Text.of(speeches)))
+        return Tally(self.arrays["weights"], self.arrays["thresholds"]).scores(self.counts(speeches))
 
     def clues(self, speech: Speech, topic: int) -> Clues:
-        text = Text.of([speech])
-        return self._lexicon.find(text).to_clues(text.path, self._tally.weights[topic])
+        return self.weighted_clues(speech, self.arrays["weights"][topic])

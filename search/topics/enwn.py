@@ -1,17 +1,17 @@
 """The Euclidean nearest wrong neighbour method: a recording belongs to the topic whose frequencies are nearest."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
 from saidwhen.indexer.arrays import Bools, Floats, Ints
+from saidwhen.search.topics.labels import folds, with_background
 from saidwhen.search.topics.options import Options, Weighting
 from saidwhen.search.topics.pruning import removal_order
-from saidwhen.search.topics.sequences import Counts, SequenceSet, Text, gather, repeats
+from saidwhen.search.topics.sequences import Counts, SequenceSpotter, Text, gather, repeats
 from saidwhen.search.topics.speech import Speech
-from saidwhen.search.topics.splits import folds, with_background
 from saidwhen.search.topics.spotter import Clues, Learned, TrainingSet
 from saidwhen.search.topics.usefulness import log_ratios
 
@@ -38,14 +38,15 @@ class View(NamedTuple):
 
 
 def learn_original(training: TrainingSet) -> Learned:
-    return _learn(training, _prune_until_negative)
+    return _learn(training, is_original=True)
 
 
 def learn_extended(training: TrainingSet) -> Learned:
-    return _learn(training, _prune_to_held_out_size)
+    return _learn(training, is_original=False)
 
 
-def _learn(training: TrainingSet, prune: Callable[[Counts, View, Options], Floats]) -> Learned:
+def _learn(training: TrainingSet, is_original: bool) -> Learned:
+    """The original prunes until every I is negative, and the extended method to a size chosen on held-out examples."""
     text, about, options = Text.of(training.speeches), training.about, training.options
     lexicon, counts = gather(text, repeats(text, options.longest, options.least_count))
     classes, is_weighted = with_background(about), options.weighting is not Weighting.NONE
@@ -57,7 +58,9 @@ def _learn(training: TrainingSet, prune: Callable[[Counts, View, Options], Float
     weights = np.zeros((len(views), len(lexicon.keys)))
     for done, view in enumerate(views):
         training.on_progress(done, len(views))
-        weights[done] = prune(counts, view, options)
+        weights[done] = view.weights(counts, options.weighting)
+        keep = 1 if is_original else round(_best_share(counts, view, options) * len(lexicon.keys))
+        weights[done, _order(_weighted(counts, weights[done]), view.classes, keep, early=is_original)] = 0
     kept = weights.sum(axis=0) > 0
     return Learned(
         lexicon.take(kept)._asdict()
@@ -73,19 +76,6 @@ def _weighted(counts: Counts, weights: Floats) -> Counts:
 def _order(counts: Counts, classes: Bools, keep: int, early: bool = False) -> Ints:
     most = max(0, counts.table.shape[1] - max(keep, 1))
     return removal_order(counts.frequencies(), counts.pooled(classes), classes, most, early)
-
-
-def _prune_until_negative(counts: Counts, view: View, options: Options) -> Floats:
-    weights = view.weights(counts, options.weighting)
-    weights[_order(_weighted(counts, weights), view.classes, 1, early=True)] = 0
-    return weights
-
-
-def _prune_to_held_out_size(counts: Counts, view: View, options: Options) -> Floats:
-    weights = view.weights(counts, options.weighting)
-    keep = round(_best_share(counts, view, options) * len(weights))
-    weights[_order(_weighted(counts, weights), view.classes, keep)] = 0
-    return weights
 
 
 def _best_share(counts: Counts, view: View, options: Options) -> float:
@@ -109,17 +99,16 @@ def _best_share(counts: Counts, view: View, options: Options) -> float:
     return float(np.median(SHARES_TRIED[np.isclose(errors, min(errors))]))
 
 
-class EuclideanSpotter:
+class EuclideanSpotter(SequenceSpotter):
     def __init__(self, learned: Learned) -> None:
-        arrays = learned.arrays
-        self._lexicon = SequenceSet(arrays["keys"], arrays["lengths"])
+        super().__init__(learned)
+        arrays = self.arrays
         self._weights, self._centres = arrays["weights"].astype(np.float64), arrays["centres"].astype(np.float64)
         self._topics, self._two_way = int(arrays["topics"]), bool(arrays["two_way"])
-        self.lexicon = len(self._lexicon.keys)
 
     def scores(self, speeches: Sequence[Speech]) -> Floats:
         """S(C, F) / (S(C, T) + S(C, F)), with F the nearest class other than the topic T."""
-        frequencies = self._lexicon.count_in(Text.of(speeches)).frequencies()
+        frequencies = self.counts(speeches).frequencies()
         scores = np.empty((len(speeches), self._topics))
         for topic in range(self._topics):
             if topic < len(self._weights):
@@ -135,8 +124,7 @@ class EuclideanSpotter:
         """A sequence speaks for a topic by how far its frequency there is above that in any rival."""
         own, rival = self._centres[topic], self._centres[self._rivals(topic)].max(axis=0)
         weights = self._weights[topic % len(self._weights)] * (own - rival) / np.sqrt(own + rival + 1e-30)
-        text = Text.of([speech])
-        return self._lexicon.find(text).to_clues(text.path, weights)
+        return self.weighted_clues(speech, weights)
 
     def _rivals(self, topic: int) -> Ints:
         return np.array([self._topics + topic]) if self._two_way else np.delete(np.arange(len(self._centres)), topic)

@@ -1,6 +1,5 @@
-"""Which recordings are about which topics."""
+"""Which recordings are about which topics, and how they are divided for held-out estimates."""
 
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -8,19 +7,15 @@ from itertools import compress
 
 import numpy as np
 
-from saidwhen.indexer.arrays import Bools, Numbering
+from saidwhen.indexer.arrays import Bools, Ints, Numbering
 from saidwhen.indexer.errors import InputError, TooLargeError, quoted
+from saidwhen.search.names import folded
 
 BACKGROUND = "none"
 """The label of a recording that is about none of the topics."""
 LEAST_EXAMPLES = 3
 MOST_TOPICS = 1000
 MOST_LABELLED = 10_000
-
-
-def folded(topic: str) -> str:
-    """Letter case and spacing make no other topic."""
-    return " ".join(unicodedata.normalize("NFKC", topic).casefold().split())
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,3 +72,17 @@ class Labels:
                 f"The topic {quoted(self.topics[column])} has no background to be told from. Label at least {least} "
                 f"other recordings with another topic, or with `{BACKGROUND}`."
             )
+
+
+def with_background(about: Bools) -> Bools:
+    """One more column for the recordings that are about no topic, if there are any."""
+    background = ~about.any(axis=1)
+    return np.column_stack([about, background]) if background.any() else about
+
+
+def folds(about: Bools, count: int) -> Ints:
+    """Each recording's fold. A topic's examples are dealt out in a shuffled order that is always the same."""
+    order = np.lexsort((np.random.default_rng(0).random(len(about)), with_background(about).argmax(axis=1)))
+    dealt = np.empty(len(about), np.int64)
+    dealt[order] = np.arange(len(about)) % count
+    return dealt

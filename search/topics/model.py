@@ -4,7 +4,7 @@ import io
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from importlib import import_module
+from pkgutil import resolve_name
 
 import numpy as np
 
@@ -20,15 +20,15 @@ from saidwhen.search.topics.spotter import Learned, Quotation, Spotter, Training
 FORMAT = 1
 BATCH_BINS = 1_000_000
 
-# Each method's module, its function that learns and its spotter. They are imported on use, since some are slow to.
+# Each method's function that learns, and its spotter. They are imported on use, since some are slow to.
 _METHODS = {
-    Method.AUTO: ("auto", "learn", "AutoSpotter"),
-    Method.ENWN: ("enwn", "learn_extended", "EuclideanSpotter"),
-    Method.ENWN_ORIGINAL: ("enwn", "learn_original", "EuclideanSpotter"),
-    Method.CI_NGRAM: ("ci_ngrams", "learn", "ExactSpotter"),
-    Method.DP_NGRAM_V1: ("dp_ngrams", "learn_by_usefulness", "ApproximateSpotter"),
-    Method.DP_NGRAM_V2: ("dp_ngrams", "learn_by_error_rate", "ApproximateSpotter"),
-    Method.TREE: ("trees", "learn", "TreeSpotter"),
+    Method.AUTO: ("auto.learning:learn", "auto.spotting:AutoSpotter"),
+    Method.ENWN: ("enwn:learn_extended", "enwn:EuclideanSpotter"),
+    Method.ENWN_ORIGINAL: ("enwn:learn_original", "enwn:EuclideanSpotter"),
+    Method.CI_NGRAM: ("ci_ngrams:learn", "ci_ngrams:ExactSpotter"),
+    Method.DP_NGRAM_V1: ("dp_ngrams:learn_by_usefulness", "dp_ngrams:ApproximateSpotter"),
+    Method.DP_NGRAM_V2: ("dp_ngrams:learn_by_error_rate", "dp_ngrams:ApproximateSpotter"),
+    Method.TREE: ("trees:learn", "trees:TreeSpotter"),
 }
 
 
@@ -41,8 +41,7 @@ class TopicModel:
 
     @cached_property
     def spotter(self) -> Spotter:
-        module, _, name = _METHODS[self.method]
-        kind: type[Spotter] = getattr(import_module(f"{__package__}.{module}"), name)
+        kind: type[Spotter] = resolve_name(f"{__package__}.{_METHODS[self.method][1]}")
         return kind(self.learned)
 
     def scores(self, speeches: Sequence[Speech], on_progress: Progress = no_progress) -> Floats:
@@ -62,8 +61,7 @@ def accepted(scores: Floats) -> Bools:
 
 
 def learner(method: Method) -> Callable[[TrainingSet], Learned]:
-    module, name, _ = _METHODS[method]
-    learn: Callable[[TrainingSet], Learned] = getattr(import_module(f"{__package__}.{module}"), name)
+    learn: Callable[[TrainingSet], Learned] = resolve_name(f"{__package__}.{_METHODS[method][0]}")
     return learn
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from saidwhen.indexer.errors import InputError
+from saidwhen.search.evaluation.plot import save_plot
 from saidwhen.search.topics.options import Method
 from saidwhen.search.topics.roc import FALSE_ALARM_RATES
 from saidwhen.search.topics.trials import CLOSED, OPEN, Trial
@@ -15,10 +15,7 @@ STYLES = ("-", "-", "--", "-", "--", "-", ":")
 
 
 def save_roc_plot(trials: Sequence[Trial], path: Path) -> None:
-    try:
-        roc_figure(trials).savefig(path, dpi=130)
-    except OSError as error:
-        raise InputError(f"{path}: can't be written: {error.strerror}") from None
+    save_plot(roc_figure(trials), path)
 
 
 def roc_figure(trials: Sequence[Trial]) -> Figure:

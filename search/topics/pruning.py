@@ -14,6 +14,8 @@ from saidwhen.indexer.compiled import kernel
 
 CHUNK = 128
 
+_Arrays = tuple[np.ndarray, ...]
+
 
 class _Sparse(NamedTuple):
     offsets: Ints
@@ -40,24 +42,13 @@ def removal_order(frequencies: sparse.csr_array, centres: Floats, classes: Bools
         for matrix in (frequencies, frequencies.tocsc())
     )
     centres, classes = np.ascontiguousarray(centres), np.ascontiguousarray(classes)
-    return _prune(rows, columns, centres, classes, shares, norms, dots, nearest, harms, most, early)
+    return _prune(rows, columns, (centres, classes, shares), (norms, dots, nearest, harms), most, early)
 
 
 @kernel
-def _prune(
-    rows: _Sparse,
-    columns: _Sparse,
-    centres: Floats,
-    classes: Bools,
-    shares: Floats,
-    norms: Floats,
-    dots: Floats,
-    nearest: Ints,
-    harms: Floats,
-    most: int,
-    early: bool,
-) -> Ints:
+def _prune(rows: _Sparse, columns: _Sparse, fixed: _Arrays, updated: _Arrays, most: int, early: bool) -> Ints:
     """A conversation's squared distance to a topic is norms - 2 dots, but for a term that all topics share."""
+    (centres, classes, shares), (norms, dots, nearest, harms) = fixed, updated
     removed = np.empty(most, np.int64)
     peaks = np.empty(-(-len(harms) // CHUNK))
     # The norms have moved against each other by no more than `drift`. Until that uses up a conversation's margin, or

@@ -11,7 +11,7 @@ from scipy import sparse
 from saidwhen.indexer.arrays import Bools, Floats, Ints, owners, to_offsets
 from saidwhen.indexer.errors import InputError, TooLargeError
 from saidwhen.search.topics.speech import PhonemePath, Speech
-from saidwhen.search.topics.spotter import Clues
+from saidwhen.search.topics.spotter import Clues, Learned
 
 MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 MOST_CELLS = 50_000_000
@@ -112,9 +112,6 @@ class SequenceSet(NamedTuple):
                 parts.append(Occurrences(firsts, firsts + length - 1, nearest[firsts]))
         return Occurrences.joined(parts)
 
-    def count_in(self, text: Text) -> Counts:
-        return text.count(self.find(text), len(self.keys))
-
 
 class Level(NamedTuple):
     """The repeated sequences of one length."""
@@ -170,3 +167,20 @@ def gather(text: Text, levels: Iterator[Level]) -> tuple[SequenceSet, Counts]:
     if not len(whole.keys):
         raise InputError("No phoneme sequence recurs enough in the examples. Lower `least_count`, or label more.")
     return whole, Counts(sparse.hstack(tables, "csr"), np.diff(text.offsets))
+
+
+class SequenceSpotter:
+    """What the methods share that match their sequences exactly."""
+
+    def __init__(self, learned: Learned) -> None:
+        self.arrays = learned.arrays
+        self._sequences = SequenceSet(self.arrays["keys"], self.arrays["lengths"])
+        self.lexicon = len(self._sequences.keys)
+
+    def counts(self, speeches: Sequence[Speech]) -> Counts:
+        text = Text.of(speeches)
+        return text.count(self._sequences.find(text), self.lexicon)
+
+    def weighted_clues(self, speech: Speech, weights: Floats) -> Clues:
+        text = Text.of([speech])
+        return self._sequences.find(text).to_clues(text.path, weights)

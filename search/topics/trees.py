@@ -7,13 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from saidwhen.indexer.arrays import Bools, Floats, to_offsets
-from saidwhen.search.topics.sequences import SequenceSet, Text, gather, repeats
+from saidwhen.search.topics.labels import with_background
+from saidwhen.search.topics.sequences import SequenceSpotter, Text, gather, repeats
 from saidwhen.search.topics.speech import Speech
-from saidwhen.search.topics.splits import with_background
 from saidwhen.search.topics.spotter import Clues, Learned, TrainingSet
 
 LEAST_IN_LEAF = 2
 LEAF = -1
+NODE_FIELDS = ("questions", "limits", "children", "shares")
 
 
 def learn(training: TrainingSet) -> Learned:
@@ -58,31 +59,25 @@ def _grow(frequencies: Any, classes: Bools) -> dict[str, NDArray[Any]]:
     }
 
 
-class TreeSpotter:
-    def __init__(self, learned: Learned) -> None:
-        arrays = learned.arrays
-        self._lexicon = SequenceSet(arrays["keys"], arrays["lengths"])
-        self._roots, self._questions, self._limits = arrays["roots"], arrays["questions"], arrays["limits"]
-        self._children, self._shares = arrays["children"], arrays["shares"]
-        self.lexicon = len(self._lexicon.keys)
-
+class TreeSpotter(SequenceSpotter):
     def scores(self, speeches: Sequence[Speech]) -> Floats:
-        frequencies = self._lexicon.count_in(Text.of(speeches)).frequencies().toarray()
-        scores = np.zeros((len(speeches), self._shares.shape[1]))
-        for root in self._roots:
+        questions, limits, children, shares = map(self.arrays.__getitem__, NODE_FIELDS)
+        frequencies = self.counts(speeches).frequencies().toarray()
+        scores = np.zeros((len(speeches), shares.shape[1]))
+        for root in self.arrays["roots"]:
             nodes = np.full(len(speeches), root)
-            while len(rows := np.flatnonzero(self._questions[nodes] != LEAF)):
+            while len(rows := np.flatnonzero(questions[nodes] != LEAF)):
                 at = nodes[rows]
-                is_common = frequencies[rows, self._questions[at]] > self._limits[at]
-                nodes[rows] = self._children[at, is_common.astype(np.int64)]
-            scores += self._shares[nodes]
+                is_common = frequencies[rows, questions[at]] > limits[at]
+                nodes[rows] = children[at, is_common.astype(np.int64)]
+            scores += shares[nodes]
         return scores
 
     def clues(self, speech: Speech, topic: int) -> Clues:
         """A sequence speaks for a topic by as much as hearing it often raises the topic's share."""
-        asks = self._questions != LEAF
-        rare, common = self._shares[self._children[asks], topic].T
+        questions, _, children, shares = map(self.arrays.__getitem__, NODE_FIELDS)
+        asks = questions != LEAF
+        rare, common = shares[children[asks], topic].T
         weights = np.zeros(self.lexicon)
-        np.maximum.at(weights, self._questions[asks], common - rare)
-        text = Text.of([speech])
-        return self._lexicon.find(text).to_clues(text.path, weights)
+        np.maximum.at(weights, questions[asks], common - rare)
+        return self.weighted_clues(speech, weights)

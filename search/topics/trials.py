@@ -9,12 +9,11 @@ import numpy as np
 
 from saidwhen.indexer.arrays import Bools, Floats
 from saidwhen.indexer.parallel import Progress, no_progress
-from saidwhen.search.topics.labels import Labels
+from saidwhen.search.topics.labels import Labels, folds, with_background
 from saidwhen.search.topics.model import accepted, learner, train
 from saidwhen.search.topics.options import Method, Options
 from saidwhen.search.topics.roc import Curve, mean_curve, roc
 from saidwhen.search.topics.speech import Speech
-from saidwhen.search.topics.splits import folds, with_background
 from saidwhen.search.topics.spotter import part_of
 
 CLOSED, OPEN = "closed", "open"
@@ -65,10 +64,23 @@ def run_trials(
     # Two overlapping choices of the classes to train on, so that each topic is in one.
     choices = [places >= 0, *([places < seen, places >= count - seen] if count > 2 else [])]
     fold_count = min(most_folds, int(labels.about.sum(axis=0).min()))
-    runs = [
-        _cross_validate(speeches, labels, choice, method, options, fold_count, part_of(on_progress, done, len(choices)))
-        for done, choice in enumerate(choices)
-    ]
+    dealt = folds(labels.about, fold_count)
+    learner(method)  # Its import is no part of the time.
+
+    def cross_validate(choice: Bools, report: Progress) -> _HeldOut:
+        """Only the recordings of the chosen classes are ever examples. The rest are in the archive, unlabelled."""
+        columns, may_train = choice[:topics], classes[:, choice].any(axis=1)
+        scores, lexicons, seconds = np.zeros((len(dealt), columns.sum())), [], []
+        for fold in range(fold_count):
+            report(fold, fold_count)
+            held, start = dealt == fold, time.process_time()
+            model = train(speeches, labels.take(may_train & ~held, columns), method, options)
+            seconds.append(time.process_time() - start)
+            lexicons.append(model.spotter.lexicon)
+            scores[held] = model.scores([speeches[recording] for recording in compress(labels.recordings, held)])
+        return _HeldOut(scores, labels.about[:, columns], float(np.mean(lexicons)), float(np.median(seconds)))
+
+    runs = [cross_validate(choice, part_of(on_progress, done, len(choices))) for done, choice in enumerate(choices)]
     everyone = np.ones(len(classes), np.bool_)
     yield _to_trial(method, CLOSED, runs[:1], [(runs[0], topic, everyone) for topic in range(topics)])
     tests = {}
@@ -78,31 +90,6 @@ def run_trials(
             tests[topic] = run, column, strangers | run.about[:, column]
     if tests:
         yield _to_trial(method, OPEN, runs[1:], list(tests.values()))
-
-
-def _cross_validate(
-    speeches: Mapping[str, Speech],
-    labels: Labels,
-    classes: Bools,
-    method: Method,
-    options: Options,
-    fold_count: int,
-    on_progress: Progress,
-) -> _HeldOut:
-    """Only the recordings of the chosen classes are ever examples. The rest are in the archive, unlabelled."""
-    columns, dealt = classes[: len(labels.topics)], folds(labels.about, fold_count)
-    may_train = with_background(labels.about)[:, classes].any(axis=1)
-    scores, lexicons, seconds = np.zeros((len(dealt), columns.sum())), [], []
-    learner(method)  # Its import is no part of the time.
-    for fold in range(fold_count):
-        on_progress(fold, fold_count)
-        held = dealt == fold
-        start = time.process_time()
-        model = train(speeches, labels.take(may_train & ~held, columns), method, options)
-        seconds.append(time.process_time() - start)
-        lexicons.append(model.spotter.lexicon)
-        scores[held] = model.scores([speeches[recording] for recording in compress(labels.recordings, held)])
-    return _HeldOut(scores, labels.about[:, columns], float(np.mean(lexicons)), float(np.median(seconds)))
 
 
 def _to_trial(method: Method, kind: str, runs: list[_HeldOut], tests: list[tuple[_HeldOut, int, Bools]]) -> Trial:

@@ -7,8 +7,8 @@ import numpy as np
 
 from saidwhen.indexer.arrays import Bools, Floats, Ints
 from saidwhen.indexer.parallel import Progress
+from saidwhen.search.topics.labels import folds
 from saidwhen.search.topics.sequences import Counts
-from saidwhen.search.topics.splits import folds
 
 UNSEEN_COUNT = 0.5
 THRESHOLD_FOLDS = 3

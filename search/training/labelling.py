@@ -14,7 +14,8 @@ from saidwhen.search.blocks import Block, Scope
 from saidwhen.search.query import Query
 from saidwhen.search.ranking.budget import Budget
 from saidwhen.search.ranking.costs import Confusions
-from saidwhen.search.ranking.retrieval import Candidates, find_candidates, make_plans
+from saidwhen.search.ranking.places import Candidates
+from saidwhen.search.ranking.retrieval import find_candidates, make_plans
 from saidwhen.search.training.references import judge
 
 SMALL_ARCHIVE_SHARE = 0.35
@@ -54,13 +55,8 @@ def label_candidates(
         plans, _ = make_plans(query, {block.language: budget}, confusions)
         found = find_candidates(plans, confusions, budget.scopes[0])
         if len(found.firsts):
-            yield LabelledCandidates(
-                found,
-                block.networks_of(found.firsts),
-                _marks(block, examples, term, found),
-                budget.bins,
-                term.is_listed,
-            )
+            networks, right = block.networks_of(found.firsts), _marks(block, examples, term, found)
+            yield LabelledCandidates(found, networks, right, budget.bins, term.is_listed)
 
 
 def _a_few(examples: Sequence[int], term: Term, chance: random.Random) -> Bools:

@@ -44,7 +44,7 @@ def test_a_table_of_hits_is_scored_without_a_database(tmp_path):
     assert rows[5].startswith("absent 100.0")
     assert "0.4 to 0.6 1 0.50 0.00 0 -" in rows
     assert rows[-2:] == ["thank you iv 1 0 0 0 0.00 0.00", "Affimed oov 1 1 1 1 1.00 0.72"]
-    assert "<svg" in (tmp_path / "det.svg").read_text()
+    assert "all: MTWV 0.500, ATWV 0.361" in (tmp_path / "det.svg").read_text()
 
 
 def test_hits_that_are_left_out_are_named(tmp_path):

@@ -4,7 +4,8 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from saidwhen.indexer.errors import InputError
-from saidwhen.search.evaluation import Detection, Occurrence, Truth, evaluate
+from saidwhen.search.evaluation import Detection, Truth, evaluate
+from saidwhen.search.evaluation.truth import Occurrence
 from tests.evaluation import plain
 
 TERMS = {"ada": "iv", "bo": "iv", "cy": "oov", "di": "oov"}

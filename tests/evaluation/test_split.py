@@ -7,7 +7,8 @@ import pytest
 from pytest import approx
 
 from saidwhen.indexer.errors import InputError
-from saidwhen.search.evaluation import Detection, Occurrence, evaluate, read_hits, read_split
+from saidwhen.search.evaluation import Detection, evaluate, read_hits, read_split
+from saidwhen.search.evaluation.truth import Occurrence
 from tests.evaluation.files import split, write
 
 HEADER = "term\trecording\tstart\tend"

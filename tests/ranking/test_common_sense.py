@@ -40,7 +40,7 @@ def sentence(text):
         ("Anna Kowalczyk’s", "anna kowalczyk"),
     ],
 )
-def test_what_the_reference_spells_is_accepted_in_a_database_of_one_sentence(written, asked):
+def test_what_the_pivot_spells_is_accepted_in_a_database_of_one_sentence(written, asked):
     assert accepted(sentence(f"we heard {written} on Monday"), asked) == [written]
 
 
@@ -53,12 +53,12 @@ def test_a_common_word_is_found_every_time():
     assert starts >= {position / 2 for position, word in enumerate(text.split()) if word == "the"}
 
 
-def test_the_references_phrase_is_found_across_words_that_only_another_recognizer_heard():
-    reference = Transcript((Token("silver", 0, 0.5), Token("rocket", 1.5, 2)), "a")
+def test_the_pivots_phrase_is_found_across_words_that_only_another_recognizer_heard():
+    pivot = Transcript((Token("silver", 0, 0.5), Token("rocket", 1.5, 2)), "a")
     chatty = Transcript(
         (Token("silver", 0, 0.5), Token("you know what I mean", 0.5, 1.5), Token("rocket", 1.5, 2)), "b"
     )
-    assert len(accepted(engine_of(reference, replace(reference, recognizer="c"), chatty), "silver rocket")) == 1
+    assert len(accepted(engine_of(pivot, replace(pivot, recognizer="c"), chatty), "silver rocket")) == 1
 
 
 def test_an_exact_phrase_does_not_span_a_long_silence():

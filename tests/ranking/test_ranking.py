@@ -1,4 +1,5 @@
 import json
+import pickle
 
 import numpy as np
 import pytest
@@ -8,7 +9,7 @@ from hypothesis import strategies as st
 from saidwhen.indexer.errors import InputError
 from saidwhen.search.blocks import Scope, to_block
 from saidwhen.search.engine import Engine
-from saidwhen.search.options import Ranking, SearchOptions
+from saidwhen.search.options import Filter, Ranking, SearchOptions
 from saidwhen.search.query import Query
 from saidwhen.search.ranking import budget, load_ranker, ranker, waves
 from saidwhen.search.ranking.text_matches import find_text_matches
@@ -50,6 +51,25 @@ def test_weaker_candidates_add_to_the_accepted_and_cover_the_distances(engine, t
         assert any(it.recording == near.recording and it.start <= near.end and it.end >= near.start for it in hits)
 
 
+@pytest.mark.parametrize("ranking", Ranking)
+def test_blocks_may_be_searched_elsewhere_by_a_function_that_holds_none_of_them(engine, ranking):
+    def elsewhere(function, scopes):
+        sent.append(pickle.dumps(function))
+        return map(pickle.loads(sent[-1]), scopes)
+
+    sent, query, options = [], Query.from_text("rocket", ["en"]), SearchOptions(ranking, all=True)
+    assert engine.search(query, options, Filter(), elsewhere).hits == engine.search(query, options).hits != []
+    assert sent and not any(b"talk0" in message for message in sent)
+
+
+def test_a_filter_of_several_recordings_means_any_of_them(engine):
+    chosen = frozenset({"talk1", "talk5", "unknown"})
+    hits = hits_of(engine, "rocket", Ranking.MODEL, recordings=chosen)
+    assert {hit.recording for hit in hits} == {"talk1", "talk5"}
+    assert hits == [hit for hit in model_hits(engine, "rocket") if hit.recording in chosen]
+    assert hits_of(engine, "rocket", Ranking.MODEL, recordings=frozenset()) == []
+
+
 def test_candidates_past_the_budget_are_still_listed_as_weaker(engine, monkeypatch):
     monkeypatch.setattr(budget, "ALLOWED_ENDS", 0)
     assert {hit.distance for hit in model_hits(engine, "locket", weaker=True) if hit.score < 0.0001} == {0.2}
@@ -74,7 +94,7 @@ def test_a_common_query_stops_early_yet_paging_reaches_every_hit_once(engine, mo
     st.lists(st.sampled_from(["an", "a", "n", "ban", "bans", "ban's", "banana", "nab", "s"]), min_size=1, max_size=30),
     st.lists(st.sampled_from(["an", "a", "ban", "s", "nab"]), min_size=1, max_size=3).map("".join),
 )
-def test_spelled_places_are_those_that_trying_every_run_of_words_finds(words, key):
+def test_text_matches_are_those_that_trying_every_run_of_words_finds(words, key):
     network = network_of(timed(" ".join(words)))
     block, table = to_block([("talk", network)]), network.words
     said = [(table.spellings[entry], table.texts[entry].endswith("'s")) for entry in table.entries]
@@ -84,7 +104,8 @@ def test_spelled_places_are_those_that_trying_every_run_of_words_finds(words, ke
         for last in range(first, len(said))
         if "".join(spelling for spelling, _ in said[first : last + 1]) in (key, key + "s" * said[last][1])
     ]
-    found = find_text_matches(block.words, block.times, np.frombuffer(key.encode(), np.uint8), np.ones(1, np.bool_))
+    letters = np.array(list(key.encode()), np.uint8)
+    found = find_text_matches(block.words, block.times, letters, np.ones(1, np.bool_))
     assert sorted(zip(*found[:2], strict=True)) == expected
 
 

@@ -33,6 +33,11 @@ def folder(tmp_path, monkeypatch):
     return tmp_path / "calls"
 
 
+def least_score(result, text):
+    return min(hit["score"] for hit in result["hits"] if hit["context"][slice(*hit["match"])] == text)
+
+
+@pytest.mark.slow
 def test_a_trained_model_learns_its_recognizers_confusions_and_is_used(saidwhen, folder, tmp_path):
     model = tmp_path / "model.json"
     ran = saidwhen("train", folder, "--reference", folder / "truth", "--out", model)
@@ -43,8 +48,19 @@ def test_a_trained_model_learns_its_recognizers_confusions_and_is_used(saidwhen,
     assert min(set(confusions["phonemes"]) - {"L"}, key=costs.get) == "R"
 
     assert saidwhen("index", folder / "a", folder / "b", "--model", model).status == 0
-    shipped, own = (saidwhen("search", "lunado", "--format", "tsv", *more).out for more in [(), ("--model", model)])
-    assert own != shipped and "runado" in own
+    (own,), (shipped,) = (
+        json.loads(saidwhen("search", "lunado", "--format", "json", *more).out)
+        for more in [("--model", model), ["--all"]]
+    )
+    references = {call: json.loads((folder / "truth" / f"{call}.json").read_text()) for call in "012"}
+    spoken = {
+        (call, position)
+        for call, reference in references.items()
+        for position, token in enumerate(reference["outputs"][0]["tokens"])
+        if token["text"] == "lunado"
+    }
+    assert {(hit["recording"], int(hit["start"] + hit["end"])) for hit in own["hits"]} == spoken
+    assert least_score(own, "runado") > max(0.5, least_score(shipped, "runado"))
 
 
 def test_references_that_match_no_recording_are_an_error(saidwhen, folder, tmp_path):

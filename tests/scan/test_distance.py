@@ -74,7 +74,7 @@ def test_a_dropped_passage_is_no_free_bridge():
     assert not hits_of(engine, " ".join(words[17:20] + words[40:43]))
 
 
-def test_a_passage_that_the_reference_dropped_is_found_in_another_recognizer():
+def test_a_passage_that_the_pivot_dropped_is_found_in_another_recognizer():
     engine = engine_of(
         timed("good morning _ _ _ _ _ _ and welcome back"),
         timed("good morning this is the harbor master speaking and welcome back", "b", kind=Kind.WORD_SYLLABLE),

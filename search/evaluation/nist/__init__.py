@@ -1,16 +1,7 @@
 """The files of NIST's keyword-search evaluations, as F4DE's KWSEval reads them."""
 
-from saidwhen.search.evaluation.nist.kwlist import Keyword, KeywordList, is_kwlist, read_kwlist
-from saidwhen.search.evaluation.nist.kwslist import SystemOutput, read_kwslist, to_kwslist
+from saidwhen.search.evaluation.nist.kwlist import KeywordList, is_kwlist, read_kwlist
+from saidwhen.search.evaluation.nist.kwslist import read_kwslist, to_kwslist
 from saidwhen.search.evaluation.nist.reference import read_nist
 
-__all__ = [
-    "Keyword",
-    "KeywordList",
-    "SystemOutput",
-    "is_kwlist",
-    "read_kwlist",
-    "read_kwslist",
-    "read_nist",
-    "to_kwslist",
-]
+__all__ = ["KeywordList", "is_kwlist", "read_kwlist", "read_kwslist", "read_nist", "to_kwslist"]

@@ -1,6 +1,5 @@
 """XML read an element at a time, with line numbers for errors. A kwslist can hold millions of elements."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,6 +8,7 @@ from xml.parsers import expat
 from saidwhen.indexer.errors import InputError, quoted
 from saidwhen.indexer.files.text import read_text
 from saidwhen.indexer.model.transcript import Seconds
+from saidwhen.search.evaluation.truth import to_number
 
 CHUNK_CHARACTERS = 1 << 16
 MAX_DEPTH = 32
@@ -37,12 +37,7 @@ class Element:
         raise self.error(f"has no {name}")
 
     def number(self, name: str) -> float:
-        text = self.required(name)
-        try:
-            value = float(text)
-        except ValueError:
-            value = math.nan
-        if not math.isfinite(value):
+        if (value := to_number(text := self.required(name))) is None:
             raise self.error(f"has a {name} that is not a number: {quoted(text)}")
         return value
 

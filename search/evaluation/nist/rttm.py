@@ -1,6 +1,5 @@
 """The RTTM: the reference transcript, a timed word to a line."""
 
-import math
 from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
@@ -8,6 +7,7 @@ from typing import NamedTuple
 from saidwhen.indexer.errors import InputError, bad_line
 from saidwhen.indexer.files.text import read_text
 from saidwhen.indexer.model.transcript import Seconds
+from saidwhen.search.evaluation.truth import to_number
 
 FILLERS = ("fp", "frag")
 
@@ -35,11 +35,8 @@ def read_rttm(path: Path) -> dict[Voice, list[Lexeme]]:
         if len(fields) not in (9, 10):
             raise bad_line(str(path), number, line, f"a LEXEME has 9 or 10 fields, not {len(fields)}")
         _, recording, channel, start_text, duration_text, text, subtype, speaker = fields[:8]
-        try:
-            start, duration = float(start_text), float(duration_text)
-        except ValueError:
-            start = duration = math.nan
-        if not math.isfinite(start + duration) or duration < 0:
+        start, duration = to_number(start_text), to_number(duration_text)
+        if start is None or duration is None or duration < 0:
             raise bad_line(str(path), number, line, "the start and duration must be numbers of seconds")
         lexeme = Lexeme(start, start + duration, text, subtype.lower() in FILLERS)
         words[Voice(recording, channel, speaker)].append(lexeme)

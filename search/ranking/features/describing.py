@@ -2,63 +2,44 @@
 
 import numpy as np
 
-from saidwhen.indexer.arrays import Floats, Ints
+from saidwhen.indexer.arrays import Ints
 from saidwhen.indexer.compiled import helper, kernel
 from saidwhen.search.blocks.block import Block, Times, WordTable
-from saidwhen.search.ranking.costs import Confusions, CostTable
 from saidwhen.search.ranking.encoded_query import EncodedQuery
 from saidwhen.search.ranking.features.names import FEATURES, RECORD, UNKNOWN, Features
-from saidwhen.search.ranking.features.place import describe_place
+from saidwhen.search.ranking.features.place import describe_timing, describe_unrest
 from saidwhen.search.ranking.features.sound import LONGEST_USUAL, describe_paths, describe_sound, plain_edits
-from saidwhen.search.ranking.features.words import SPARE_LETTERS, LetterBuffers, describe_words
-from saidwhen.search.ranking.weighted import MARGIN_BINS, Work, cheapest, make_work, open_window, price
+from saidwhen.search.ranking.features.words import SPARE_LETTERS, Buffers, describe_words
+from saidwhen.search.ranking.places import Candidates
+from saidwhen.search.ranking.weighted import MARGIN_BINS, Fit, Pricing, Work, cheapest, make_work, open_window, price
 from saidwhen.search.scan.matches import Track
 
 # A candidate is not looked at further if its cost is above this share of what the whole query is worth.
 HOPELESS = 0.6
 
+Arrays = tuple[Track, WordTable, Times]
 
-def describe(
-    block: Block,
-    query: EncodedQuery,
-    symbols: Ints,
-    confusions: Confusions,
-    firsts: Ints,
-    lasts: Ints,
-    readings: Ints,
-    distances: Floats,
-    text_matches: Ints,
-) -> tuple[Ints, Ints, Floats]:
-    """The positions of the hopeful candidates, hashes of what the pivot wrote at each, and their features.
 
-    Moves each candidate's bins to where it aligns best, and fills in the distances of text matches.
-    """
-    work = make_work(query.longest, int((lasts - firsts).max(initial=0)) + 1 + 2 * MARGIN_BINS, block.most_sources)
-    features = np.full((len(firsts), len(FEATURES)), UNKNOWN, np.float32)
-    arrays = block.track, block.words, block.times, query, symbols, confusions.columns_of(block), confusions.table
-    candidates = firsts, lasts, readings, distances, text_matches
-    kept, phrases = _describe(*arrays, candidates, work, features.reshape(-1).view(RECORD))
-    return kept, phrases, features[: len(kept)]
+def describe(block: Block, query: EncodedQuery, pricing: Pricing, found: Candidates) -> Candidates:
+    """The hopeful candidates, each moved to where it aligns best. `pricing` has all the readings."""
+    bins = int((found.lasts - found.firsts).max(initial=0)) + 1 + 2 * MARGIN_BINS
+    work = make_work(query.longest, bins, block.most_sources)
+    features = np.full((len(found.firsts), len(FEATURES)), UNKNOWN, np.float32)
+    records = features.reshape(-1).view(RECORD)
+    kept, phrases = _describe((block.track, block.words, block.times), query, pricing, found, work, records)
+    return Candidates._make([*(field[kept] for field in found[:6]), phrases, features[: len(kept)]])
 
 
 @kernel
 def _describe(
-    track: Track,
-    words: WordTable,
-    times: Times,
-    query: EncodedQuery,
-    symbols: Ints,
-    columns: Ints,
-    table: CostTable,
-    candidates: tuple[Ints, Ints, Ints, Floats, Ints],
-    work: Work,
-    features: np.ndarray,
+    block: Arrays, query: EncodedQuery, whole: Pricing, found: Candidates, work: Work, features: np.ndarray
 ) -> tuple[Ints, Ints]:
-    firsts, lasts, readings, distances, text_matches = candidates
+    track, words, times = block
+    firsts, lasts, readings, distances, text_matches = found[:5]
     count = len(firsts)
     hopeful, phrases = np.empty(count, np.int64), np.empty(count, np.int64)
     spans = np.empty((work.edges.shape[1], 2), np.int64)
-    buffers = LetterBuffers(
+    buffers = Buffers(
         np.empty(2 * len(query.letters) + SPARE_LETTERS, np.uint8),
         np.empty(len(query.letters) + 1, np.int64),
         np.empty(len(query.commonness), np.uint8),
@@ -70,12 +51,13 @@ def _describe(
             network += 1
         start = query.phoneme_offsets[query.word_offsets[reading]]
         stop = query.phoneme_offsets[query.word_offsets[reading + 1]]
-        own, rows = symbols[start:stop], query.rows[start:stop]
+        own, rows, table = whole.symbols[start:stop], whole.rows[start:stop], whole.table
+        pricing = Pricing(own, rows, whole.columns, table)
         is_text_match = text_matches[candidate] > 0
         margin = 0 if is_text_match else min(MARGIN_BINS, len(own) // 2)
         window = open_window(track, words, network, first, last, margin, work)
-        price(window, 0, window.cells.shape[1], own, rows, columns, table, work)
-        cost, low, high = cheapest(len(window.cells), rows, table, work)
+        price(window, 0, window.cells.shape[1], pricing, work)
+        cost, low, high = cheapest(len(window.cells), pricing, work)
         worth = 0.0
         for row in rows:
             worth += table.worth[row]
@@ -86,12 +68,13 @@ def _describe(
             continue
         firsts[candidate], lasts[candidate] = window.origin + low, window.origin + high
 
-        out = features[kept]
+        out, fit = features[kept], Fit(low, high, cost, worth)
         _describe_query(query, reading, worth, out)
-        describe_sound(window, low, high, query, reading, own, table, work, cost, worth, out)
+        describe_sound(window, fit, query, reading, pricing, work, out)
         out.distance = distances[candidate]
-        describe_place(window, low, high, own, work.places, track, times, network, words.unrest[network], out)
-        describe_paths(window, low, high, own, rows, columns, table, work, spans, worth, out)
+        describe_unrest(window, fit, own, work.places, words.unrest[network], out)
+        describe_timing(times, firsts[candidate], lasts[candidate], len(own), track.bin_offsets[network:], out)
+        describe_paths(window, fit, pricing, work, spans, out)
         # Subwords have no spelling to hash, but the same sounds have the same cost.
         phrases[kept] = describe_words(words, window, spans, query, reading, buffers, out) + int(1e4 * out.pivot_cost)
         hopeful[kept] = candidate

@@ -3,10 +3,9 @@
 from saidwhen.indexer.arrays import Ints
 from saidwhen.indexer.compiled import helper
 from saidwhen.indexer.model.network import DROPPED
-from saidwhen.search.blocks.block import Times, pause_before
+from saidwhen.search.blocks.block import Times, longest_pause, pause_before
 from saidwhen.search.ranking.features.names import UNKNOWN, Features
-from saidwhen.search.ranking.weighted import DELETED, Window
-from saidwhen.search.scan.matches import Track
+from saidwhen.search.ranking.weighted import DELETED, Fit, Window
 
 
 @helper
@@ -19,20 +18,10 @@ def _dissent(window: Window, place: int) -> float:
 
 
 @helper
-def describe_place(
-    window: Window,
-    low: int,
-    high: int,
-    symbols: Ints,
-    places: Ints,
-    track: Track,
-    times: Times,
-    network: int,
-    usual_unrest: float,
-    out: Features,
-) -> None:
+def describe_unrest(window: Window, fit: Fit, symbols: Ints, places: Ints, usual: float, out: Features) -> None:
+    low, high = fit.low, fit.high
     inside = beside = at_misses = 0.0
-    silent = dropped = misses = pause = 0
+    silent = dropped = misses = 0
     for place in range(len(window.cells)):
         if not low <= place <= high:
             beside += _dissent(window, place)
@@ -41,21 +30,23 @@ def describe_place(
         for voter in range(window.voters):
             silent += window.cells[place, voter] < DROPPED
             dropped += window.cells[place, voter] == DROPPED
-        if place > low:
-            pause = max(pause, pause_before(times, window.origin + place))
     for phoneme in range(len(symbols)):
         if places[phoneme] != DELETED and window.cells[places[phoneme], 0] != symbols[phoneme]:
             misses += 1
             at_misses += _dissent(window, places[phoneme])
-    bins, first, last = high + 1 - low, window.origin + low, window.origin + high
-    is_alone = window.voters == 1
+    bins, is_alone = high + 1 - low, window.voters == 1
     out.voters = min(window.voters, 7)
-    out.usual_unrest = UNKNOWN if is_alone else usual_unrest
+    out.usual_unrest = UNKNOWN if is_alone else usual
     out.unrest = UNKNOWN if is_alone else inside / bins
     out.unrest_at_misses = UNKNOWN if is_alone or not misses else at_misses / misses
     out.unrest_beside = UNKNOWN if is_alone or bins == len(window.cells) else beside / (len(window.cells) - bins)
     out.silent_share, out.dropped_share = silent / (bins * window.voters), dropped / (bins * window.voters)
-    out.ticks_per_phoneme = min(30, (times.starts[last] + times.lengths[last] - times.starts[first]) / len(symbols))
-    out.longest_pause = min(100, pause)
-    out.pause_before = min(100, pause_before(times, first)) if first > track.bin_offsets[network] else 100
-    out.pause_after = min(100, pause_before(times, last + 1)) if last + 1 < track.bin_offsets[network + 1] else 100
+
+
+@helper
+def describe_timing(times: Times, first: int, last: int, phonemes: int, bounds: Ints, out: Features) -> None:
+    """`bounds` begins with the network's first bin and that of the next."""
+    out.ticks_per_phoneme = min(30, (times.starts[last] + times.lengths[last] - times.starts[first]) / phonemes)
+    out.longest_pause = min(100, longest_pause(times, first, last))
+    out.pause_before = min(100, pause_before(times, first)) if first > bounds[0] else 100
+    out.pause_after = min(100, pause_before(times, last + 1)) if last + 1 < bounds[1] else 100

@@ -5,10 +5,11 @@ import numpy as np
 from saidwhen.indexer.arrays import Floats, Ints
 from saidwhen.indexer.compiled import helper
 from saidwhen.indexer.model.network import DROPPED, EPSILON, FIRST_SYMBOL
-from saidwhen.search.ranking.costs import NOTHING, CostTable
+from saidwhen.search.ranking import weighted
+from saidwhen.search.ranking.costs import NOTHING
 from saidwhen.search.ranking.encoded_query import EncodedQuery
 from saidwhen.search.ranking.features.names import UNKNOWN, Features
-from saidwhen.search.ranking.weighted import BEGINS_WORD, DELETED, ENDS_WORD, Window, Work, cheapest, edge_share, price
+from saidwhen.search.ranking.weighted import BEGINS_WORD, DELETED, ENDS_WORD, Fit, Pricing, Window, Work
 
 # A longer query's sums are scaled down to this length, since training has few that are longer.
 LONGEST_USUAL = 24
@@ -39,18 +40,9 @@ def plain_edits(window: Window, symbols: Ints, column: Floats) -> float:
 
 @helper
 def describe_sound(
-    window: Window,
-    low: int,
-    high: int,
-    query: EncodedQuery,
-    reading: int,
-    symbols: Ints,
-    table: CostTable,
-    work: Work,
-    cost: float,
-    worth: float,
-    out: Features,
+    window: Window, fit: Fit, query: EncodedQuery, reading: int, pricing: Pricing, work: Work, out: Features
 ) -> None:
+    (low, high, cost, worth), symbols, table = fit, pricing.symbols, pricing.table
     count, scale = len(symbols), min(1, LONGEST_USUAL / len(symbols))
     first_word, stop_word = query.word_offsets[reading], query.word_offsets[reading + 1]
     origin, rarest = query.phoneme_offsets[first_word], query.rarest[reading]
@@ -72,7 +64,7 @@ def describe_sound(
                     word_cost += work.passing[skipped, 0]
                     insertions += not _has(window, skipped, EPSILON)
                 if phoneme == start and word > first_word:
-                    inner_edges += edge_share(window, place, BEGINS_WORD, 0, window.voters)
+                    inner_edges += weighted.edge_share(window, place, BEGINS_WORD, 0, window.voters)
                 previous = place
             word_cost += own
             worst_phoneme = max(worst_phoneme, own)
@@ -89,26 +81,15 @@ def describe_sound(
     out.cost, out.cost_per_phoneme, out.evidence = cost * scale, cost / count, (worth - cost) * scale
     out.deletions, out.insertions, out.misses = deletions * scale, insertions * scale, misses * scale
     out.worst_phoneme_cost, out.worst_word_cost, out.best_word_cost = worst_phoneme, worst_word, best_word
-    out.begins_word = edge_share(window, low, BEGINS_WORD, 0, window.voters)
-    out.ends_word = edge_share(window, high, ENDS_WORD, 0, window.voters)
+    out.begins_word = weighted.edge_share(window, low, BEGINS_WORD, 0, window.voters)
+    out.ends_word = weighted.edge_share(window, high, ENDS_WORD, 0, window.voters)
     out.inner_edges = inner_edges / (stop_word - first_word - 1) if stop_word - first_word > 1 else UNKNOWN
 
 
 @helper
-def describe_paths(
-    window: Window,
-    low: int,
-    high: int,
-    symbols: Ints,
-    rows: Ints,
-    columns: Ints,
-    table: CostTable,
-    work: Work,
-    spans: Ints,
-    worth: float,
-    out: Features,
-) -> None:
+def describe_paths(window: Window, fit: Fit, pricing: Pricing, work: Work, spans: Ints, out: Features) -> None:
     """Align with each recognizer's own path, and note in `spans` the bins that each alignment covers."""
+    low, high, _, worth = fit
     best, total, pivot_cost, perfect, present = worth, 0.0, worth, 0, 0
     for voter in range(window.voters):
         repeats, phonemes, is_whole = voter > 0, 0, True
@@ -125,13 +106,13 @@ def describe_paths(
         if repeats:
             cost, spans[voter, 0], spans[voter, 1] = pivot_cost, spans[0, 0], spans[0, 1]
         else:
-            price(window, voter, voter + 1, symbols, rows, columns, table, work)
-            cost, spans[voter, 0], spans[voter, 1] = cheapest(len(window.cells), rows, table, work)
+            weighted.price(window, voter, voter + 1, pricing, work)
+            cost, spans[voter, 0], spans[voter, 1] = weighted.cheapest(len(window.cells), pricing, work)
             cost = min(cost, worth)
         if voter == 0:
             pivot_cost = cost
         best, total, perfect, present = min(best, cost), total + cost, perfect + (cost == 0), present + 1
-    count = len(symbols)
+    count = len(pricing.symbols)
     out.best_path_cost, out.best_path_cost_per_phoneme = best * min(1, LONGEST_USUAL / count), best / count
     out.mean_path_cost = (total / present if present else worth) / count
     out.pivot_cost, out.perfect_paths = pivot_cost / count, perfect / max(1, present)

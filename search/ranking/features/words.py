@@ -17,7 +17,7 @@ CERTAIN_ZIPF, RARE_ZIPF = 9.0, 2.0
 SPARE_LETTERS = 40
 
 
-class LetterBuffers(NamedTuple):
+class Buffers(NamedTuple):
     """Used again for each candidate."""
 
     text: Ints
@@ -48,13 +48,7 @@ def _shared_start(one: Ints, other: Ints) -> int:
 
 @helper
 def describe_words(
-    words: WordTable,
-    window: Window,
-    spans: Ints,
-    query: EncodedQuery,
-    reading: int,
-    buffers: LetterBuffers,
-    out: Features,
+    words: WordTable, window: Window, spans: Ints, query: EncodedQuery, reading: int, buffers: Buffers, out: Features
 ) -> int:
     """Returns a hash of what the first recognizer that was present wrote."""
     first_word, stop_word = query.word_offsets[reading], query.word_offsets[reading + 1]
@@ -124,10 +118,8 @@ def describe_words(
             own_similarity = 1.0 if is_possessive else similarity
             exact += own_similarity == 1
             possessives, plurals = possessives + is_possessive, plurals + (is_longer and not is_possessive)
-            out.best_spelling, out.shared_start = (
-                max(out.best_spelling, own_similarity),
-                max(out.shared_start, shared / len(letters)),
-            )
+            out.best_spelling = max(out.best_spelling, own_similarity)
+            out.shared_start = max(out.shared_start, shared / len(letters))
             out.pivot_spelling = out.pivot_spelling if written else own_similarity
             similarities += own_similarity
         overhang = max(0, first - words.firsts[start]) + max(0, words.firsts[stop - 1] + words.spans[stop - 1] - last)
@@ -166,8 +158,6 @@ def _describe_unwritten(query: EncodedQuery, reading: int, is_written: Ints, is_
             commonest, rarest = max(commonest, query.commonness[word]), min(rarest, query.commonness[word])
             letters += query.letter_offsets[word + 1] - query.letter_offsets[word]
             words += 1
-    out.words_spelled, out.rarest_word_spelled = (
-        1 - words / (stop_word - first_word),
-        is_whole or is_written[query.rarest[reading]] > 0,
-    )
+    out.words_spelled = 1 - words / (stop_word - first_word)
+    out.rarest_word_spelled = is_whole or is_written[query.rarest[reading]] > 0
     out.commonest_unspelled, out.rarest_unspelled, out.unspelled_letters = commonest, rarest, min(letters, 25)

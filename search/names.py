@@ -1,4 +1,4 @@
-"""Matches the terms and recordings of one file to those of another, though they were typed a little differently."""
+"""Matching the names of terms, recordings and topics that were typed a little differently."""
 
 from collections import Counter
 from collections.abc import Collection
@@ -10,13 +10,14 @@ class Spellings(dict[str, str]):
 
     def __init__(self, listed: Collection[str]) -> None:
         super().__init__(zip(listed, listed, strict=True))
-        folded = {name: _folded(name) for name in listed}
-        rivals = Counter(folded.values())
-        self._unambiguous = {form: name for name, form in folded.items() if rivals[form] == 1}
+        forms = {name: folded(name) for name in listed}
+        rivals = Counter(forms.values())
+        self._unambiguous = {form: name for name, form in forms.items() if rivals[form] == 1}
 
     def __missing__(self, name: str) -> str:
-        return self.setdefault(name, self._unambiguous.get(_folded(name), name))
+        return self.setdefault(name, self._unambiguous.get(folded(name), name))
 
 
-def _folded(name: str) -> str:
+def folded(name: str) -> str:
+    """Without what is lost in typing a name again: case, spacing and Unicode form."""
     return " ".join(normalize("NFKC", name).casefold().split())
