@@ -1,1 +1,1 @@
-"""HTTP, the command line, settings and the database."""
+"""The Archive, with all that it stands on, and the command line and HTTP service that use it."""

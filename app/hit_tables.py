@@ -3,34 +3,40 @@
 import csv
 import io
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
-from saidwhen.app.searching import Result
 from saidwhen.indexer.files.tables import as_text
-from saidwhen.search.results import Hit
+from saidwhen.search.results import Hit, Result
 
 COLUMNS = ("term", "recording", "start", "end", "score", "accepted", "distance", "unit", "channel", "timed", "context")
 ONE_LINE = str.maketrans("\t\r\n", "   ")
+ROWS_AT_ONCE = 1000
 
 
 def to_tsv(results: Iterable[Result]) -> Iterator[str]:
     yield "\t".join(COLUMNS) + "\n"
-    for result in results:
-        term = result.query.text.translate(ONE_LINE)
+    for term, hits in _in_pieces(results):
         # A reader that expects quoting would run a context's opening quote on into the next rows.
         yield "".join(
-            "\t".join([term, hit.recording, _plain_cells(hit), as_text(hit.context.lstrip('"'))]) + "\n"
-            for hit in result.hits
+            "\t".join([term, hit.recording, _plain_cells(hit), as_text(hit.context.lstrip('"'))]) + "\n" for hit in hits
         )
 
 
 def to_csv(results: Iterable[Result]) -> Iterator[str]:
     yield ",".join(COLUMNS) + "\n"
-    for result in results:
-        term, text = as_text(result.query.text.translate(ONE_LINE)), io.StringIO()
-        csv.writer(text, lineterminator="\n").writerows(
-            [term, as_text(hit.recording), *_plain_cells(hit).split("\t"), as_text(hit.context)] for hit in result.hits
+    for term, hits in _in_pieces(results):
+        csv.writer(text := io.StringIO(), lineterminator="\n").writerows(
+            [as_text(term), as_text(hit.recording), *_plain_cells(hit).split("\t"), as_text(hit.context)]
+            for hit in hits
         )
         yield text.getvalue()
+
+
+def _in_pieces(results: Iterable[Result]) -> Iterator[tuple[str, list[Hit]]]:
+    for result in results:
+        remaining = result.iter_hits()
+        while hits := list(islice(remaining, ROWS_AT_ONCE)):
+            yield result.query.text.translate(ONE_LINE), hits
 
 
 def _plain_cells(hit: Hit) -> str:

@@ -1,8 +1,9 @@
 """Settings, from `SAIDWHEN_*` environment variables. docs/settings.md describes each."""
 
 import re
+from dataclasses import fields
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import (
     BeforeValidator,
@@ -17,11 +18,15 @@ from pydantic import (
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from saidwhen.indexer.errors import InputError
+from saidwhen.indexer.model.recipe import Thresholds
 
 PREFIX = "SAIDWHEN_"
 MIB = 1024 * 1024
 LEAST_KEY_CHARACTERS = 16
 MAKING_A_KEY = "Make one with: python3 -c 'import secrets; print(secrets.token_hex(24))'"
+
+
+Share = Annotated[float | None, Field(ge=0, le=1)]
 
 
 class Settings(BaseSettings):
@@ -40,6 +45,17 @@ class Settings(BaseSettings):
     max_writes: PositiveInt = 32
     index_workers: NonNegativeInt = 2
     log_level: Annotated[Literal["debug", "info", "warning", "error"], BeforeValidator(str.lower)] = "info"
+    # Where one of these is not set, a recording keeps the value that it was built with.
+    arc_share: Share = None
+    unit_threshold: Share = None
+    auto_unit_threshold: Share = None
+    auto_arc_threshold: Share = None
+
+    @property
+    def for_archive(self) -> dict[str, Any]:
+        """The arguments of an Archive."""
+        thresholds = self.model_dump(include={it.name for it in fields(Thresholds)}, exclude_none=True)
+        return {"db": self.db, "data": self.data, "model": self.model, "thresholds": thresholds}
 
     @property
     def keys(self) -> list[str]:

@@ -15,12 +15,11 @@ from typing import NamedTuple
 import numpy as np
 import orjson
 
+import saidwhen
 from benchmarks.common import CACHE, EARNINGS, THE_FOUR
 from benchmarks.outputs import recordings_in
-from saidwhen.app.indexing.workers import map_in_processes
 from saidwhen.app.store import recordings
-from saidwhen.app.store.database import Database
-from saidwhen.app.store.merging import tidy
+from saidwhen.app.store.blocks import Filling
 from saidwhen.app.store.rows import Rows, to_rows
 from saidwhen.indexer.arrays import Bools, Ints, Numbering, gather, to_offsets
 from saidwhen.indexer.build import Built, build, builder_version
@@ -28,6 +27,7 @@ from saidwhen.indexer.languages import get_language
 from saidwhen.indexer.model.network import FIRST_SYMBOL, RESERVED_SYMBOLS, TICKS_PER_SECOND, Network, Words
 from saidwhen.indexer.model.recipe import Recipe
 from saidwhen.indexer.model.transcript import Kind, Token, Transcript
+from saidwhen.indexer.parallel import cores
 from saidwhen.search.evaluation import read_split
 from saidwhen.search.evaluation.truth import Occurrence
 
@@ -54,13 +54,13 @@ class Pool:
     slot_words: list[Ints]
     """For each source, the offsets of the slots among the words."""
     is_rare: Bools
-    """For each bin, whether the reference's word there is rare."""
+    """For each bin, whether the pivot's word there is rare."""
     free: Ints
     """The slots that are not near a planted term."""
     plants: list[Plant]
 
 
-def open_corpus(hours: int) -> tuple[Database, dict[str, list[Occurrence]]]:
+def open_corpus(hours: int) -> tuple[saidwhen.Archive, dict[str, list[Occurrence]]]:
     """The database, made on first use and then kept in the user's cache, and where its terms were planted."""
     folder = CACHE / f"corpus-{hours}"
     record, stamp = folder / "planted.json", builder_version("en")
@@ -70,22 +70,24 @@ def open_corpus(hours: int) -> tuple[Database, dict[str, list[Occurrence]]]:
         folder.mkdir(parents=True)
         the_pool()  # before the workers are forked
         chunks = [range(first, min(hours, first + 20)) for first in range(0, hours, 20)]
-        made = map_in_processes(_make_hours, chunks)
-        database, planted = Database(str(folder / "corpus.db"), create=True), []
+        archive, planted = saidwhen.open(folder / "corpus.db", create=True, workers=cores()), []
+        made = archive.executor.map(_make_hours, chunks)
         for done, chunk in enumerate(made, 1):
-            with database.write() as connection:
+            with archive.database.write() as connection:
+                filling = Filling()
                 for rows, plants in chunk:
-                    recordings.write(connection, rows, None)
+                    recordings.write(connection, rows, filling)
                     planted += plants
             if done % 6 == 0:  # about a full block, which is built while the workers go on
-                tidy(database)
+                archive.tidy()
+        archive.close()
         record.write_bytes(orjson.dumps({"builder": stamp, "planted": planted}))
-    database = Database(str(folder / "corpus.db"))
-    tidy(database)
+    archive = saidwhen.open(folder / "corpus.db")
+    archive.tidy()
     places: dict[str, list[Occurrence]] = {}
     for term, *place in orjson.loads(record.read_bytes())["planted"]:
         places.setdefault(term, []).append(Occurrence(*place))
-    return database, places
+    return archive, places
 
 
 @cache
@@ -191,7 +193,7 @@ def make_hour(number: int) -> tuple[Rows, list[tuple]]:
     ]
     phoneme_bins = int(np.array([name.count("_") + 1 for name in network.symbols])[network.cells].max(axis=1).sum())
     outputs = [Transcript((Token(""),), source.recognizer, Kind.WORD) for source in network.sources]
-    return to_rows(name, Recipe(), outputs, [Built(network, phoneme_bins, 0, {})]), planted
+    return to_rows(name, Recipe(), None, outputs, {}, [Built(network, phoneme_bins, 0, {})]), planted
 
 
 def _assembled(
@@ -245,4 +247,4 @@ def _used(values: Ints, reserved: int) -> tuple[list[int], Ints]:
 
 if __name__ == "__main__":
     for size in sys.argv[1:]:
-        print(open_corpus(int(size))[0].name)
+        print(open_corpus(int(size))[0].database.name)

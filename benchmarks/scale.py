@@ -21,8 +21,6 @@ import httpx
 from benchmarks.common import EARNINGS, THE_FOUR, print_table, run, saidwhen, seconds_of
 from benchmarks.corpus import open_corpus
 from benchmarks.scan import OneString, real_terms
-from saidwhen.app import catalogue
-from saidwhen.app.store.shelf import Shelf
 from saidwhen.indexer.files.tables import read_terms
 from saidwhen.search.evaluation.truth import Occurrence
 from saidwhen.search.query import Query
@@ -45,8 +43,8 @@ def main() -> None:
 
 
 def _measure(hours: int, terms: Sequence[str]) -> dict[str, str]:
-    database, planted = open_corpus(hours)
-    db, size = database.location, catalogue.index_size(database)
+    archive, planted = open_corpus(hours)
+    db, size = archive.database.name, archive.recordings.size()
     first = min(run(saidwhen("search", terms[0], "--db", db, "--limit", 20)).seconds for _ in range(3))
     with _serving(db) as (client, pid):
         idle = _memory(pid)
@@ -80,16 +78,16 @@ def _measure(hours: int, terms: Sequence[str]) -> dict[str, str]:
 
 
 def _compare(hours: int, terms: Sequence[str]) -> None:
-    database, _ = open_corpus(hours)
-    peers = OneString([scope.block for scope in Shelf(database).engine().scopes])
+    archive, _ = open_corpus(hours)
+    peers = OneString([scope.block for scope in archive.snapshots.current().engine.scopes])
     queries = [Query.from_text(term, ["en"]).pronunciations()[0][1] for term in terms]
     edlib = [seconds_of(partial(peers.edlib, phonemes, len(phonemes) // 4)) for phonemes in queries]
     everything = read_terms(EARNINGS / "dev" / "terms.tsv")
-    with _serving(database.location) as (client, _):
+    with _serving(archive.database.name) as (client, _):
         batch = seconds_of(lambda: client.post("/search", json={"terms": everything}).raise_for_status(), 2)
         one_by_one = sum(_times(client, everything))
         two = _times(client, terms)
-    with _serving(database.location, cores=1) as (client, _):
+    with _serving(archive.database.name, cores=1) as (client, _):
         _times(client, terms)
         one = _times(client, terms)
         batch_on_one = seconds_of(lambda: client.post("/search", json={"terms": everything}).raise_for_status())

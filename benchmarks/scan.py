@@ -16,7 +16,6 @@ import sassy
 
 from benchmarks.common import EARNINGS, print_table, seconds_of
 from benchmarks.corpus import open_corpus
-from saidwhen.app.store.shelf import Shelf
 from saidwhen.indexer.files.tables import read_terms
 from saidwhen.indexer.languages import Phonemes
 from saidwhen.indexer.model.network import FIRST_SYMBOL
@@ -62,7 +61,7 @@ def main() -> None:
     parser.add_argument("--hours", type=int, default=200)
     parser.add_argument("--terms", type=int, default=120)
     chosen = parser.parse_args()
-    scopes = Shelf(open_corpus(chosen.hours)[0]).engine().scopes
+    scopes = open_corpus(chosen.hours)[0].snapshots.current().engine.scopes
     blocks = [scope.block for scope in scopes]
     peers, bins = OneString(blocks), sum(block.bins for block in blocks)
 

@@ -1,9 +1,10 @@
 """Adding outputs to the ones that a recording already has."""
 
+import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
-from saidwhen.indexer.alignment.likeness import is_correction, same_speech
+from saidwhen.indexer.alignment.likeness import same_speech
 from saidwhen.indexer.errors import ConflictError, OutputError
 from saidwhen.indexer.languages import Language
 from saidwhen.indexer.model.transcript import Transcript
@@ -11,8 +12,11 @@ from saidwhen.indexer.pronounced import PhonemePath, Vocabulary, best_path
 
 # An output that replaces a longer one of the same recognizer would lose the rest of the recording.
 LEAST_SHARE_KEPT = 0.5
+# In a voice memo or a command, a word or two is all that tells one recording from the next.
 LEAST_PHONEMES_GUARDED = 100
 
+Slot = tuple[str, str]
+"""A recognizer and a channel."""
 Paths = dict[str, dict[str, PhonemePath]]
 """By channel and recognizer."""
 
@@ -28,39 +32,64 @@ def check_distinct(transcripts: Sequence[Transcript]) -> None:
             )
 
 
+def slot_of(transcript: Transcript) -> Slot:
+    return transcript.recognizer, transcript.channel
+
+
+def duplicates(kept: Sequence[Transcript], sent: Sequence[Transcript]) -> dict[Slot, str]:
+    """The sent outputs that would vote twice, each with the recognizer that has the same words and times."""
+    voters: dict[object, str] = {}
+    found = {}
+    for position, it in enumerate([*kept, *sent]):
+        if it.rank == 1 and it.tokens:
+            first = voters.setdefault((it.channel, tuple(token[:3] for token in it.tokens)), it.recognizer)
+            if first != it.recognizer and position >= len(kept):
+                found[slot_of(it)] = first
+    return found
+
+
 def revise(
-    stored: Sequence[Transcript], sent: Sequence[Transcript], language: Language, replace: bool
+    stored: Sequence[Transcript],
+    sent: Sequence[Transcript],
+    language: Language,
+    replace: bool,
+    edited: Collection[Slot] = (),
 ) -> list[Transcript] | None:
     """The stored outputs that stay beside the sent ones, or None if those are other speech and replace them all.
 
     Raises ConflictError if speech would be lost or mixed up, unless `replace` allows the sent outputs to take over.
+    The `edited` ones come from the same files as before.
     """
     vocabulary = Vocabulary(language)
     olds, news = _best_paths(stored, vocabulary), _best_paths(sent, vocabulary)
-    if not _same_recording(olds, news, {new.channel for new in sent}, vocabulary):
+    channels = {new.channel for new in sent}
+    is_short = all(_size(path) < LEAST_PHONEMES_GUARDED for it in channels for path in olds.get(it, {}).values())
+    is_edit = is_short and all(slot_of(new) in edited for new in sent)
+    if not (is_edit or _same_recording(olds, news, channels, vocabulary)):
         if not replace:
             raise ConflictError("it already holds other speech")
         return None
-    for new in sent:
-        if new.rank == 1 and not replace:
-            _check_nothing_lost(olds, news, new, vocabulary)
+    best = {slot_of(old): old for old in stored if old.rank == 1}
+    for new in (new for new in sent if new.rank == 1 and not replace):
+        _check_nothing_lost(olds, news, new)
+        old = best.get(slot_of(new))
+        if is_short and old and slot_of(new) not in edited and _words(old) not in ([], _words(new)):
+            raise ConflictError(f"it holds a short output of {new.recognizer} with other words")
     ranks = {(new.recognizer, new.channel, new.rank) for new in sent}
     return [old for old in stored if ranks.isdisjoint((old.recognizer, old.channel, rank) for rank in (1, old.rank))]
 
 
-def _check_nothing_lost(olds: Paths, news: Paths, new: Transcript, vocabulary: Vocabulary) -> None:
+def _check_nothing_lost(olds: Paths, news: Paths, new: Transcript) -> None:
     was, now = _paths_of(olds, new.recognizer), _paths_of(news, new.recognizer)
     before = _size(was.get(new.channel))
     # What a mono output had may now be spread over more channels.
     after = sum(_size(path) for channel, path in now.items() if channel == new.channel or channel not in was)
     if before >= LEAST_PHONEMES_GUARDED and after < LEAST_SHARE_KEPT * before:
         raise ConflictError(f"it holds a much longer output of {new.recognizer}")
-    # In a voice memo or a command, a word or two is all that tells one recording from the next.
-    is_short = all(_size(path) < LEAST_PHONEMES_GUARDED for own in olds.values() for path in own.values())
-    if is_short and before and new.channel in now:
-        whole = [old for old in olds[new.channel].values() if _size(old) >= LEAST_SHARE_KEPT * before]
-        if not any(is_correction(old, now[new.channel], vocabulary) for old in whole):
-            raise ConflictError(f"it holds a short output of {new.recognizer} with other words")
+
+
+def _words(transcript: Transcript) -> list[str]:
+    return re.findall(r"\w+", " ".join(token.text for token in transcript.tokens).casefold())
 
 
 def _paths_of(paths: Paths, recognizer: str) -> dict[str, PhonemePath]:

@@ -9,10 +9,10 @@ from fastapi.testclient import TestClient
 from hypothesis import HealthCheck, settings
 from sqlalchemy import NullPool, create_engine
 
+from saidwhen.app.archive.archive import open as open_archive
 from saidwhen.app.cli import main
-from saidwhen.app.service import create_app
+from saidwhen.app.server.app import create_app
 from saidwhen.app.settings import Settings
-from saidwhen.app.store.database import Database
 from saidwhen.app.store.engines import to_url
 
 settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
@@ -62,10 +62,9 @@ def either_db(request, tmp_path):
 
 
 @pytest.fixture
-def database(db):
-    opened = Database(db, create=True)
-    yield opened
-    opened.close()
+def archive(db):
+    with open_archive(db, create=True, data=os.environ.get("SAIDWHEN_DATA")) as opened:
+        yield opened
 
 
 @pytest.fixture

@@ -24,7 +24,7 @@ from saidwhen.app.cli import (
     transcribe,
 )
 from saidwhen.app.cli.common import until_command_ends
-from saidwhen.app.cli.console import allow_any_text, fail
+from saidwhen.app.cli.console import allow_any_text, fail, showing_warnings
 from saidwhen.indexer.errors import InputError, StorageError
 
 cli = typer.Typer(
@@ -59,7 +59,7 @@ def main() -> None:
     atexit.register(gc.freeze)
     allow_any_text()
     try:
-        with until_command_ends:
+        with showing_warnings(), until_command_ends:
             cli()
     except (InputError, StorageError, OSError) as error:
         fail(str(error))

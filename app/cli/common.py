@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from saidwhen.app.cli.console import progress, tracked
+from saidwhen.app.cli.console import showing_progress
+from saidwhen.indexer.model.transcript import Kind
 
 if TYPE_CHECKING:
-    from saidwhen.app.searching import Searcher
-    from saidwhen.app.store.database import Database
+    from saidwhen.app.archive.archive import Archive
+    from saidwhen.app.jobs.executor import Executor
 
 Db = Annotated[
     str | None,
@@ -25,38 +26,33 @@ Model = Annotated[
 Ray = Annotated[
     str | None, typer.Option("--ray", metavar="ADDRESS", help="Spread the work over a running Ray cluster, or `auto`.")
 ]
+Encoding = Annotated[
+    str | None, typer.Option(metavar="NAME", help="Of the text files, such as cp1251.", show_default="detected")
+]
+Kinds = Annotated[
+    list[str] | None, typer.Option("--kind", metavar="NAME=KIND", help=f"What a recognizer writes: {', '.join(Kind)}.")
+]
+Exclude = Annotated[
+    list[str] | None, typer.Option(metavar="GLOB", help="Leave out such files and folders. It may be repeated.")
+]
 
 until_command_ends = ExitStack()
 
 
-def open_database(db: str | None, create: bool = False) -> "Database":
-    """Open the database, and rebuild any networks that another version built."""
-    from saidwhen.app.indexing.storing import rebuild_outdated
+def new_executor(ray: str | None = None, workers: int | None = None) -> "Executor":
+    from saidwhen.app.jobs.executor import Executor
+    from saidwhen.indexer.parallel import cores
+
+    return Executor(workers or cores(), ray, showing_progress)
+
+
+def open_archive(
+    db: str | None, create: bool = False, model: Path | None = None, ray: str | None = None, rebuild: bool = True
+) -> "Archive":
+    """With the environment's settings, where no option overrides them."""
+    from saidwhen.app.archive.archive import Archive
     from saidwhen.app.settings import load_settings
-    from saidwhen.app.store.database import Database
 
-    database = Database(load_settings(db=db).db, create)
-    until_command_ends.callback(database.finish)
-    if not database.read_only and rebuild_outdated(
-        database, lambda names: tracked(names, "Rebuilding networks", len(names))
-    ):
-        merge_blocks(database)
-    return database
-
-
-def open_searcher(
-    db: str | None, model: Path | None = None, recording: str | None = None, topic: str | None = None
-) -> "Searcher":
-    from saidwhen.app.searching import Searcher
-    from saidwhen.app.settings import load_settings
-    from saidwhen.app.store.shelf import Shelf
-
-    database = open_database(db)
-    return Searcher.open(database, Shelf(database), recording, topic, load_settings(model=model).model)
-
-
-def merge_blocks(database: "Database") -> None:
-    from saidwhen.app.store.merging import tidy
-
-    with progress("Merging blocks") as report:
-        tidy(database, report)
+    settings = load_settings(db=db, model=model)
+    archive = Archive(**settings.for_archive, executor=new_executor(ray), create=create, rebuild=rebuild)
+    return until_command_ends.enter_context(archive)

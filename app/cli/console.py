@@ -1,13 +1,29 @@
 """Messages and progress, which go to standard error."""
 
 import io
+import logging
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator
+import time
+from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TypeVar
 
-Item = TypeVar("Item")
+from saidwhen.app.jobs.tracking import Job
+
+TITLES = {
+    "index": "Indexing",
+    "transcribe": "Transcribing",
+    "rebuild": "Rebuilding networks",
+    "merge": "Merging blocks",
+    "search": "Searching",
+    "attach": "Attaching",
+    "train": "Training",
+    "spot": "Spotting",
+    "evaluate": "Evaluating",
+    "export": "Exporting",
+    "import": "Importing",
+}
+REDRAW_SECONDS = 0.1
 
 # A file name or transcript must not be able to send escape sequences to the terminal.
 CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
@@ -34,24 +50,51 @@ def fail(message: str) -> None:
     say(f"Error: {message}")
 
 
+class _Warnings(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        say(f"Warning: {record.getMessage()}")
+
+
 @contextmanager
-def progress(description: str) -> Iterator[Callable[[int, int], None]]:
-    """Gives a function to call with the steps done and their total. Only a terminal gets the bar."""
+def showing_warnings() -> Iterator[None]:
+    logging.getLogger("saidwhen").addHandler(handler := _Warnings(logging.WARNING))
+    try:
+        yield
+    finally:
+        logging.getLogger("saidwhen").removeHandler(handler)
+
+
+@contextmanager
+def showing_progress(job: Job) -> Iterator[None]:
+    """A terminal gets a bar. Elsewhere only transcribing, which takes hours, gets a line for each passage."""
+
+    def title() -> str:
+        return plain(f"{TITLES[job.kind]} {job.step or job.name}")
+
     if not sys.stderr.isatty():
-        yield lambda done, total: None
+        if job.kind == "transcribe":
+            job.on_change = lambda: say(f"{title()}: {job.done:,} of {job.total:,} s")
+        yield
         return
+    from rich import progress as bars
     from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
 
-    columns = *Progress.get_default_columns(), MofNCompleteColumn()
-    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=sys.stdout.isatty()) as bar:
-        task = bar.add_task(description, total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total)
+    columns = (
+        bars.TextColumn("{task.description}", markup=False),
+        bars.BarColumn(),
+        bars.MofNCompleteColumn(),
+        bars.TimeRemainingColumn(),
+    )
+    # With a thread to redraw it, workers could not be forked.
+    console, shares_it = Console(stderr=True), sys.stdout.isatty()
+    with bars.Progress(*columns, console=console, auto_refresh=False, transient=True, redirect_stdout=shares_it) as bar:
+        task, due = bar.add_task(title(), total=None), 0.0
 
+        def redraw() -> None:
+            nonlocal due
+            if time.monotonic() >= due:
+                bar.update(task, description=title(), completed=job.done, total=job.total, refresh=True)
+                due = time.monotonic() + REDRAW_SECONDS
 
-def tracked(items: Iterable[Item], description: str, total: int) -> Iterator[Item]:
-    with progress(description) as report:
-        report(0, total)
-        for done, item in enumerate(items, 1):
-            yield item
-            report(done, total)
+        job.on_change = redraw
+        yield

@@ -4,13 +4,18 @@ from typing import Annotated
 
 import typer
 
-from saidwhen.app.cli.common import Db, open_database
+from saidwhen.app.cli.common import Db, open_archive
 from saidwhen.app.cli.console import say
 
 
-def delete(recording: Annotated[str, typer.Argument(help="The recording's id.")], db: Db = None) -> None:
-    """Remove a recording, with its transcripts and media."""
-    from saidwhen.app import deleting
-
-    deleting.delete(open_database(db), recording)
-    say(f"Deleted {recording}.")
+def delete(
+    recordings: Annotated[list[str], typer.Argument(metavar="ID...", help="The recordings' ids.")],
+    recognizer: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Remove only this recognizer's outputs.")
+    ] = None,
+    db: Db = None,
+) -> None:
+    """Remove recordings, with their transcripts and media."""
+    open_archive(db).delete(*recordings, recognizer=recognizer)
+    named = recordings[0] if len(set(recordings)) == 1 else f"{len(set(recordings)):,} recordings"
+    say(f"Deleted {named}." if recognizer is None else f"Deleted the outputs of {recognizer} from {named}.")

@@ -7,15 +7,14 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from saidwhen.app.cli.common import Db, Model, open_searcher
-from saidwhen.app.cli.console import say, tracked
-from saidwhen.app.cli.stats import Format
-from saidwhen.app.cli.topic_formats import _print_table
+from saidwhen.app.cli.common import Db, Encoding, Model, open_archive
+from saidwhen.app.cli.console import plain, say
+from saidwhen.app.cli.tables import ReportFormat, aligned, print_json
 from saidwhen.indexer.errors import InputError, NotFoundError, quoted
-from saidwhen.search.options import Filter, Ranking, SearchOptions
+from saidwhen.search.options import Ranking, SearchOptions
 
 if TYPE_CHECKING:
-    from saidwhen.app.searching import Searcher
+    from saidwhen.app.archive.archive import Archive
     from saidwhen.search.evaluation import Detection, Evaluation, Truth
 
 MOST_NAMED = 3
@@ -35,7 +34,8 @@ def evaluate(
     hits: Annotated[Path | None, typer.Option(metavar="FILE", help="Score this tsv or csv, with no search.")] = None,
     kwslist: Annotated[Path | None, typer.Option(metavar="FILE", help="Score this kwslist, with no search.")] = None,
     plot: Annotated[Path | None, typer.Option(metavar="FILE", help="Save a DET plot: .png, .svg or .pdf.")] = None,
-    format: Annotated[Format, typer.Option(help="How to print the figures.")] = Format.TABLE,
+    encoding: Encoding = None,
+    format: Annotated[ReportFormat, typer.Option(help="How to print the figures.")] = ReportFormat.TABLE,
 ) -> None:
     """Measure hits against a reference: F, MAP, MTWV and ATWV."""
     from saidwhen.search import evaluation
@@ -46,15 +46,14 @@ def evaluate(
         from saidwhen.search.evaluation.plot import check_plot_path, save_det_plot
 
         check_plot_path(plot)
-    truth = _read_truth(split, ecf, kwlist, rttm)
+    truth = _read_truth(split, ecf, kwlist, rttm, encoding)
     detections: Iterable[Detection]
     if hits:
-        detections = evaluation.read_hits(hits)
+        detections = evaluation.read_hits(hits, encoding)
     elif kwslist:
         truth, detections = _with_kwslist(truth, kwslist, kwlist)
     else:
-        searcher = open_searcher(db, model)
-        detections = _search(_narrowed(searcher, truth), truth, SearchOptions(ranking, all=True))
+        detections = _search(open_archive(db, model=model), truth, ranking)
     report = evaluation.evaluate(truth, detections)
     _explain_omissions(report)
     _print(report, format)
@@ -62,11 +61,13 @@ def evaluate(
         save_det_plot(report, plot)
 
 
-def _read_truth(split: Path | None, ecf: Path | None, kwlist: Path | None, rttm: Path | None) -> "Truth":
+def _read_truth(
+    split: Path | None, ecf: Path | None, kwlist: Path | None, rttm: Path | None, encoding: str | None
+) -> "Truth":
     from saidwhen.search.evaluation import read_nist, read_split
 
     if split and not (ecf or kwlist or rttm):
-        return read_split(split)
+        return read_split(split, encoding)
     if ecf and kwlist and rttm and not split:
         return read_nist(ecf, kwlist, rttm)
     raise InputError("Give the reference either as SPLIT_DIR, or as all three of --ecf, --kwlist and --rttm.")
@@ -83,13 +84,8 @@ def _with_kwslist(truth: "Truth", kwslist: Path, kwlist: Path | None) -> tuple["
     return replace(truth, terms=classes), output.detections
 
 
-def _narrowed(searcher: "Searcher", truth: "Truth") -> "Searcher":
-    held = {
-        member.recording
-        for block, wanted in searcher.engine.scopes
-        for member, is_wanted in zip(block.members, wanted, strict=True)
-        if is_wanted and member.recording in truth.recordings
-    }
+def _held(archive: "Archive", truth: "Truth") -> list[str]:
+    held = truth.recordings & set(archive.recordings)
     missing = sorted(truth.recordings - held)
     if not held:
         raise NotFoundError(
@@ -100,22 +96,21 @@ def _narrowed(searcher: "Searcher", truth: "Truth") -> "Searcher":
             f"The database lacks {len(missing):,} of the reference's {len(truth.recordings):,} recordings, "
             f"so all that is said in them counts as missed: {_some(missing)}."
         )
-    return replace(searcher, filter=Filter(frozenset(truth.recordings)))
+    return list(held)
 
 
-def _search(searcher: "Searcher", truth: "Truth", options: SearchOptions) -> Iterator["Detection"]:
-    from saidwhen.app.searching import Page
+def _search(archive: "Archive", truth: "Truth", ranking: Ranking) -> Iterator["Detection"]:
     from saidwhen.search.evaluation import detections
 
-    queries = []
+    held, queries = _held(archive, truth), []
     for term in truth.terms:
         try:
-            queries.append(searcher.pronounce(term))
+            queries.append(archive.pronounce(term))
         except InputError as error:
             say(f"The term {quoted(term)} counts as not found. {error}")
-    excerpts = truth.excerpts
-    for result in tracked(searcher.search_many(queries, options, Page()), "Searching", len(queries)):
-        for hit in detections(result):
+    excerpts, results = truth.excerpts, archive.search_many(queries, ranking=ranking, all=True, recording=held)
+    with archive.jobs.run("search") as job:
+        for hit in (hit for result in job.tracked(results, len(queries)) for hit in detections(result)):
             yield hit._replace(channel=excerpts.channel_for(hit.recording, hit.channel)) if excerpts else hit
 
 
@@ -133,17 +128,15 @@ def _some(names: Collection[str]) -> str:
     return named if len(names) <= MOST_NAMED else f"{named} and {len(names) - MOST_NAMED:,} more"
 
 
-def _print(report: "Evaluation", format: Format) -> None:
-    import orjson
-
+def _print(report: "Evaluation", format: ReportFormat) -> None:
     from saidwhen.search.evaluation.summary import sections, to_json
 
-    if format is Format.JSON:
-        print(orjson.dumps(to_json(report), option=orjson.OPT_INDENT_2).decode())
+    if format is ReportFormat.JSON:
+        print_json(to_json(report))
     else:
         for title, header, rows, note in sections(report):
             if title:
                 print(f"\n{title}")
-            _print_table(header, rows)
+            print(*map(plain, aligned([header, *rows])), sep="\n")
             if note:
                 print(f"\n{note}")

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING
 from typer import echo, style
 
 from saidwhen.app.cli.console import plain
+from saidwhen.app.cli.tables import aligned, clock
 
 if TYPE_CHECKING:
-    from saidwhen.app.searching import Result
     from saidwhen.search.evaluation.nist import KeywordList
-    from saidwhen.search.results import Explanation
+    from saidwhen.search.results import Explanation, Result
 
 
-class Format(StrEnum):
+class HitFormat(StrEnum):
     TABLE = "table"
     TSV = "tsv"
     CSV = "csv"
@@ -23,42 +23,39 @@ class Format(StrEnum):
     KWSLIST = "kwslist"
 
 
-def print_results(results: Iterable["Result"], format: Format, keywords: "KeywordList") -> None:
+def print_results(results: Iterable["Result"], format: HitFormat, keywords: "KeywordList") -> None:
     from saidwhen.app.hit_tables import to_csv, to_tsv
 
-    if format is Format.TABLE:
+    if format is HitFormat.TABLE:
         print_tables(results)
-    elif format is Format.JSON:
+    elif format is HitFormat.JSON:
         _print_json(results)
-    elif format is Format.KWSLIST:
+    elif format is HitFormat.KWSLIST:
         _print_kwslist(results, keywords)
     else:
-        sys.stdout.writelines((to_tsv if format is Format.TSV else to_csv)(results))
-
-
-def clock(seconds: float) -> str:
-    minutes, tenths = divmod(round(10 * seconds), 600)
-    return f"{minutes // 60}:{minutes % 60:02}:{tenths / 10:04.1f}"
+        sys.stdout.writelines((to_tsv if format is HitFormat.TSV else to_csv)(results))
 
 
 def print_tables(results: Iterable["Result"]) -> None:
-    """Padded by hand, since a rich table takes seconds for the thousands of hits of a common word."""
-    from rich.cells import cell_len
-
     for result in results:
         if not result.hits:
             continue
         total = f"{'' if result.total_exact else 'about '}{result.total:,} hit{'s' * (result.total != 1)}"
         shown = "" if len(result.hits) == result.total else f", of which the best {len(result.hits):,} follow"
         lines = [f"{style(plain(result.query.text), bold=True)}: {total}{shown}"]
-        places = [hit.recording if hit.channel == "1" else f"{hit.recording} ({hit.channel})" for hit in result.hits]
-        width = max(map(cell_len, [*places, "recording"]))
-        lines.append(style(f"  {'recording':{width}}  {'time':>10}  score   heard as", dim=True))
-        for hit, place in zip(result.hits, places, strict=True):
-            time = clock(hit.start) if hit.timed else f"~{clock(hit.start)}"
-            score = f"{hit.score:5.2f}{' ' if hit.accepted else '?'}"
-            padding = " " * (width - cell_len(place))
-            lines.append(f"  {place}{padding}  {time:>10}  {score}  {_marked(hit.context, hit.match)}")
+        rows = [
+            (
+                hit.recording if hit.channel == "1" else f"{hit.recording} ({hit.channel})",
+                clock(hit.start, hit.timed),
+                f"{hit.score:5.2f}{' ' if hit.accepted else '?'}",
+                _marked(hit.context, hit.match),
+            )
+            for hit in result.hits
+        ]
+        header, *body = aligned([("recording", f"{'time':>10}", "score ", "heard as"), *rows], left=(0, 3))
+        lines.append(style(f"  {header}", dim=True))
+        for hit, line in zip(result.hits, body, strict=True):
+            lines.append(f"  {line}")
             if hit.explanation:
                 lines += [f"      {line}" for line in _explained(hit.explanation)] + [""]
         echo("\n".join(lines) + "\n")
@@ -79,8 +76,7 @@ def _explained(explanation: "Explanation") -> list[str]:
     rows = [(heard.recognizer, _marked(heard.text, heard.match)) for heard in explanation.heard]
     for side, name in enumerate(["the query", "the network"]):
         rows.append((name, " ".join(pair[side].ljust(max(map(len, pair))) for pair in pairs)))
-    width = max(len(name) for name, _ in rows)
-    return [f"{name:{width}}  {text}".rstrip() for name, text in rows]
+    return aligned(rows, left=(0, 1))
 
 
 def _print_json(results: Iterable["Result"]) -> None:

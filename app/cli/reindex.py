@@ -1,13 +1,11 @@
 """saidwhen reindex"""
 
-from collections import Counter
 from typing import Annotated
 
 import typer
 
-from saidwhen.app.cli.common import Db, merge_blocks, open_database
-from saidwhen.app.cli.console import fail, plain, say, tracked
-from saidwhen.app.cli.index import ClassifierFile, ForcedUnit, SelectionChoice
+from saidwhen.app.cli.common import Db, open_archive
+from saidwhen.app.cli.index import ClassifierFile, ForcedUnit, SelectionChoice, follow, sum_up
 
 
 def reindex(
@@ -23,24 +21,8 @@ def reindex(
     ] = False,
 ) -> None:
     """Build the networks again from the stored transcripts, under other settings."""
-    from saidwhen.app.catalogue import recording_ids
-    from saidwhen.app.indexing.preparing import IndexOptions
-    from saidwhen.app.indexing.storing import rebuild_many
-    from saidwhen.app.selection_settings import chosen_classifier
-
-    options = IndexOptions(selection=selection, unit=unit, classifier=chosen_classifier(model), reset=reset)
-    database = open_database(db)
-    names = recording_ids(database, recordings)
-    statuses: Counter[str] = Counter()
-    for name, outcome in tracked(rebuild_many(database, names, options), "Reindexing", len(names)):
-        if isinstance(outcome, Exception):
-            fail(f"{name}: {outcome}")
-            statuses["failed"] += 1
-        else:
-            print(plain(f"{name}: {outcome}"), flush=True)
-            statuses[outcome] += 1
-    merge_blocks(database)
-    counts = ", ".join(f"{count:,} {status}" for status, count in statuses.items())
-    say(f"Recordings in {database.name}: {counts or 'none'}.")
-    if statuses["failed"]:
-        raise typer.Exit(1)
+    archive = open_archive(db, model=model)
+    statuses, _ = follow(
+        archive.reindex_each(*recordings or (), selection=selection, unit=unit, reset=reset), with_outputs=False
+    )
+    sum_up(archive.database.name, statuses)

@@ -6,16 +6,17 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from saidwhen.app.cli.common import Db, Model, Ray, open_searcher
-from saidwhen.app.cli.console import fail, say, tracked
-from saidwhen.app.cli.hit_formats import Format, print_results
+from saidwhen.app.cli.common import Db, Encoding, Model, Ray, open_archive
+from saidwhen.app.cli.console import fail, say
+from saidwhen.app.cli.hit_formats import HitFormat, print_results
 from saidwhen.indexer.errors import InputError, quoted
 from saidwhen.search.options import Ranking, SearchOptions
 
 if TYPE_CHECKING:
-    from saidwhen.app.searching import Result, Searcher
+    from saidwhen.app.archive.archive import Archive
     from saidwhen.search.evaluation.nist import KeywordList
     from saidwhen.search.query import Query
+    from saidwhen.search.results import Result
 
 # A long list of terms has many that never occur, and a line for each would bury the errors.
 MOST_EXPLAINED = 20
@@ -32,7 +33,9 @@ def search(
     ranking: Annotated[Ranking, typer.Option(help="How hits are scored.")] = SearchOptions.ranking,
     weaker: Annotated[bool, typer.Option("--all", help="Also list candidates that are not accepted.")] = False,
     limit: Annotated[int | None, typer.Option(min=1, metavar="N", help="The most hits for each term.")] = None,
-    recording: Annotated[str | None, typer.Option(metavar="ID", help="Search this recording only.")] = None,
+    recording: Annotated[
+        list[str] | None, typer.Option(metavar="ID", help="Search only this recording. It may be repeated.")
+    ] = None,
     topic: Annotated[
         str | None, typer.Option(metavar="[MODEL/]TOPIC", help="Search only what is about a topic.")
     ] = None,
@@ -41,46 +44,43 @@ def search(
     ] = False,
     model: Model = None,
     ray: Ray = None,
-    format: Annotated[Format, typer.Option(help="How to print the hits.")] = Format.TABLE,
+    encoding: Encoding = None,
+    format: Annotated[HitFormat, typer.Option(help="How to print the hits.")] = HitFormat.TABLE,
 ) -> None:
     """Find where terms were spoken."""
-    from saidwhen.app.cluster import connect
-    from saidwhen.app.searching import Page
-
     if not term and not terms:
         raise InputError("Give a term to search for, or --terms FILE.")
-    searcher = open_searcher(db, model, recording, topic)
-    keywords = _keywords(term or [], terms)
-    queries = list(_pronounced(searcher, keywords.terms, terms))
-    if queries:
-        with connect(ray) as cluster:
-            results = searcher.search_many(queries, SearchOptions(ranking, weaker), Page(0, limit, explain), cluster)
-            if len(queries) > MOST_EXPLAINED:
-                results = tracked(results, "Searching", len(queries))
-            else:
-                results = _explaining_the_empty(results, weaker)
-            print_results(results, format, keywords)
+    archive, keywords = open_archive(db, model=model, ray=ray), _keywords(term or [], terms, encoding)
+    queries = list(_pronounced(archive, keywords.terms, terms))
+    results = archive.search_many(
+        queries, ranking=ranking, all=weaker, limit=limit, explain=explain, recording=recording or (), topic=topic
+    )
+    if len(queries) > MOST_EXPLAINED:
+        with archive.jobs.run("search") as job:
+            print_results(job.tracked(results, len(queries)), format, keywords)
+    elif queries:
+        print_results(_explaining_the_empty(results, weaker), format, keywords)
     if len(queries) < len(keywords.terms):
         raise typer.Exit(1)
 
 
-def _keywords(terms: list[str], file: Path | None) -> "KeywordList":
+def _keywords(terms: list[str], file: Path | None, encoding: str | None) -> "KeywordList":
     from saidwhen.indexer.files.tables import read_terms
     from saidwhen.indexer.files.text import read_text
     from saidwhen.search.evaluation.nist import KeywordList, is_kwlist, read_kwlist
 
-    if file and is_kwlist(read_text(file)):
+    if file and is_kwlist(read_text(file, encoding)):
         if terms:
             raise InputError("A kwlist gives each term an id, so it can't be combined with other terms.")
         return read_kwlist(file)
-    return KeywordList.from_terms([*terms, *(read_terms(file) if file else [])])
+    return KeywordList.from_terms([*terms, *(read_terms(file, encoding) if file else [])])
 
 
-def _pronounced(searcher: "Searcher", terms: Iterable[str], file: Path | None) -> Iterator["Query"]:
+def _pronounced(archive: "Archive", terms: Iterable[str], file: Path | None) -> Iterator["Query"]:
     """One bad term does not stop the others."""
     for term in terms:
         try:
-            yield searcher.pronounce(term)
+            yield archive.pronounce(term)
         except InputError as error:
             fail(f"{file}, term {quoted(term)}: {error}" if file else str(error))
 
@@ -88,7 +88,7 @@ def _pronounced(searcher: "Searcher", terms: Iterable[str], file: Path | None) -
 def _explaining_the_empty(results: Iterable["Result"], weaker: bool) -> Iterator["Result"]:
     for result in results:
         if not result.total:
-            said = " or ".join(f"/{' '.join(phonemes)}/" for _, phonemes in result.query.pronunciations())
+            readings = " or ".join(f"/{' '.join(phonemes)}/" for _, phonemes in result.query.pronunciations())
             advice = "" if weaker else " --all lists weaker candidates."
-            say(f"No hits for {quoted(result.query.text)}, pronounced {said}.{advice}")
+            say(f"No hits for {quoted(result.query.text)}, pronounced {readings}.{advice}")
         yield result

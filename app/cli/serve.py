@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from saidwhen.app.cli.common import Db, Model, open_database
+from saidwhen.app.cli.common import Db, Model, open_archive
 
 
 def serve(
@@ -14,17 +14,12 @@ def serve(
     workers: Annotated[int, typer.Option(min=1, max=256, help="Processes that answer requests.")] = 1,
     model: Model = None,
 ) -> None:
-    """Serve the search page and the HTTP API, whose reference is at /docs."""
-    from saidwhen.app import serving
-    from saidwhen.app.selection_settings import chosen_classifier, chosen_thresholds
+    """Serve the search page and the HTTP API, which is described at /docs."""
+    from saidwhen.app.server import serving
     from saidwhen.app.settings import load_settings
-    from saidwhen.search.ranking import load_ranker
 
     settings = load_settings(db=db, model=model)
-    # A fault in one of these would otherwise fail every request.
-    load_ranker(settings.model)
-    chosen_classifier(settings.model)
-    chosen_thresholds()
     with serving.listen(host, port, settings) as listener:
-        open_database(db, create=True).close()
+        with open_archive(db, True, model) as archive:  # once for all workers, and with progress
+            archive.check_model()
         serving.serve(listener, settings, workers)

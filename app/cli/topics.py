@@ -5,15 +5,15 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from saidwhen.app.cli.common import Db, open_database
-from saidwhen.app.cli.console import progress, say
-from saidwhen.app.cli.topic_formats import Format, print_reasons, print_rows
+from saidwhen.app.cli.common import Db, Encoding, open_archive
+from saidwhen.app.cli.console import plain, say
+from saidwhen.app.cli.tables import RowFormat, clock, print_rows
 from saidwhen.indexer.errors import quoted
 from saidwhen.search.topics.options import LONGEST_SEQUENCE, MOST_SEQUENCES, Method, Options, Weighting
 
 if TYPE_CHECKING:
-    from saidwhen.app.store.database import Database
-    from saidwhen.app.topics.labelling import Label
+    from saidwhen.app.archive.topics.describing import TopicModelDetail
+    from saidwhen.app.archive.topics.labelling import Label
 
 topics = typer.Typer(help="Learn topics from labelled recordings, and spot them in the others.", no_args_is_help=True)
 
@@ -29,7 +29,7 @@ LabelsFile = Annotated[
         help="A table with the columns `recording` and `topic`. The topic `none` marks a recording about no topic.",
     ),
 ]
-Printed = Annotated[Format, typer.Option("--format", help="How to print the rows.")]
+Printed = Annotated[RowFormat, typer.Option("--format", help="How to print the rows.")]
 Longest = Annotated[
     int | None,
     typer.Option(min=1, max=LONGEST_SEQUENCE, metavar="N", help="Phonemes in a sequence.", rich_help_panel=PAPER),
@@ -56,20 +56,14 @@ def train(
     sequences: Sequences = None,
     two_way: TwoWay = False,
     weighting: Weighted = Weighting.NONE,
+    encoding: Encoding = None,
 ) -> None:
     """Train a topic model. It replaces an earlier one of this name, unless training fails."""
-    from saidwhen.app import topics as modelling
-    from saidwhen.app.store.shelf import Shelf
-
     options = Options.of(
         method, longest=longest, least_count=least_count, sequences=sequences, two_way=two_way, weighting=weighting
     )
-    database = open_database(db)
-    given, shelf = _read(labels, database), Shelf(database)
-    with progress("Training") as report:
-        modelling.train(database, shelf, name, given, method, options, report)
-    model = modelling.describe(database, shelf, name)
-    print_reasons(model, REASONS_AFTER_TRAINING)
+    model = open_archive(db).topics.train(name, _read(labels, encoding), method, options)
+    _print_reasons(model, REASONS_AFTER_TRAINING)
     say(f"Trained {quoted(name)} on {model.labelled:,} recordings. `saidwhen topics spot` applies it.")
 
 
@@ -84,17 +78,11 @@ def spot(
         str | None, typer.Option("--topic", metavar="TOPIC", help="List this topic only, best recording first.")
     ] = None,
     db: Db = None,
-    format: Printed = Format.TABLE,
+    format: Printed = RowFormat.TABLE,
 ) -> None:
     """List the topics that each recording is about."""
-    from saidwhen.app import topics as modelling
-    from saidwhen.app.store.shelf import Shelf
-    from saidwhen.app.topics.spotting import Spot
-
-    database = open_database(db)
-    with progress("Spotting") as report:
-        found = modelling.spot(database, Shelf(database), name, recording or (), weaker, topic, on_progress=report)
-    print_rows(Spot._fields, found.spots, format)
+    found = open_archive(db).topics.spot(name, recording or (), weaker, topic)
+    print_rows(("recording", "topic", "score", "accepted"), [[*dict(it).values()] for it in found.spots], format)
     if not weaker and (rest := found.recordings - len({it.recording for it in found.spots})):
         wanted = "any of the topics" if topic is None else quoted(topic)
         say(f"Not about {wanted}: {rest:,} of {found.recordings:,} recordings. --all lists their scores.")
@@ -103,19 +91,13 @@ def spot(
 @topics.command()
 def show(name: Name, db: Db = None) -> None:
     """Show each topic's most telling sequences, as the words in which they were heard."""
-    from saidwhen.app import topics as modelling
-    from saidwhen.app.store.shelf import Shelf
-
-    database = open_database(db)
-    print_reasons(modelling.describe(database, Shelf(database), name))
+    _print_reasons(open_archive(db).topics.describe(name))
 
 
 @topics.command("list")
-def list_models(db: Db = None, format: Printed = Format.TABLE) -> None:
+def list_models(db: Db = None, format: Printed = RowFormat.TABLE) -> None:
     """List the topic models."""
-    from saidwhen.app import topics as modelling
-
-    models = modelling.list_models(open_database(db))
+    models = open_archive(db).topics.models()
     rows = [(it.name, it.method.value, len(it.topics), it.labelled, it.lexicon) for it in models]
     print_rows(("name", "method", "topics", "labelled", "lexicon"), rows, format)
     if not models:
@@ -125,9 +107,7 @@ def list_models(db: Db = None, format: Printed = Format.TABLE) -> None:
 @topics.command()
 def delete(name: Name, db: Db = None) -> None:
     """Remove a topic model and its labels. The recordings stay."""
-    from saidwhen.app import topics as modelling
-
-    modelling.delete(open_database(db), name)
+    open_archive(db).topics.delete(name)
     say(f"Deleted the topic model {quoted(name)}.")
 
 
@@ -138,18 +118,16 @@ def evaluate(
     plot: Annotated[Path | None, typer.Option(metavar="FILE", help="Draw the ROC curves in this image.")] = None,
     folds: Annotated[int, typer.Option(min=2, metavar="N", help="No more than the smallest topic's examples.")] = 10,
     db: Db = None,
-    format: Printed = Format.TABLE,
+    format: Printed = RowFormat.TABLE,
     longest: Longest = None,
     least_count: LeastCount = None,
     sequences: Sequences = None,
     two_way: TwoWay = False,
     weighting: Weighted = Weighting.NONE,
+    encoding: Encoding = None,
 ) -> None:
     """Cross-validate methods on labelled recordings. Nothing is stored."""
-    from saidwhen.app.store.shelf import Shelf
-    from saidwhen.app.topics.labelling import to_labels
-    from saidwhen.search.topics.speech import speeches_of
-    from saidwhen.search.topics.trials import COLUMNS, OPEN, Trial, run_trials
+    from saidwhen.search.topics.trials import COLUMNS, OPEN
 
     chosen = {"longest": longest, "least_count": least_count, "sequences": sequences}
     options = Options.of_each(method or [Method.AUTO], **chosen, two_way=two_way, weighting=weighting)
@@ -157,15 +135,7 @@ def evaluate(
         from saidwhen.search.evaluation.plot import check_plot_path
 
         check_plot_path(plot)
-    database = open_database(db)
-    given = _read(labels, database)
-    speeches = speeches_of(Shelf(database).engine().scopes)
-    known = to_labels(given, speeches)
-    trials: list[Trial] = []
-    for each, own in options.items():
-        with progress(f"Evaluating {each}") as report:
-            trials += run_trials(speeches, known, each, own, folds, report)
-    trials.sort(key=lambda trial: trial.kind == OPEN)
+    trials = open_archive(db).topics.evaluate(_read(labels, encoding), options, folds)
     print_rows(COLUMNS, [trial.to_row() for trial in trials], format)
     if trials[-1].kind != OPEN:
         say("There is no open-set trial, since that needs three topics, or two and `none`.")
@@ -175,10 +145,21 @@ def evaluate(
         save_roc_plot(trials, plot)
 
 
-def _read(path: Path, database: "Database") -> "list[Label]":
-    from saidwhen.app.topics.labelling import read_labels
+def _print_reasons(model: "TopicModelDetail", most: int | None = None) -> None:
+    for topic in model.topics:
+        count = len(topic.examples)
+        typer.echo(f"{typer.style(plain(topic.name), bold=True)}: {count:,} example{'s' * (count != 1)}")
+        rows = [
+            (it.words, f"/{it.phonemes}/", it.count, it.recording, clock(it.start, it.timed)) for it in topic.reasons
+        ]
+        print_rows(("heard as", "sequence", "times", "as in", "at"), rows[:most], RowFormat.TABLE, indent="  ")
+        typer.echo()
 
-    given = read_labels(path)
+
+def _read(path: Path, encoding: str | None) -> "list[Label]":
+    from saidwhen.app.archive.topics.labelling import read_labels
+
+    given = read_labels(path, encoding)
     if blank := sum(not label.topic for label in given):
         say(f"{path}: rows without a topic are not used ({blank:,}). Write `none` for a recording about no topic.")
     return given

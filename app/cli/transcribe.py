@@ -1,23 +1,15 @@
 """saidwhen transcribe, and saidwhen build-models"""
 
-import sys
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
-from contextlib import contextmanager
-from functools import partial
+from contextlib import closing
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
 import typer
 
-from saidwhen.app.cli.common import Ray
-from saidwhen.app.cli.console import fail, plain, say
+from saidwhen.app.cli.common import Encoding, Ray, new_executor
+from saidwhen.app.cli.console import fail, say
 from saidwhen.indexer.errors import InputError
 from saidwhen.indexer.recognizers import DEFAULT_RECOGNIZERS, DEFAULT_WHISPER_MODEL, MAX_PATHS
-
-if TYPE_CHECKING:
-    from saidwhen.app.cluster import Cluster
-    from saidwhen.indexer.recognizers.transcription import TranscriptionProgress
 
 
 def transcribe(
@@ -41,20 +33,13 @@ def transcribe(
     ray: Ray = None,
 ) -> None:
     """Transcribe English speech, ready for `saidwhen index DIR`. Run it again to go on after an interruption."""
-    from saidwhen.app.cluster import connect
+    from saidwhen.app.archive.audio import transcribe_files
+    from saidwhen.indexer.recognizers.registry import choose_recognizers
 
     files = [file for path in audio for file in (_media_under(path) if path.is_dir() else [path])]
-    with connect(ray) as cluster:
-        failures = transcribe_files(
-            files,
-            out,
-            recognizers.split(","),
-            models=models,
-            whisper_model=whisper_model,
-            nbest=nbest,
-            workers=workers,
-            cluster=cluster,
-        )
+    chosen = choose_recognizers(recognizers.split(","), models, whisper_model)
+    with closing(new_executor(ray, workers)) as executor:
+        failures = [it.failure for it in transcribe_files(executor, files, out, chosen, nbest) if it.failure]
     for failure in failures:
         fail(failure)
     say(f"Files transcribed into {out}: {len(files) - len(failures):,} of {len(files):,}.")
@@ -62,40 +47,17 @@ def transcribe(
         raise typer.Exit(1)
 
 
-def transcribe_files(
-    audio: Sequence[Path],
-    out: Path,
-    recognizers: Sequence[str] = DEFAULT_RECOGNIZERS,
-    *,
-    models: Path | None = None,
-    whisper_model: str | None = None,
-    nbest: int = 1,
-    workers: int | None = None,
-    cluster: "Cluster | None" = None,
-) -> list[str]:
-    """Transcribe with progress on standard error, and give a message for each file that failed."""
-    from saidwhen.app.indexing.workers import map_ahead
-    from saidwhen.indexer.parallel import cores
-    from saidwhen.indexer.recognizers import transcription
-    from saidwhen.indexer.recognizers.registry import choose_recognizers
-
-    chosen = choose_recognizers(recognizers, models, whisper_model)
-    with ProcessPoolExecutor(workers or cores()) as pool, _progress(len(audio)) as report:
-        spread: Any = partial(map_ahead, cluster or pool, ahead=3 * (cluster.cores if cluster else workers or cores()))
-        results = transcription.transcribe(audio, out, chosen, paths=nbest, map_passages=spread, on_progress=report)
-    return [result.failure for result in results if result.failure]
-
-
 def build_models(
     text: Annotated[list[Path], typer.Argument(metavar="TEXT...", help="English text, best with a sentence a line.")],
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to give to `saidwhen transcribe --models`.")],
+    encoding: Encoding = None,
 ) -> None:
     """Build the word, syllable, word-syllable and fragment language models from your own text."""
     from saidwhen.indexer.files.text import read_text
     from saidwhen.indexer.recognizers import language_models
 
     language_models.build_models(
-        {str(path): read_text(path) for path in text},
+        {str(path): read_text(path, encoding) for path in text},
         out,
         on_built=lambda kind, corpus: say(
             f"{kind}: {sum(map(len, corpus.sentences)):,} tokens, {len(corpus.dictionary):,} different"
@@ -110,24 +72,3 @@ def _media_under(folder: Path) -> list[Path]:
     if not files:
         raise InputError(f"{folder}: there are no audio or video files in this folder")
     return files
-
-
-@contextmanager
-def _progress(files: int) -> Iterator[Callable[["TranscriptionProgress"], None]]:
-    """A bar on a terminal, and elsewhere a line for each passage, since a file may take an hour."""
-
-    def title(progress: "TranscriptionProgress") -> str:
-        return plain(f"Transcribing {progress.file.name} ({progress.files_done + 1:,} of {files:,})")
-
-    if not sys.stderr.isatty():
-        yield lambda progress: say(f"{title(progress)}: {progress.seconds_done:,.0f} of {progress.seconds:,.0f} s")
-        return
-    from rich import progress as bars
-    from rich.console import Console
-
-    columns = bars.TextColumn("{task.description}", markup=False), *bars.Progress.get_default_columns()[1:]
-    with bars.Progress(*columns, console=Console(stderr=True), transient=True) as bar:
-        task = bar.add_task("Transcribing", total=None)
-        yield lambda progress: bar.update(
-            task, description=title(progress), completed=progress.seconds_done, total=progress.seconds
-        )

@@ -7,8 +7,9 @@ import os
 import sqlite3
 import time
 from pathlib import Path
+from typing import Any
 
-from sqlalchemy import URL, Connection, Engine, NullPool, QueuePool, create_engine, event, make_url
+from sqlalchemy import URL, Connection, Engine, QueuePool, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError, OperationalError
 
 from saidwhen.indexer.errors import InputError, missing_extra
@@ -16,6 +17,9 @@ from saidwhen.indexer.errors import InputError, missing_extra
 BUSY_SECONDS = 60
 CONNECT_SECONDS = 10
 RETRY_SECONDS = 0.05
+NO_ROOM = ("SQLITE_IOERR", "SQLITE_FULL", "SQLITE_CANTOPEN")
+# The second is how a write fails on the connection that a full disk leaves us with.
+SIGNS_OF_A_FULL_DISK = ("disk I/O error", "attempt to write a readonly database")
 SERVER_CONNECTIONS, SPARE_SERVER_CONNECTIONS = 10, 10
 
 
@@ -47,23 +51,42 @@ def is_read_only(file: Path) -> bool:
     return file.exists() and not (os.access(file, os.W_OK) and os.access(file.parent, os.W_OK))
 
 
-def sqlite_engine(file: Path) -> Engine:
-    read_only = is_read_only(file)
+class _Immutable(sqlite3.Connection):
+    """Needs no WAL files. It never looks for changes, so it serves one transaction."""
 
-    def connect() -> sqlite3.Connection:
-        uri = file.as_uri()
-        if read_only:
-            # SQLite can't make its WAL files here. While there are none, nobody is writing, and it can do without.
-            uri += "?mode=ro" if Path(f"{file}-wal").exists() else "?mode=ro&immutable=1"
+
+def sqlite_engine(file: Path) -> Engine:
+    read_only, wal = is_read_only(file), Path(f"{file}-wal")
+
+    def connect(mode: str, factory: type[sqlite3.Connection] = sqlite3.Connection) -> sqlite3.Connection:
         # Left to itself, the driver would begin no transaction before a SELECT or a CREATE.
-        connection = sqlite3.connect(uri, BUSY_SECONDS, isolation_level=None, check_same_thread=False, uri=True)
-        connection.execute("PRAGMA foreign_keys = ON")
-        connection.execute("PRAGMA secure_delete = ON")
+        options: dict[str, Any] = {"isolation_level": None, "check_same_thread": False, "uri": True}
+        connection = sqlite3.connect(f"{file.as_uri()}?mode={mode}", BUSY_SECONDS, factory=factory, **options)
+        try:
+            connection.executescript("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA schema_version")
+        except sqlite3.Error:
+            connection.close()
+            raise
         return connection
 
-    # An immutable connection never looks for changes, so it is not kept for another transaction.
-    pool = {"poolclass": NullPool} if read_only else {"poolclass": QueuePool, "pool_size": 20, "max_overflow": -1}
-    engine = create_engine("sqlite://", creator=connect, hide_parameters=True, **pool)
+    def connect_as_able() -> sqlite3.Connection:
+        """A read-only folder or a full disk takes no WAL files. While they would hold nothing, none is needed."""
+        if not read_only or wal.exists():
+            try:
+                return connect("ro" if read_only else "rwc")
+            except sqlite3.OperationalError as error:
+                if not error.sqlite_errorname.startswith(NO_ROOM) or (wal.exists() and wal.stat().st_size):
+                    raise
+        return connect("ro&immutable=1", _Immutable)
+
+    engine = create_engine(
+        "sqlite://", creator=connect_as_able, hide_parameters=True, poolclass=QueuePool, pool_size=20, max_overflow=-1
+    )
+
+    @event.listens_for(engine, "checkin")
+    def discard_immutable(connection: object, entry: Any) -> None:
+        if isinstance(connection, _Immutable):
+            entry.invalidate()
 
     @event.listens_for(engine, "begin")
     def begin(connection: Connection) -> None:
@@ -108,6 +131,15 @@ def empty_wal(engine: Engine, seconds: float) -> bool:
             return True
         finally:
             connection.exec_driver_sql(f"PRAGMA busy_timeout = {BUSY_SECONDS * 1000}").close()
+
+
+def postgres_whereabouts(connection: Connection) -> tuple[str, str, str]:
+    """The database's name, its address, and a serial that no dump of it has."""
+    name, server, number = connection.exec_driver_sql(
+        "SELECT datname, system_identifier, oid FROM pg_database, pg_control_system()"
+        " WHERE datname = current_database()"
+    ).one()
+    return name, f"{connection.engine.url.host}:{connection.engine.url.port}/{name}", f"{server}/{number}"
 
 
 def postgres_engine(url: URL) -> Engine:

@@ -3,24 +3,13 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from sqlalchemy import JSON, BigInteger, Column, Connection, String, Table, delete, func, insert, select
+from sqlalchemy import Connection, delete, func, insert, select
 
 from saidwhen.app.store.database import generation
-from saidwhen.app.store.schema import metadata
-from saidwhen.search.query import Lexicon
-
-lexicon = Table(
-    "lexicon",
-    metadata,
-    Column("language", String, primary_key=True),
-    Column("spelling", String, primary_key=True),
-    Column("term", String, nullable=False),
-    Column("pronunciations", JSON, nullable=False),
-    Column("revision", BigInteger, nullable=False),
-)
+from saidwhen.app.store.schema import lexicon
 
 
-class Entry(NamedTuple):
+class LexiconEntry(NamedTuple):
     language: str
     spelling: str
     term: str
@@ -28,16 +17,11 @@ class Entry(NamedTuple):
     """Each is phonemes with spaces between them."""
 
 
-def read_entries(connection: Connection) -> list[Entry]:
-    chosen = select(*(lexicon.c[name] for name in Entry._fields)).order_by(lexicon.c.language, lexicon.c.spelling)
-    return [Entry(*row) for row in connection.execute(chosen)]
-
-
-def read_lexicon(connection: Connection) -> Lexicon:
-    return {
-        (entry.language, entry.spelling): [tuple(phonemes.split()) for phonemes in entry.pronunciations]
-        for entry in read_entries(connection)
-    }
+def read_entries(connection: Connection) -> list[LexiconEntry]:
+    chosen = select(*(lexicon.c[name] for name in LexiconEntry._fields)).order_by(
+        lexicon.c.language, lexicon.c.spelling
+    )
+    return [LexiconEntry(*row) for row in connection.execute(chosen)]
 
 
 def lexicon_version(connection: Connection) -> object:
@@ -45,7 +29,7 @@ def lexicon_version(connection: Connection) -> object:
     return connection.execute(select(func.count(), func.max(lexicon.c.revision))).one()
 
 
-def write_entries(connection: Connection, entries: Iterable[Entry]) -> None:
+def write_entries(connection: Connection, entries: Iterable[LexiconEntry]) -> None:
     revision = generation(connection)
     for entry in entries:
         remove_entry(connection, entry.language, entry.spelling)

@@ -1,46 +1,52 @@
-"""Which file holds each recording's audio or video."""
+"""Which file holds each recording's audio or video, and which files may be removed."""
 
+import time
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from sqlalchemy import BigInteger, Column, Connection, ForeignKey, Integer, String, Table, delete, insert, select
+from sqlalchemy import Connection, delete, insert, select
 
-from saidwhen.app.store.schema import metadata
-
-media = Table(
-    "media",
-    metadata,
-    Column("recording", Integer, ForeignKey("recordings.key", ondelete="CASCADE"), primary_key=True),
-    Column("file", String, nullable=False),
-    Column("type", String, nullable=False),
-    Column("bytes", BigInteger, nullable=False),
-)
+from saidwhen.app.store.schema import loose_media, media
 
 
-class Media(NamedTuple):
+class MediaFile(NamedTuple):
     file: str
     """Its name in the database's media folder."""
     type: str
     bytes: int
 
 
-def find(connection: Connection, key: int) -> Media | None:
+def find(connection: Connection, key: int) -> MediaFile | None:
     row = connection.execute(select(media.c.file, media.c.type, media.c.bytes).where(media.c.recording == key)).first()
-    return Media(*row) if row else None
+    return MediaFile(*row) if row else None
 
 
-def files(connection: Connection) -> set[str]:
-    return set(connection.scalars(select(media.c.file)))
-
-
-def write(connection: Connection, key: int, new: Media) -> Media | None:
-    """Gives what the recording had before."""
-    old = remove(connection, key)
+def write(connection: Connection, key: int, new: MediaFile) -> None:
+    release(connection, key)
+    forget(connection, new.file)
     connection.execute(insert(media).values(recording=key, **new._asdict()))
-    return old
 
 
-def remove(connection: Connection, key: int) -> Media | None:
-    """Gives what the recording had. Its file stays until it is swept."""
-    old = find(connection, key)
-    connection.execute(delete(media).where(media.c.recording == key))
-    return old
+def release(connection: Connection, key: int) -> bool:
+    """Leave a recording's file to the next sweep. False if it had none."""
+    if old := find(connection, key):
+        connection.execute(delete(media).where(media.c.recording == key))
+        loosen(connection, [old.file], 0)
+    return old is not None
+
+
+def loosen(connection: Connection, files: Sequence[str], expires: float) -> None:
+    if files:
+        connection.execute(insert(loose_media), [{"file": file, "expires": expires} for file in files])
+
+
+def expired(connection: Connection, abandoned: Sequence[str]) -> list[str]:
+    """The loose files whose time is up, and those of `abandoned` that no recording took."""
+    given_up = set(abandoned)
+    return [
+        file for file, time_up in connection.execute(select(loose_media)) if time_up < time.time() or file in given_up
+    ]
+
+
+def forget(connection: Connection, file: str) -> None:
+    connection.execute(delete(loose_media).where(loose_media.c.file == file))

@@ -1,86 +1,103 @@
 """Keeping blocks few and large, and clearing away the files of those that are gone."""
 
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+import math
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, suppress
+from itertools import groupby
+from pathlib import Path
 from uuid import uuid4
 
 from filelock import FileLock
-from sqlalchemy import Connection, Row, delete, insert, select, update
+from sqlalchemy import Row
 
-from saidwhen.app.store.block_files import block_path, shelve
+from saidwhen.app.jobs.executor import Executor
+from saidwhen.app.store import blocks
+from saidwhen.app.store.blocks import FULL_BINS, FULL_RECORDINGS
 from saidwhen.app.store.database import Database
-from saidwhen.app.store.recordings import read_networks
-from saidwhen.app.store.schema import blocks, recordings
+from saidwhen.app.store.home import make_private
+from saidwhen.indexer.files.writing import PARTIAL
 
-# About 130 hours. Larger blocks scan no faster, and take longer to rebuild after a deletion.
-FULL_BINS = 5_000_000
 SMALL_BINS = 100_000
-LEAST_MERGED, MOST_MERGED = 4, 10_000
+LEAST_MERGED = 4
+# While writes go on, this many blocks of one order of size become one of the next.
+CROWD = 16
+
+Plan = Callable[[Sequence[Row]], list[list[Row]]]
+"""The groups of blocks that are each to become one."""
 
 
-def tidy(database: Database, on_progress: Callable[[int, int], object] = lambda done, total: None) -> None:
-    """Merge small blocks, and rewrite those that lost recordings.
-
-    Searches go on meanwhile: a new block's file is written before the database points to it.
-    """
-    folder = database.folder("blocks")
-    with suppress(OSError):  # without the folder, blocks are built in memory when they are needed
-        folder.mkdir(parents=True, exist_ok=True)
-        with FileLock(folder / "lock"):
-            with database.read() as connection:
-                groups = _plan(connection.execute(select(blocks)).all())
-            for done, group in enumerate(groups):
-                on_progress(done, len(groups))
-                _merge(database, group)
-            _sweep(database)
+def at_rest(rows: Sequence[Row]) -> list[list[Row]]:
+    """As few blocks as is worth the work, and none that still holds a recording that left."""
+    groups = list(_alike(rows))
+    merged = [group for group in groups if len(group) >= LEAST_MERGED]
+    return merged + [[row] for group in groups if len(group) < LEAST_MERGED for row in group if row.removed]
 
 
-def _plan(rows: Sequence[Row]) -> list[list[str]]:
-    """Blocks merge with others of about their size, so a recording is rewritten a few times as the archive grows."""
-    groups: list[list[Row]] = []
-    total = 0
-    for row in sorted(rows, key=lambda row: (row.language, row.bins)):
-        fits = row.bins <= min(FULL_BINS - total, max(2 * total, SMALL_BINS))
-        if not (fits and groups and groups[-1][0].language == row.language and len(groups[-1]) < MOST_MERGED):
-            groups.append([])
-            total = 0
-        groups[-1].append(row)
-        total += row.bins
-    merged = [[row.id for row in group] for group in groups if len(group) >= LEAST_MERGED]
-    return merged + [[row.id] for group in groups if len(group) < LEAST_MERGED for row in group if row.removed]
+def amid_writes(rows: Sequence[Row]) -> list[list[Row]]:
+    """Only what bounds the number of blocks, so that a long load rewrites each recording three or four times."""
+
+    def tier(row: Row) -> tuple[str, int]:
+        return row.language, int(math.log(max(row.bins, 1), CROWD))
+
+    tiers = [list(own) for _, own in groupby(sorted(rows, key=tier), tier)]
+    return [group for own in tiers if len(own) >= CROWD for group in _alike(own) if len(group) >= LEAST_MERGED]
 
 
-def _merge(database: Database, old: Sequence[str]) -> None:
-    inside = recordings.c.block.in_(old)
-    with database.read() as connection:
-        rows = _rows(connection, old)
-        networks = list(read_networks(connection, inside))
-    if not rows:
+def merge(database: Database, executor: Executor, plan: Plan) -> None:
+    """Searches go on meanwhile: a new block's file is written before the database points to it."""
+
+    def planned() -> list[list[Row]]:
+        with database.read() as connection:
+            return plan(blocks.listed(connection))
+
+    if plan is amid_writes and not planned():
         return
-    name = uuid4().hex
-    block = shelve(database, name, networks)
-    with database.write() as connection:
-        # Recordings that left in the meantime are masked, as in any other block.
-        now = _rows(connection, old)
-        if not now:
-            return
-        count = sum(row.recordings for row in now)
-        size = {"bins": sum(row.bins for row in now), "removed": sum(row.recordings for row in rows) - count}
-        connection.execute(insert(blocks).values(id=name, language=block.language, recordings=count, **size))
-        connection.execute(update(recordings).where(inside).values(block=name))
-        connection.execute(delete(blocks).where(blocks.c.id.in_(old)))
+    with ExitStack() as stack:
+        with suppress(OSError):  # without the folder, blocks are built in memory when they are needed
+            stack.enter_context(FileLock(make_private(database.home.folder("blocks")) / "lock", mode=0o600))
+        stack.callback(_sweep, database)
+        if groups := planned():
+            with executor.jobs.run("merge") as job:
+                for group in job.tracked(groups):
+                    _merge(database, executor, [row.id for row in group])
 
 
-def _rows(connection: Connection, names: Sequence[str]) -> Sequence[Row]:
-    return connection.execute(select(blocks).where(blocks.c.id.in_(names))).all()
+def _alike(rows: Sequence[Row]) -> Iterator[list[Row]]:
+    """Blocks go with others of about their size, so a recording is rewritten a few times as the archive grows."""
+    group: list[Row] = []
+    bins = count = 0
+    for row in sorted(rows, key=lambda row: (row.language, row.bins)):
+        fits = (
+            row.bins <= min(FULL_BINS - bins, max(2 * bins, SMALL_BINS)) and count + row.recordings <= FULL_RECORDINGS
+        )
+        if group and not (fits and row.language == group[0].language):
+            yield group
+            group, bins, count = [], 0, 0
+        group.append(row)
+        bins, count = bins + row.bins, count + row.recordings
+    yield group
+
+
+def _merge(database: Database, executor: Executor, old: Sequence[str]) -> None:
+    with database.read() as connection:
+        packed = blocks.read_packed(connection, old)
+    if packed:
+        executor.run_here(_save, blocks.path_of(database, new := uuid4().hex), packed)
+        with database.write() as connection:
+            blocks.replace(connection, old, new, len({recording for recording, _ in packed}))
+
+
+def _save(path: Path, packed: blocks.Packed) -> None:
+    """So that a worker does not send the block back."""
+    blocks.build(path, packed)
 
 
 def _sweep(database: Database) -> None:
     # Listed before the database is read, so that the file of a block made in between is not taken for a leftover.
-    folder = database.folder("blocks")
-    files = {*folder.glob("*.block"), *folder.glob("*.partial")}
+    folder = database.home.folder("blocks")
+    files = {*folder.glob("*.block"), *folder.glob(f"*{PARTIAL}")}
     with database.read() as connection:
-        live = {block_path(database, name) for name in connection.scalars(select(blocks.c.id))}
+        live = {blocks.path_of(database, row.id) for row in blocks.listed(connection)}
     for path in files - live:
         with suppress(OSError):
             path.unlink()

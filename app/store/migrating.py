@@ -2,41 +2,63 @@
 
 import threading
 from pathlib import Path
+from secrets import token_hex
 
-from sqlalchemy import Connection, Engine, func, inspect, select, text
+from sqlalchemy import Connection, Engine, exc, func, insert, inspect, select, text
 
 from saidwhen import migrations
+from saidwhen.app.store import schema
 from saidwhen.app.store.engines import use_wal
 from saidwhen.indexer.errors import InputError, NotFoundError
 
 FOLDER = Path(migrations.__file__).parent
 # Migrations are named by number, so that a database is seen to be current without the cost of importing Alembic.
 REVISIONS = sorted(path.name.partition("_")[0] for path in (FOLDER / "versions").glob("[0-9]*.py"))
+# Later ones only add tables for writers, so a read-only file or a full disk is searched as it is.
+OLDEST_READABLE = "0005"
 ADVISORY_LOCK = int.from_bytes(b"said")
 # Alembic keeps the migration under way in module globals.
 _ALEMBIC = threading.Lock()
 
 
-def migrate(engine: Engine, name: str, create: bool) -> None:
+def migrate(engine: Engine, name: str, create: bool, must: bool) -> bool:
+    """False if the schema stays behind. Unless it `must` be current, it may where it can be read but not written."""
     with engine.connect() as connection:
         revision = _revision(connection, name)
     if revision == REVISIONS[-1]:
-        return
+        return True
     if revision is None and not create:
         raise NotFoundError(f"{name} holds no index. Make one with `saidwhen index`.")
+    try:
+        if engine.dialect.name == "sqlite":
+            use_wal(engine)
+        # Of several processes that start at once, one migrates. The others wait, and then find nothing to do.
+        with _ALEMBIC, engine.execution_options(writing=True).begin() as connection:
+            if engine.dialect.name == "postgresql":
+                connection.execute(select(func.pg_advisory_xact_lock(ADVISORY_LOCK)))
+            (upgrade if _revision(connection, name) else _create)(connection)
+    except exc.DBAPIError:
+        if must or (revision or "") < OLDEST_READABLE:
+            raise
+        return False
+    return True
 
+
+def upgrade(connection: Connection) -> None:
     from alembic import command
     from alembic.config import Config
 
-    if engine.dialect.name == "sqlite":
-        use_wal(engine)
-    # Of several processes that start at once, one migrates. The others wait, and then find nothing to do.
-    with _ALEMBIC, engine.execution_options(writing=True).begin() as connection:
-        if engine.dialect.name == "postgresql":
-            connection.execute(select(func.pg_advisory_xact_lock(ADVISORY_LOCK)))
-        config = Config(attributes={"connection": connection})
-        config.set_main_option("script_location", str(FOLDER).replace("%", "%%"))
-        command.upgrade(config, "head")
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(FOLDER).replace("%", "%%"))
+    command.upgrade(config, "head")
+
+
+def _create(connection: Connection) -> None:
+    """What the migrations would give, without importing Alembic."""
+    schema.metadata.create_all(connection)
+    connection.execute(insert(schema.state).values(generation=0, identity=token_hex(6)))
+    connection.execute(text("CREATE TABLE alembic_version (version_num VARCHAR(32) NOT NULL PRIMARY KEY)"))
+    connection.execute(text("INSERT INTO alembic_version VALUES (:revision)"), {"revision": REVISIONS[-1]})
 
 
 def _revision(connection: Connection, name: str) -> str | None:

@@ -2,23 +2,22 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator
-from uuid import uuid4
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, RowMapping, delete, insert, select, update
+from sqlalchemy import ColumnElement, Connection, RowMapping, Select, delete, func, insert, select, update
 
+from saidwhen.app.store import blocks, classifiers, media, schema
 from saidwhen.app.store.database import generation
-from saidwhen.app.store.rows import UNSTORABLE, Rows, Stored
-from saidwhen.app.store.schema import blocks, networks, outputs, passages, recordings
+from saidwhen.app.store.rows import UNSTORABLE, Origins, Row, Rows, to_transcripts
+from saidwhen.app.store.schema import networks, origins, outputs, passages, recordings
 from saidwhen.indexer.errors import NotFoundError, quoted
 from saidwhen.indexer.model.network import Network
-from saidwhen.indexer.model.packing import PackedNetwork, unpack_network, unpack_tokens
-from saidwhen.indexer.model.recipe import Recipe
-from saidwhen.indexer.model.transcript import Kind, Seconds, Token, Transcript
+from saidwhen.indexer.model.packing import PackedNetwork, unpack_network
+from saidwhen.indexer.model.transcript import Seconds, Transcript
 
-
-class OvertakenError(Exception):
-    """Another writer changed the recording since it was read."""
+Condition = tuple[str, Callable[[Any, Any], Any], object]
+"""A column, a comparison and a value."""
 
 
 def find(connection: Connection, recording: str) -> RowMapping | None:
@@ -33,71 +32,130 @@ def require(connection: Connection, recording: str) -> RowMapping:
     return row
 
 
-def read_stored(connection: Connection, recording: str) -> Stored | None:
+def ids(connection: Connection, conditions: Iterable[Condition] = ()) -> list[str]:
+    """In the order in which they were first stored."""
+    met = [compare(recordings.c[column], value) for column, compare, value in conditions]
+    return list(connection.scalars(select(recordings.c.id).where(*met).order_by(recordings.c.key)))
+
+
+def versions(connection: Connection) -> dict[str, tuple[int, int]]:
+    """Each recording's key and revision."""
+    rows = connection.execute(select(recordings.c.id, recordings.c.key, recordings.c.revision))
+    return {recording: (key, revision) for recording, key, revision in rows}
+
+
+def builders(connection: Connection) -> Sequence[tuple[str, str]]:
+    """Each language, with each version that built recordings in it."""
+    return connection.execute(select(recordings.c.language, recordings.c.builder).distinct()).all()
+
+
+def set_builder(connection: Connection, recording: str, builder: str) -> None:
+    connection.execute(update(recordings).where(recordings.c.id == recording).values(builder=builder))
+
+
+def totals(connection: Connection, containing: str = "", among: Sequence[str] = ()) -> tuple[int, Seconds, int, int]:
+    """Recordings, seconds, words and arcs."""
+    sums = [func.coalesce(func.sum(recordings.c[name]), 0) for name in ("seconds", "words", "arcs")]
+    count, seconds, words, arcs = connection.execute(
+        select(func.count(), *sums).where(*_named(containing, among))
+    ).one()
+    return count, float(seconds), int(words), int(arcs)
+
+
+def listed(
+    connection: Connection, offset: int = 0, limit: int | None = None, containing: str = "", among: Sequence[str] = ()
+) -> list[Row]:
+    """In the order of their ids, each with its `outputs` and the type of its `media`."""
+    page = select(recordings).where(*_named(containing, among)).order_by(recordings.c.id).offset(offset).limit(limit)
+    held = defaultdict(list)
+    keys = page.with_only_columns(recordings.c.key)
+    for output in _rows(connection, select(outputs).where(outputs.c.recording.in_(keys)).order_by(outputs.c.position)):
+        held[output["recording"]].append(output)
+    rows = _rows(connection, page.add_columns(schema.media.c.type.label("media")).outerjoin(schema.media))
+    return [row | {"outputs": held[row["key"]]} for row in rows]
+
+
+def read(connection: Connection, recording: str) -> Rows | None:
+    """All that it takes to build a recording again."""
     if (row := find(connection, recording)) is None:
         return None
-    return Stored(
-        row["revision"], Recipe.from_json(row["recipe"]), row["builder"], read_transcripts(connection, row["key"])
+    paths = connection.execute(select(origins).where(origins.c.recording == row["key"]))
+    return Rows(
+        {str(name): value for name, value in row.items()},
+        *_transcript_rows(connection, row["key"]),
+        networks=[],
+        origins={(it.recognizer, it.channel): it.path for it in paths},
+        classifier=classifiers.find(connection, row["recipe"].get("model")),
     )
 
 
 def read_transcripts(connection: Connection, key: int, start: Seconds = 0, end: Seconds = math.inf) -> list[Transcript]:
-    """Only the passages that overlap the span are read. Their untimed tokens all count as inside it."""
-    overlapping = select(passages.c.output, passages.c.tokens).where(
-        passages.c.recording == key, passages.c.end >= start, passages.c.start <= end
-    )
-    tokens: dict[int, list[Token]] = defaultdict(list)
-    for output, packed in connection.execute(overlapping.order_by(passages.c.output, passages.c.position)):
-        tokens[output] += [
-            token
-            for token in unpack_tokens(packed)
-            if token.start is None or (token.start <= end and (token.end or token.start) >= start)
-        ]
-    rows = connection.execute(select(outputs).where(outputs.c.recording == key).order_by(outputs.c.position))
-    return [
-        Transcript(tuple(tokens[row.position]), row.recognizer, Kind(row.kind), row.rank, row.channel) for row in rows
-    ]
+    """Only the passages that overlap the span are read, each whole."""
+    return to_transcripts(*_transcript_rows(connection, key, passages.c.end >= start, passages.c.start <= end))
 
 
-def read_networks(connection: Connection, which: ColumnElement[bool]) -> Iterator[tuple[str, Network]]:
-    """The networks of the recordings that meet a condition, each with its recording's id."""
-    parts = networks.c.arcs, networks.c.times, networks.c.words
-    chosen = select(recordings.c.id, *parts).join(networks).where(which).order_by(recordings.c.key, networks.c.channel)
-    for recording, *packed in connection.execute(chosen):
-        yield recording, unpack_network(PackedNetwork(*packed))
+def read_networks(connection: Connection, recording: str) -> list[Network]:
+    its = networks.c.recording == require(connection, recording)["key"]
+    packed = select(networks.c.arcs, networks.c.times, networks.c.words).where(its).order_by(networks.c.channel)
+    return [unpack_network(PackedNetwork(*parts)) for parts in connection.execute(packed)]
 
 
-def write(connection: Connection, rows: Rows, revision: int | None) -> None:
-    """Store a recording in a block of its own. `revision` is the one it was built on, or None if it is new."""
-    old = find(connection, rows.recording["id"])
-    if (old and old["revision"]) != revision:
-        raise OvertakenError
-    block, language, bins = uuid4().hex, rows.recording["language"], rows.recording["bins"]
-    connection.execute(insert(blocks).values(id=block, language=language, bins=bins, recordings=1, removed=0))
+def are_at(connection: Connection, revisions: Mapping[str, int | None]) -> bool:
+    """Whether no other writer has changed them. None stands for a recording that does not exist."""
+    return all(((row := find(connection, name)) and row["revision"]) == it for name, it in revisions.items())
+
+
+def write(connection: Connection, rows: Rows, filling: blocks.Filling) -> int:
+    """Store a recording in place of any of its id, and give its key."""
+    block = filling.add(connection, rows.recording["language"], rows.recording["bins"])
     values = rows.recording | {"revision": generation(connection), "block": block}
-    if old:
+    if old := find(connection, rows.recording["id"]):
         key = old["key"]
-        _leave_block(connection, old)
+        blocks.leave(connection, old["block"], old["bins"])
         connection.execute(update(recordings).where(recordings.c.key == key).values(values))
     else:
-        key = connection.execute(insert(recordings).values(values).returning(recordings.c.key)).scalar_one()
-    for table, parts in [(outputs, rows.outputs), (passages, rows.passages), (networks, rows.networks)]:
-        connection.execute(delete(table).where(table.c.recording == key))
-        connection.execute(insert(table), [part | {"recording": key} for part in parts])
+        key = connection.execute(insert(recordings).returning(recordings.c.key), values).scalar_one()
+    for table, parts in (outputs, rows.outputs), (passages, rows.passages), (networks, rows.networks):
+        if old:
+            connection.execute(delete(table).where(table.c.recording == key))
+        if parts:
+            connection.execute(insert(table), [part | {"recording": key} for part in parts])
+    write_origins(connection, key, rows.origins)
+    if rows.classifier:
+        classifiers.keep(connection, rows.classifier)
+    return key
+
+
+def write_origins(connection: Connection, key: int, paths: Origins) -> None:
+    connection.execute(delete(origins).where(origins.c.recording == key))
+    for (recognizer, channel), path in paths.items():
+        connection.execute(
+            insert(origins), {"recording": key, "recognizer": recognizer, "channel": channel, "path": path}
+        )
 
 
 def remove(connection: Connection, recording: str) -> None:
     row = require(connection, recording)
-    _leave_block(connection, row)
+    blocks.leave(connection, row["block"], row["bins"])
+    media.release(connection, row["key"])
     connection.execute(delete(recordings).where(recordings.c.key == row["key"]))
 
 
-def _leave_block(connection: Connection, row: RowMapping) -> None:
-    its = blocks.c.id == row["block"]
-    fewer = {
-        "recordings": blocks.c.recordings - 1,
-        "removed": blocks.c.removed + 1,
-        "bins": blocks.c.bins - row["bins"],
-    }
-    connection.execute(update(blocks).where(its).values(fewer))
-    connection.execute(delete(blocks).where(its, blocks.c.recordings == 0))
+def _named(containing: str, among: Sequence[str]) -> list[ColumnElement[bool]]:
+    wanted = [recordings.c.id.icontains(UNSTORABLE.sub(" ", containing), autoescape=True)] if containing else []
+    return wanted + ([recordings.c.id.in_([it for it in among if not UNSTORABLE.search(it)])] if among else [])
+
+
+def _transcript_rows(connection: Connection, key: int, *which: ColumnElement[bool]) -> tuple[list[Row], list[Row]]:
+    held = select(outputs).where(outputs.c.recording == key).order_by(outputs.c.position)
+    packed = (
+        select(passages).where(passages.c.recording == key, *which).order_by(passages.c.output, passages.c.position)
+    )
+    return _rows(connection, held), _rows(connection, packed)
+
+
+def _rows(connection: Connection, chosen: Select) -> list[Row]:
+    """With plain strings for keys, which a column's name is not."""
+    result = connection.execute(chosen)
+    names = list(map(str, result.keys()))
+    return [dict(zip(names, row, strict=True)) for row in result]

@@ -1,16 +1,17 @@
-"""A built recording as the rows that store it. They are plain data, so that any process can make them."""
+"""A recording as the rows that store it. They are plain data, so that workers can read and make them."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from saidwhen.indexer.build import Built, TokenTimes, builder_version
-from saidwhen.indexer.model.packing import pack_network, pack_tokens
+from saidwhen.indexer.model.packing import pack_network, pack_tokens, unpack_tokens
 from saidwhen.indexer.model.recipe import UNITS, Recipe
-from saidwhen.indexer.model.transcript import Transcript
+from saidwhen.indexer.model.transcript import Kind, Token, Transcript
 from saidwhen.indexer.oov import Classifier
 
 PASSAGE_TOKENS = 1024
@@ -19,15 +20,8 @@ PASSAGE_TOKENS = 1024
 UNSTORABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 Row = dict[str, Any]
-
-
-@dataclass(frozen=True)
-class Stored:
-    revision: int
-    recipe: Recipe
-    builder: str
-    transcripts: list[Transcript]
-    classifier: Classifier | None = None
+Origins = Mapping[tuple[str, str], str]
+"""A digest of the path of the file that each output came from, by recognizer and channel."""
 
 
 @dataclass(frozen=True)
@@ -36,16 +30,37 @@ class Rows:
     outputs: list[Row]
     passages: list[Row]
     networks: list[Row]
+    """Left empty where they are not needed."""
+    origins: Origins
     classifier: Classifier | None
     """The user's own, if the networks were built with it."""
+
+    @property
+    def recipe(self) -> Recipe:
+        return Recipe.from_json(self.recording["recipe"])
+
+    @cached_property
+    def transcripts(self) -> list[Transcript]:
+        return to_transcripts(self.outputs, self.passages)
+
+
+def to_transcripts(outputs: Sequence[Row], passages: Sequence[Row]) -> list[Transcript]:
+    tokens: dict[int, list[Token]] = {it["position"]: [] for it in outputs}
+    for passage in passages:
+        tokens[passage["output"]] += unpack_tokens(passage["tokens"])
+    return [
+        Transcript(tuple(tokens[it["position"]]), it["recognizer"], Kind(it["kind"]), it["rank"], it["channel"])
+        for it in outputs
+    ]
 
 
 def to_rows(
     recording: str,
     recipe: Recipe,
+    classifier: Classifier | None,
     transcripts: Sequence[Transcript],
+    origins: Origins,
     built: Sequence[Built],
-    classifier: Classifier | None = None,
 ) -> Rows:
     ordered = sorted(transcripts, key=lambda transcript: (transcript.channel, transcript.recognizer, transcript.rank))
     networks = [{"channel": part.network.channel} | pack_network(part.network)._asdict() for part in built]
@@ -82,6 +97,7 @@ def to_rows(
         ],
         passages=passages,
         networks=networks,
+        origins=origins,
         classifier=classifier,
     )
 

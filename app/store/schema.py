@@ -1,93 +1,131 @@
 """The tables. A change here needs a migration, and a test checks that the two agree."""
 
-from sqlalchemy import (
-    JSON,
-    BigInteger,
-    Column,
-    Double,
-    ForeignKey,
-    Index,
-    Integer,
-    LargeBinary,
-    MetaData,
-    String,
-    Table,
-)
+from typing import Any
 
-metadata = MetaData()
+import sqlalchemy as sa
 
-state = Table(
+metadata = sa.MetaData()
+
+
+def _key(name: str, kind: Any = sa.String) -> sa.Column:
+    return sa.Column(name, kind, primary_key=True)
+
+
+def _required(kind: Any, *names: str, **options: Any) -> list[sa.Column]:
+    return [sa.Column(name, kind, nullable=False, **options) for name in names]
+
+
+def _part_of(name: str, owner: str, **options: Any) -> sa.Column:
+    return sa.Column(name, sa.ForeignKey(owner, ondelete="CASCADE"), primary_key=True, **options)
+
+
+def _table(name: str, *parts: Any) -> sa.Table:
+    return sa.Table(name, metadata, *parts)
+
+
+state = _table(
     "state",
-    metadata,
     # Every write raises it first: that takes turns among writers, and tells readers that something changed.
-    Column("generation", BigInteger, nullable=False),
+    *_required(sa.BigInteger, "generation"),
     # Random. It tells this database's files from another's in a data folder.
-    Column("identity", String, nullable=False),
+    *_required(sa.String, "identity"),
 )
 
-blocks = Table(
+blocks = _table(
     "blocks",
-    metadata,
-    Column("id", String, primary_key=True),
-    Column("language", String, nullable=False),
-    Column("bins", BigInteger, nullable=False),
-    Column("recordings", Integer, nullable=False),
-    # Recordings that were replaced or deleted since the block was made. Its file still holds them.
-    Column("removed", Integer, nullable=False),
+    _key("id"),
+    *_required(sa.String, "language"),
+    *_required(sa.BigInteger, "bins"),
+    # `removed` counts the recordings that left since the block was made. Its file still holds them.
+    *_required(sa.Integer, "recordings", "removed"),
 )
 
-recordings = Table(
+recordings = _table(
     "recordings",
-    metadata,
-    Column("key", Integer, primary_key=True),
-    Column("id", String, nullable=False, unique=True),
-    Column("revision", BigInteger, nullable=False),
-    Column("block", String, nullable=False, index=True),
-    Column("language", String, nullable=False),
-    Column("recipe", JSON, nullable=False),
-    Column("builder", String, nullable=False),
-    Column("seconds", Double, nullable=False),
-    Column("bins", BigInteger, nullable=False),
-    Column("words", BigInteger, nullable=False),
-    Column("arcs", BigInteger, nullable=False),
-    Column("breakdown", JSON, nullable=False),
-    Index("ix_recordings_builder", "language", "builder"),
+    _key("key", sa.Integer),
+    *_required(sa.String, "id", unique=True),
+    *_required(sa.String, "block", index=True),
+    *_required(sa.String, "language", "builder"),
+    *_required(sa.Double, "seconds"),
+    *_required(sa.BigInteger, "revision", "bins", "words", "arcs"),
+    *_required(sa.JSON, "recipe", "breakdown"),
+    sa.Index("ix_recordings_builder", "language", "builder"),
 )
 
-
-def _part_of_recording() -> Column[int]:
-    return Column("recording", Integer, ForeignKey("recordings.key", ondelete="CASCADE"), primary_key=True)
-
-
-outputs = Table(
+outputs = _table(
     "outputs",
-    metadata,
-    _part_of_recording(),
-    Column("position", Integer, primary_key=True),
-    Column("recognizer", String, nullable=False),
-    Column("kind", String, nullable=False),
-    Column("rank", Integer, nullable=False),
-    Column("channel", String, nullable=False),
-    Column("tokens", Integer, nullable=False),
+    _part_of("recording", "recordings.key"),
+    _key("position", sa.Integer),
+    *_required(sa.String, "recognizer", "kind", "channel"),
+    *_required(sa.Integer, "rank", "tokens"),
 )
 
-passages = Table(
+origins = _table(
+    "origins",
+    _part_of("recording", "recordings.key"),
+    _key("recognizer"),
+    _key("channel"),
+    *_required(sa.String, "path"),
+)
+
+passages = _table(
     "passages",
-    metadata,
-    _part_of_recording(),
-    Column("output", Integer, primary_key=True),
-    Column("position", Integer, primary_key=True),
-    Column("start", Double, nullable=False),
-    Column("end", Double, nullable=False),
-    Column("tokens", LargeBinary, nullable=False),
+    _part_of("recording", "recordings.key"),
+    _key("output", sa.Integer),
+    _key("position", sa.Integer),
+    *_required(sa.Double, "start", "end"),
+    *_required(sa.LargeBinary, "tokens"),
 )
 
-networks = Table(
+networks = _table(
     "networks",
-    metadata,
-    _part_of_recording(),
-    Column("channel", String, primary_key=True),
-    Column("arcs", LargeBinary, nullable=False),
-    Column("times", LargeBinary, nullable=False),
-    Column("words", LargeBinary, nullable=False),
+    _part_of("recording", "recordings.key"),
+    _key("channel"),
+    *_required(sa.LargeBinary, "arcs", "times", "words"),
+)
+
+classifiers = _table("models", _key("digest"), *_required(sa.JSON, "classifier"))
+
+lexicon = _table(
+    "lexicon",
+    _key("language"),
+    _key("spelling"),
+    *_required(sa.String, "term"),
+    *_required(sa.JSON, "pronunciations"),
+    *_required(sa.BigInteger, "revision"),
+)
+
+media = _table(
+    "media",
+    _part_of("recording", "recordings.key"),
+    *_required(sa.String, "file", "type"),
+    *_required(sa.BigInteger, "bytes"),
+)
+
+# Files that this database made and that no recording holds, yet or any more. No other media file is ever removed.
+loose_media = _table("loose_media", _key("file"), *_required(sa.Double, "expires"))
+
+topic_models = _table(
+    "topic_models",
+    _key("name"),
+    # `stamp` is new with each training, so that scores from an earlier model of this name are not taken for its own.
+    *_required(sa.String, "stamp", "method"),
+    *_required(sa.Integer, "format", "lexicon"),
+    *_required(sa.JSON, "options", "topics", "languages"),
+    *_required(sa.LargeBinary, "arrays"),
+)
+
+topic_labels = _table(
+    "topic_labels",
+    _part_of("model", "topic_models.name"),
+    _part_of("recording", "recordings.key", index=True),
+    _key("topic"),
+)
+
+topic_quotations = _table(
+    "topic_quotations",
+    _part_of("model", "topic_models.name"),
+    _part_of("recording", "recordings.key", index=True),
+    _key("position", sa.Integer),
+    *_required(sa.String, "phonemes"),
 )

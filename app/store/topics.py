@@ -4,61 +4,14 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 from uuid import uuid4
 
-from sqlalchemy import (
-    JSON,
-    Column,
-    Connection,
-    ForeignKey,
-    Integer,
-    LargeBinary,
-    Row,
-    String,
-    Table,
-    delete,
-    insert,
-    select,
-)
+from sqlalchemy import Connection, Row, Table, delete, func, insert, select
 
 from saidwhen.app.store.rows import UNSTORABLE
-from saidwhen.app.store.schema import metadata, recordings
+from saidwhen.app.store.schema import recordings, topic_labels, topic_models, topic_quotations
 from saidwhen.indexer.errors import ConflictError, InputError, NotFoundError, quoted
-from saidwhen.search.topics.labels import Labels
 from saidwhen.search.topics.model import FORMAT, TopicModel, pack_arrays, unpack_arrays
 from saidwhen.search.topics.options import Method, Options
 from saidwhen.search.topics.spotter import Quotation
-
-topic_models = Table(
-    "topic_models",
-    metadata,
-    Column("name", String, primary_key=True),
-    # New with each training, so that scores from an earlier model of this name are not taken for its own.
-    Column("stamp", String, nullable=False),
-    Column("format", Integer, nullable=False),
-    Column("method", String, nullable=False),
-    Column("options", JSON, nullable=False),
-    Column("topics", JSON, nullable=False),
-    Column("languages", JSON, nullable=False),
-    Column("lexicon", Integer, nullable=False),
-    Column("arrays", LargeBinary, nullable=False),
-)
-
-
-def _owners() -> list[Column[Any]]:
-    return [
-        Column("model", String, ForeignKey("topic_models.name", ondelete="CASCADE"), primary_key=True),
-        Column("recording", Integer, ForeignKey("recordings.key", ondelete="CASCADE"), primary_key=True, index=True),
-    ]
-
-
-topic_labels = Table("topic_labels", metadata, *_owners(), Column("topic", String, primary_key=True))
-
-topic_quotations = Table(
-    "topic_quotations",
-    metadata,
-    *_owners(),
-    Column("position", Integer, primary_key=True),
-    Column("phonemes", String, nullable=False),
-)
 
 _headers = select(*(column for column in topic_models.c if column.name != "arrays"))
 
@@ -77,12 +30,25 @@ def require(connection: Connection, name: str) -> Row:
     return row
 
 
+def count_labelled(connection: Connection) -> dict[str, int]:
+    """By model."""
+    counts = select(topic_labels.c.model, func.count(topic_labels.c.recording.distinct()))
+    return dict(connection.execute(counts.group_by(topic_labels.c.model)).all())
+
+
+def read_arrays(connection: Connection, name: str) -> bytes:
+    return connection.execute(select(topic_models.c.arrays).where(topic_models.c.name == name)).scalar_one()
+
+
+def read_quotations(connection: Connection, name: str) -> list[Quotation]:
+    return [Quotation(*row) for row in _parts(connection, topic_quotations, name)]
+
+
 def read_model(connection: Connection, header: Row) -> TopicModel:
     if header.format > FORMAT:
         raise InputError(f"The topic model {quoted(header.name)} is from a newer saidwhen. Upgrade, or train it again.")
-    arrays = connection.execute(select(topic_models.c.arrays).where(topic_models.c.name == header.name)).scalar_one()
-    quotations = [Quotation(*row) for row in _parts(connection, topic_quotations, header.name)]
-    return TopicModel(Method(header.method), header.topics, header.languages, unpack_arrays(arrays, quotations))
+    arrays = unpack_arrays(read_arrays(connection, header.name), read_quotations(connection, header.name))
+    return TopicModel(Method(header.method), header.topics, header.languages, arrays)
 
 
 def read_labels(connection: Connection, name: str) -> list[tuple[str, str]]:
@@ -99,7 +65,6 @@ def to_row(name: str, model: TopicModel, options: Options) -> dict[str, Any]:
     """Made before the write begins, since packing takes a while."""
     return {
         "name": name,
-        "stamp": uuid4().hex,
         "format": FORMAT,
         "method": model.method.value,
         "options": options.to_json(model.method),
@@ -110,21 +75,20 @@ def to_row(name: str, model: TopicModel, options: Options) -> dict[str, Any]:
     }
 
 
-def write(connection: Connection, row: Mapping[str, Any], labels: Labels, quotations: Sequence[Quotation]) -> None:
+def write(
+    connection: Connection, row: Mapping[str, Any], labels: Sequence[tuple[str, str]], quotations: Sequence[Quotation]
+) -> None:
+    """`labels` are pairs of recording and topic."""
     keys: dict[str, int] = dict(connection.execute(select(recordings.c.id, recordings.c.key)).all())
-    for recording in labels.recordings:
+    for recording, _ in labels:
         if recording not in keys:
             raise ConflictError(f"{quoted(recording)} was deleted during training. Remove its label, and train again.")
-    name = row["name"]
-    connection.execute(delete(topic_models).where(topic_models.c.name == name))
-    connection.execute(insert(topic_models).values(**row))
-    rows = [{"model": name, "recording": keys[recording], "topic": topic} for recording, topic in labels.pairs()]
-    connection.execute(insert(topic_labels), rows)
-    rows = [
-        it._asdict() | {"model": name, "recording": keys[it.recording]} for it in quotations if it.recording in keys
-    ]
-    if rows:
-        connection.execute(insert(topic_quotations), rows)
+    connection.execute(delete(topic_models).where(topic_models.c.name == row["name"]))
+    connection.execute(insert(topic_models).values(**row, stamp=uuid4().hex))
+    owned: dict[Table, Sequence[tuple]] = {topic_labels: labels, topic_quotations: quotations}
+    for table, parts in owned.items():
+        if rows := [(row["name"], keys[recording], *rest) for recording, *rest in parts if recording in keys]:
+            connection.execute(insert(table), [dict(zip(table.c.keys(), it, strict=True)) for it in rows])
 
 
 def remove(connection: Connection, name: str) -> None:

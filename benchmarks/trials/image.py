@@ -16,7 +16,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from benchmarks.trials.servers import START_SECONDS, client_for, cluster
-from saidwhen.app.routes.native_json import EXAMPLE
+from saidwhen.app.server.routes.native_json import EXAMPLE
 
 ROOT = Path(__file__).parents[2]
 KEY = "a-key-for-this-trial-only"

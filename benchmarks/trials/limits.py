@@ -14,7 +14,7 @@ from typing import Any
 import httpx
 
 from benchmarks.trials.servers import Service, service, workers_of
-from saidwhen.app.indexing.preparing import MAX_OUTPUTS
+from saidwhen.app.archive.preparing import MAX_OUTPUTS
 from saidwhen.app.settings import MIB, Settings
 from saidwhen.indexer.formats.json_text import MAX_NESTING
 from saidwhen.indexer.formats.tokens import MAX_TOKEN_CHARACTERS, MAX_TOKENS

@@ -1,13 +1,11 @@
 """Whether two outputs are of the same speech, judged by their phonemes."""
 
 from dataclasses import replace
-from itertools import chain, pairwise
 
 import numpy as np
 
 from saidwhen.indexer.alignment.combine import Alignment, align_paths
 from saidwhen.indexer.alignment.grid import MAX_SILENT_PHONEMES, Grid
-from saidwhen.indexer.arrays import Ints
 from saidwhen.indexer.model.network import EPSILON
 from saidwhen.indexer.pronounced import PhonemePath, Vocabulary
 
@@ -19,10 +17,6 @@ LEAST_ALIKE = 0.3
 LEAST_ABOVE_CHANCE = 0.12
 # Outputs that come together are taken on trust if they are too short to be plainly different.
 TRUSTED_PHONEMES = 40
-# Two recordings may both have a cue from 0 to 2 s, but hardly more times in common.
-LEAST_SHARED_TIMES = 3
-SAME_TIME_SECONDS = 0.005
-MOST_DRIFT_SECONDS = 0.25
 
 
 def same_speech(one: PhonemePath, other: PhonemePath, vocabulary: Vocabulary) -> bool:
@@ -37,39 +31,6 @@ def same_speech(one: PhonemePath, other: PhonemePath, vocabulary: Vocabulary) ->
     shuffled = (replace(shorter, symbols=random.permutation(shorter.symbols)) for _ in range(trials))
     chance = np.mean([_likeness(align_paths([longer, path], vocabulary), 1, 0) for path in shuffled])
     return bool(likeness >= chance + LEAST_ABOVE_CHANCE)
-
-
-def is_correction(old: PhonemePath, new: PhonemePath, vocabulary: Vocabulary) -> bool:
-    """Whether a short path is the old one put right, and not another take of nearly the same words.
-
-    An edited file keeps its times, and a word that was misheard sounds like the right one.
-    """
-    from rapidfuzz.distance import Levenshtein
-
-    sounds = [entry.phonemes for entry in vocabulary.entries]
-    before, after = ([sounds[entry] for entry in path.entries.tolist()] for path in (old, new))
-    blocks = Levenshtein.editops(before, after).as_matching_blocks()
-    kept = [(block.a + word, block.b + word) for block in blocks for word in range(block.size)]
-    edits = size = 0
-    for (last, new_last), (stop, new_stop) in pairwise([(-1, -1), *kept, (len(before), len(after))]):
-        lost, gained = list(chain(*before[last + 1 : stop])), list(chain(*after[new_last + 1 : new_stop]))
-        if lost:
-            edits += Levenshtein.distance(lost, gained)
-            size += max(len(lost), len(gained))
-    by_clock = _same_clock(old, new, *np.array(kept, np.int64).reshape(-1, 2).T)
-    return not edits or (edits <= max(1, size / 2) if by_clock is None else by_clock)
-
-
-def _same_clock(old: PhonemePath, new: PhonemePath, old_words: Ints, new_words: Ints) -> bool | None:
-    """Whether the times of the words that two paths share show them to be one recording. None if they can't tell."""
-    times = np.concatenate([old.earliest[old_words], old.latest[old_words]])
-    drifts = np.abs(np.concatenate([new.earliest[new_words], new.latest[new_words]]) - times)
-    if not np.isfinite(drifts).any():
-        return None
-    drift = np.nanmedian(drifts)
-    if drift < SAME_TIME_SECONDS and len(np.unique(times[drifts < SAME_TIME_SECONDS])) >= LEAST_SHARED_TIMES:
-        return True
-    return False if drift > MOST_DRIFT_SECONDS and old.has_word_times and new.has_word_times else None
 
 
 def strangers(alignment: Alignment, among: set[str]) -> list[str]:

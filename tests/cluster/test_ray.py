@@ -6,7 +6,6 @@ import signal
 import subprocess
 import sys
 import time
-from contextlib import closing
 from importlib.util import find_spec
 from itertools import chain, islice
 from pathlib import Path
@@ -15,15 +14,10 @@ from tempfile import TemporaryDirectory
 import pytest
 from sqlalchemy import select
 
-from saidwhen.app import cluster as clusters
-from saidwhen.app.indexing import batches
-from saidwhen.app.indexing.preparing import IndexOptions
-from saidwhen.app.searching import Page, Searcher
+from saidwhen import open as open_archive
+from saidwhen.app.archive import ingest
 from saidwhen.app.store import schema
-from saidwhen.app.store.database import Database
-from saidwhen.app.store.shelf import Shelf
-from saidwhen.indexer.files.finding import find, recording_of
-from saidwhen.search.options import Ranking, SearchOptions
+from saidwhen.search.options import Ranking
 from tests.cli.test_commands import write
 from tests.making import WORDS, garbled, speech
 
@@ -64,7 +58,7 @@ def heard(tmp_path):
 
 
 def networks(db):
-    with closing(Database(str(db))) as database, database.read() as connection:
+    with open_archive(db) as archive, archive.database.read() as connection:
         return connection.execute(select(schema.networks).order_by(schema.networks.c.recording)).all()
 
 
@@ -79,39 +73,38 @@ def test_the_commands_give_what_they_give_on_one_machine(saidwhen, address, hear
     assert saidwhen(*search, "--ray", address).out == saidwhen(*search).out
 
 
-def test_indexing_outlives_a_worker_that_is_killed_midway(saidwhen, address, heard, database, tmp_path, monkeypatch):
-    marker, prepare = tmp_path / "killed", batches.prepare_parcel
+def test_indexing_outlives_a_worker_that_is_killed_midway(saidwhen, address, heard, db, tmp_path, monkeypatch):
+    marker, prepare = tmp_path / "killed", ingest._draft
 
-    def die_once(options, parcel):
-        report = prepare(options, parcel)
-        if recording_of(parcel[0]) == "1" and not marker.exists():
+    def die_once(task):
+        report = prepare(task)
+        if task.recordings == ["1"] and not marker.exists():
             marker.touch()
             os.kill(os.getpid(), signal.SIGKILL)
         return report
 
-    monkeypatch.setattr(batches, "prepare_parcel", die_once)
-    with clusters.connect(address) as cluster:
-        list(batches.index_batches(database, find([heard]).groups, IndexOptions(), cluster))
-    monkeypatch.undo()
+    with monkeypatch.context() as patch:
+        patch.setattr(ingest, "_draft", die_once)
+        saidwhen("index", heard, "--ray", address)
     saidwhen("index", heard, "--db", tmp_path / "alone.db")
-    assert marker.exists() and networks(database.location) == networks(tmp_path / "alone.db")
+    assert marker.exists() and networks(db) == networks(tmp_path / "alone.db")
 
 
 @pytest.mark.parametrize("ranking", list(Ranking))
-def test_a_batch_outlives_a_worker_that_is_killed_midway(saidwhen, address, heard, database, ranking):
+def test_a_batch_outlives_a_worker_that_is_killed_midway(saidwhen, address, heard, db, ranking):
     saidwhen("index", heard)
-    searcher, options = Searcher.open(database, Shelf(database)), SearchOptions(ranking, all=True)
-    queries, blocks = list(map(searcher.pronounce, WORDS * 3)), [scope.block for scope in searcher.engine.scopes]
-    with clusters.connect(address) as cluster:
-        spread, scopes = cluster.holding(blocks), searcher.engine.scopes[:1]
-        results = (searcher.engine.search(query, options, map_blocks=spread) for query in queries)
+    terms, choices = WORDS * 3, {"ranking": ranking, "all": True}
+    with open_archive(db, ray=address) as archive:
+        spread, scopes = archive.executor.cluster.map_blocks, archive.snapshots.current().engine.scopes[:1]
+        results = archive.search_many(terms, **choices)
         early = list(islice(results, 1))
         (worker,) = spread(lambda scope: os.getpid(), scopes)
         os.kill(worker, signal.SIGKILL)
         time.sleep(0.1)
         hits = [result.hits for result in chain(early, results)]
         assert list(spread(lambda scope: os.getpid(), scopes)) != [worker]
-    assert hits == [result.hits for result in searcher.search_many(queries, options, Page())]
+    with open_archive(db) as archive:
+        assert hits == [result.hits for result in archive.search_many(terms, **choices)]
 
 
 def test_audio_is_transcribed_as_on_one_machine(saidwhen, address, tmp_path):

@@ -7,8 +7,8 @@ from pytest import approx
 from saidwhen.indexer.errors import InputError
 from saidwhen.search.evaluation import Detection, evaluate, read_nist
 from saidwhen.search.evaluation.nist import KeywordList, is_kwlist, read_kwlist, read_kwslist, to_kwslist
-from saidwhen.search.evaluation.nist.kwlist import Keyword
 from saidwhen.search.evaluation.nist.ecf import read_ecf
+from saidwhen.search.evaluation.nist.kwlist import Keyword
 from tests.evaluation.files import ecf, kwlist, rttm, write
 
 

@@ -1,13 +1,14 @@
 import errno
 import os
+import time
 from urllib.parse import quote
 
 import numpy as np
 import pytest
 from fastapi.testclient import TestClient
 
-from saidwhen.app import media
-from saidwhen.app.service import create_app
+from saidwhen.app.archive.media import FILE_NAME
+from saidwhen.app.server.app import create_app
 from saidwhen.app.settings import Settings
 from saidwhen.indexer.errors import InputError, NotFoundError, StorageError
 from tests.making import document, speech, timed
@@ -20,8 +21,8 @@ def add(client, recording="talk", seed=0, **choices):
     client.post("/index", json=document(recording, timed(speech(80, seed))), params=choices).raise_for_status()
 
 
-def kept(database):
-    return sorted(path for path in database.folder("media").glob("*") if path.name != "lock")
+def kept(archive):
+    return sorted(archive.media.folder.glob("*"))
 
 
 @pytest.fixture(autouse=True)
@@ -45,11 +46,11 @@ def test_media_is_served_whole_and_by_range(client):
     "body",
     [b"", b"RIFF", b"<html><p>notes</p></html>", "notes, as Notepad saves".encode("utf-16"), b"\0\0\0\x18ftypheic...."],
 )
-def test_anything_else_is_refused_and_the_old_file_stays(client, database, body):
+def test_anything_else_is_refused_and_the_old_file_stays(client, archive, body):
     client.put("/media/talk", content=SOUND)
     assert client.put("/media/talk", content=body, headers={"content-type": "audio/wav"}).status_code == 422
     assert client.get("/media/talk").content == SOUND
-    assert len(kept(database)) == 1
+    assert len(kept(archive)) == 1
 
 
 @pytest.mark.parametrize(
@@ -67,22 +68,22 @@ def test_anything_else_is_refused_and_the_old_file_stays(client, database, body)
         ("a.aiff", "pcm_s16be", 8000, {}, "audio/aiff"),
     ],
 )
-def test_what_ffmpeg_writes_is_known(database, tmp_path, name, codec, rate, options, expected):
+def test_what_ffmpeg_writes_is_known(archive, tmp_path, name, codec, rate, options, expected):
     av = pytest.importorskip("av", reason="the audio extra is not installed")
     with av.open(str(tmp_path / name), "w", options=options) as container:
         stream = container.add_stream(codec, rate=rate, layout="mono")
         frame = av.AudioFrame.from_ndarray(np.zeros((1, rate), np.int16), format="s16", layout="mono")
         frame.rate = rate
         container.mux([*stream.encode(frame), *stream.encode(None)])
-    assert media.attach_file(database, "talk", tmp_path / name).type == expected
+    assert archive.media.attach("talk", tmp_path / name).type == expected
 
 
 @pytest.mark.parametrize("declared", [True, False])
-def test_a_file_past_the_limit_leaves_nothing(db, database, declared):
+def test_a_file_past_the_limit_leaves_nothing(db, archive, declared):
     with TestClient(create_app(Settings(db=db, max_media_bytes=len(SOUND))), base_url="http://localhost") as client:
         longer = SOUND + b"\x80"
         assert client.put("/media/talk", content=longer if declared else iter([longer])).status_code == 413
-        assert kept(database) == []
+        assert kept(archive) == []
         assert client.put("/media/talk", content=SOUND).status_code == 200
 
 
@@ -91,68 +92,79 @@ def test_media_may_be_larger_than_other_bodies(db):
         assert client.put("/media/talk", content=SOUND).status_code == 200
 
 
-def test_ids_never_become_file_names(client, database):
+def test_ids_never_become_file_names(client, archive):
     recording = "a/b ?#%é"
     add(client, recording)
     url = f"/media/{quote(recording, safe='')}"
     client.put(url, content=SOUND).raise_for_status()
     assert client.get(url).content == SOUND
-    assert [media.OUR_FILE.fullmatch(path.name) is not None for path in kept(database)] == [True]
+    assert [FILE_NAME.fullmatch(path.name) is not None for path in kept(archive)] == [True]
 
 
-def test_replacing_and_detaching_remove_the_file(client, database):
+def test_replacing_and_detaching_remove_the_file(client, archive):
     client.put("/media/talk", content=silence(2))
     client.put("/media/talk", content=SOUND)
-    assert [path.read_bytes() for path in kept(database)] == [SOUND]
+    assert [path.read_bytes() for path in kept(archive)] == [SOUND]
     assert client.delete("/media/talk").status_code == 204
-    assert kept(database) == []
+    assert kept(archive) == []
     assert client.get("/media/talk").status_code == client.delete("/media/talk").status_code == 404
     assert client.put("/media/nothing", content=SOUND).status_code == 404
 
 
-def test_a_deleted_recording_takes_its_media_along(client, database):
+def test_a_deleted_recording_takes_its_media_along(client, archive):
     client.put("/media/talk", content=SOUND)
     client.delete("/recordings/talk")
-    assert kept(database) == []
+    assert kept(archive) == []
     add(client)
     assert client.get("/media/talk").status_code == 404
 
 
-def test_a_failed_copy_leaves_nothing(database):
+def test_a_failed_copy_leaves_nothing(archive):
     def failing(error):
         yield SOUND
         raise error
 
     with pytest.raises(StorageError, match="No space"):
-        media.attach(database, "talk", failing(OSError(errno.ENOSPC, "No space left on device")), "a.wav")
+        archive.media.receive("talk", failing(OSError(errno.ENOSPC, "No space left on device")), "a.wav")
     with pytest.raises(InputError, match="cut short"):
-        media.attach(database, "talk", failing(InputError("cut short")), "a.wav")
-    assert kept(database) == []
+        archive.media.receive("talk", failing(InputError("cut short")), "a.wav")
+    assert kept(archive) == []
 
 
-def test_a_recording_that_is_deleted_during_the_upload_gets_nothing(client, database):
+def test_a_recording_that_is_deleted_during_the_upload_gets_nothing(client, archive):
     def chunks():
         yield SOUND
         client.delete("/recordings/talk")
 
     with pytest.raises(NotFoundError):
-        media.attach(database, "talk", chunks(), "a.wav")
-    assert kept(database) == []
+        archive.media.receive("talk", chunks(), "a.wav")
+    assert kept(archive) == []
 
 
-def test_a_sweep_spares_uploads_under_way_and_other_files(database):
-    folder = database.folder("media")
+def test_a_sweep_spares_uploads_under_way_and_other_files(archive):
+    folder, others = archive.media.folder, ("0" * 32, "notes.txt")
 
     def chunks():
         yield from (SOUND[:5], SOUND[5:100])
-        for name in ("0" * 32, "1" * 32 + ".partial", "notes.txt"):
+        for name in others:
             (folder / name).touch()
             os.utime(folder / name, (0, 0))
-        media.sweep(database)
+        archive.media.sweep()
         yield SOUND[100:]
 
-    stored = media.attach(database, "talk", chunks(), "a.wav")
-    assert {path.name: path.read_bytes() for path in kept(database)} == {stored.file: SOUND, "notes.txt": b""}
+    stored = archive.media.receive("talk", chunks(), "a.wav")
+    assert {path.name: path.read_bytes() for path in kept(archive)} == {stored.file: SOUND} | dict.fromkeys(others, b"")
+
+
+def test_what_a_killed_upload_left_goes_after_a_day(archive, monkeypatch):
+    [file] = (reservation := archive.media.reserved(1)).__enter__()
+    archive.media.save(file, [SOUND], "a.wav")
+    archive.tidy()
+    assert len(kept(archive)) == 1
+    monkeypatch.setattr(time, "time", lambda now=time.time: now() + 25 * 3600)
+    archive.tidy()
+    assert kept(archive) == []
+    reservation.__exit__(None, None, None)
 
 
 def test_the_commands_attach_a_copy_and_detach_it(client, saidwhen, tmp_path):
@@ -177,8 +189,9 @@ def test_a_folder_is_attached_by_stem(client, saidwhen, tmp_path):
     assert (client.head("/media/talk").status_code, client.head("/media/twice").status_code) == (200, 404)
 
 
-def test_other_speech_that_replaces_a_recording_takes_away_its_media(client, database):
+def test_other_speech_that_replaces_a_recording_takes_away_its_media(client, archive):
     client.put("/media/talk", content=SOUND)
     add(client, seed=1, replace=True)
     assert client.get("/media/talk").status_code == 404
-    assert kept(database) == []
+    archive.tidy()
+    assert kept(archive) == []

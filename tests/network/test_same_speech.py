@@ -46,7 +46,7 @@ def test_an_excerpt_joins_but_does_not_replace_its_own_recognizers_whole_output(
 
 def test_a_recognizer_sent_again_replaces_all_its_ranks_on_that_channel():
     stored = [timed(speech(20)), timed(speech(20), rank=2), timed(speech(20), "b"), timed("yes", channel="2")]
-    assert revise(stored, [timed(garbled(speech(20), 0.1))], ENGLISH, replace=False) == stored[2:]
+    assert revise(stored, [timed(garbled(speech(20), 0.1))], ENGLISH, replace=True) == stored[2:]
 
 
 def test_outputs_that_come_together_are_checked_against_each_other():
@@ -91,6 +91,10 @@ def one_cue(text):
         (one_cue("the meeting is on Monday"), one_cue("the meeting is on Friday")),
         (timed("please call the doctor tomorrow"), timed("please call the lawyer tomorrow", start=0.04)),
         (timed("your order number is fifteen"), timed("your order number is fifty", start=0.6)),
+        (timed("please call the doctor tomorrow"), timed("please call the lawyer tomorrow")),
+        (untimed("we bought site Eva last year"), untimed("We bought Cytiva last year.")),
+        (untimed("please call Jon tomorrow"), untimed("please call John tomorrow")),
+        (untimed("please call the doctor"), timed("Please call the doctor tomorrow.")),
     ],
 )
 def test_a_short_recording_is_not_lost_to_one_of_nearly_the_same_words(stored, sent):
@@ -98,23 +102,15 @@ def test_a_short_recording_is_not_lost_to_one_of_nearly_the_same_words(stored, s
         revise([stored], [sent], ENGLISH, replace=False)
     other = replace(stored, recognizer="b")
     assert revise([stored, other], [sent], ENGLISH, replace=True) == [other]
+    assert revise([stored, other], [sent], ENGLISH, replace=False, edited=[("a", "1")]) == [other]
 
 
 @pytest.mark.parametrize(
     ("stored", "sent"),
     [
-        (timed("please call the doctor tomorrow"), timed("please call the lawyer tomorrow")),
-        (untimed("we bought site Eva last year"), untimed("We bought Cytiva last year.")),
-        (one_cue("a firm ed reports today"), one_cue("Affimed reports today")),
-        (timed("we bought site Eva last year"), timed("we bought Cytiva _ last year", start=0.06)),
-        (untimed("please call the doctor"), timed("Please call the doctor tomorrow.")),
+        (untimed("please call the doctor"), timed("Please call the doctor.")),
         (untimed(f"{speech(40)} doctor"), untimed(f"{speech(40)} lawyer")),
     ],
 )
-def test_a_corrected_transcript_replaces_the_old_one(stored, sent):
+def test_the_same_words_or_a_long_correction_replace_the_old_output(stored, sent):
     assert revise([stored], [sent], ENGLISH, replace=False) == []
-
-
-def test_another_recognizer_vouches_for_a_correction():
-    stored = [untimed("please call the doctor tomorrow"), untimed("please call the lawyer tomorrow", "b")]
-    assert revise(stored, [untimed("please call the lawyer tomorrow")], ENGLISH, replace=False) == stored[1:]

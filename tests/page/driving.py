@@ -9,7 +9,7 @@ from contextlib import contextmanager
 import httpx
 import uvicorn
 
-from saidwhen.app.service import create_app
+from saidwhen.app.server.app import create_app
 from saidwhen.app.settings import Settings
 from tests.media.sounds import silence
 from tests.page import sample

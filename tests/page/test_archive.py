@@ -3,7 +3,7 @@ from urllib.parse import urlencode
 import pytest
 
 from saidwhen.app.cli.demo import SAMPLE
-from saidwhen.app.routes import page_words
+from saidwhen.app.server.routes import page_words
 from tests.making import document, speech, timed
 from tests.media.sounds import silence
 from tests.page import driving

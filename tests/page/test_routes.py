@@ -2,8 +2,8 @@ import re
 
 import pytest
 
-from saidwhen.app.routes import page_words
-from saidwhen.app.routes.page import WEB
+from saidwhen.app.server.routes import page_words
+from saidwhen.app.server.routes.page import WEB
 from tests.making import document, speech, timed, untimed
 from tests.media.sounds import silence
 

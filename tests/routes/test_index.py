@@ -3,8 +3,8 @@ import json
 import pytest
 from fastapi.testclient import TestClient
 
-from saidwhen.app.routes.native_json import EXAMPLE
-from saidwhen.app.service import create_app
+from saidwhen.app.server.app import create_app
+from saidwhen.app.server.routes.native_json import EXAMPLE
 from saidwhen.app.settings import Settings
 from tests.making import document, speech, timed
 

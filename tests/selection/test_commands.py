@@ -1,16 +1,14 @@
 import json
-import re
 import wave
-from dataclasses import fields
-from pathlib import Path
 
 import pytest
+from fastapi.testclient import TestClient
 
-from saidwhen.app import media
-from saidwhen.app.selection_settings import SelectionSettings
+from saidwhen.app.server.app import create_app
+from saidwhen.app.settings import Settings
 from saidwhen.indexer import build, oov
-from saidwhen.indexer.model.recipe import Thresholds
 from saidwhen.indexer.model_file import write_model
+from saidwhen.indexer.recognizers.transcription import Transcribed
 from tests.making import document, timed
 from tests.selection.recordings import call, plain
 
@@ -81,40 +79,37 @@ def test_bad_settings_and_models_name_their_cause(saidwhen, files, monkeypatch, 
     assert "not a model" in saidwhen("index", *files, "--model", files[0]).err
     for value in ("30", "nan", "lots"):
         monkeypatch.setenv("SAIDWHEN_ARC_SHARE", value)
-        assert "SAIDWHEN_ARC_SHARE: it must be a number from 0 to 1" in saidwhen("index", *files).err
+        assert "SAIDWHEN_ARC_SHARE: Input should be" in saidwhen("index", *files).err
 
 
-def test_every_threshold_is_a_documented_setting():
-    page = (Path(__file__).parents[2] / "docs" / "selection.md").read_text()
-    assert set(SelectionSettings.model_fields) == {field.name for field in fields(Thresholds)}
-    documented = {name.lower() for name in re.findall(r"^\| `SAIDWHEN_(\w+)`", page, re.MULTILINE)}
-    assert documented == set(SelectionSettings.model_fields)
-
-
-def test_the_service_takes_the_settings_and_shows_regions(client, monkeypatch, wary_model):
+def test_the_service_takes_the_settings_and_shows_regions(client, db, wary_model):
     client.post("/index", json=document("one", *call()))
     (region,) = client.get("/recordings/one").json()["oov_regions"]
     assert list(region) == ["channel", "start", "end", "score", "text"]
     assert "oov_regions" not in client.get("/recordings").json()["recordings"][0]
-    monkeypatch.setenv("SAIDWHEN_MODEL", str(wary_model))
-    client.post("/index", json=document("two", *call()))
+    with TestClient(create_app(Settings(db=db, model=wary_model)), "http://localhost") as wary:
+        wary.post("/index", json=document("two", *call()))
     sizes = client.get("/admin/index-size").json()["by_recording"]
     assert sizes["one"]["arcs"] < sizes["two"]["arcs"] == sizes["two"]["arcs_before_selection"]
 
 
-def test_audio_is_transcribed_indexed_and_attached(saidwhen, database, tmp_path, monkeypatch):
+def test_audio_is_transcribed_indexed_and_attached(saidwhen, archive, tmp_path, monkeypatch):
     decoded = []
 
-    def transcribe_files(audio, out, **options):
+    def transcribe(audio, out, recognizers, **options):
         if not (out / "word" / "talk.json").exists():
             decoded.append(audio)
             (out / "word").mkdir(parents=True)
             (out / "word" / "talk.json").write_text(
                 json.dumps(document("talk", timed("the silver rocket fell", "word")))
             )
-        return [f"{audio[1]}: not audio"]
+        return [
+            Transcribed(audio[0], [out / "word" / "talk.json"], None),
+            Transcribed(audio[1], [], f"{audio[1]}: not audio"),
+        ]
 
-    monkeypatch.setattr("saidwhen.app.cli.transcribe.transcribe_files", transcribe_files)
+    monkeypatch.setattr("saidwhen.app.archive.audio.transcribe", transcribe)
+    monkeypatch.setattr("saidwhen.app.archive.audio.choose_recognizers", list)
     audio = tmp_path / "talk.wav", tmp_path / "broken.mp3"
     with wave.open(str(audio[0]), "wb") as file:
         file.setparams((1, 2, 16000, 0, "NONE", ""))
@@ -126,6 +121,6 @@ def test_audio_is_transcribed_indexed_and_attached(saidwhen, database, tmp_path,
     ran = saidwhen("index", *audio, "--replace")
     assert (ran.status, "talk: replaced" in ran.out, "broken.mp3: not audio" in ran.err) == (1, True, True)
     assert len(decoded) == 1
-    assert media.locate(database, "talk")[0].read_bytes() == audio[0].read_bytes()
-    assert not database.folder("heard").exists()
+    assert archive.media.locate("talk")[0].read_bytes() == audio[0].read_bytes()
+    assert not archive.database.home.folder("heard").exists()
     assert "only English audio" in saidwhen("index", audio[0], "--language", "es").err

@@ -3,7 +3,7 @@ from contextlib import ExitStack
 import pytest
 from fastapi.testclient import TestClient
 
-from saidwhen.app.service import create_app
+from saidwhen.app.server.app import create_app
 from saidwhen.app.settings import Settings
 
 

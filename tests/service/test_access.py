@@ -3,8 +3,9 @@ import re
 import pytest
 from fastapi.routing import iter_route_contexts
 
-from saidwhen.app.guards import is_public, keys
-from saidwhen.app.routes.native_json import EXAMPLE
+from saidwhen.app.server.middleware import keys
+from saidwhen.app.server.paths import is_public
+from saidwhen.app.server.routes.native_json import EXAMPLE
 
 KEY, READ_KEY = "a-key-that-may-write", "a-key-that-only-reads"
 ELSEWHERE = "192.0.2.7"

@@ -3,7 +3,6 @@ from pathlib import Path
 
 import pytest
 
-from saidwhen.app.selection_settings import SelectionSettings
 from saidwhen.app.settings import PREFIX, Settings
 from tests.page import driving
 from tests.service.test_access import operations
@@ -13,7 +12,7 @@ DOCS = Path(__file__).parents[2] / "docs"
 
 def test_every_setting_is_documented_and_no_other():
     rows = re.findall(rf"^\| `{PREFIX}(\w+)` \|", (DOCS / "settings.md").read_text(), re.MULTILINE)
-    assert sorted(map(str.lower, rows)) == sorted([*Settings.model_fields, *SelectionSettings.model_fields])
+    assert sorted(map(str.lower, rows)) == sorted(Settings.model_fields)
 
 
 def test_every_route_is_documented_and_no_other(client):
@@ -21,7 +20,7 @@ def test_every_route_is_documented_and_no_other(client):
     assert documented == {(method, path) for method, path in operations(client.app) if method != "HEAD"}
 
 
-def test_the_reference_works_under_the_policy_and_loads_nothing_from_elsewhere(db):
+def test_the_api_page_works_under_the_policy_and_loads_nothing_from_elsewhere(db):
     pytest.importorskip("playwright", reason="Playwright is not installed")
     if not driving.CHROMIUM:
         pytest.skip("there is no chromium on PATH")

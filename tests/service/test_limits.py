@@ -5,9 +5,9 @@ import anyio
 import pytest
 from starlette.exceptions import HTTPException
 
-from saidwhen.app import catalogue
-from saidwhen.app.guards import limits
-from saidwhen.app.routes.native_json import EXAMPLE
+from saidwhen.app.archive.recordings import RecordingList, Recordings
+from saidwhen.app.server.middleware import limits
+from saidwhen.app.server.routes.native_json import EXAMPLE
 from saidwhen.app.settings import Settings
 from tests.store.test_deleting import WAV
 
@@ -39,9 +39,9 @@ def test_past_the_limit_on_reads_writes_and_health_go_on(serve, monkeypatch):
     def slow(*_):
         entered.release()
         release.wait(60)
-        return catalogue.RecordingList(total=0, recordings=[])
+        return RecordingList(total=0, seconds=0, recordings=[])
 
-    monkeypatch.setattr(catalogue, "list_recordings", slow)
+    monkeypatch.setattr(Recordings, "page", slow)
     with ThreadPoolExecutor(2) as threads:
         try:
             waiting = [threads.submit(client.get, "/recordings") for _ in range(2)]

@@ -3,9 +3,9 @@ import sys
 
 from prometheus_client.parser import text_string_to_metric_families
 
-from saidwhen.app import catalogue
-from saidwhen.app.monitoring.logs import OneLine
-from saidwhen.app.routes.native_json import EXAMPLE
+from saidwhen.app.archive.recordings import Recordings
+from saidwhen.app.server.logs import OneLine
+from saidwhen.app.server.routes.native_json import EXAMPLE
 from saidwhen.indexer.errors import StorageError
 
 
@@ -52,7 +52,7 @@ def test_failures_are_json_and_tell_strangers_nothing(serve, monkeypatch):
         return failing
 
     client = serve()
-    monkeypatch.setattr(catalogue, "describe", fail(KeyError("private")))
+    monkeypatch.setattr(Recordings, "get", fail(KeyError("private")))
     monkeypatch.setattr(client.app.state.archive.database, "read", fail(StorageError("private.db: gone")))
     replies = [client.get("/recordings/a"), client.get("/health")]
     assert [reply.status_code for reply in replies] == [500, 503]

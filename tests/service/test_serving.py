@@ -16,10 +16,10 @@ from fastapi.testclient import TestClient
 
 from benchmarks.trials.limits import begin_request
 from benchmarks.trials.servers import service, workers_of
-from saidwhen.app import serving, warming
-from saidwhen.app.background import NICENESS, Background
-from saidwhen.app.routes.native_json import EXAMPLE
-from saidwhen.app.service import create_app
+from saidwhen.app.server import serving
+from saidwhen.app.server.app import create_app
+from saidwhen.app.server.routes.native_json import EXAMPLE
+from saidwhen.app.server.upkeep import NICENESS, Upkeep
 from saidwhen.app.settings import Settings
 from saidwhen.indexer.errors import StorageError
 from tests.service.test_access import KEY
@@ -72,7 +72,7 @@ def test_a_bad_setting_stops_it_at_the_start(saidwhen, monkeypatch, settings, ca
 
 def test_it_serves_the_page_but_is_not_healthy_while_it_warms_up(db, monkeypatch):
     compiled = threading.Event()
-    monkeypatch.setattr(warming, "_rehearse", lambda *_: compiled.wait(60))
+    monkeypatch.setattr(Upkeep, "_warm_up", lambda *_: compiled.wait(60))
     with TestClient(create_app(Settings(db=db), warm=True), "http://localhost") as client:
         page, health = client.get("/"), client.get("/health")
         compiled.set()
@@ -80,24 +80,14 @@ def test_it_serves_the_page_but_is_not_healthy_while_it_warms_up(db, monkeypatch
         eventually(lambda: client.get("/health").is_success)
 
 
-def die(database):
-    os._exit(9)
-
-
-def describe_process(database):
-    return os.getpid(), os.nice(0)
-
-
 @linux
-def test_a_worker_has_a_low_priority_and_is_replaced_when_it_dies(database):
-    background = Background(Settings(index_workers=1))
-    try:
+def test_a_worker_has_a_low_priority_and_is_replaced_when_it_dies(db):
+    with Upkeep(Settings(db=db, index_workers=1), warm=False) as upkeep:
+        run = upkeep.archive.executor.run_here
         with pytest.raises(StorageError, match="Try again"):
-            background.run(die, database)
-        pid, niceness = background.run(describe_process, database)
-        assert pid != os.getpid() and niceness == min(os.nice(0) + NICENESS, 19)
-    finally:
-        background.close()
+            run(os._exit, 9)
+        pid = run(os.getpid)
+        assert pid != os.getpid() and run(os.nice, 0) == min(os.nice(0) + NICENESS, 19)
     assert has_ended(pid)
 
 

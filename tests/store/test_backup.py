@@ -1,154 +1,145 @@
-import pkgutil
 import random
-from contextlib import closing
 from dataclasses import replace
-from importlib import import_module
 from zipfile import ZIP_BZIP2, ZIP_DEFLATED, ZipFile
 
 import orjson
 import pytest
 from sqlalchemy import func, select
 
-from saidwhen.app import backup, deleting, lexicon, media, store, topics
-from saidwhen.app.backup import format
-from saidwhen.app.indexing import storing
-from saidwhen.app.indexing.preparing import IndexOptions
-from saidwhen.app.searching import Page, Searcher
+from saidwhen import open as open_archive
+from saidwhen.app.archive.backup import exporting, format
+from saidwhen.app.archive.topics.labelling import Label
 from saidwhen.app.store import schema
-from saidwhen.app.store.database import Database
-from saidwhen.app.store.shelf import Shelf
-from saidwhen.app.topics.labelling import Label
-from saidwhen.indexer import formats
+from saidwhen.indexer import formats, oov
 from saidwhen.indexer.errors import InputError
 from saidwhen.indexer.model.recipe import Selection
+from saidwhen.indexer.model_file import write_model
 from saidwhen.indexer.oov import shipped_classifier
-from saidwhen.search.options import SearchOptions
 from saidwhen.search.topics.options import Method, Options
 from tests.making import garbled, speech, timed, untimed
 from tests.store.test_deleting import WAV
-from tests.store.test_storing import index
+from tests.store.test_storing import index, stored
 
 # Whatever a table holds is in the backup, or is built from what is.
 CARRIED = {"recordings", "outputs", "passages", "lexicon", "media", "models"}
 CARRIED |= {"topic_models", "topic_labels", "topic_quotations"}
 DERIVED = {"state", "blocks", "networks"}
+# These are about one machine's files.
+LOCAL = {"origins", "loose_media"}
 SUBJECTS = {"sea": "submarine periscope torpedo", "farm": "tractor barley harvest"}
 
 
-def fill(database):
+def fill(archive):
     labels = []
     for number in range(8):
         topic, words = list(SUBJECTS.items())[number % 2]
         text = " ".join(f"{words} {speech(6, 10 * number + part)}" for part in range(5))
-        index(database, f"call/{number}", timed(text), untimed(garbled(text, 0.2, number), "b"))
+        index(archive, f"call/{number}", timed(text), untimed(garbled(text, 0.2, number), "b"))
         labels.append(Label(f"call/{number}", topic))
-    own = {"selection": Selection.BOTH, "thresholds": {"arc_share": 0.3}, "classifier": shipped_classifier()}
-    index(database, "own", timed("shiv on spoke"), timed("she von spoke", "b"), timed("hello", channel="2"), **own)
-    index(database, "charla", timed("el tren sale temprano"), language="es")
-    media.attach(database, "own", [WAV, bytes(range(256)) * 20], "own.wav")
-    lexicon.store(database, [lexicon.to_entry("Siobhan", ["SH IH V AA N"], "en")])
+    write_model(model := archive.database.file.with_name("model.json"), {oov.SECTION: shipped_classifier().to_json()})
+    with open_archive(archive.database.file, model=model, thresholds={"arc_share": 0.3}) as own:
+        outputs = timed("shiv on spoke"), timed("she von spoke", "b"), timed("hello", channel="2")
+        index(own, "own", *outputs, selection=Selection.BOTH)
+    index(archive, "charla", timed("el tren sale temprano"), language="es")
+    archive.media.receive("own", [WAV, bytes(range(256)) * 20], "own.wav")
+    archive.lexicon.add("Siobhan", "SH IH V AA N", language="en")
     for method in (Method.AUTO, Method.CI_NGRAM):
-        topics.train(database, Shelf(database), method.value, labels, method, Options.of(method))
+        archive.topics.train(method.value, labels, method, Options.of(method))
 
 
-def answers(database):
-    shelf = Shelf(database)
-    searcher = Searcher.open(database, shelf)
+def answers(archive):
     terms = ["submarine", "barley harvest", "Siobhan", "tren", "hello"]
-    hits = [searcher.search(searcher.pronounce(term), SearchOptions(all=True), Page()).hits for term in terms]
+    hits = [archive.search(term, all=True).hits for term in terms]
     assert all(hits)
-    spots = [topics.spot(database, shelf, name, [], True).spots for name in ("auto", "ci-ngram")]
-    path, stored = media.locate(database, "own")
-    return hits, spots, path.read_bytes(), stored.type, storing.read_stored(database, "own").recipe
+    spots = [archive.topics.spot(name, all=True).spots for name in ("auto", "ci-ngram")]
+    path, file = archive.media.locate("own")
+    return hits, spots, path.read_bytes(), file.type, stored(archive, "own").recipe
 
 
-def row_counts(database):
-    with database.read() as connection:
+def row_counts(archive):
+    with archive.database.read() as connection:
         return {
             name: connection.scalar(select(func.count()).select_from(schema.metadata.tables[name])) for name in CARRIED
         }
 
 
-def restore(database, path):
-    with closing(backup.Backup(path)) as opened:
-        backup.restore(database, opened)
-
-
-def media_files(database):
-    return [path for path in database.folder("media").glob("*") if path.name != "lock"]
+def media_files(archive):
+    return list(archive.database.home.folder("media").glob("*"))
 
 
 @pytest.fixture(scope="module")
 def original(tmp_path_factory):
-    with closing(Database(str(tmp_path_factory.mktemp("original") / "index.db"), create=True)) as database:
-        fill(database)
-        yield database
+    with open_archive(tmp_path_factory.mktemp("original") / "index.db", create=True) as archive:
+        fill(archive)
+        yield archive
 
 
 @pytest.fixture(scope="module")
 def exported(original):
-    backup.export(original, path := original.file.with_name("backup.zip"))
+    original.backups.export(path := original.database.file.with_name("backup.zip"))
     return path
 
 
 @pytest.fixture
 def empty(tmp_path):
-    with closing(Database(str(tmp_path / "empty.db"), create=True)) as database:
-        yield database
+    with open_archive(tmp_path / "empty.db", create=True) as archive:
+        yield archive
 
 
 def test_every_table_is_accounted_for():
-    for module in pkgutil.iter_modules(store.__path__):
-        import_module(f"saidwhen.app.store.{module.name}")
-    assert set(schema.metadata.tables) == CARRIED | DERIVED
+    assert set(schema.metadata.tables) == CARRIED | DERIVED | LOCAL
 
 
-def test_a_backup_gives_the_same_answers_in_either_database_and_back(original, exported, database, empty, tmp_path):
-    restore(database, exported)
-    backup.export(database, tmp_path / "again.zip")
-    restore(empty, tmp_path / "again.zip")
-    assert answers(database) == answers(empty) == answers(original)
-    assert row_counts(database) == row_counts(original)
+def test_a_backup_gives_the_same_answers_in_either_database_and_back(original, exported, archive, empty, tmp_path):
+    archive.backups.restore(exported)
+    archive.backups.export(tmp_path / "again.zip")
+    empty.backups.restore(tmp_path / "again.zip")
+    assert answers(archive) == answers(empty) == answers(original)
+    assert row_counts(archive) == row_counts(original)
 
 
-def test_the_importers_settings_change_nothing(original, exported, empty, monkeypatch):
+def test_the_importers_settings_change_nothing(original, exported, empty, saidwhen, monkeypatch):
     monkeypatch.setenv("SAIDWHEN_AUTO_UNIT_THRESHOLD", "1")
-    restore(empty, exported)
+    monkeypatch.delenv("SAIDWHEN_DATA", raising=False)
+    saidwhen("import", exported, "--db", empty.database.file)
     assert answers(empty) == answers(original)
 
 
 def test_transcripts_from_every_public_format_come_back_as_they_were(shared, empty, tmp_path):
-    with closing(Database(str(tmp_path / "public.db"), create=True)) as database:
+    with open_archive(tmp_path / "public.db", create=True) as archive:
         names = []
         for number, path in enumerate(sorted((shared / "formats").rglob("*.*"))):
             try:
                 read = formats.read(path.read_bytes(), path.name).transcripts
                 named = [replace(it, recognizer="a") for it in read if it.recording == read[0].recording]
-                storing.index(database, {str(number): named}, IndexOptions())
+                archive.index(*named, recording=str(number))
                 names.append(str(number))
             except InputError:
                 continue  # notes, side files, and languages that must be named
-        backup.export(database, tmp_path / "public.zip")
-        restore(empty, tmp_path / "public.zip")
+        archive.backups.export(tmp_path / "public.zip")
+        empty.backups.restore(tmp_path / "public.zip")
         assert len(names) > 15
         for name in names:
-            assert storing.read_stored(empty, name).transcripts == storing.read_stored(database, name).transcripts
+            assert stored(empty, name).transcripts == stored(archive, name).transcripts
 
 
-def test_writes_during_an_export_are_not_in_it(database, empty, tmp_path, monkeypatch):
-    monkeypatch.setattr(deleting, "PATIENCE_SECONDS", 0)
+def test_writes_during_an_export_are_not_in_it(archive, empty, tmp_path, monkeypatch):
+    monkeypatch.setattr("saidwhen.app.archive.archive.PATIENCE_SECONDS", 0)
     for name in "ab":
-        index(database, name, timed("a submarine surfaced"))
-    media.attach(database, "b", [WAV], "b.wav")
+        index(archive, name, timed("a submarine surfaced"))
+    archive.media.receive("b", [WAV], "b.wav")
 
-    def meddle(names):
-        deleting.delete(database, "b")
-        index(database, "a", timed("a submarine surfaced", "other"))
-        index(database, "c", timed("hello"))
+    def meddle(job, names):
+        patch.undo()
+        archive.delete("b")
+        index(archive, "a", timed("a submarine surfaced", "other"))
+        index(archive, "c", timed("hello"))
         return names
 
-    assert backup.export(database, tmp_path / "backup.zip", meddle).lost_media == []
-    restore(empty, tmp_path / "backup.zip")
+    with monkeypatch.context() as patch:
+        patch.setattr(exporting.Job, "tracked", meddle)
+        assert archive.backups.export(tmp_path / "backup.zip").lost_media == []
+    empty.backups.restore(tmp_path / "backup.zip")
     assert [row_counts(empty)[table] for table in ("recordings", "outputs")] == [2, 2]
 
 
@@ -176,7 +167,6 @@ def changed(exported, path, entry, change, compression=ZIP_DEFLATED):
         ("recordings/1.json", {"recipe": {"thresholds": {"arc_share": 7}}}, "thresholds"),
         ("recordings/1.json", {"recipe": {"selection": "most"}}, "most"),
         ("recordings/1.json", {"outputs": [{"recognizer": "a", "tokens": [{"text": "x", "start": -5}]}]}, "seconds"),
-        ("recordings/9.json", {"media_type": "text/html"}, "not audio or video"),
         ("media/9", b"<script></script>", "not audio or video"),
         ("lexicon.json", {"entries": [{"language": "en", "term": "x", "pronunciations": ["QQ"]}]}, "QQ"),
         ("topics/2.npz", b"nonsense", "topics/2.npz is damaged"),
@@ -185,38 +175,38 @@ def changed(exported, path, entry, change, compression=ZIP_DEFLATED):
 )
 def test_a_bad_backup_is_explained_and_nothing_is_stored(exported, empty, tmp_path, entry, change, cause):
     with pytest.raises(InputError, match=cause):
-        restore(empty, changed(exported, tmp_path / "bad.zip", entry, change))
+        empty.backups.restore(changed(exported, tmp_path / "bad.zip", entry, change))
     assert not any(row_counts(empty).values()) and not media_files(empty)
 
 
 def test_entries_do_not_unpack_without_bound(exported, empty, tmp_path, monkeypatch):
     with pytest.raises(InputError, match="never writes"):
-        restore(empty, changed(exported, tmp_path / "odd.zip", "lexicon.json", {}, ZIP_BZIP2))
+        empty.backups.restore(changed(exported, tmp_path / "odd.zip", "lexicon.json", {}, ZIP_BZIP2))
     monkeypatch.setattr(format, "MAX_ENTRY_BYTES", 1000)
     with pytest.raises(InputError, match="The limit is 1,000"):
-        restore(empty, exported)
+        empty.backups.restore(exported)
 
 
 def test_a_flipped_byte_is_noticed_or_harmless(empty, tmp_path):
     index(empty, "a", timed("a submarine surfaced"))
-    media.attach(empty, "a", [WAV, b"sound"], "a.wav")
-    backup.export(empty, path := tmp_path / "small.zip")
-    whole, transcripts = path.read_bytes(), storing.read_stored(empty, "a").transcripts
-    deleting.delete(empty, "a")
+    empty.media.receive("a", [WAV, b"sound"], "a.wav")
+    empty.backups.export(path := tmp_path / "small.zip")
+    whole, transcripts = path.read_bytes(), stored(empty, "a").transcripts
+    empty.delete("a")
     for place in random.Random(0).sample(range(len(whole)), 60):
         path.write_bytes(whole[:place] + bytes([whole[place] ^ 0x55]) + whole[place + 1 :])
         try:
-            restore(empty, path)
+            empty.backups.restore(path)
         except InputError:
             assert not any(row_counts(empty).values())
         else:
-            assert storing.read_stored(empty, "a").transcripts == transcripts
-            assert media.locate(empty, "a")[0].read_bytes() == WAV + b"sound"
-            deleting.delete(empty, "a")
+            assert stored(empty, "a").transcripts == transcripts
+            assert empty.media.locate("a")[0].read_bytes() == WAV + b"sound"
+            empty.delete("a")
 
 
-def test_the_commands_back_up_and_never_overwrite_anything_else(saidwhen, database, tmp_path):
-    index(database, "talk", timed("a submarine surfaced"))
+def test_the_commands_back_up_and_never_overwrite_anything_else(saidwhen, archive, tmp_path):
+    index(archive, "talk", timed("a submarine surfaced"))
     file, new = tmp_path / "backup.zip", tmp_path / "new.db"
     assert saidwhen("export", file).status == saidwhen("export", file).status == 0
     assert "is not empty" in saidwhen("import", file).err
@@ -228,9 +218,9 @@ def test_the_commands_back_up_and_never_overwrite_anything_else(saidwhen, databa
     assert not (tmp_path / "never.db").exists()
 
 
-def test_lost_media_is_reported_and_the_rest_is_backed_up(saidwhen, database, tmp_path):
-    index(database, "talk", timed("a submarine surfaced"))
-    media.attach(database, "talk", [WAV], "talk.wav")
-    media_files(database)[0].unlink()
+def test_lost_media_is_reported_and_the_rest_is_backed_up(saidwhen, archive, tmp_path):
+    index(archive, "talk", timed("a submarine surfaced"))
+    archive.media.receive("talk", [WAV], "talk.wav")
+    media_files(archive)[0].unlink()
     ran = saidwhen("export", tmp_path / "backup.zip")
     assert ran.status == 1 and "The media of 'talk'" in ran.err and "recordings 1" in ran.err

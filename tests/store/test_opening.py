@@ -3,19 +3,17 @@ import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 from pathlib import Path
 
 import pytest
 from fastapi.testclient import TestClient
 
-from saidwhen.app import catalogue
+from saidwhen import open as open_archive
 from saidwhen.app.demo_sample import SAMPLE
-from saidwhen.app.service import create_app
+from saidwhen.app.server.app import create_app
 from saidwhen.app.settings import Settings
 from saidwhen.app.store import engines
 from saidwhen.app.store.database import Database
-from saidwhen.app.store.shelf import Shelf
 from saidwhen.indexer.errors import InputError, MissingExtraError, StorageError
 from tests.making import document, timed
 from tests.store.test_storing import found_in, index
@@ -50,20 +48,22 @@ def test_processes_that_start_at_once_share_one_new_database(db):
 def test_threads_that_start_at_once_share_one_new_database(db):
     with ThreadPoolExecutor(4) as threads:
         opened = list(threads.map(lambda _: Database(db, create=True), range(4)))
-    assert len({database.folder("media") for database in opened}) == 1
+    assert len({database.home.folder("media") for database in opened}) == 1
 
 
 def test_databases_that_share_a_data_folder_keep_their_files_apart(tmp_path):
     folders = set()
     for name in ("a", "b"):
         (tmp_path / name).mkdir()
-        folders.add(Database(str(tmp_path / name / "index.db"), create=True, data=tmp_path / "data").folder("media"))
+        folders.add(
+            Database(str(tmp_path / name / "index.db"), create=True, data=tmp_path / "data").home.folder("media")
+        )
     assert len(folders) == 2 and all(folder.is_relative_to(tmp_path / "data") for folder in folders)
 
 
 def test_a_servers_files_are_found_however_its_url_is_written(postgres, tmp_path):
-    folder = Database(postgres, create=True).folder("media")
-    assert folder == Database(postgres.replace("postgresql:", "postgres:")).folder("media")
+    folder = Database(postgres, create=True).home.folder("media")
+    assert folder == Database(postgres.replace("postgresql:", "postgres:")).home.folder("media")
     assert folder.is_relative_to(tmp_path / "data")
 
 
@@ -91,27 +91,27 @@ def test_a_missing_driver_names_its_extra(monkeypatch):
 
 def test_a_database_in_a_read_only_folder_is_searched_and_left_as_it_is(tmp_path, monkeypatch):
     location = str(tmp_path / "an odd?name#.db")
-    with closing(Database(location, create=True)) as writer:
+    with open_archive(location, create=True) as writer:
         index(writer, "one", timed("a submarine surfaced"))
     with monkeypatch.context() as patch:
         # Permissions don't bind root, who runs the tests in CI.
         patch.setattr(engines.os, "access", lambda path, mode: mode != os.W_OK)
-        reader = Database(location)
-    shelf = Shelf(reader)
-    assert found_in(shelf, "submarine") == ["one"]
+        reader = open_archive(location)
+    assert found_in(reader, "submarine") == ["one"]
     with pytest.raises(StorageError, match="read-only"):
         index(reader, "two", timed("the submarine dived"))
     assert not Path(f"{location}-wal").exists()
 
+    writer = open_archive(location)
     index(writer, "two", timed("the submarine dived"))
-    assert catalogue.list_recordings(reader, 0, 10).total == 2
+    assert len(reader.recordings) == 2
     writer.close()
-    assert sorted(found_in(shelf, "submarine")) == ["one", "two"]
+    assert sorted(found_in(reader, "submarine")) == ["one", "two"]
 
 
 def recordings_in_a_copy(db):
-    with closing(Database(shutil.copy(db, f"{db}.copy"))) as copy:
-        return catalogue.recording_ids(copy)
+    with open_archive(shutil.copy(db, f"{db}.copy")) as copy:
+        return list(copy.recordings)
 
 
 @pytest.mark.parametrize("either_db", ["sqlite"], indirect=True)
@@ -122,7 +122,7 @@ def test_a_command_leaves_everything_in_the_file(saidwhen, db):
 
 
 @pytest.mark.parametrize("either_db", ["sqlite"], indirect=True)
-def test_commands_and_the_service_do_so_while_the_file_is_open_elsewhere(saidwhen, db, database):
+def test_commands_and_the_service_do_so_while_the_file_is_open_elsewhere(saidwhen, db, archive):
     saidwhen("index", SAMPLE)
     assert recordings_in_a_copy(db) == ["bulletin"]
     with TestClient(create_app(Settings(db=db)), base_url="http://localhost") as client:

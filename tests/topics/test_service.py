@@ -5,10 +5,8 @@ import threading
 import pytest
 from sqlalchemy import select, update
 
-from saidwhen.app import topics
+from saidwhen import open as open_archive
 from saidwhen.app.store import topics as store
-from saidwhen.app.store.database import Database
-from saidwhen.app.store.shelf import Shelf
 from saidwhen.indexer.errors import NotFoundError
 from saidwhen.search.topics import model as models
 from saidwhen.search.topics.options import Method
@@ -84,13 +82,13 @@ def test_a_failed_training_says_what_to_do_and_leaves_the_model(client, trained)
     assert client.get("/topics/m").json() == trained
 
 
-def test_a_deleted_recording_leaves_every_model_which_goes_on_working(client, database):
+def test_a_deleted_recording_leaves_every_model_which_goes_on_working(client, archive):
     post(client, EXAMPLES | OTHERS | {"secret": talk("space", 9) + " zanzibar window zanzibar river zanzibar" * 3})
     for method in Method:
         client.put(f"/topics/{method}", json={"labels": LABELS | {"secret": "space"}, "method": method})
 
     def traces():
-        with database.read() as connection:
+        with archive.database.read() as connection:
             quoted = " ".join(connection.scalars(select(store.topic_quotations.c.phonemes)))
         replies = "".join(client.get(f"/topics/{it}{rest}").text for it in Method for rest in ("", "/spot?all=true"))
         return "N Z" in quoted, "secret" in replies, "zanzibar" in replies
@@ -110,11 +108,8 @@ def test_a_deleted_recording_leaves_every_model_which_goes_on_working(client, da
 
 def test_only_new_and_changed_recordings_are_spotted_again(client, trained, db, spotted):
     def about(topic):
-        database = Database(db)  # as another process would
-        try:
-            return topics.recordings_about(database, Shelf(database), topic)
-        finally:
-            database.close()
+        with open_archive(db) as other:  # as another process would
+            return other.topics.recordings_about(topic)
 
     assert about("m/space") == {"space0", "space1", "space2", "space3", "space8"}
     spotted.clear()
@@ -134,9 +129,9 @@ def test_only_new_and_changed_recordings_are_spotted_again(client, trained, db, 
             about(topic)
 
 
-def test_a_damaged_score_file_is_made_again(client, trained, database):
+def test_a_damaged_score_file_is_made_again(client, trained, archive):
     before = spots(client)
-    (file,) = database.folder("topics").iterdir()
+    (file,) = archive.database.home.folder("topics").iterdir()
     for damaged in (b"", b"junk", file.read_bytes()[:200]):
         file.write_bytes(damaged)
         assert spots(client) == before
@@ -169,8 +164,8 @@ def test_searches_and_writes_go_on_during_training(client, trained, monkeypatch)
     assert ("space8", "space") in spots(client)
 
 
-def test_a_model_from_a_later_release_is_refused(client, trained, database):
-    with database.write() as connection:
+def test_a_model_from_a_later_release_is_refused(client, trained, archive):
+    with archive.database.write() as connection:
         connection.execute(update(store.topic_models).values(format=models.FORMAT + 1))
     assert "newer saidwhen" in client.get("/topics/m").json()["detail"]
     assert client.delete("/topics/m").status_code == 204

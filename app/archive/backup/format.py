@@ -1,0 +1,80 @@
+"""The backup: a ZIP file of these entries, numbered from 1. docs/service.md describes it."""
+
+from typing import Annotated, Any
+
+from pydantic import BaseModel, Field, JsonValue
+
+from saidwhen.app.archive.preparing import MAX_NAME_CHARACTERS
+from saidwhen.search.topics.options import Method
+
+FORMAT = "saidwhen backup"
+# Every later release must import every earlier version.
+VERSION = 1
+
+MANIFEST = "manifest.json"
+LEXICON = "lexicon.json"
+CLASSIFIER = "classifiers/{}.json"
+RECORDING = "recordings/{}.json"
+MEDIA = "media/{}"
+TOPIC_MODEL = "topics/{}.json"
+TOPIC_ARRAYS = "topics/{}.npz"
+
+# Media is streamed. Any other entry is read whole, and may unpack to this much.
+MAX_ENTRY_BYTES = 1024**3
+
+Text = Annotated[str, Field(pattern=r"^[^\x00-\x1f\x7f-\x9f]*$")]
+Name = Annotated[Text, Field(min_length=1, max_length=MAX_NAME_CHARACTERS)]
+Count = Annotated[int, Field(ge=0, lt=2**31)]
+
+
+class BackupContents(BaseModel):
+    recordings: Count = 0
+    media: Count = 0
+    pronunciations: Count = 0
+    classifiers: Count = 0
+    topic_models: Count = 0
+
+
+class Manifest(BaseModel):
+    format: str
+    version: int
+    contents: BackupContents = Field(default_factory=BackupContents)
+
+
+class SavedClassifier(BaseModel):
+    digest: Name
+    classifier: dict[str, JsonValue]
+
+
+class SavedRecording(BaseModel):
+    """The native JSON, with two more keys."""
+
+    recording: Name
+    language: Name
+    recipe: dict[str, JsonValue]
+    media_type: str | None
+    outputs: Any
+
+
+class SavedTerm(BaseModel):
+    language: str
+    term: str
+    pronunciations: list[str]
+
+
+class SavedLexicon(BaseModel):
+    entries: list[SavedTerm]
+
+
+class SavedTopicModel(BaseModel):
+    name: Name
+    format: Count
+    method: Method
+    options: dict[str, JsonValue]
+    topics: list[Text]
+    languages: list[Name]
+    lexicon: Count
+    labels: list[tuple[str, Text]]
+    """Recording and topic."""
+    quotations: list[tuple[str, Count, Text]]
+    """Recording, position and phonemes."""

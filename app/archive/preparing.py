@@ -1,0 +1,214 @@
+"""Working out what a recording becomes when outputs are sent for it. Nothing here touches the database."""
+
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
+from enum import StrEnum
+from functools import cache
+from typing import Any, NamedTuple, get_type_hints
+
+from pydantic import TypeAdapter, ValidationError
+
+from saidwhen.app.store.rows import UNSTORABLE, Origins, Rows, to_rows
+from saidwhen.indexer.build import build, builder_version
+from saidwhen.indexer.channels import by_channel
+from saidwhen.indexer.errors import ConflictError, InputError, NotFoundError, OutputError, TooLargeError, quoted
+from saidwhen.indexer.languages import get_language, language_code
+from saidwhen.indexer.model.recipe import Recipe, Selection, Thresholds, Unit
+from saidwhen.indexer.model.transcript import Kind, Transcript
+from saidwhen.indexer.oov import Classifier
+from saidwhen.indexer.revising import Slot, check_distinct, duplicates, revise, slot_of
+
+MAX_NAME_CHARACTERS = 255
+MAX_OUTPUTS = 200
+
+
+@dataclass(frozen=True)
+class IndexOptions:
+    """What the user asked for. Where that is nothing, the recording keeps what it has."""
+
+    recording: str | None = None
+    language: str | None = None
+    encoding: str | None = None
+    selection: Selection | None = None
+    unit: Unit | None = None
+    kind: Mapping[str, Kind] = field(default_factory=dict)
+    replace: bool = False
+    classifier: Classifier | None = None
+    thresholds: Mapping[str, float] = field(default_factory=dict)
+    reset: bool = False
+    """Start from the shipped classifier and thresholds, and not from the recording's."""
+    without: str | None = None
+    """A recognizer whose outputs are to go."""
+    is_same_run: bool = False
+    """The recording was stored a moment ago, so what is sent counts as sent together with what it holds."""
+
+    def overridden(self, choices: Mapping[str, Any]) -> "IndexOptions":
+        checked = {}
+        for name, value in choices.items():
+            try:
+                checked[name] = _checker(name).validate_python(value)
+            except ValidationError as error:
+                raise InputError(f"{name}: {error.errors()[0]['msg']}") from error
+        return replace(self, **checked)
+
+
+@cache
+def _checker(option: str) -> TypeAdapter:
+    if option not in (types := get_type_hints(IndexOptions)):
+        raise TypeError(f"There is no choice {option!r} in indexing.")
+    return TypeAdapter(types[option])
+
+
+def parse_kinds(pairs: Sequence[str]) -> dict[str, Kind]:
+    kinds = {}
+    for pair in pairs:
+        name, _, kind = pair.rpartition("=")
+        if not name or kind.lower() not in list(Kind):
+            raise InputError(f"A kind is given as NAME=KIND, not {quoted(pair)}. The kinds are {', '.join(Kind)}.")
+        kinds[name] = Kind(kind.lower())
+    return kinds
+
+
+class Status(StrEnum):
+    CREATED = "created"
+    UPDATED = "updated"
+    REPLACED = "replaced"
+    UNCHANGED = "unchanged"
+
+
+class Change(NamedTuple):
+    status: Status
+    rows: Rows
+    duplicates: Mapping[Slot, str]
+    """The outputs that were left out, each with the recognizer under whose name the recording holds the same."""
+
+
+def prepare(
+    recording: str, sent: Sequence[Transcript], origins: Origins, stored: Rows | None, options: IndexOptions
+) -> Change:
+    """With nothing sent, the stored outputs are built again if the options or the builder differ."""
+    check_name("recording id", recording)
+    declared, held = _declared_language(sent, options), stored.transcripts if stored else []
+    sent = [_completed(transcript, held, options) for transcript in sent]
+    check_distinct(sent)
+    kept = _kept(recording, stored, sent, origins, declared, options) if stored else None
+    if stored and kept is not None:
+        # What a file says yields to the recording's language, unless the file is a new version of all it has.
+        is_overruled = options.language or not (kept or all(new in held for new in sent))
+        recipe = replace(stored.recipe, language=(declared if is_overruled else None) or stored.recipe.language)
+        classifier = options.classifier or (None if options.reset else stored.classifier)
+        status, origins = Status.UPDATED, {**stored.origins, **origins}
+    else:
+        recipe, classifier = Recipe(declared or (stored.recipe if stored else Recipe).language), options.classifier
+        status, kept = Status.REPLACED if stored else Status.CREATED, []
+    recipe = _with_options(replace(recipe, model=classifier.digest if classifier else None), options)
+
+    repeated = duplicates(kept, sorted(sent, key=lambda new: new not in held))
+    transcripts = [*kept, *(new for new in sent if slot_of(new) not in repeated)]
+    origins = {slot: path for slot in map(slot_of, transcripts) if (path := origins.get(slot))}
+    if len(transcripts) > MAX_OUTPUTS:
+        raise TooLargeError(f"The recording would have {len(transcripts)} outputs. The limit is {MAX_OUTPUTS}.")
+    is_same = len(transcripts) == len(held) and all(new in held for new in transcripts)
+    if (
+        stored
+        and is_same
+        and (stored.recipe, stored.recording["builder"]) == (recipe, builder_version(recipe.language))
+    ):
+        return Change(Status.UNCHANGED, replace(stored, passages=[], origins=origins), repeated)
+    unchecked = {new.recognizer for new in sent}
+    return Change(status, build_rows(recording, recipe, classifier, transcripts, origins, unchecked), repeated)
+
+
+def build_rows(
+    recording: str,
+    recipe: Recipe,
+    classifier: Classifier | None,
+    transcripts: Sequence[Transcript],
+    origins: Origins,
+    unchecked: Collection[str],
+) -> Rows:
+    """The `unchecked` recognizers are refused if they wrote other speech than the rest."""
+    built = build(by_channel(transcripts, get_language(recipe.language)), recipe, set(unchecked), classifier)
+    return to_rows(recording, recipe, classifier, transcripts, origins, built)
+
+
+def check_name(what: str, name: str) -> None:
+    if not name.strip() or UNSTORABLE.search(name) or len(name) > MAX_NAME_CHARACTERS:
+        raise InputError(
+            f"The {what} {quoted(name)} must be 1 to {MAX_NAME_CHARACTERS} characters, with no control character."
+        )
+
+
+def check_thresholds(thresholds: Mapping[str, float]) -> None:
+    known = [it.name for it in fields(Thresholds)]
+    if not all(name in known and 0 <= value <= 1 for name, value in dict(thresholds).items()):
+        raise InputError(f"The thresholds are {', '.join(known)}, each from 0 to 1.")
+
+
+def _declared_language(sent: Sequence[Transcript], options: IndexOptions) -> str | None:
+    if options.language:
+        return language_code(options.language)
+    votes = Counter(language_code(transcript.language) for transcript in sent if transcript.language)
+    return max(sorted(votes), key=votes.__getitem__, default=None)
+
+
+def _completed(transcript: Transcript, held: Sequence[Transcript], options: IndexOptions) -> Transcript:
+    """The transcript as it is stored: with its kind, and without what its recording records."""
+    name = transcript.recognizer
+    check_name("recognizer name", name)
+    check_name("channel", transcript.channel)
+    earlier = (old.kind for old in held if old.recognizer == name)
+    kind = transcript.kind or options.kind.get(name) or next(earlier, Kind.from_name(name))
+    return replace(transcript, kind=kind, recording="", language="")
+
+
+def _kept(
+    recording: str,
+    stored: Rows,
+    sent: Sequence[Transcript],
+    origins: Origins,
+    declared: str | None,
+    options: IndexOptions,
+) -> list[Transcript] | None:
+    """The stored outputs that stay. None if other speech replaces the recording."""
+    if options.without is not None:
+        return _without(recording, stored.transcripts, options.without)
+    if all(new in stored.transcripts for new in sent):
+        return [old for old in stored.transcripts if old not in sent]
+    language = declared or stored.recipe.language
+    edited = {slot for slot, path in origins.items() if path and path == stored.origins.get(slot)}
+    is_beside = {new.channel for new in sent}.isdisjoint(old.channel for old in stored.transcripts)
+    try:
+        if is_beside and not (options.replace or options.is_same_run):
+            raise ConflictError(f"it has no channel {sent[0].channel}, and none of its own channels came with this one")
+        return revise(stored.transcripts, sent, get_language(language), options.replace, edited)
+    except ConflictError as error:
+        cause = str(error)
+    except OutputError:
+        if language == stored.recipe.language:
+            raise
+        if options.replace:
+            return None
+        cause = f"it holds speech in `{stored.recipe.language}`"
+    advice = "Send this under another id, or ask to replace it (--replace, replace=true)"
+    raise ConflictError(f"The recording {quoted(recording)} is unchanged: {cause}. {advice}.")
+
+
+def _without(recording: str, held: Sequence[Transcript], recognizer: str) -> list[Transcript]:
+    names = sorted({old.recognizer for old in held})
+    if recognizer not in names:
+        raise NotFoundError(f"{quoted(recording)} has no recognizer {quoted(recognizer)}. It has {', '.join(names)}.")
+    if len(names) == 1:
+        raise ConflictError(
+            f"{quoted(recognizer)} is the only recognizer of {quoted(recording)}. Delete the recording."
+        )
+    return [old for old in held if old.recognizer != recognizer]
+
+
+def _with_options(recipe: Recipe, options: IndexOptions) -> Recipe:
+    """Naming a selection lifts a unit that was forced earlier."""
+    recipe = replace(recipe, thresholds={**({} if options.reset else recipe.thresholds), **options.thresholds})
+    if options.selection:
+        return replace(recipe, selection=options.selection, unit=options.unit)
+    return replace(recipe, unit=options.unit or recipe.unit)

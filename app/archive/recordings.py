@@ -1,0 +1,204 @@
+"""What the archive holds: its recordings and its size."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from pydantic import BaseModel, Field
+
+from saidwhen.app.store import blocks, recordings
+from saidwhen.app.store.database import Database
+from saidwhen.app.store.rows import Row
+from saidwhen.indexer.model.network import Network
+from saidwhen.indexer.model.recipe import Selection, Unit
+from saidwhen.indexer.model.transcript import Kind, Seconds, Token, Transcript
+from saidwhen.indexer.oov.regions import likely_regions
+
+
+class StoredOutput(BaseModel):
+    recognizer: str = Field(examples=["whisper"])
+    kind: Kind
+    rank: int = Field(description="Its place in an n-best list.", examples=[1])
+    channel: str = Field(examples=["1"])
+    tokens: int = Field(examples=[9120])
+    reference: bool = Field(description="Whether it is the pivot, to which the others on its channel were aligned.")
+
+
+class RecordingSummary(BaseModel):
+    id: str = Field(examples=["call1"])
+    language: str = Field(examples=["en"])
+    selection: Selection
+    unit: Unit | None = Field(description="The unit that was forced throughout, if one was.")
+    seconds: float = Field(examples=[3595.2])
+    timed: bool = Field(description="False where no recognizer gave times, so that they are estimated.")
+    words: int = Field(description="Spoken words in the pivot's best path.", examples=[9187])
+    arcs: int = Field(examples=[41830])
+    recognizers: list[str] = Field(examples=[["aws", "whisper"]])
+    outputs: list[StoredOutput]
+    media: str | None = Field(description="The type of its audio or video, if it has any.", examples=["audio/mpeg"])
+
+
+class OovRegion(BaseModel):
+    channel: str = Field(examples=["1"])
+    start: float = Field(examples=[12.4])
+    end: float = Field(examples=[13.15])
+    score: float = Field(description="The probability that an unknown word was spoken here.", examples=[0.82])
+    text: str = Field(description="What the pivot wrote.", examples=["site Eva"])
+
+
+class Recording(RecordingSummary):
+    oov_regions: list[OovRegion] = Field(description="Names and terms that the transcript probably got wrong.")
+
+
+class RecordingList(BaseModel):
+    total: int
+    seconds: float = Field(description="The length of those on all pages.")
+    recordings: list[RecordingSummary]
+
+
+class Size(BaseModel):
+    words: int = Field(description="Spoken words in the pivots' best paths.")
+    arcs: int = Field(description="Arcs in the stored networks, epsilon arcs included.")
+    arcs_per_word: float
+    arcs_before_selection: int
+    arcs_per_word_before_selection: float
+    arcs_by_unit: dict[Unit, int]
+    bytes: int = Field(description="The networks and the transcripts, as they are stored.")
+    bytes_per_word: float
+    bytes_by_content: dict[str, int] = Field(
+        examples=[{"arcs": 25627, "times": 19630, "words": 58366, "transcripts": 9}]
+    )
+
+
+class IndexSize(Size):
+    recordings: int
+    seconds: float
+    bytes_on_disk: dict[str, int] = Field(description="The SQLite file, and the block files that are derived from it.")
+    by_recording: dict[str, Size]
+
+
+class Recordings:
+    """Iterating gives the ids, in the order in which they were first stored."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def __iter__(self) -> Iterator[str]:
+        with self._database.read() as connection:
+            return iter(recordings.ids(connection))
+
+    def __len__(self) -> int:
+        return self.totals()[0]
+
+    def __contains__(self, id: str) -> bool:
+        with self._database.read() as connection:
+            return recordings.find(connection, id) is not None
+
+    def require(self, ids: Iterable[str]) -> list[str]:
+        """Each once. Raises NotFoundError for one that is not stored."""
+        with self._database.read() as connection:
+            return [recordings.require(connection, id)["id"] for id in dict.fromkeys(ids)]
+
+    def get(self, id: str) -> Recording:
+        with self._database.read() as connection:
+            networks, [row] = recordings.read_networks(connection, id), recordings.listed(connection, among=[id])
+        regions = [
+            OovRegion(channel=it.channel, **region._asdict()) for it in networks for region in likely_regions(it)
+        ]
+        return Recording(**dict(_summary(row)), oov_regions=regions)
+
+    def page(
+        self, offset: int = 0, limit: int | None = None, containing: str = "", ids: Sequence[str] = ()
+    ) -> RecordingList:
+        """In the order of their ids: all, or those with these `ids`, or those `containing` a text in their id."""
+        with self._database.read() as connection:
+            total, seconds, *_ = recordings.totals(connection, containing, ids)
+            rows = recordings.listed(connection, offset, limit, containing, ids)
+        return RecordingList(total=total, seconds=seconds, recordings=list(map(_summary, rows)))
+
+    def transcripts(self, id: str, start: Seconds = 0, end: Seconds = math.inf) -> list[Transcript]:
+        """What each recognizer wrote between two times. Untimed tokens come with the whole passage that they are in."""
+
+        def is_inside(token: Token) -> bool:
+            return token.start is None or (token.start <= end and (token.end or token.start) >= start)
+
+        with self._database.read() as connection:
+            row = recordings.require(connection, id)
+            stored = recordings.read_transcripts(connection, row["key"], start, end)
+        return [
+            replace(it, tokens=tuple(filter(is_inside, it.tokens)), recording=id, language=row["language"])
+            for it in stored
+        ]
+
+    def networks(self, id: str) -> list[Network]:
+        """One for each channel."""
+        with self._database.read() as connection:
+            return recordings.read_networks(connection, id)
+
+    def languages(self) -> list[str]:
+        with self._database.read() as connection:
+            return sorted({block.language for block in blocks.listed(connection)})
+
+    def totals(self) -> tuple[int, Seconds, int, int]:
+        """Recordings, seconds, words and arcs."""
+        with self._database.read() as connection:
+            return recordings.totals(connection)
+
+    def size(self) -> IndexSize:
+        with self._database.read() as connection:
+            rows = recordings.listed(connection)
+        on_disk = {"blocks": _bytes(self._database.home.folder("blocks").glob("*.block"))}
+        if file := self._database.file:
+            on_disk["database"] = _bytes([file, Path(f"{file}-wal")])
+        return IndexSize(
+            **dict(_size(rows)),
+            recordings=len(rows),
+            seconds=round(sum(row["seconds"] for row in rows), 2),
+            bytes_on_disk=on_disk,
+            by_recording={row["id"]: _size([row]) for row in rows},
+        )
+
+
+def _summary(row: Row) -> RecordingSummary:
+    pivots = row["breakdown"]["references"]
+    outputs = [
+        it | {"reference": it["rank"] == 1 and pivots.get(it["channel"]) == it["recognizer"]} for it in row["outputs"]
+    ]
+    more = {"timed": row["breakdown"]["timed"], "recognizers": sorted({it["recognizer"] for it in outputs})}
+    return RecordingSummary.model_validate(row["recipe"] | row | more | {"outputs": outputs})
+
+
+def _size(rows: Sequence[Row]) -> Size:
+    by_unit: Counter[Unit] = Counter()
+    by_content: Counter[str] = Counter()
+    for row in rows:
+        by_unit.update(row["breakdown"]["arcs_by_unit"])
+        by_content.update(row["breakdown"]["bytes"])
+    words = sum(row["words"] for row in rows)
+    before = sum(row["breakdown"]["arcs_before_selection"] for row in rows)
+
+    def per_word(count: int) -> float:
+        return count / words if words else 0.0
+
+    return Size(
+        words=words,
+        arcs=by_unit.total(),
+        arcs_per_word=per_word(by_unit.total()),
+        arcs_before_selection=before,
+        arcs_per_word_before_selection=per_word(before),
+        arcs_by_unit=by_unit,
+        bytes=by_content.total(),
+        bytes_per_word=per_word(by_content.total()),
+        bytes_by_content=by_content,
+    )
+
+
+def _bytes(paths: Iterable[Path]) -> int:
+    total = 0
+    for path in paths:
+        with suppress(FileNotFoundError):
+            total += path.stat().st_size
+    return total

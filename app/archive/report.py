@@ -1,0 +1,74 @@
+"""What became of the files that were sent to be indexed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from saidwhen.app.archive.preparing import Change, Status
+from saidwhen.indexer.errors import InputError
+from saidwhen.indexer.files.finding import Skipped
+from saidwhen.indexer.model.transcript import Kind, Seconds
+from saidwhen.indexer.reading import Sourced
+from saidwhen.indexer.revising import slot_of
+
+
+@dataclass(frozen=True)
+class OutputRead:
+    recognizer: str
+    file: str
+    format: str
+    kind: Kind
+    channel: str
+    rank: int
+    tokens: int
+    timed: bool
+
+
+@dataclass(frozen=True)
+class Indexed:
+    """`read` is what was taken from the files, and `recognizers` are all that the recording now holds."""
+
+    recording: str
+    status: Status
+    language: str
+    read: list[OutputRead]
+    recognizers: list[str]
+    seconds: Seconds
+    words: int
+    arcs: int
+
+
+@dataclass
+class IndexReport:
+    recordings: list[Indexed] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
+    failures: list[InputError] = field(default_factory=list)
+
+    def add(self, change: Change, sent: Sequence[Sourced]) -> None:
+        row, kinds = change.rows.recording, {it["recognizer"]: Kind(it["kind"]) for it in change.rows.outputs}
+        read = []
+        for it, file, format, _ in sent:
+            if twin := change.duplicates.get(slot_of(it)):
+                skipped = Skipped(
+                    file, f"{it.recognizer} has the same words and times as {twin}, which {row['id']} holds"
+                )
+                self.skipped += [skipped] * (skipped not in self.skipped[-1:])
+            else:
+                timed = any(token.start is not None for token in it.tokens)
+                about = kinds[it.recognizer], it.channel, it.rank, len(it.tokens), timed
+                read.append(OutputRead(it.recognizer, file, format, *about))
+        sizes = row["seconds"], row["words"], row["arcs"]
+        self.recordings.append(Indexed(row["id"], change.status, row["language"], read, sorted(kinds), *sizes))
+
+    def extend(self, other: "IndexReport") -> None:
+        self.recordings += other.recordings
+        self.skipped += other.skipped
+        self.failures += other.failures
+
+
+class IncompleteError(InputError):
+    """Some files or recordings failed. `report` has each failure, and the rest, which are stored."""
+
+    def __init__(self, report: IndexReport) -> None:
+        first, *more = report.failures
+        super().__init__(f"{first} ({len(more):,} more failed.)" if more else str(first))
+        self.report = report

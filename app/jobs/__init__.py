@@ -1,0 +1,1 @@
+"""Long work: where it runs, and how it is followed and cancelled."""

@@ -1,0 +1,142 @@
+"""Where work runs: in its caller, on threads, in worker processes or on a Ray cluster. No worker opens the database."""
+
+import gc
+import multiprocessing
+import signal
+import sys
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent import futures
+from contextlib import nullcontext
+from functools import partial
+from itertools import chain, islice
+from multiprocessing.process import BaseProcess
+from typing import TypeVar
+
+from saidwhen.app.jobs.cluster import Cluster
+from saidwhen.app.jobs.tracking import Job, Jobs, Watcher
+from saidwhen.indexer.errors import StorageError
+from saidwhen.indexer.parallel import cores, end_with_parent
+
+Item = TypeVar("Item")
+Value = TypeVar("Value")
+TASKS_PER_WORKER = 4
+
+
+class Executor:
+    """Threads and processes start when they are first needed, and a worker that dies is replaced."""
+
+    def __init__(
+        self,
+        workers: int = 0,
+        ray: str | None = None,
+        watcher: Watcher = nullcontext,
+        background: Callable[[], object] | None = None,
+    ) -> None:
+        """`background` is for a service: every worker first calls it, and takes even a lone task off this process."""
+        self.jobs = Jobs(watcher)
+        self.cluster = None if ray is None else Cluster(ray)
+        self._workers, self._background = workers, background
+        self._width = self.cluster.cores if self.cluster else cores()
+        # Batches have threads of their own, so that a single search never queues behind one.
+        self._batch_threads = futures.ThreadPoolExecutor(self._width, "batch")
+        self._scan_threads = futures.ThreadPoolExecutor(cores(), "scan")
+        self._pool: futures.ProcessPoolExecutor | None = None
+        self._processes: set[BaseProcess] = set()
+        self._lock, self._is_closed = threading.Lock(), False
+
+    def map(self, function: Callable[[Item], Value], items: Iterable[Item], job: Job | None = None) -> Iterator[Value]:
+        """Heavy work, in order. A `job` that is cancelled does not wait for it."""
+        if self.cluster:
+            with self.cluster.explained():
+                yield from _map_ahead(partial(self.cluster.submit, function), items, self._width, job)
+            return
+        first = list(islice(remaining := iter(items), 2))
+        if not self._workers or (min(self._workers, len(first)) < 2 and not self._background):
+            yield from map(function, chain(first, remaining))
+        else:
+            yield from _map_ahead(partial(self._submit, function), chain(first, remaining), self._workers, job)
+
+    def run_here(self, function: Callable[..., Value], *arguments: object) -> Value:
+        """One heavy task that needs this machine's files."""
+        if self._workers and self._background:
+            return _result(self._submit(function, *arguments))
+        return function(*arguments)
+
+    def map_queries(self, function: Callable[[Item], Value], items: Iterable[Item]) -> Iterator[Value]:
+        """Batches take turns, since each has only a few queries waiting. One of a single query waits for none."""
+        first = list(islice(remaining := iter(items), 2))
+        if len(first) < 2:
+            return map(function, first)
+        return _map_ahead(lambda item: self._batch_threads.submit(function, item), chain(first, remaining), self._width)
+
+    def map_blocks(self, function: Callable[[Item], Value], items: Iterable[Item]) -> Iterator[Value]:
+        return self._scan_threads.map(function, items)
+
+    def close(self) -> None:
+        """A task that is cut short has stored nothing."""
+        with self._lock:
+            self._is_closed = True
+            for process in self._processes:
+                process.kill()
+        for pool in filter(None, [self._pool, self._batch_threads, self._scan_threads]):
+            pool.shutdown(cancel_futures=True)
+        if self.cluster:
+            self.cluster.close()
+
+    def _submit(self, function: Callable[..., Value], *arguments: object) -> futures.Future[Value]:
+        with self._lock:
+            if self._is_closed:
+                raise StorageError("saidwhen is shutting down.")
+            others = set(multiprocessing.active_children())
+            try:
+                future = (self._pool or self._new_pool()).submit(function, *arguments)
+            except futures.BrokenExecutor:
+                future = self._new_pool().submit(function, *arguments)
+            self._processes |= set(multiprocessing.active_children()) - others  # a pool does not tell which are its own
+            return future
+
+    def _new_pool(self) -> futures.ProcessPoolExecutor:
+        # A fork saves each worker a second of imports, but would copy any lock that another thread holds.
+        method = "fork" if sys.platform == "linux" and threading.active_count() == 1 else "spawn"
+        context = multiprocessing.get_context(method)
+        self._pool = futures.ProcessPoolExecutor(self._workers, context, _start_worker, (self._background,))
+        self._processes = set()
+        return self._pool
+
+
+def _map_ahead(
+    submit: Callable[[Item], futures.Future[Value]], items: Iterable[Item], workers: int, job: Job | None = None
+) -> Iterator[Value]:
+    """Unlike a pool's own `map`, this takes up only a few items ahead of the results that have been read."""
+    remaining, running = iter(items), deque[futures.Future[Value]]()
+    try:
+        while True:
+            running.extend(map(submit, islice(remaining, TASKS_PER_WORKER * workers - len(running))))
+            if not running:
+                return
+            if job:
+                futures.wait([running[0], job.cancelled], return_when=futures.FIRST_COMPLETED)
+                job.check()
+            yield _result(running.popleft())
+    finally:
+        for future in running:
+            future.cancel()
+
+
+def _result(future: futures.Future[Value]) -> Value:
+    try:
+        return future.result()
+    except (futures.BrokenExecutor, futures.CancelledError) as error:
+        raise StorageError(
+            "The process that did this work was ended, perhaps for lack of memory. Nothing is half stored. Try again."
+        ) from error
+
+
+def _start_worker(background: Callable[[], object] | None) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which may finish its requests first
+    end_with_parent()
+    gc.freeze()  # looking for cycles among a forked parent's objects would copy every page that they are on
+    if background:
+        background()

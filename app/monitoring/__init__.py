@@ -1,1 +1,0 @@
-"""What the service tells whoever runs it: logs and metrics."""

@@ -1,0 +1,111 @@
+"""/search"""
+
+from codecs import BOM_UTF8
+from collections.abc import Iterator
+from itertools import chain
+from typing import Annotated, Any, Literal
+
+import orjson
+from fastapi import APIRouter, Query, Request, Response
+from fastapi.responses import StreamingResponse
+from pydantic import AliasChoices, BaseModel, ConfigDict, Field, field_validator
+
+from saidwhen.app.hit_tables import to_csv
+from saidwhen.app.server.routes import TheArchive, explain
+from saidwhen.indexer.errors import InputError, TooLargeError
+from saidwhen.search.options import Ranking, SearchOptions
+from saidwhen.search.results import Hit, Timeline
+
+router = APIRouter(tags=["search"])
+router.include_router(explain.router)
+
+MAX_PAGE_HITS = 100_000
+MAX_EXPLAINED_HITS = 1000
+PAGE_HITS = 20
+ATTACHMENT = {"Content-Disposition": 'attachment; filename="hits.csv"'}
+
+
+class QueryPronunciation(BaseModel):
+    language: str = Field(examples=["en"])
+    phonemes: str = Field(examples=["T AH K T OY AE K T AH K"])
+
+
+class SearchReply(BaseModel):
+    query: str = Field(examples=["Tuktoyaktuk"])
+    pronunciations: list[QueryPronunciation]
+    total: int = Field(description="The hits on all pages.", examples=[1])
+    total_exact: bool = Field(description="False where the search stopped early, so that `total` is an estimate.")
+    hits: list[Hit]
+    timeline: list[Timeline] | None = Field(None, description="With `timeline=true`: the recordings with most hits.")
+
+
+class BatchReply(BaseModel):
+    results: list[SearchReply]
+
+
+class SearchParameters(BaseModel):
+    ranking: Ranking = SearchOptions.ranking
+    all: bool = Field(False, description="Also list candidates that are not accepted.")
+    limit: int | None = Field(None, ge=1, le=MAX_PAGE_HITS, description=f"Hits on a page: {PAGE_HITS}, or all as csv.")
+    offset: int = Field(0, ge=0, le=2**53)
+    recording: list[str] = Field([], description="Search only these recordings.")
+    topic: str | None = Field(None, description="Search only the recordings about a topic: `MODEL/TOPIC`, or its name.")
+    explain: bool = Field(False, description="Add what each recognizer heard, and how the phonemes aligned.")
+    timeline: bool = Field(False, description="Add where the hits of all pages lie.")
+
+    def choices(self, limit: int | None = PAGE_HITS) -> dict[str, Any]:
+        if self.explain and (self.limit or 0) > MAX_EXPLAINED_HITS:
+            raise TooLargeError(f"A page with explanations has at most {MAX_EXPLAINED_HITS:,} hits.")
+        return {name: getattr(self, name) for name in SearchParameters.model_fields} | {"limit": self.limit or limit}
+
+
+class OneTerm(SearchParameters):
+    q: str = Field(description="A word, a phrase, or /phonemes/ between slashes.", examples=["Tuktoyaktuk"])
+    format: Literal["json", "csv"] = "json"
+
+
+class ManyTerms(SearchParameters):
+    model_config = ConfigDict(extra="forbid", json_schema_extra={"examples": [{"terms": ["Tuktoyaktuk", "Q3"]}]})
+
+    terms: list[str] = Field(min_length=1, validation_alias=AliasChoices("terms", "queries"))
+
+    @field_validator("recording", mode="before")
+    @classmethod
+    def _as_list(cls, recording: object) -> object:
+        return [recording] if isinstance(recording, str) else [] if recording is None else recording
+
+
+@router.get("/search", response_model=SearchReply, responses={200: {"content": {"text/csv": {}}}})
+def search(archive: TheArchive, request: Request, asked: Annotated[OneTerm, Query()]) -> Response:
+    """Find where a term was spoken. The best hits come first."""
+    if asked.format == "csv":
+        result = archive.search(asked.q, **asked.model_copy(update={"explain": False}).choices(limit=None))
+        # Without the byte-order mark, Excel would not read it as UTF-8.
+        table = request.app.state.turns.taking(chain([BOM_UTF8], map(str.encode, to_csv([result]))))
+        return StreamingResponse(table, headers=ATTACHMENT, media_type="text/csv")
+    result = archive.search(asked.q, **asked.choices())
+    # Validating thousands of hits against the reply's model would take longer than finding them.
+    return Response(orjson.dumps(result.to_json()), media_type="application/json")
+
+
+@router.post("/search", response_model=BatchReply)
+def search_many(archive: TheArchive, request: Request, asked: ManyTerms) -> Response:
+    """Search for many terms at once. Each gets a page of its own, in the order given."""
+    if len(asked.terms) > (most := request.app.state.settings.max_batch_terms):
+        raise TooLargeError(f"The batch has {len(asked.terms):,} terms. The limit is {most:,}.")
+    queries, choices, pronounce = [], asked.choices(), archive.snapshots.current().pronounce
+    for position, term in enumerate(asked.terms):
+        try:
+            queries.append(pronounce(term))
+        except InputError as error:
+            raise type(error)(f"terms[{position}]: {error}") from error
+    results = archive.search_many(queries, **choices)
+
+    def parts() -> Iterator[bytes]:
+        """Streamed, so that memory does not grow with the batch."""
+        yield b'{"results":['
+        for position, result in enumerate(results):
+            yield b"," * bool(position) + orjson.dumps(result.to_json())
+        yield b"]}"
+
+    return StreamingResponse(request.app.state.turns.taking(parts()), media_type="application/json")

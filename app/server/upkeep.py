@@ -1,0 +1,100 @@
+"""A service's Archive, and the thread that warms it up and keeps its files tidy."""
+
+import logging
+import os
+import sys
+import time
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import Event, Thread
+from typing import Self
+
+from saidwhen.app.archive.archive import Archive
+from saidwhen.app.demo_sample import NAME, SAMPLE
+from saidwhen.app.jobs.executor import Executor
+from saidwhen.app.server.logs import configure_logs
+from saidwhen.app.settings import Settings
+from saidwhen.indexer.errors import InputError, StorageError
+from saidwhen.search.options import Ranking
+
+log = logging.getLogger(__name__)
+
+# How soon the files follow a change that another process made.
+TIDY_SECONDS = 60
+# Against a busy process a worker gets a quarter of a core. Much lower, and steady searching would starve it.
+NICENESS = 5
+
+
+class Upkeep:
+    def __init__(self, settings: Settings, warm: bool) -> None:
+        self._settings, self.is_warming = settings, warm
+        self._untidy, self._is_stopping = Event(), False
+        # In this process, indexing would hold the GIL against the searches.
+        executor = Executor(settings.index_workers, background=partial(_start_worker, settings))
+        self.archive = Archive(**settings.for_archive, executor=executor, create=True, after_indexing=self._untidy.set)
+        self._thread = Thread(target=self._run, name="upkeep")
+
+    def __enter__(self) -> Self:
+        self._thread.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._is_stopping = True
+        self._untidy.set()
+        self.archive.executor.close()
+        self._thread.join()  # Python can't safely exit while a thread compiles
+        self.archive.close()
+
+    def _run(self) -> None:
+        try:
+            if self.is_warming:
+                self._warm_up()
+        except (InputError, StorageError, OSError) as error:
+            self._warn("The warm-up failed, so the first requests will be slow", error)
+        finally:
+            self.is_warming = False
+        tidied = None
+        while not self.archive.database.read_only:
+            was_asked = self._untidy.wait(TIDY_SECONDS)
+            self._untidy.clear()
+            if self._is_stopping:
+                return
+            try:
+                if (current := self.archive.database.generation()) != tidied:
+                    is_clean = self.archive.tidy()
+                    self.archive.snapshots.current()  # lets go of the files that were removed
+                    # A search that began before a delete may still save a block, so a quiet pass has the last word.
+                    tidied = current if is_clean and not was_asked else None
+            except (InputError, StorageError, OSError) as error:
+                self._warn("The archive's files were not tidied", error)
+
+    def _warm_up(self) -> None:
+        """Index and search the demo's sample in a temporary database, then open the archive's blocks and languages."""
+        log.info("Warming up.")
+        began = time.monotonic()
+        with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+            sample = Path(folder, "sample.db")
+            self.archive.executor.run_here(_index_sample, sample, self._settings.model)
+            with Archive(sample, Executor(), model=self._settings.model) as rehearsal:
+                for ranking in Ranking:
+                    rehearsal.search(NAME, ranking=ranking, all=True).to_json()
+        with suppress(InputError):  # a language may be unable to say it, and is loaded all the same
+            self.archive.pronounce(NAME)
+        log.info("Warm after %.1f s.", time.monotonic() - began)
+
+    def _warn(self, what: str, error: Exception) -> None:
+        if not self._is_stopping:
+            log.warning("%s: %s", what, error)
+
+
+def _index_sample(db: Path, model: Path | None) -> None:
+    with Archive(db, Executor(), create=True, model=model) as archive:
+        archive.index(SAMPLE)
+
+
+def _start_worker(settings: Settings) -> None:
+    if sys.platform != "win32":
+        os.nice(NICENESS)
+    configure_logs(settings)

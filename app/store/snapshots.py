@@ -1,0 +1,101 @@
+"""What a search reads: the blocks that the database lists, opened from their files or rebuilt, and the lexicon."""
+
+import threading
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from sqlalchemy import Connection, Row
+
+from saidwhen.app.store import blocks, lexicon
+from saidwhen.app.store.database import Database, generation
+from saidwhen.indexer.model.recipe import Recipe
+from saidwhen.search.blocks import Block, Scope
+from saidwhen.search.blocks.files import open_block
+from saidwhen.search.engine import Engine
+from saidwhen.search.query import Lexicon, Query
+from saidwhen.search.ranking import Ranker
+
+Stamp = tuple[int, int, int] | None
+"""Differs after any change to a file. None if it is missing."""
+
+
+class _Opened(NamedTuple):
+    scope: Scope
+    recordings: int
+    path: Path
+    stamp: Stamp
+
+    def is_intact(self) -> bool:
+        """A mapped file that was written to gives wrong hits, or SIGBUS. One that was only removed stays readable."""
+        return _stamp(self.path) in (self.stamp, None)
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """The archive as it stood at one moment."""
+
+    generation: int
+    engine: Engine
+    lexicon: Lexicon
+    lexicon_version: object
+    blocks: dict[str, _Opened]
+
+    def pronounce(self, term: str) -> Query:
+        return Query.from_text(term, self.engine.languages or [Recipe.language], self.lexicon)
+
+    def is_intact(self) -> bool:
+        return all(block.is_intact() for block in self.blocks.values())
+
+
+class Snapshots:
+    def __init__(self, database: Database, ranker: Ranker | None) -> None:
+        self._database, self._ranker = database, ranker
+        self._lock = threading.Lock()
+        self._latest = Snapshot(-1, Engine([]), {}, None, {})
+
+    def current(self) -> Snapshot:
+        """With every write committed so far, by any process."""
+        if (latest := self._latest).generation == self._database.generation() and latest.is_intact():
+            return latest
+        with self._lock, self._database.read() as connection:
+            if self._latest.generation != generation(connection) or not self._latest.is_intact():
+                self._latest = self._following(self._latest, connection)
+            return self._latest
+
+    def _following(self, last: Snapshot, connection: Connection) -> Snapshot:
+        opened = {row.id: self._open(connection, row, last.blocks.get(row.id)) for row in blocks.listed(connection)}
+        known = last.lexicon
+        if (version := lexicon.lexicon_version(connection)) != last.lexicon_version:
+            entries = lexicon.read_entries(connection)
+            known = {it[:2]: [tuple(phonemes.split()) for phonemes in it.pronunciations] for it in entries}
+        engine = Engine([it.scope for it in opened.values()], self._ranker)
+        return Snapshot(generation(connection), engine, known, version, opened)
+
+    def _open(self, connection: Connection, row: Row, known: _Opened | None) -> _Opened:
+        path = blocks.path_of(self._database, row.id)
+        block: Block | None
+        if known and known.is_intact():
+            if known.recordings == row.recordings:
+                return known
+            stamp, block = known.stamp, known.scope.block
+        else:
+            stamp, block = _stamp(path), open_block(path, verify=known is not None)
+        held = {member.recording for member in block.members} if block else set()
+        live = held if len(held) == row.recordings and not row.removed else blocks.members(connection, row.id)
+        if not block or not live <= held:
+            built = blocks.build(path, blocks.read_packed(connection, [row.id]))
+            stamp, block = _stamp(path), open_block(path, verify=True)
+            if not block or not live <= {member.recording for member in block.members}:
+                block = built
+        wanted = np.array([member.recording in live for member in block.members])
+        return _Opened(Scope(block, wanted), row.recordings, path, stamp)
+
+
+def _stamp(path: Path) -> Stamp:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_ino, status.st_size, status.st_ctime_ns
