@@ -42,3 +42,5 @@ export async function summariesOf(ids) {
   while (left.length) found.push(...(await get("page/recordings", { id: left.splice(0, 20) })).recordings);
   return new Map(found.map((summary) => [summary.id, summary]));
 }
+
+export const summaryOf = async (id) => (await summariesOf([id])).get(id);

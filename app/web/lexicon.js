@@ -1,18 +1,13 @@
 // The pronunciations that users have asked to be remembered.
 
 import { href, query, refresh } from "./address.js";
-import { get, resource, send } from "./api.js";
+import { get, resource } from "./api.js";
 import { h } from "./dom.js";
-import { blank, guarded, heading, later, pageIn, pager, table } from "./parts.js";
+import { blank, deleting, pageIn, pager, table, titled } from "./parts.js";
 
 const PAGE_ROWS = 100;
 
-export const lexiconView = (values) =>
-  h(
-    "div",
-    heading("Lexicon"),
-    later(() => content(pageIn(values))),
-  );
+export const lexiconView = (values) => titled("Lexicon", () => content(pageIn(values)));
 
 async function content(page) {
   const { entries } = await get("lexicon");
@@ -23,7 +18,8 @@ async function content(page) {
   }
   const notes = h("div");
   const rows = entries.slice((page - 1) * PAGE_ROWS, page * PAGE_ROWS).map(({ term, language, pronunciations }) => {
-    const onclick = guarded(notes, () => send("DELETE", resource("lexicon", term) + query({ language })).then(refresh));
+    const url = resource("lexicon", term) + query({ language });
+    const onclick = deleting(notes, url, `Forget how “${term}” is said?`, refresh);
     return [
       h("a", { href: href({ q: term }) }, term),
       pronunciations.map((phonemes) => h("div", h("code", phonemes))),

@@ -60,8 +60,16 @@ function followLink(event) {
   go(link.href);
 }
 
+/** The first click of a double click may put another control under the second, such as the next row's Forget. */
+function ignoreSecondClick(event) {
+  if (event.detail < 2 || !event.target.closest("button:not(.round), .primary:not(.round)")) return;
+  event.preventDefault();
+  event.stopPropagation();
+}
+
 history.scrollRestoration = "manual";
 await readSession();
+document.addEventListener("click", ignoreSecondClick, { capture: true });
 document.addEventListener("click", followLink);
 navigations.addEventListener("navigate", () => show());
 addEventListener("popstate", () => show({ isReturn: true }));

@@ -1,6 +1,7 @@
 // Small pieces that several views use.
 
-import { here, href } from "./address.js";
+import { here, href, recordingHref } from "./address.js";
+import { send } from "./api.js";
 import { fill, h, svg } from "./dom.js";
 import { number } from "./format.js";
 
@@ -31,6 +32,10 @@ export function guarded(notes, action) {
     isBusy = false;
   };
 }
+
+/** A handler that deletes what `url` names, if the user agrees to `question`. */
+export const deleting = (notes, url, question, then) =>
+  guarded(notes, async () => confirm(question) && send("DELETE", url).then(then));
 
 /** `match` counts code points, and JavaScript's strings count UTF-16 units. */
 export function marked(text, [start, end]) {
@@ -89,30 +94,13 @@ export function menu(label, options, chosen, onChoose) {
 }
 
 export function table(headings, rows) {
-  const head = h(
-    "thead",
-    h(
-      "tr",
-      headings.map((heading) => h("th", { scope: "col" }, heading)),
-    ),
-  );
-  return h(
-    "div.sheet",
-    h(
-      "table",
-      head,
-      h(
-        "tbody",
-        rows.map((cells) =>
-          h(
-            "tr",
-            cells.map((it) => h("td", it)),
-          ),
-        ),
-      ),
-    ),
-  );
+  const head = headings.map((heading) => h("th", { scope: "col" }, heading));
+  const cell = (content) => h("td", content);
+  const body = rows.map((cells) => h("tr", cells.map(cell)));
+  return h("div.card.sheet", h("table", h("thead", h("tr", head)), h("tbody", body)));
 }
+
+export const recordingLink = (id) => h("a", { href: recordingHref(id) }, id);
 
 export const pageIn = (values) => Math.max(1, Number.parseInt(values.page) || 1);
 
@@ -127,6 +115,9 @@ export function pager(page, pages, values = here()) {
 
 export const heading = (title, ...below) => h("header.heading", h("h1", title), below);
 
-export const blank = (title, ...advice) => h("div.blank", h("h2", title), advice);
+/** A view with a title, and below it what `make` gives. */
+export const titled = (title, make) => h("div", heading(title), later(make));
+
+export const blank = (title, ...advice) => h("div.card.blank", h("h2", title), advice);
 
 export const command = (text) => h("pre.command", { tabindex: 0 }, text);

@@ -1,14 +1,13 @@
 // How large the index is, before and after selection.
 
-import { recordingHref } from "./address.js";
 import { get } from "./api.js";
 import { h } from "./dom.js";
 import { bytes, count, duration, number } from "./format.js";
-import { bar, blank, heading, later, table } from "./parts.js";
+import { bar, blank, recordingLink, table, titled } from "./parts.js";
 
 const MOST_LISTED = 20;
 
-export const sizeView = () => h("div", heading("Size of the index"), later(content));
+export const sizeView = () => titled("Size of the index", content);
 
 async function content() {
   const size = await get("admin/index-size");
@@ -19,7 +18,7 @@ async function content() {
     .sort(([, a], [, b]) => b.bytes - a.bytes)
     .slice(0, MOST_LISTED);
   const rows = largest.map(([id, own]) => [
-    h("a", { href: recordingHref(id) }, id),
+    recordingLink(id),
     number(own.words),
     number(own.arcs_per_word_before_selection, 2),
     number(own.arcs_per_word, 2),

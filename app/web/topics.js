@@ -4,18 +4,13 @@ import { go, href, recordingHref } from "./address.js";
 import { get, resource } from "./api.js";
 import { h } from "./dom.js";
 import { count, number } from "./format.js";
-import { blank, command, heading, later, menu, pageIn, pager, percent } from "./parts.js";
+import { blank, command, later, menu, pageIn, pager, percent, titled } from "./parts.js";
 
 const PAGE_TOPICS = 12;
 const MOST_REASONS = 10;
 const MOST_RECORDINGS = 8;
 
-export const topicsView = (values) =>
-  h(
-    "div",
-    heading("Topics"),
-    later(() => content(values)),
-  );
+export const topicsView = (values) => titled("Topics", () => content(values));
 
 async function content(values) {
   const { models } = await get("topics");
@@ -67,7 +62,7 @@ function card(model, { name, reasons, examples }, spotted) {
     later(async () => {
       const { total, spots } = await spotted;
       const rest = total > spots.length && h("p.muted", `and ${number(total - spots.length)} more`);
-      return [h("h3", count(total, "recording")), h("ul", spots.map(spot)), rest];
+      return [h("h3", count(total, "recording")), h("ul.ruled", spots.map(spot)), rest];
     }),
   );
 }

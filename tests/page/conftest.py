@@ -22,10 +22,17 @@ def archive(browser, tmp_path_factory):
         yield client
 
 
-@pytest.fixture
-def empty(browser, db):
-    with driving.serving(db) as client:
+@pytest.fixture(scope="package")
+def scratch(browser, tmp_path_factory):
+    with driving.serving(tmp_path_factory.mktemp("scratch") / "index.db") as client:
         yield client
+
+
+@pytest.fixture
+def empty(scratch):
+    """One server, emptied for each test, since a start takes seconds."""
+    driving.remove_all(scratch)
+    return scratch
 
 
 @pytest.fixture

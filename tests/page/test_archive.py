@@ -2,49 +2,29 @@ from urllib.parse import urlencode
 
 import pytest
 
-from saidwhen.app.cli.demo import SAMPLE
-from saidwhen.app.server.routes import page_words
 from tests.making import document, speech, timed
 from tests.media.sounds import silence
-from tests.page import driving
+from tests.page import driving, sample
+from tests.page.driving import drop, drop_folder, recognizers
 
 expect = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed").expect
 
-DROP = """files => {
-  const dataTransfer = new DataTransfer();
-  for (const [name, bytes] of files) dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
-  document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
-}"""
 
-
-def drop(page, files):
-    page.locator("main > *").first.wait_for()
-    page.evaluate(DROP, [[name, list(data)] for name, data in files.items()])
-
-
-def drop_folder(page, folder):
-    devtools = page.context.new_cdp_session(page)
-    data = {"items": [], "files": [str(folder)], "dragOperationsMask": 1}
-    for step in ("dragEnter", "dragOver", "drop"):
-        devtools.send("Input.dispatchDragEvent", {"type": step, "x": 300, "y": 300, "data": data})
-
-
-def recognizers(client, recording):
-    return client.get(f"/recordings/{recording}").json()["recognizers"]
-
-
-def test_an_empty_archive_takes_a_folder_and_is_then_searched(empty, visit):
+def test_an_empty_archive_takes_a_folder_and_is_then_searched(empty, visit, tmp_path):
+    for transcript in sample.transcripts("morning-bulletin"):
+        (folder := tmp_path / "sample" / transcript.recognizer).mkdir(parents=True)
+        (folder / "bulletin.txt").write_text(" ".join(token.text for token in transcript.tokens))
     page = visit(empty)
     expect(page.get_by_text("This archive is empty")).to_be_visible()
-    drop_folder(page, SAMPLE)
+    drop_folder(page, tmp_path / "sample")
     page.get_by_label("Recording", exact=True).fill("news")
     page.get_by_label("Recognizer of sample/cedar").fill("oak")
     page.get_by_role("button", name="Index 1 recording").click()
     page.get_by_role("link", name="Search now").click()
     assert recognizers(empty, "news") == ["alder", "birch", "oak"]
-    page.get_by_label("Search term").fill("ice road")
+    page.get_by_label("Search term").fill("last year")
     page.keyboard.press("Enter")
-    expect(page.locator(".hit mark").first).to_have_text("ice road", ignore_case=True)
+    expect(page.locator(".hit mark").first).to_have_text("last year,")
 
 
 def test_dropped_files_are_grouped_and_each_failure_is_explained(empty, visit):
@@ -94,10 +74,9 @@ def test_a_transcript_shades_the_likely_oov_regions(archive, visit):
     assert 240 < page.locator("video").evaluate("it => it.currentTime") < 247
 
 
-def test_a_long_recording_is_paged_given_media_and_deleted(empty, visit, monkeypatch):
-    monkeypatch.setattr(page_words, "PAGE_WORDS", 100)
-    empty.post("/index", json=document("talk", timed(speech(250))))
-    page = visit(empty, "/?view=recording&id=talk&t=60")
+def test_a_long_recording_is_paged_given_media_and_deleted(empty, visit):
+    empty.post("/index", json=document("talk", timed(speech(3050))))
+    page = visit(empty, "/?view=recording&id=talk&t=900")
     expect(page.get_by_text("Page 2 of 3")).to_be_visible()
     page.get_by_role("link", name="Next").click()
     expect(page.locator(".transcript p span")).to_have_count(50)
@@ -136,10 +115,12 @@ def test_topics_list_their_recordings_and_narrow_a_search(empty, visit):
     assert page.url.endswith(urlencode({"topic": "places/sea"}))
 
 
+@pytest.mark.slow
 def test_a_key_is_asked_for_and_a_reader_is_offered_no_writing(db, visit):
     writer, reader = "w" * 32, "r" * 32
     with driving.serving(db, api_key=writer, read_key=reader) as client:
-        client.post("/index", json=document("talk", timed("a magnet")), headers={"authorization": f"Bearer {writer}"})
+        talk = document("talk", timed("a magnet"), timed("the magnet", "b"))
+        client.post("/index", json=talk, headers={"authorization": f"Bearer {writer}"}).raise_for_status()
         page = visit(client, "/?q=magnet")
 
         def sign_in(key):
@@ -151,17 +132,21 @@ def test_a_key_is_asked_for_and_a_reader_is_offered_no_writing(db, visit):
         sign_in(reader)
         expect(page.locator(".hit mark")).to_have_text("magnet")
         expect(page.get_by_role("link", name="Add files")).to_be_hidden()
+        page.locator(".hit .source").click()
+        expect(page.locator(".outputs li")).to_have_count(2)
+        expect(page.locator("main").get_by_role("button")).to_have_count(0)
         page.get_by_role("button", name="Sign out").click()
         sign_in(writer)
         expect(page.get_by_role("link", name="Add files")).to_be_visible()
 
 
-@pytest.mark.parametrize(("words", "recordings"), [(5, 3), (400, 4)])
-def test_only_short_text_among_a_recognizers_files_starts_unticked(empty, visit, tmp_path, words, recordings):
+def test_text_among_a_recognizers_files_starts_unticked_and_is_not_sent(empty, visit, tmp_path):
     (folder := tmp_path / "talks").mkdir()
-    for stem in "abc":
-        (folder / f"{stem}.srt").write_text("1\n00:00:01,000 --> 00:00:04,000\ngood morning\n")
-    (folder / "bob.txt").write_text(speech(words))
+    (folder / "a.srt").write_text("1\n00:00:01,000 --> 00:00:04,000\ngood morning\n")
+    (folder / "bob.txt").write_text(speech(400))
     page = visit(empty, "/?view=add")
     page.locator("input[webkitdirectory]").set_input_files(folder)
-    expect(page.get_by_role("button", name=f"Index {recordings} recordings")).to_be_visible()
+    expect(page.get_by_role("checkbox", name="bob.txt")).not_to_be_checked()
+    page.get_by_role("button", name="Index 1 recording").click()
+    expect(page.get_by_role("heading", name="1 added")).to_be_visible()
+    assert [it["id"] for it in empty.get("/recordings").json()["recordings"]] == ["a"]

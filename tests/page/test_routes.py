@@ -1,11 +1,12 @@
 import re
+from pathlib import Path
 
 import pytest
 
-from saidwhen.app.server.routes import page_words
-from saidwhen.app.server.routes.page import WEB
 from tests.making import document, speech, timed, untimed
 from tests.media.sounds import silence
+
+WEB = Path(__file__).parents[2] / "app" / "web"
 
 
 def test_the_page_and_its_files_are_served(client):
@@ -18,12 +19,14 @@ def test_the_page_and_its_files_are_served(client):
 
 def test_no_script_turns_text_into_markup():
     sinks = re.compile(r"innerHTML|outerHTML|insertAdjacentHTML|document\.write|DOMParser|\beval\(")
-    assert [path.name for path in WEB.rglob("*.js") if sinks.search(path.read_text(encoding="utf-8"))] == []
+    scripts = {path: path.read_text(encoding="utf-8") for path in WEB.rglob("*.js")}
+    assert WEB / "dom.js" in scripts
+    assert [path.name for path, text in scripts.items() if sinks.search(text)] == []
 
 
 def test_recordings_are_listed_by_name_with_their_media(client):
     for name in ("News 100%", "news 1001", "talk"):
-        client.post("/index", json=document(name, timed("the harbor", "b"), timed("the harbor", "a")))
+        client.post("/index", json=document(name, timed("the harbor", "b"), timed("a harbor", "a")))
     client.put("/media/talk", content=silence(1))
 
     def listed(**asked):
@@ -36,13 +39,12 @@ def test_recordings_are_listed_by_name_with_their_media(client):
     assert (last["total"], last["seconds"], [it["recognizers"] for it in last["recordings"]]) == (3, 3, [["a", "b"]])
 
 
-def test_pages_of_words_cover_the_transcript_and_are_found_by_time(client, monkeypatch):
-    monkeypatch.setattr(page_words, "PAGE_WORDS", 40)
-    text = speech(100)
+def test_pages_of_words_cover_the_transcript_and_are_found_by_time(client):
+    text = speech(3100)
     client.post("/index", json=document("talk", timed(text)))
     pages = [client.get("/page/words/talk", params={"page": page}).json() for page in (1, 2, 3)]
     assert [word for page in pages for word in page["words"]] == [list(token[:3]) for token in timed(text).tokens]
-    found = [client.get("/page/words/talk", params={"at": at}).json()["page"] for at in (0, 19.9, 20, 9999)]
+    found = [client.get("/page/words/talk", params={"at": at}).json()["page"] for at in (0, 749.9, 750, 9999)]
     assert found == [1, 1, 2, 3]
 
 

@@ -84,6 +84,7 @@ def test_a_pronunciation_is_edited_remembered_and_forgotten(archive, visit):
     page.get_by_role("button", name="Remember this pronunciation").click()
     page.get_by_role("link", name="Remembered for “Xyzzyq”").click()
     assert matched(hits_for(archive, "Xyzzyq")) == ["shoreline"]
+    page.on("dialog", lambda dialog: dialog.accept())
     page.get_by_label("Forget Xyzzyq").click()
     expect(page.get_by_text("No pronunciations yet")).to_be_visible()
 
@@ -103,6 +104,7 @@ def test_every_hit_is_reached_and_exported(empty, visit):
     expect(page.get_by_role("button", name="Show more")).to_be_hidden()
     with page.expect_download() as download:
         page.get_by_role("link", name="Export CSV").click()
+    assert "limit" not in download.value.url
     with download.value.path().open(encoding="utf-8-sig") as file:
         assert len({row["start"] for row in csv.DictReader(file)}) == 45
 

@@ -1,24 +1,29 @@
 // One recording's files, with the fields that correct what was guessed from their names.
 
-import { recordingHref } from "../address.js";
 import { fill, h } from "../dom.js";
-import { menu } from "../parts.js";
+import { count, duration, number } from "../format.js";
+import { menu, recordingLink } from "../parts.js";
+
+const MOST_REPORTED = 10;
+const VERBS = { created: "Indexed", updated: "Updated", replaced: "Replaced", unchanged: "Already indexed" };
 
 /** Gives the element, and a function that brings it up to date with the group. */
-export function groupCard(group, languages, { onEdit, onReplace }) {
-  const field = (owner, name, attributes) =>
-    h("input", {
-      value: owner[name],
-      spellcheck: "false",
-      oninput: ({ target }) => (owner[name] = target.value),
-      ...attributes,
-    });
+export function groupCard(group, languages, { onEdit, onSend }) {
+  function edit(owner, name, value) {
+    owner[name] = value;
+    reopen(group);
+    update();
+    onEdit();
+  }
+
+  function field(owner, name, attributes) {
+    const oninput = ({ target }) => edit(owner, name, target.value);
+    return h("input", { value: owner[name], spellcheck: "false", oninput, ...attributes });
+  }
 
   function fileRow(file) {
-    const onchange = ({ target }) => {
-      file.isChosen = target.checked;
-      onEdit();
-    };
+    const onchange = ({ target }) => edit(file, "isChosen", target.checked);
+    const naming = { "aria-label": `Recognizer of ${file.path}`, placeholder: "A new one" };
     return h(
       "li",
       h(
@@ -28,37 +33,66 @@ export function groupCard(group, languages, { onEdit, onReplace }) {
       ),
       file === group.media
         ? h("span.badge.good", "to play")
-        : h("label.menu", "Recognizer", field(file, "recognizer", { "aria-label": `Recognizer of ${file.path}` })),
+        : h("label.menu", "Recognizer", field(file, "recognizer", naming)),
     );
   }
 
+  const chooseLanguage = (code) => edit(group, "language", code);
   const fields = h(
     "fieldset",
     h(
       "div.row",
       h("label.menu.name", "Recording", field(group, "recording", { placeholder: "As named in the files" })),
-      group.transcripts.length > 0 && menu("Language", languages, group.language, (code) => (group.language = code)),
+      group.transcripts.length > 0 && menu("Language", languages, group.language, chooseLanguage),
     ),
-    h("ul", [...group.transcripts, ...(group.media ? [group.media] : [])].map(fileRow)),
+    h("ul", group.transcripts.concat(group.media ?? []).map(fileRow)),
   );
   const status = h("div.row.status");
-  const element = h("li.card.group", fields, status);
+  const reports = h("div.reports");
+  const element = h("li.card.group", fields, reports, status);
+
+  function sendRest() {
+    if (group.media) group.media.isChosen = false;
+    edit(group, "recording", "");
+    onSend(false);
+  }
 
   function update() {
-    const { state, message, progress, stored } = group;
+    const { state, message, progress, indexed = [], leftOut = [], attached } = group;
+    // With no id, the service names one recording in conflict, but would replace all that are.
+    const conflict = group.recording.trim() ? "Replace the stored recording" : "Replace every recording in conflict";
+    const consent = { asking: "Go ahead", conflict }[state];
     element.dataset.state = state;
     fields.disabled = state === "sending";
-    fields.hidden = state === "done";
-    const hasFailed = state === "failed" || state === "conflict";
+    fields.hidden = state === "done" || state === "partial";
+    fill(
+      reports,
+      firstOf(indexed, report, "stored"),
+      firstOf(leftOut, ({ name, reason }) => h("p.left-out", `Left out: ${name}: ${reason}`), "left out"),
+      attached && h("p.stored", "Attached ", group.media.path, " to ", recordingLink(attached), "."),
+    );
     fill(
       status,
-      state === "done" && h("a", { href: recordingHref(stored) }, stored),
-      message && h(hasFailed ? "p.problem" : "span.muted", { role: hasFailed && "alert" }, message),
+      message && (state === "sending" ? h("span.muted", message) : h("p.problem", { role: "alert" }, message)),
       state === "sending" && h("progress", { value: progress, "aria-label": message }),
-      state === "conflict" && h("button.danger", { onclick: onReplace }, "Replace the stored recording"),
+      consent && h("button.danger", { onclick: () => onSend(true) }, consent),
+      state === "partial" && h("button", { onclick: sendRest }, "Index its other recordings"),
     );
   }
 
   update();
   return { element, update };
+}
+
+/** After an edit, what the card asked no longer holds. */
+export const reopen = (group) => Object.assign(group, { state: "ready", message: "" });
+
+const firstOf = (items, line, verb) => [
+  items.slice(0, MOST_REPORTED).map(line),
+  items.length > MOST_REPORTED && h("p.muted", `And ${number(items.length - MOST_REPORTED)} more ${verb}.`),
+];
+
+function report({ recording, status, words, seconds, recognizers }) {
+  const facts = `${count(words, "word")}, ${duration(seconds)}. Recognizers: ${recognizers.join(", ")}.`;
+  return h("p.stored", `${VERBS[status]} `, recordingLink(recording), `: ${facts}`);
 }

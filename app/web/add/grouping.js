@@ -1,37 +1,22 @@
 // Sorting files into recordings. A group is `{ recording, language, transcripts, media, state }`.
 
-import { send, summariesOf } from "../api.js";
+import { send } from "../api.js";
 
 const folderOf = (path) => path.slice(0, path.lastIndexOf("/") + 1);
 const collectionOf = (path) => folderOf(folderOf(path).slice(0, -1));
 
-/** Opening a file is slow, so sizes are sent only where they may change the answer. */
-async function placesOf(files) {
-  const paths = files.map(({ path }) => path);
-  const places = await send("POST", "page/drops", { paths });
-  const strays = files.filter((_, position) => places[position].is_stray);
-  const sizes = {};
-  for (const { path, open } of strays) sizes[path] = (await open()).size;
-  return strays.length ? send("POST", "page/drops", { paths, sizes }) : places;
-}
-
 /** Put files in those groups that are still to be sent, or in new ones. Gives the files that are left out. */
 export async function sortInto(groups, files) {
-  const waiting = groups.filter(({ state }) => state === "ready");
-  const fresh = await notYetIn(waiting, files);
-  const places = await placesOf(fresh);
+  // Asked twice, since a group may be sent meanwhile.
+  const waiting = () => groups.filter(({ state }) => state === "ready");
+  const fresh = await notYetIn(waiting(), files);
+  const places = await send("POST", "page/drops", { paths: fresh.map(({ path }) => path) });
   const placed = fresh.map((file, position) => ({ ...file, ...places[position], isChosen: !places[position].doubt }));
   // The chosen files come first, and so get the plain names.
   placed.sort((a, b) => b.isChosen - a.isChosen || (a.path < b.path ? -1 : 1));
-  const {
-    transcript: transcripts = [],
-    media = [],
-    side = [],
-    skipped = [],
-  } = Object.groupBy(placed, ({ role }) => role);
+  const { transcript = [], media = [], side = [], skipped = [] } = Object.groupBy(placed, ({ role }) => role);
   const sides = Map.groupBy(side, ({ path }) => folderOf(path));
-  const open = Map.groupBy(waiting, ({ recording }) => recording);
-  const stored = await summariesOf(transcripts.filter((it) => !it.recognizer).map(({ recording }) => recording));
+  const open = Map.groupBy(waiting(), ({ recording }) => recording);
 
   function home({ recording, path }, fits) {
     if (!open.has(recording)) open.set(recording, []);
@@ -44,13 +29,12 @@ export async function sortInto(groups, files) {
     return group;
   }
 
-  for (const file of transcripts) {
+  for (const file of transcript) {
     // 1998/whisper/news.json and 1999/whisper/news.json are different speech.
     const isApart = (other) => other.recognizer === file.recognizer && folderOf(other.path) !== folderOf(file.path);
     const group = home(file, (it) => it.collection === collectionOf(file.path) || !it.transcripts.some(isApart));
-    // A made-up name must not take the place of a stored recognizer's output.
-    const taken = file.recognizer ? [] : (stored.get(file.recording)?.recognizers ?? []);
-    const recognizer = unused(file.recognizer || "upload", [...taken, ...group.transcripts.map((it) => it.recognizer)]);
+    const taken = group.transcripts.map((it) => it.recognizer);
+    const recognizer = file.recognizer && unused(file.recognizer, taken);
     group.transcripts.push({ ...file, recognizer, sides: sides.get(folderOf(file.path)) ?? [] });
     group.language ||= file.language;
   }
@@ -61,7 +45,7 @@ export async function sortInto(groups, files) {
   return skipped;
 }
 
-function unused(name, taken) {
+export function unused(name, taken) {
   let candidate = name;
   for (let suffix = 2; taken.includes(candidate); suffix++) candidate = `${name}-${suffix}`;
   return candidate;

@@ -1,59 +1,70 @@
-// Sending one group of files. Its state goes from `ready` by `sending` to `done`, `conflict` or `failed`.
+// Sending one group of files. Its state goes from `ready` by `sending` to `done`, `asking`, `conflict` or `failed`,
+// or to `partial` if its id picked one of a file's several recordings.
 
-import { resource, send } from "../api.js";
-import { count, duration } from "../format.js";
+import { resource, send, summaryOf } from "../api.js";
+import { unused } from "./grouping.js";
+import { questionBefore } from "./losses.js";
 
 const BUSY_TRIES = 20;
 const BUSY_MILLISECONDS = 2000;
-const VERBS = { created: "Indexed", updated: "Updated", replaced: "Replaced", unchanged: "Already indexed" };
 
 export const chosenIn = (group) => [...group.transcripts, group.media].filter((file) => file?.isChosen);
 
-/** `report` is called whenever the group's state, message or progress has changed. */
-export async function sendGroup(group, report, replace = false) {
+/** `report` hears of each change. `isAgreed` says that the user has agreed to what the card now asks. */
+export async function sendGroup(group, report, isAgreed) {
   const update = (changes) => report(Object.assign(group, changes));
-  const outcomes = [];
+  const [replace, agreedTo] = [isAgreed && group.state === "conflict", isAgreed && group.message];
+  update({ state: "sending", message: "Uploading…", progress: 0, indexed: [], leftOut: [], attached: null });
   try {
-    let recording = group.recording.trim();
-    const transcripts = group.transcripts.filter(({ isChosen }) => isChosen);
-    if (transcripts.length) {
+    let id = group.recording.trim();
+    const stored = id && (await summaryOf(id));
+    const files = group.transcripts.filter(({ isChosen }) => isChosen);
+    const transcripts = named(files, stored?.recognizers ?? []);
+    const [language, media] = [group.language, group.media?.isChosen && group.media];
+    if (!id && !files.length) throw new Error("Name the recording that this belongs to.");
+    const question = !replace && (await questionBefore({ id, language, transcripts, media }, stored));
+    if (question && question !== agreedTo) return update({ state: "asking", message: question });
+    if (files.length) {
       const onProgress = (share) => update(share < 1 ? { progress: share } : { message: "Indexing…", progress: null });
-      update({ state: "sending", message: "Uploading…", progress: 0 });
-      const fields = await form(group, transcripts, replace);
+      const fields = await form({ recording: id, language, replace }, transcripts);
       const reply = await patiently(() => send("POST", "index", fields, onProgress));
-      recording = group.stored = reply.recording;
-      outcomes.push(outcome(reply));
+      // If they are sent again, it must be under the same names.
+      files.forEach((file, position) => (file.recognizer = transcripts[position].recognizer));
+      update({ indexed: [reply, ...reply.others], leftOut: reply.skipped });
+      id ||= reply.others.length ? media?.recording : reply.recording;
     }
-    if (group.media?.isChosen) {
-      const file = await group.media.open();
-      update({ state: "sending", message: `Uploading ${file.name}…`, progress: 0 });
-      await patiently(() => send("PUT", resource("media", recording), file, (progress) => update({ progress })));
-      group.stored = recording;
-      outcomes.push(`Attached ${file.name}.`);
+    if (media) {
+      const file = await media.open();
+      update({ message: `Uploading ${file.name}…`, progress: 0 });
+      await patiently(() => send("PUT", resource("media", id), file, (progress) => update({ progress })));
+      group.attached = id;
     }
-    update({ state: "done", message: outcomes.join(" ") });
+    const isPartial = group.leftOut.some(({ reason }) => reason.startsWith("its recording"));
+    update({ state: isPartial ? "partial" : "done", message: "" });
   } catch (error) {
-    const advice = error.status === 404 && "Add its transcript too, or make one with `saidwhen transcribe`.";
-    const message = [...outcomes, error.message, advice].filter(Boolean).join(" ");
-    update({ state: error.status === 409 ? "conflict" : "failed", message });
+    const advice = error.status === 404 ? " Add its transcript too, or make one with `saidwhen transcribe`." : "";
+    update({ state: error.status === 409 ? "conflict" : "failed", message: error.message + advice });
   }
 }
 
-async function form({ recording, language }, transcripts, replace) {
+/** A file with no recognizer gets a name that neither the recording nor another file has. */
+function named(files, stored) {
+  const taken = [...stored, ...files.map(({ recognizer }) => recognizer.trim())];
+  return files.map((file) => {
+    const recognizer = file.recognizer.trim() || unused("upload", taken);
+    taken.push(recognizer);
+    return { ...file, recognizer };
+  });
+}
+
+async function form(choices, transcripts) {
   const fields = new FormData();
-  for (const [name, value] of Object.entries({ recording: recording.trim(), language, replace }))
-    fields.append(name, value);
-  for (const { recognizer, path, open, sides } of transcripts) {
-    if (!recognizer.trim()) throw new Error(`Name the recognizer that wrote ${path}.`);
+  for (const [name, value] of Object.entries(choices)) fields.append(name, value);
+  for (const { recognizer, open, sides } of transcripts) {
     const files = await Promise.all([open(), ...sides.map((side) => side.open())]);
-    for (const file of files) fields.append(recognizer.trim(), file, file.name);
+    for (const file of files) fields.append(recognizer, file, file.name);
   }
   return fields;
-}
-
-function outcome({ status, words, seconds, recognizers, others }) {
-  const more = others.length ? ` The files held ${count(others.length, "more recording")}.` : "";
-  return `${VERBS[status]}: ${count(words, "word")}, ${duration(seconds)}, ${count(recognizers.length, "recognizer")}.${more}`;
 }
 
 async function patiently(request) {

@@ -5,7 +5,7 @@ import { get } from "../api.js";
 import { fill, h } from "../dom.js";
 import { count, number } from "../format.js";
 import { announce, heading, menu, problem } from "../parts.js";
-import { groupCard } from "./card.js";
+import { groupCard, reopen } from "./card.js";
 import { dropZone } from "./files.js";
 import { sortInto } from "./grouping.js";
 import { chosenIn, sendGroup } from "./sending.js";
@@ -16,11 +16,12 @@ const MOST_SKIPPED_LISTED = 100;
 const [notes, tools, list, rest] = [h("div"), h("div.row.toolbar"), h("ul.groups"), h("div")];
 const cards = new Map();
 let [groups, skipped, languages] = [[], [], []];
-let [language, mostCards] = ["", PAGE_CARDS];
+let mostCards = PAGE_CARDS;
 let run = null;
 
-const hasFailed = ({ state }) => state === "failed" || state === "conflict";
-const unsent = () => groups.filter((it) => (it.state === "ready" || hasFailed(it)) && chosenIn(it).length);
+const needsUser = ({ state }) => ["asking", "conflict", "failed", "partial"].includes(state);
+const chosen = (...states) => groups.filter((it) => states.includes(it.state) && chosenIn(it).length);
+const unsent = () => chosen("ready", "asking", "conflict", "failed");
 
 export const addView = () => h("div.add", heading("Add files"), dropZone(receive), notes, tools, list, rest);
 
@@ -36,24 +37,25 @@ export async function receive(arriving) {
     const files = await arriving;
     if (!run) groups = groups.filter(({ state }) => state !== "done");
     skipped = await sortInto(groups, files);
-    for (const group of groups) group.language ||= language;
-    fill(
-      notes,
-      skipped.length === files.length && problem(new Error("There is no transcript or audio among these files.")),
-    );
+    const isUseless = skipped.length === files.length;
+    fill(notes, isUseless && problem(new Error("There is no transcript or audio among these files.")));
   } catch (error) {
     fill(notes, problem(error));
   }
   showAll();
 }
 
-async function sendAll(chosen, replace) {
-  if (run) return;
-  run = { done: 0, total: chosen.length, isStopped: false };
+/** Groups that the user sends during a run join it. An edit meanwhile withdraws a group's agreement. */
+async function sendAll(sent, isAgreed) {
+  const isRunning = Boolean(run);
+  run ??= { queue: new Map(), done: 0, isStopped: false };
+  for (const group of sent) run.queue.set(group, isAgreed && group.message);
   showTools();
-  for (const group of chosen) {
+  if (isRunning) return;
+  for (const [group, agreedTo] of run.queue) {
     if (run.isStopped) break;
-    await sendGroup(group, () => cards.get(group)?.update(), replace);
+    if (chosenIn(group).length) await sendGroup(group, () => cards.get(group)?.update(), agreedTo === group.message);
+    run.queue.delete(group);
     run.done++;
     showTools();
   }
@@ -62,10 +64,14 @@ async function sendAll(chosen, replace) {
   announce(tools.firstChild.textContent);
 }
 
+function agreeToAll() {
+  const asking = chosen("asking");
+  if (confirm(`Replace what is stored, as each of these ${number(asking.length)} cards says?`)) sendAll(asking, true);
+}
+
 function setLanguage(code) {
-  language = code;
-  for (const group of groups) group.language = code;
-  showCards();
+  for (const group of unsent()) reopen(group).language = code;
+  showAll();
 }
 
 function clear() {
@@ -83,28 +89,23 @@ function showTools() {
     const stopButton =
       tools.querySelector(".stop") ??
       h("button.stop", { onclick: () => (run.isStopped = true) }, "Stop after this one");
-    const progress = h("progress", { value: run.done, max: run.total, "aria-label": "Recordings sent" });
-    return fill(tools, h("h2", `${number(run.done)} of ${count(run.total, "recording")}`), progress, stopButton);
+    const total = run.done + run.queue.size;
+    const progress = h("progress", { value: run.done, max: total, "aria-label": "Recordings sent" });
+    return fill(tools, h("h2", `${number(run.done)} of ${count(total, "recording")}`), progress, stopButton);
   }
   if (!groups.length) return fill(tools);
-  const [waiting, failed, done] = [unsent(), groups.filter(hasFailed), groups.filter(({ state }) => state === "done")];
-  const tally = [
-    [done.length, "added"],
-    [failed.length, "failed"],
-    [waiting.filter((it) => !hasFailed(it)).length, "ready"],
-  ];
+  const [waiting, failed] = [unsent(), chosen("conflict", "failed")];
+  const [done, partial, asking, ready] = ["done", "partial", "asking", "ready"].map((state) => chosen(state));
+  const tally = { added: done, "partly added": partial, "to confirm": asking, failed, ready };
+  const parts = Object.entries(tally).flatMap(([word, { length }]) => (length ? `${number(length)} ${word}` : []));
+  const language = waiting.every((it) => it.language === waiting[0].language) && waiting[0]?.language;
   fill(
     tools,
-    h(
-      "h2",
-      tally
-        .filter(([amount]) => amount)
-        .map(([amount, word]) => `${number(amount)} ${word}`)
-        .join(", "),
-    ),
+    h("h2", parts.join(", ")),
     h("span.spacer"),
     waiting.length > 1 && menu("Language of all", languages, language, setLanguage),
     h("button.quiet", { onclick: clear }, "Clear"),
+    asking.length > 1 && h("button.danger", { onclick: agreeToAll }, `Go ahead with all ${number(asking.length)}`),
     waiting.length > 0
       ? h("button.primary", { onclick: () => sendAll(unsent()) }, `Index ${count(waiting.length, "recording")}`)
       : done.length > 0 && h("a.button.primary", { href: "./" }, "Search now"),
@@ -113,14 +114,12 @@ function showTools() {
 
 function showCards() {
   cards.clear();
-  // Failures come first, or those far down a long queue would go unseen.
-  for (const group of groups.toSorted((a, b) => hasFailed(b) - hasFailed(a)).slice(0, mostCards)) {
-    cards.set(group, groupCard(group, languages, { onEdit: showTools, onReplace: () => sendAll([group], true) }));
+  // Questions and failures come first, or those far down a long queue would go unseen.
+  for (const group of groups.toSorted((a, b) => needsUser(b) - needsUser(a)).slice(0, mostCards)) {
+    const onSend = (isAgreed) => sendAll([group], isAgreed);
+    cards.set(group, groupCard(group, languages, { onEdit: showTools, onSend }));
   }
-  fill(
-    list,
-    [...cards.values()].map(({ element }) => element),
-  );
+  list.replaceChildren(...[...cards.values()].map(({ element }) => element));
   const showMore = () => {
     mostCards += PAGE_CARDS;
     showCards();

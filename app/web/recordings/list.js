@@ -1,32 +1,22 @@
 // The recordings, a page at a time.
 
-import { here, href, recordingHref } from "../address.js";
+import { here, href } from "../address.js";
 import { get } from "../api.js";
-import { fill, h } from "../dom.js";
+import { h } from "../dom.js";
 import { clock, count, duration, number } from "../format.js";
-import { blank, heading, later, pageIn, pager, table } from "../parts.js";
+import { blank, heading, later, pageIn, pager, recordingLink, table } from "../parts.js";
 
 const PAGE_ROWS = 50;
 const TYPING_MILLISECONDS = 150;
 
 export function listView(values) {
-  const listed = h(
-    "div",
-    later(() => listing(values)),
-  );
+  const listed = h("div");
+  const show = (asked) => listed.replaceChildren(later(() => listing(asked)));
   let timer;
   const oninput = () => {
     history.replaceState(null, "", href({ view: "recordings", containing: filter.value.trim() }));
-    const narrowed = here();
     clearTimeout(timer);
-    timer = setTimeout(
-      () =>
-        fill(
-          listed,
-          later(() => listing(narrowed)),
-        ),
-      TYPING_MILLISECONDS,
-    );
+    timer = setTimeout(show, TYPING_MILLISECONDS, here());
   };
   const label = "Filter by name";
   const filter = h("input", {
@@ -36,6 +26,7 @@ export function listView(values) {
     "aria-label": label,
     oninput,
   });
+  show(values);
   return h("div.recordings", heading("Recordings", filter), listed);
 }
 
@@ -49,7 +40,7 @@ async function listing(values) {
   if (!total && containing) return blank(`No recording has “${containing}” in its name`);
   if (!total) return blank("No recordings yet", h("a.button.primary.writes", { href: "?view=add" }, "Add files"));
   const rows = recordings.map((it) => [
-    h("a", { href: recordingHref(it.id) }, it.id),
+    recordingLink(it.id),
     clock(it.seconds),
     number(it.words),
     it.language,

@@ -29,15 +29,8 @@ export function transcript(recording, page, regions, hasMedia, sought) {
     const { start } = own[0];
     const playing = { "aria-label": `Play from ${clock(start)}`, onclick: () => play(recording, start) };
     const time = hasMedia ? h("button.link.time", playing, clock(start)) : h("span.time", clock(start));
-    return h(
-      "div.paragraph",
-      time,
-      h(
-        "p.speech",
-        { dir: "auto" },
-        own.map(({ element }) => [element, page.separator]),
-      ),
-    );
+    const spoken = own.map(({ element }) => [element, page.separator]);
+    return h("div.paragraph", time, h("p.speech", { dir: "auto" }, spoken));
   };
   const onclick = ({ target }) => {
     const word = hasMedia && getSelection().isCollapsed && words.find(({ element }) => element === target);

@@ -1,14 +1,15 @@
 // One recording: its transcript, with the stretches shaded that were probably misheard.
 
 import { go, recordingHref } from "../address.js";
-import { get, resource, summariesOf } from "../api.js";
+import { get, resource, summaryOf } from "../api.js";
 import { h } from "../dom.js";
 import { clock, count } from "../format.js";
 import { heading, later, menu, pageIn, pager, stretch, strip, ticks } from "../parts.js";
-import { actions } from "./actions.js";
+import { actions, outputList } from "./actions.js";
 import { transcript } from "./transcript.js";
 
 const MOST_REGIONS_LISTED = 12;
+const HINT = " Click a word to play from it.";
 
 const secondsIn = (text) => (text === undefined ? null : Math.max(0, Number.parseFloat(text) || 0));
 
@@ -17,13 +18,14 @@ export const recordingView = (values) => later(() => content(values));
 async function content(values) {
   const { id = "", channel, recognizer } = values;
   const [at, until] = [secondsIn(values.t), secondsIn(values.end)];
-  const [recording, words, summaries] = await Promise.all([
+  const [recording, words, summary] = await Promise.all([
     get(resource("recordings", id)),
     get(resource("page/words", id), { channel, recognizer, at, page: values.page && pageIn(values) }),
-    summariesOf([id]),
+    summaryOf(id),
   ]);
-  const hasMedia = Boolean(summaries.get(id)?.media);
+  const hasMedia = Boolean(summary?.media);
   const regions = recording.oov_regions.filter((region) => region.channel === words.channel);
+  const starts = regions.map(({ start }) => start);
   const choice = { channel: words.channel, recognizer: words.recognizer };
   const place = (time, end) => recordingHref(id, { ...choice, t: time, end });
   const [first, last] = [words.words[0]?.[1] ?? 0, words.words.at(-1)?.[2] ?? 0];
@@ -43,11 +45,7 @@ async function content(values) {
         `${count(regions.length, "place")} likely misheard`,
         (time) => go(place(Math.round(time))),
         words.pages > 1 && stretch("shown", first, last, seconds),
-        ticks(
-          "doubt",
-          regions.map(({ start }) => start),
-          seconds,
-        ),
+        ticks("doubt", starts, seconds),
       ),
       h("div.row", h("span.time", "0:00"), h("span.spacer"), h("span.time", clock(seconds))),
     ),
@@ -55,12 +53,7 @@ async function content(values) {
       "div.row.toolbar",
       menus(id, words, at ?? first),
       h("span.spacer"),
-      h(
-        "span.muted",
-        h("span.oov", "Shaded"),
-        " words are likely misheard.",
-        hasMedia && " Click a word to play from it.",
-      ),
+      h("span.muted", h("span.oov", "Shaded"), " words are likely misheard.", hasMedia && HINT),
     ),
     h(
       "div.columns",
@@ -69,7 +62,7 @@ async function content(values) {
         transcript(id, words, regions, hasMedia, at === null ? null : [at, until ?? at]),
         pager(words.page, words.pages, { view: "recording", id, ...choice }),
       ),
-      regionList(regions, place),
+      h("aside", outputList(recording), regionList(regions, place)),
     ),
   ];
 }
@@ -91,9 +84,9 @@ function regionList(regions, place) {
   const item = ({ text, start, end }) =>
     h("li.row", h("a.title", { href: place(start, end), dir: "auto" }, text), h("span.time", clock(start)));
   return h(
-    "aside.regions",
+    "section.regions",
     h("h2", "Most likely misheard"),
     h("p.muted", likeliest.length ? "Often a name or term that the recognizers did not know." : "Nothing stands out."),
-    h("ul", likeliest.map(item)),
+    h("ul.ruled", likeliest.map(item)),
   );
 }

@@ -12,7 +12,7 @@ import { explanation } from "./explanation.js";
 /** `page(offset)` fetches further hits, and `onSelect` hears of each hit that becomes current. */
 export async function hitList(first, page, onSelect) {
   const rows = [];
-  const list = h("ol.hits", { onstep: ({ detail }) => step(detail) });
+  const list = h("ol.card.hits", { onstep: ({ detail }) => step(detail) });
   const notes = h("div");
   const more = h("button.more", { onclick: loadMore }, "Show more");
   let current = null;

@@ -59,10 +59,10 @@ export function pronunciation({ query, pronunciations }, values) {
 
 function rememberButton(term, { language, phonemes }, notes) {
   const onclick = guarded(notes, async () => {
-    const { entries } = await get("lexicon");
-    const earlier = entries.find((it) => it.language === language && it.term.toLowerCase() === term.toLowerCase());
+    // A PUT replaces the entry, which may be stored under another spelling.
+    const [earlier] = (await get("lexicon", { term, language })).entries;
     const pronunciations = [phonemes, ...(earlier?.pronunciations ?? [])];
-    await send("PUT", resource("lexicon", term), { language, pronunciations });
+    await send("PUT", resource("lexicon", earlier?.term ?? term), { language, pronunciations });
     const done = h("a", { href: "?view=lexicon" }, `Remembered for “${term}”`);
     button.replaceWith(done);
     done.focus();

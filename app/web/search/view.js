@@ -3,7 +3,7 @@
 import { go, href, query } from "../address.js";
 import { get } from "../api.js";
 import { h } from "../dom.js";
-import { count, number } from "../format.js";
+import { count } from "../format.js";
 import { icon } from "../icons.js";
 import { announce, blank, later, menu } from "../parts.js";
 import { hitList } from "./hits.js";
@@ -12,7 +12,6 @@ import { timelines } from "./timelines.js";
 import { welcome } from "./welcome.js";
 
 const PAGE_HITS = 20;
-const MOST_EXPORTED = 100_000;
 const KEYS = [
   [["j", "k"], "next and previous hit"],
   [["o"], "open it"],
@@ -68,28 +67,21 @@ async function results(asked, values) {
   const total = (result.total_exact ? "" : "About ") + count(result.total, asked.all ? "candidate" : "hit");
   announce(total);
   const weaker = { href: href({ ...values, all: !asked.all }) };
+  const exported = { href: `search${query({ ...asked, format: "csv" })}`, download: "hits.csv" };
   const tools = h(
     "div.row.toolbar",
     h("h2", total),
     result.total > 0 && h("a", weaker, asked.all ? "Hide weaker candidates" : "Show weaker candidates"),
     h("span.spacer"),
     choices(values, models),
-    result.total > 0 && exportLink(asked, result.total),
+    result.total > 0 && h("a.button", exported, icon("download"), "Export CSV"),
   );
   const said = pronunciation(result, values);
   if (!result.total) return [said, tools, nothingFound(asked, weaker)];
   const list = await hitList(result, page, (hit) => overview.point(hit));
   const overview = timelines(result.timeline, values, list.reveal);
-  const keys = KEYS.map(([names, does]) =>
-    h(
-      "li",
-      h(
-        "span",
-        names.map((name) => h("kbd", name)),
-      ),
-      does,
-    ),
-  );
+  const key = (name) => h("kbd", name);
+  const keys = KEYS.map(([names, does]) => h("li", h("span", names.map(key)), does));
   return [said, tools, h("div.columns", list.element, h("aside", overview.element, h("ul.keys", keys)))];
 }
 
@@ -104,12 +96,6 @@ function choices(values, models) {
     topics.length > 0 && menu("Topic", [["", "Any"], ...topics], values.topic, choose("topic")),
     menu("Rank by", rankings, values.ranking, choose("ranking")),
   ];
-}
-
-function exportLink(asked, total) {
-  const url = `search${query({ ...asked, format: "csv", limit: MOST_EXPORTED })}`;
-  const label = total > MOST_EXPORTED ? `Export the best ${number(MOST_EXPORTED)}` : "Export CSV";
-  return h("a.button", { href: url, download: "hits.csv" }, icon("download"), label);
 }
 
 function nothingFound({ q, all }, weaker) {

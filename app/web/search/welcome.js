@@ -20,13 +20,8 @@ export function welcome(box, scopes) {
     search.hidden = !total;
     if (!total) return firstSteps();
     const holdings = h("a", { href: "?view=recordings" }, count(total, "recording"));
-    return [
-      h("p.muted.holdings", holdings, ` with ${duration(seconds)} of speech`),
-      h(
-        "div.tips",
-        TIPS.map(([title, text]) => h("section", h("h2", title), h("p", text))),
-      ),
-    ];
+    const tips = TIPS.map(([title, text]) => h("section", h("h2", title), h("p", text)));
+    return [h("p.muted.holdings", holdings, ` with ${duration(seconds)} of speech`), h("div.tips", tips)];
   });
   return [search, below];
 }
