@@ -173,7 +173,7 @@ def _kept(
 ) -> list[Transcript] | None:
     """The stored outputs that stay. None if other speech replaces the recording."""
     if options.without is not None:
-        return _without(recording, stored.transcripts, options.without)
+        return _without(stored.transcripts, options.without)
     if all(new in stored.transcripts for new in sent):
         return [old for old in stored.transcripts if old not in sent]
     language = declared or stored.recipe.language
@@ -195,14 +195,12 @@ def _kept(
     raise ConflictError(f"The recording {quoted(recording)} is unchanged: {cause}. {advice}.")
 
 
-def _without(recording: str, held: Sequence[Transcript], recognizer: str) -> list[Transcript]:
+def _without(held: Sequence[Transcript], recognizer: str) -> list[Transcript]:
     names = sorted({old.recognizer for old in held})
     if recognizer not in names:
-        raise NotFoundError(f"{quoted(recording)} has no recognizer {quoted(recognizer)}. It has {', '.join(names)}.")
+        raise NotFoundError(f"it has no recognizer {quoted(recognizer)}. It has {', '.join(names)}.")
     if len(names) == 1:
-        raise ConflictError(
-            f"{quoted(recognizer)} is the only recognizer of {quoted(recording)}. Delete the recording."
-        )
+        raise ConflictError(f"{quoted(recognizer)} is its only recognizer. Delete the recording.")
     return [old for old in held if old.recognizer != recognizer]
 
 

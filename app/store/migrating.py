@@ -54,7 +54,6 @@ def upgrade(connection: Connection) -> None:
 
 
 def _create(connection: Connection) -> None:
-    """What the migrations would give, without importing Alembic."""
     schema.metadata.create_all(connection)
     connection.execute(insert(schema.state).values(generation=0, identity=token_hex(6)))
     connection.execute(text("CREATE TABLE alembic_version (version_num VARCHAR(32) NOT NULL PRIMARY KEY)"))

@@ -7,18 +7,17 @@ from contextlib import closing
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from sqlalchemy import create_engine, select, update
+from sqlalchemy import select, update
 
 from saidwhen import Archive, IncompleteError
 from saidwhen.app.jobs.executor import Executor
 from saidwhen.app.store import recordings, schema
 from saidwhen.app.store.database import Database, generation
-from saidwhen.app.store.engines import to_url
-from saidwhen.app.store.migrating import upgrade
 from saidwhen.indexer import build
 from saidwhen.indexer.errors import ConflictError, InputError, NotFoundError, StorageError
 from saidwhen.indexer.model.recipe import Selection
 from tests.making import garbled, speech, timed, untimed
+from tests.released.fixtures import RELEASES, copy_of
 
 TEXT = speech(60)
 
@@ -43,12 +42,23 @@ def block_files(archive):
     return set(archive.database.home.folder("blocks").glob("*.block"))
 
 
-def test_the_migrations_give_the_schema_that_a_new_database_gets(db):
-    engine = create_engine(to_url(db))
-    with engine.begin() as connection:
-        upgrade(connection)
-        assert compare_metadata(MigrationContext.configure(connection), schema.metadata) == []
-    engine.dispose()
+def differences_from_the_schema(db):
+    with closing(Database(db)) as database, database.read() as connection:
+        return compare_metadata(MigrationContext.configure(connection), schema.metadata)
+
+
+@pytest.mark.parametrize("release", RELEASES, ids=lambda release: release.name)
+def test_a_released_database_is_migrated_to_the_schema(release, tmp_path):
+    assert differences_from_the_schema(copy_of(release, tmp_path / "copy")) == []
+
+
+def test_the_migrations_run_on_either_database(archive, db):
+    index(archive, "talk", timed("a submarine surfaced"))
+    with archive.database.write() as connection:
+        schema.metadata.drop_all(connection, [schema.origins, schema.loose_media])
+        connection.exec_driver_sql("UPDATE alembic_version SET version_num = '0005'")
+    assert differences_from_the_schema(db) == []
+    assert found_in(archive, "submarine") == ["talk"]
 
 
 def test_sending_the_same_thing_twice_changes_nothing(archive):
