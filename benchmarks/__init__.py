@@ -1,1 +1,1 @@
-"""Commands that reproduce the figures in docs/. Run each as `python -m benchmarks.NAME`."""
+"""Commands that reproduce the figures in docs/results.md. Run each as `python -m benchmarks.NAME`."""

@@ -1,7 +1,7 @@
-"""Index selection on Earnings-21 and LibriSpeech: the tables of docs/selection.md, and the paper's Figures 3 to 6.
+"""Index selection on Earnings-21 and LibriSpeech: the tables of docs/results.md, and the paper's Figures 3 to 6.
 
-python -m benchmarks.selection [--corpus earnings21|librispeech] [--plots docs]    the held-out halves
-python -m benchmarks.selection --train                                             the sweeps that set the defaults
+python -m benchmarks.selection [--corpus earnings21|librispeech] [--plots docs/images]    the held-out halves
+python -m benchmarks.selection --train    the sweeps that set the defaults
 """
 
 import argparse

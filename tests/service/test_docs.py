@@ -20,6 +20,7 @@ def test_every_route_is_documented_and_no_other(client):
     assert documented == {(method, path) for method, path in operations(client.app) if method != "HEAD"}
 
 
+@pytest.mark.slow
 def test_the_api_page_works_under_the_policy_and_loads_nothing_from_elsewhere(db):
     pytest.importorskip("playwright", reason="Playwright is not installed")
     if not driving.CHROMIUM:
