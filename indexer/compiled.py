@@ -1,23 +1,28 @@
-"""How our loops are compiled. Users wait for it once, so these keep it short.
-
-Numba's cache watches only a kernel's own file. After changing a helper in another, delete the `__pycache__` folders.
-"""
+"""How our loops are compiled. Users wait for it once, so these keep it short."""
 
 import logging
+import os
+import shutil
 import sys
 from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from hashlib import sha256
 from importlib import import_module
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numpy as np
-from numba import njit
+from numba import config, njit
 from numba.core import event
 from numba.extending import register_jitable
+from platformdirs import user_cache_path
 
 from saidwhen.indexer.arrays import Ints
 
 Function = TypeVar("Function", bound=Callable)
 
+LEAST_FREE_BYTES = 20_000_000
 _LEAN: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True}
 
 
@@ -38,7 +43,7 @@ class _Notice(event.Listener):
 
 
 def _start_without_blas() -> None:
-    """Numba would import all of scipy.linalg to see if `np.correlate` can use it, in a tenth of a short command."""
+    """Numba would import all of scipy.linalg to see if `np.correlate` can use it: 0.16 s of every command."""
     probed = "scipy.linalg.cython_blas"
     if probed not in sys.modules:
         sys.modules[probed] = None  # type: ignore[assignment]  # which makes importing it fail
@@ -53,8 +58,35 @@ event.register("numba:compile", _Notice())
 
 
 def kernel(function: Function) -> Function:
-    """Called from Python, outside the interpreter's lock, and cached on disk."""
-    return cast(Function, njit(cache=True, nogil=True, **_LEAN)(function))
+    """Called from Python, outside the interpreter's lock, and cached on disk if there is anywhere to write."""
+    folder = _cache_folder(".".join(function.__module__.split(".")[:2]))
+    # Numba reads the setting as it wraps the function. Other users of Numba in this process keep their own.
+    own, config.CACHE_DIR = config.CACHE_DIR, str(folder or "")  # type: ignore[attr-defined]
+    try:
+        return cast(Function, njit(cache=bool(folder), nogil=True, **_LEAN)(function))
+    finally:
+        config.CACHE_DIR = own  # type: ignore[attr-defined]
+
+
+@cache
+def _cache_folder(package: str) -> Path | None:
+    """Named after all the source that the package's kernels may use, since Numba watches only a kernel's own file."""
+    home = Path(sys.modules[package].__path__[0])
+    sources = sorted({*home.rglob("*.py"), *Path(__file__).parent.rglob("*.py")})
+    digest = _digest(b"".join(path.read_bytes() for path in sources))
+    for root in filter(None, [os.environ.get("NUMBA_CACHE_DIR"), home / "__pycache__", user_cache_path("saidwhen")]):
+        folder = Path(root, f"kernels-{_digest(bytes(home))}", digest)
+        with suppress(OSError):
+            folder.mkdir(parents=True, exist_ok=True)
+            for stale in set(folder.parent.iterdir()) - {folder}:
+                shutil.rmtree(stale, ignore_errors=True)
+            if os.access(folder, os.W_OK) and shutil.disk_usage(folder).free > LEAST_FREE_BYTES:
+                return folder
+    return None
+
+
+def _digest(data: bytes) -> str:
+    return sha256(data).hexdigest()[:16]
 
 
 def helper(function: Function) -> Function:
