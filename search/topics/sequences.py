@@ -10,7 +10,7 @@ from scipy import sparse
 
 from saidwhen.indexer.arrays import Bools, Floats, Ints, owners, to_offsets
 from saidwhen.indexer.errors import InputError, TooLargeError
-from saidwhen.search.topics.speech import PhonemePath, Speech
+from saidwhen.search.topics.speech import PhonemeString, Speech
 from saidwhen.search.topics.spotter import Clues, Learned
 
 MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
@@ -32,7 +32,7 @@ class Occurrences(NamedTuple):
     def take(self, chosen: Ints | Bools) -> "Occurrences":
         return Occurrences(self.firsts[chosen], self.lasts[chosen], self.sequences[chosen])
 
-    def to_clues(self, path: PhonemePath, weights: Floats) -> Clues:
+    def to_clues(self, path: PhonemeString, weights: Floats) -> Clues:
         """`weights` has one for each sequence."""
         kept = self.take(weights[self.sequences] > 0)
         return Clues(path, *kept, weights[kept.sequences])
@@ -68,13 +68,13 @@ class Counts(NamedTuple):
 class Text:
     """Recordings' best paths, end to end."""
 
-    path: PhonemePath
+    path: PhonemeString
     offsets: Ints
 
     @classmethod
     def of(cls, speeches: Sequence[Speech]) -> "Text":
         paths = [speech.best_path() for speech in speeches]
-        return cls(PhonemePath.joined(paths), to_offsets([len(path.codes) for path in paths]))
+        return cls(PhonemeString.joined(paths), to_offsets([len(path.codes) for path in paths]))
 
     @cached_property
     def reach(self) -> Ints:

@@ -16,7 +16,7 @@ from saidwhen.search.blocks import Block, Scope
 from saidwhen.search.scan.matches import BREAK
 
 
-class PhonemePath(NamedTuple):
+class PhonemeString(NamedTuple):
     """One string of phonemes through a recording, channel after channel."""
 
     codes: Ints
@@ -27,7 +27,7 @@ class PhonemePath(NamedTuple):
     """Where each phoneme is in the block."""
 
     @classmethod
-    def joined(cls, paths: Sequence["PhonemePath"]) -> "PhonemePath":
+    def joined(cls, paths: Sequence["PhonemeString"]) -> "PhonemeString":
         return cls(*(np.concatenate(field) for field in zip(*paths, strict=True)))
 
 
@@ -54,20 +54,20 @@ class Speech:
         offsets = self.block.track.bin_offsets
         return sum(int(offsets[network + 1] - offsets[network]) for network in self.networks)
 
-    def best_path(self) -> PhonemePath:
+    def best_path(self) -> PhonemeString:
         """What most recognizers heard in each bin."""
-        return PhonemePath.joined([self.path(network, self.consensus(network)) for network in self.networks])
+        return PhonemeString.joined([self.path(network, self.consensus(network)) for network in self.networks])
 
     def consensus(self, network: int) -> Ints:
         return _consensus(self.block.cells_of(network), len(self.block.members[network].recognizers))
 
-    def path(self, network: int, cells: Ints) -> PhonemePath:
+    def path(self, network: int, cells: Ints) -> PhonemeString:
         """The path that takes one of `cells` in each of the network's bins."""
         origin = self.block.track.bin_offsets[network]
         spoken = np.flatnonzero(cells >= FIRST_SYMBOL)
         stretches = np.cumsum(self.block.track.flags[origin : origin + len(cells)] & BREAK, dtype=np.int64)
         codes = _codes(self.language, tuple(self.block.symbols))[cells[spoken]]
-        return PhonemePath(codes, np.diff(stretches[spoken], prepend=-1) > 0, origin + spoken)
+        return PhonemeString(codes, np.diff(stretches[spoken], prepend=-1) > 0, origin + spoken)
 
     def spell(self, codes: Iterable[int]) -> list[str]:
         names = {phoneme_code(self.language, name): name for name in self.block.symbols}

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from saidwhen.indexer.arrays import Bools, Floats, Ints
 from saidwhen.indexer.parallel import Progress, no_progress
 from saidwhen.search.topics.options import Options
-from saidwhen.search.topics.speech import PhonemePath, Speech
+from saidwhen.search.topics.speech import PhonemeString, Speech
 
 
 def part_of(on_progress: Progress, part: int, parts: int) -> Progress:
@@ -50,7 +50,7 @@ class Learned(NamedTuple):
 class Clues(NamedTuple):
     """The places on a path that speak for a topic."""
 
-    path: PhonemePath
+    path: PhonemeString
     firsts: Ints
     lasts: Ints
     keys: Ints

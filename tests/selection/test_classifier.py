@@ -81,24 +81,27 @@ def test_scores_do_not_depend_on_the_recognizers_names():
 
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize(
-    "outputs",
+    ("outputs", "scores"),
     [
-        [untimed("hello")],
-        [untimed("a"), untimed("completely different words", "b")],
-        [timed("the rocket", rank=2), timed("the socket", rank=3)],
-        [untimed("DH_AH R_AA K_AH_T", kind=Kind.SYLLABLE)],
-        [untimed("DH_AH R_AA K_AH_T", kind=Kind.SYLLABLE), timed("the rocket", "b"), timed("a", "b", rank=2)],
-        [
-            timed("the rocket fell on the roof of the house"),
-            timed("_ _ _ _ _ _ _ _ house", "b", kind=Kind.WORD_SYLLABLE),
-        ],
+        ([untimed("hello")], [0.147]),
+        ([untimed("a"), untimed("completely different words", "b")], [0.175, 0.161, 0.217]),
+        ([timed("the rocket", rank=2), timed("the socket", rank=3)], [0.087, 0.142]),
+        ([untimed("DH_AH R_AA K_AH_T", kind=Kind.SYLLABLE)], [1, 1, 1]),
+        (
+            [untimed("DH_AH R_AA K_AH_T", kind=Kind.SYLLABLE), timed("the rocket", "b"), timed("a", "b", rank=2)],
+            [0.024, 0.067],
+        ),
+        (
+            [
+                timed("the rocket fell on the roof of the house"),
+                timed("_ _ _ _ _ _ _ _ house", "b", kind=Kind.WORD_SYLLABLE),
+            ],
+            [0.0495] * 9,
+        ),
     ],
 )
-def test_any_outputs_get_a_probability_for_each_word(outputs):
-    evidence = evidence_of(*outputs)
-    scores = shipped_classifier().scores(evidence)
-    assert len(scores) == len(evidence.alignment.paths[0].entries)
-    assert ((scores >= 0) & (scores <= 1)).all()
+def test_odd_lineups_get_the_released_score_for_each_word(outputs, scores):
+    assert shipped_classifier().scores(evidence_of(*outputs)) == pytest.approx(scores, abs=0.001)
 
 
 def test_scores_do_not_depend_on_letter_case():

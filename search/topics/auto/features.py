@@ -11,7 +11,7 @@ import numpy as np
 from saidwhen.indexer.arrays import Floats, Ints
 from saidwhen.indexer.model.network import DROPPED, EPSILON
 from saidwhen.search.topics.sequences import MULTIPLIER
-from saidwhen.search.topics.speech import PhonemePath, Speech
+from saidwhen.search.topics.speech import PhonemeString, Speech
 
 RUN_WEIGHTS = {3: 1.2, 4: 1.0, 5: 0.8}
 WORD_WEIGHT, STEM_WEIGHT, PAIR_WEIGHT = 3.0, 2.1, 1.7
@@ -49,7 +49,7 @@ def bag_of(speech: Speech) -> Bag:
     return Bag(keys, (strengths * np.where(counts < 1, np.sqrt(counts), 1 + np.log(counts))).astype(np.float32))
 
 
-def occurrences_in(speech: Speech, network: int) -> Iterator[tuple[float, PhonemePath, WeightedOccurrences]]:
+def occurrences_in(speech: Speech, network: int) -> Iterator[tuple[float, PhonemeString, WeightedOccurrences]]:
     """For each of the network's paths, its share of the count and what it holds. The pivot comes first."""
     cells = speech.block.cells_of(network)[:, :MOST_PATHS]
     voters = len(speech.block.members[network].recognizers)
@@ -62,7 +62,7 @@ def occurrences_in(speech: Speech, network: int) -> Iterator[tuple[float, Phonem
         yield share, path, _occurrences(path, *_words(speech, network, source * is_voter, path))
 
 
-def _words(speech: Speech, network: int, source: int, path: PhonemePath) -> tuple[Ints, Floats]:
+def _words(speech: Speech, network: int, source: int, path: PhonemeString) -> tuple[Ints, Floats]:
     """Where each word begins on the path, and the rarity of each phoneme's word."""
     words = speech.block.words
     number = words.path_offsets[network] + source
@@ -75,7 +75,7 @@ def _words(speech: Speech, network: int, source: int, path: PhonemePath) -> tupl
     return starts, (COMMONEST + 0.5 - np.clip(zipf, RAREST, COMMONEST))[holders]
 
 
-def _occurrences(path: PhonemePath, starts: Ints, rarities: Floats) -> WeightedOccurrences:
+def _occurrences(path: PhonemeString, starts: Ints, rarities: Floats) -> WeightedOccurrences:
     codes, stretches = path.codes, np.cumsum(path.breaks)
     kinds: list[tuple[Ints, Ints, Ints, float]] = []
     runs = {1: codes}

@@ -9,7 +9,7 @@ from scipy import sparse
 from saidwhen.indexer.arrays import Bools, Floats, Ints, to_offsets
 from saidwhen.search.topics.auto.calibration import Calibration
 from saidwhen.search.topics.auto.features import bag_of, occurrences_in
-from saidwhen.search.topics.speech import PhonemePath, Speech
+from saidwhen.search.topics.speech import PhonemeString, Speech
 from saidwhen.search.topics.spotter import Clues, Learned
 
 
@@ -48,7 +48,7 @@ class AutoSpotter:
         weights *= strengths * self._rarities[rows]
         kept = weights > 0
         return Clues(
-            PhonemePath.joined(paths), (origins + firsts)[kept], (origins + lasts)[kept], keys[kept], weights[kept]
+            PhonemeString.joined(paths), (origins + firsts)[kept], (origins + lasts)[kept], keys[kept], weights[kept]
         )
 
     def _probabilities(self, speech: Speech) -> Floats:
