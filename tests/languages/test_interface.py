@@ -14,7 +14,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from saidwhen.indexer.errors import InputError, MissingExtraError
-from saidwhen.indexer.languages import fold, get_language, language_code
+from saidwhen.indexer.languages import fold, frequency, get_language, language_code
 from saidwhen.indexer.languages.codes import LANGUAGES
 from saidwhen.indexer.languages.espeak import to_ipa
 from tests.languages.helpers import sounds, spoken
@@ -113,6 +113,20 @@ def test_commonness_is_by_folded_spelling(code, word):
 )
 def test_commonness_is_from_the_languages_own_list(code, word, zipf):
     assert get_language(code).commonness(word) == zipf
+
+
+def test_a_word_list_is_the_same_from_its_copy_a_damaged_copy_and_with_nowhere_to_keep_one(tmp_path, monkeypatch):
+    read = frequency.common_words.__wrapped__
+    monkeypatch.setattr(frequency, "CACHE", tmp_path / "absent" / "cache")
+    words = list(read("en").items())
+    assert words[0] == ("the", 7.73)
+    monkeypatch.setattr(frequency, "CACHE", tmp_path)
+    read("en")
+    (copy,) = tmp_path.iterdir()
+    copy.write_bytes(copy.read_bytes()[:100])
+    assert list(read("en").items()) == words
+    monkeypatch.setitem(sys.modules, "wordfreq", None)
+    assert list(read("en").items()) == words
 
 
 def test_versions_name_packages_as_stored_networks_do():

@@ -8,6 +8,7 @@ from pypinyin import lazy_pinyin
 from saidwhen.indexer.errors import InputError, quoted
 from saidwhen.indexer.languages.base import Phonemes, Reading, Word
 from saidwhen.indexer.languages.caching import cached_if_short
+from saidwhen.indexer.languages.english import English
 from saidwhen.indexer.languages.frequency import zipf_frequency
 from saidwhen.indexer.languages.mandarin import pinyin
 from saidwhen.indexer.languages.mandarin.words import simplified, split_words, without_digits
@@ -26,6 +27,7 @@ _NEAREST = """
     AA=a AE=a AH=e AO=o AW=ao AY=ai EH=ai ER=er EY=ei IH=i IY=i OW=ou OY=o UH=u UW=u
     CH=ch DH=z HH=h JH=zh NG=ng SH=sh TH=s V=w ZH=r
 """
+_ENGLISH = English()
 _FROM_ENGLISH = dict(entry.split("=") for entry in _NEAREST.split())
 
 
@@ -92,9 +94,7 @@ def _syllables(word: str) -> list[Phonemes]:
 
 
 def _english_syllables(word: str) -> list[Phonemes]:
-    from saidwhen.indexer.languages import get_language
-
-    spoken = get_language("en").speak([word])[0]
+    spoken = _ENGLISH.speak([word])[0]
     return [tuple(_FROM_ENGLISH.get(phoneme, phoneme.lower()) for part in spoken for phoneme in part.phonemes)]
 
 
