@@ -15,8 +15,8 @@ from string import Template
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from benchmarks.trials.ledger import PHRASE, Ledger
 from benchmarks.trials.servers import START_SECONDS, client_for, cluster
-from saidwhen.app.server.routes.native_json import EXAMPLE
 
 ROOT = Path(__file__).parents[2]
 KEY = "a-key-for-this-trial-only"
@@ -77,8 +77,8 @@ def main() -> None:
                 time.sleep(1)
             assert client.get("/").is_success and client.get("/recordings").status_code == 401
             client.headers["X-API-Key"] = KEY
-            client.post("/index", json=EXAMPLE).raise_for_status()
-            assert client.get("/search", params={"q": "the road"}).json()["hits"]
+            assert all(reply.is_success for reply in Ledger().send(client))
+            assert client.get("/search", params={"q": PHRASE}).json()["hits"]
             assert client.get("/docs/swagger-ui.css").is_success
         finally:
             server.terminate()

@@ -1,72 +1,120 @@
-"""SIGKILL at random moments while two clients index: python -m benchmarks.trials.kills"""
+"""SIGKILL at random moments while clients index, attach media and delete: python -m benchmarks.trials.kills
 
+Each server is `saidwhen serve` in a fork of this process, which has paid for the imports and the dictionaries once.
+It has no workers, so that the kill hits the writer itself. A server that is started as usual is checked at the end.
+"""
+
+import argparse
+import importlib
+import io
 import multiprocessing
+import os
+import pkgutil
 import random
-import socket
+import runpy
+import sqlite3
+import sys
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, suppress
+from contextlib import closing, redirect_stderr, redirect_stdout, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import httpx
-import uvicorn
 
-from benchmarks.trials.ledger import Ledger, outputs
-from benchmarks.trials.servers import client_for, each_database
-from saidwhen.app import deleting
-from saidwhen.app.indexing import storing
-from saidwhen.app.indexing.preparing import IndexOptions
-from saidwhen.app.service import create_app
-from saidwhen.app.serving import listen
-from saidwhen.app.settings import Settings
-from saidwhen.app.store.database import Database
-from saidwhen.app.store.shelf import Shelf
+from benchmarks.trials.ledger import PHRASE, WORDS, Ledger
+from benchmarks.trials.servers import DATABASES, START_SECONDS, client_for, each_database, service, url_in
+from benchmarks.trials.watching import wait_until
 
-KILLS = 50
-CLIENTS = 2
-MOST_RECORDINGS_PER_KILL = 100
+CLIENTS = 3
 
 
-def trial(db: str, kills: int) -> str:
-    """The servers are forks of this warm process, and have no workers, so that the kill hits the writer itself."""
-    settings, ledger, chance = Settings(db=db, index_workers=0), Ledger(), random.Random(0)
-    with closing(Database(db, create=True)) as database:
-        storing.index(database, {"warm": outputs("warm", 300)}, IndexOptions())
-        Shelf(database).engine()
-        deleting.delete(database, "warm")
-    config = uvicorn.Config(create_app(settings), log_config=None, ws="none")
-    config.load()
-    for _ in range(kills):
-        _kill_once(config, listen("127.0.0.1", 0, settings), ledger, chance)
-    stored, acknowledged = ledger.check(db), len(ledger.acknowledged)
-    return f"{kills} kills; {acknowledged} recordings acknowledged and {stored} stored, all whole"
+def _saidwhen(*arguments: str) -> None:
+    sys.argv = ["saidwhen", *arguments]
+    try:
+        runpy.run_module("saidwhen", run_name="__main__")
+    except SystemExit as ended:
+        assert not ended.code, f"saidwhen {arguments[0]} failed"
 
 
-def _kill_once(config: uvicorn.Config, listener: socket.socket, ledger: Ledger, chance: random.Random) -> None:
-    with listener:
-        url = f"http://127.0.0.1:{listener.getsockname()[1]}"
-        server = multiprocessing.get_context("fork").Process(target=uvicorn.Server(config).run, args=([listener],))
-        server.start()
+def _warm_up() -> None:
+    """No search is run, since its threads would be missing from the forks."""
+    with TemporaryDirectory() as folder, redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
+        for number in range(4):  # enough for a merge
+            for recognizer in "ab":
+                (path := Path(folder, recognizer, f"{number}.txt")).parent.mkdir(exist_ok=True)
+                path.write_text(f"{PHRASE} {recognizer} {WORDS}")
+                _saidwhen("index", str(path), "--db", f"{folder}/warm.db")
+    for module in pkgutil.walk_packages(importlib.import_module("saidwhen.app").__path__, "saidwhen.app."):
+        with suppress(ImportError):  # it needs an extra
+            importlib.import_module(module.name)
+    assert wait_until(lambda: threading.active_count() == 1, 60), "a fork would copy locks that other threads hold"
 
-    def keep_indexing() -> None:
-        with suppress(httpx.TransportError):
-            for _ in range(MOST_RECORDINGS_PER_KILL):
+
+def _serve(db: str, log: Path) -> None:
+    os.environ["SAIDWHEN_INDEX_WORKERS"] = "0"
+    os.dup2(os.open(log, os.O_WRONLY | os.O_APPEND), sys.stderr.fileno())
+    _saidwhen("serve", "--db", db, "--port", "0")
+
+
+def _kill_once(db: str, log: Path, ledger: Ledger, delay: float) -> None:
+    """`delay` counts from the first write that this server acknowledges, so every server is seen to have recovered."""
+    has_written = threading.Event()
+
+    def keep_writing(url: str) -> None:
+        with client_for(url) as client, suppress(httpx.TransportError):
+            while True:
                 for reply in ledger.send(client):
-                    reply.raise_for_status()
+                    assert reply.is_success, reply.text
+                    has_written.set()
 
-    with client_for(url) as client, ThreadPoolExecutor(CLIENTS) as threads:
+    log.write_text("")
+    (server := multiprocessing.get_context("fork").Process(target=_serve, args=(db, log))).start()
+    with ThreadPoolExecutor(CLIENTS) as threads:
         try:
-            before = len(ledger.acknowledged)
-            clients = [threads.submit(keep_indexing) for _ in range(CLIENTS)]
-            while len(ledger.acknowledged) == before and not any(it.done() for it in clients):
-                time.sleep(0.005)
-            time.sleep(chance.uniform(0, 0.3))
+            url = url_in(log, server.is_alive)
+            clients = [threads.submit(keep_writing, url) for _ in range(CLIENTS)]
+            wait_until(lambda: has_written.is_set() or any(it.done() for it in clients), START_SECONDS)
+            time.sleep(delay)
+            was_working = has_written.is_set() and server.is_alive()
         finally:
             server.kill()
             server.join()
-        for it in clients:
-            it.result()
+    for it in clients:
+        it.result()
+    assert was_working and "Traceback" not in log.read_text(), log.read_text()
+
+
+def trial(db: str, kills: int, longest_delay: float) -> str:
+    ledger, chance, began = Ledger(every_write=True), random.Random(0), time.monotonic()
+    with TemporaryDirectory() as folder:
+        for _ in range(kills):
+            _kill_once(db, Path(folder, "log"), ledger, chance.uniform(0, longest_delay))
+    killing_seconds = time.monotonic() - began
+    with service(db) as running:
+        stored = ledger.check(running.client)
+    if "://" not in db:
+        with closing(sqlite3.connect(db)) as connection:
+            assert connection.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+    return (
+        f"{kills} kills in {killing_seconds:.0f} s. All {sum(ledger.acknowledged.values()):,} acknowledged writes to "
+        f"{len(ledger.acknowledged):,} recordings hold, and the {stored:,} that are stored are whole and are found."
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--kills", type=int, default=200, help="on each database")
+    parser.add_argument(
+        "--longest-delay", type=float, default=0.8, help="seconds from a server's first write to its kill"
+    )
+    parser.add_argument("--database", choices=DATABASES, nargs="+", default=DATABASES)
+    asked = parser.parse_args()
+    _warm_up()
+    for name, db in each_database(asked.database):
+        print(f"{name}: {trial(db, asked.kills, asked.longest_delay)}", flush=True)
 
 
 if __name__ == "__main__":
-    for name, location in each_database():
-        print(f"{name}: {trial(location, KILLS)}", flush=True)
+    main()

@@ -4,7 +4,7 @@ import random
 import sys
 import threading
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 from pathlib import Path
@@ -12,15 +12,11 @@ from pathlib import Path
 import httpx
 import numpy as np
 
+from benchmarks.trials.earnings import Call, read_calls, read_terms
 from benchmarks.trials.servers import client_for, each_database, service
-from saidwhen.indexer.files.tables import read_table
 
 SEARCHERS, WRITERS = 16, 2
-RECOGNIZERS = ("rev-kaldi", "amazon", "microsoft", "speechmatics")
 ROUNDS, PHASE_SECONDS = 3, 8
-
-Call = Mapping[str, tuple[str, bytes]]
-"""Each recognizer's file."""
 
 
 class Load:
@@ -78,12 +74,7 @@ def _found(client: httpx.Client, **asked: str | int) -> set[str]:
 
 
 def main(split: Path) -> None:
-    files = {name: sorted((split / name).iterdir()) for name in RECOGNIZERS}
-    calls = [
-        {name: (path.name, path.read_bytes()) for name, path in zip(files, paths, strict=True)}
-        for paths in zip(*files.values(), strict=True)
-    ]
-    terms = [values["term"] for _, values in read_table(split / "terms.tsv", ["term"])]
+    calls, terms = read_calls(split), read_terms(split)
     for name, db in each_database():
         with service(db) as running:
             for number, call in enumerate(calls):

@@ -14,16 +14,15 @@ from tempfile import TemporaryDirectory
 
 import httpx
 
-from benchmarks.trials.ledger import PHRASE, Ledger
+from benchmarks.trials.ledger import MEDIA, PHRASE, Ledger
 from benchmarks.trials.servers import Cluster, Service, cluster, give_to_postgres, service
 
 SEARCH = {"q": PHRASE, "ranking": "distance"}
-MEDIA = b"RIFF\0\0\0\0WAVE" + bytes(2_000_000)
 MOST_TRIES = 200
 PATIENCE_SECONDS = 120
 
 
-def full_disk(running: Service, db: str, full: Callable[[], AbstractContextManager[None]]) -> set[str]:
+def full_disk(running: Service, full: Callable[[], AbstractContextManager[None]]) -> set[str]:
     """Gives the errors that the clients saw."""
     client, ledger = running.client, Ledger(words=2000)
     assert all(reply.is_success for _ in range(2) for reply in ledger.send(client))
@@ -34,8 +33,8 @@ def full_disk(running: Service, db: str, full: Callable[[], AbstractContextManag
         assert client.get("/search", params=SEARCH).json()["total"] == len(ledger.acknowledged)
         assert client.get("/media/call0").status_code == 404
     assert all(reply.is_success for reply in ledger.send(client))
+    assert ledger.check(client) == len(ledger.acknowledged)
     assert client.put("/media/call0", content=MEDIA).is_success
-    assert ledger.check(db) == len(ledger.acknowledged)
     assert "Traceback" not in running.log.read_text()
     return {reply.json()["detail"] for reply in refusals}
 
@@ -76,7 +75,7 @@ def restarts(running: Service, postgres: Cluster, modes: list[str]) -> tuple[Cou
         it.result()
     statuses = Counter(reply.status_code for reply in replies)
     assert set(statuses) == {200, 503}, statuses
-    ledger.check(postgres.url)
+    ledger.check(client)
     assert "Traceback" not in running.log.read_text()
     return statuses, {reply.json()["detail"] for reply in replies if not reply.is_success}
 
@@ -102,16 +101,16 @@ def _filled(disk: Path) -> Iterator[None]:
 
 
 def main() -> None:
-    with _small_disk() as disk, service(db := f"{disk}/index.db") as running:
-        print("Full disk, SQLite:", *full_disk(running, db, partial(_filled, disk)), sep="\n  ")
+    with _small_disk() as disk, service(f"{disk}/index.db") as running:
+        print("Full disk, SQLite:", *full_disk(running, partial(_filled, disk)), sep="\n  ")
     with _small_disk() as disk, cluster() as postgres:
         os.environ["SAIDWHEN_DATA"] = str(disk)
         (space := disk / "space").mkdir()
         give_to_postgres(space)
         for statement in (f"CREATE TABLESPACE small LOCATION '{space}'", "CREATE DATABASE small TABLESPACE small"):
             postgres.run("psql", "-h", str(postgres.folder), "-U", "postgres", "-c", statement)
-        with service(db := postgres.url.replace("/postgres?", "/small?")) as running:
-            print("Full disk, PostgreSQL:", *full_disk(running, db, partial(_filled, disk)), sep="\n  ")
+        with service(postgres.url.replace("/postgres?", "/small?")) as running:
+            print("Full disk, PostgreSQL:", *full_disk(running, partial(_filled, disk)), sep="\n  ")
     with cluster() as postgres:
         os.environ["SAIDWHEN_DATA"] = str(postgres.folder)
         with service(postgres.url) as running:

@@ -8,8 +8,7 @@ from tempfile import TemporaryDirectory
 
 import httpx
 
-from benchmarks.trials.ledger import Ledger
-from benchmarks.trials.outages import MEDIA
+from benchmarks.trials.ledger import MEDIA, Ledger
 from benchmarks.trials.servers import each_database, service
 
 MOST_SECONDS = 900

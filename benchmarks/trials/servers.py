@@ -1,12 +1,13 @@
 """A service and a PostgreSQL cluster for the length of a trial."""
 
+import json
 import os
 import re
 import shutil
+import socket
 import subprocess
 import sys
-import time
-from collections.abc import Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,7 +15,12 @@ from tempfile import TemporaryDirectory
 
 import httpx
 
-START_SECONDS = 600
+from benchmarks.trials.watching import wait_until
+
+SAIDWHEN = [sys.executable, "-m", "saidwhen"]
+DATABASES = ("sqlite", "postgresql")
+ADDRESS = re.compile(r"http://127\.0\.0\.1:\d+")
+START_SECONDS, STOP_SECONDS = 600, 40
 
 
 def client_for(url: str) -> httpx.Client:
@@ -35,26 +41,51 @@ def workers_of(parent: int) -> list[int]:
     return [int(line.split()[0]) for line in listing.stdout.splitlines() if "spawn_main" in line]
 
 
+def url_in(log: Path, is_alive: Callable[[], bool]) -> str:
+    """Where a server says that it listens."""
+    wait_until(lambda: ADDRESS.search(log.read_text()) or not is_alive(), START_SECONDS)
+    assert is_alive(), log.read_text()
+    return ADDRESS.findall(log.read_text())[0]
+
+
 @contextmanager
-def service(db: str, *options: str, **settings: object) -> Iterator[Service]:
-    """`saidwhen serve`, once it answers."""
+def service(db: str, *options: str, launcher: Sequence[str] = (), **settings: object) -> Iterator[Service]:
+    """`saidwhen serve`, once it is healthy. `launcher` is a command that starts Python, such as prlimit."""
     environment = os.environ | {f"SAIDWHEN_{name.upper()}": str(value) for name, value in settings.items()}
-    command = [sys.executable, "-m", "saidwhen", "serve", "--db", db, "--port", "0", *options]
+    command = [*launcher, *SAIDWHEN, "serve", "--db", db, "--port", "0", *options]
     with TemporaryDirectory() as folder, (log := Path(folder, "log")).open("ab") as file:
         process = subprocess.Popen(command, env=environment, stderr=file)
         try:
-            deadline = time.monotonic() + START_SECONDS
-            while not (address := re.search(r"http://127\.0\.0\.1:\d+", log.read_text())):
-                assert process.poll() is None and time.monotonic() < deadline, log.read_text()
-                time.sleep(0.05)
-            with client_for(address[0]) as client:
-                while not client.get("/health").is_success:
-                    assert time.monotonic() < deadline, log.read_text()
-                    time.sleep(0.05)
-                yield Service(process, address[0], client, log)
+            with client_for(url := url_in(log, lambda: process.poll() is None)) as client:
+                assert wait_until(lambda: client.get("/health").is_success, START_SECONDS), log.read_text()
+                yield Service(process, url, client, log)
         finally:
             process.terminate()
-            process.wait()
+            try:
+                process.wait(STOP_SECONDS)
+            except subprocess.TimeoutExpired:
+                process.kill()
+                process.wait()
+
+
+def begin_request(running: Service, line: str, length: int) -> socket.socket:
+    """Sends the headers, and none of the body."""
+    connection = socket.create_connection(("127.0.0.1", httpx.URL(running.url).port), timeout=60)
+    headers = f"Host: localhost\r\nContent-Type: application/json\r\nContent-Length: {length}"
+    connection.sendall(f"{line} HTTP/1.1\r\n{headers}\r\n\r\n".encode())
+    return connection
+
+
+def send_request(running: Service, line: str, document: object = None) -> socket.socket:
+    """Sends it all, and reads none of the reply."""
+    body = b"" if document is None else json.dumps(document).encode()
+    (connection := begin_request(running, line, len(body))).sendall(body)
+    return connection
+
+
+def with_descriptors(count: int) -> list[str]:
+    """A launcher. The hard limit is lowered too, so that the program can't raise its own."""
+    return ["prlimit", f"--nofile={count}:{count}"]
 
 
 @dataclass(frozen=True)
@@ -102,10 +133,13 @@ def cluster() -> Iterator[Cluster]:
             started.stop("immediate")
 
 
-def each_database() -> Iterator[tuple[str, str]]:
+def each_database(names: Collection[str] = DATABASES) -> Iterator[tuple[str, str]]:
     """The name and location of a new SQLite file, and then of a new PostgreSQL database."""
-    with TemporaryDirectory() as folder:
-        os.environ["SAIDWHEN_DATA"] = folder
-        yield "SQLite", f"{folder}/index.db"
-        with cluster() as started:
-            yield "PostgreSQL", started.url
+    for name in names:
+        with TemporaryDirectory() as folder:
+            os.environ["SAIDWHEN_DATA"] = folder
+            if name == "sqlite":
+                yield "SQLite", f"{folder}/index.db"
+            else:
+                with cluster() as started:
+                    yield "PostgreSQL", started.url

@@ -14,8 +14,7 @@ import orjson
 import pytest
 from fastapi.testclient import TestClient
 
-from benchmarks.trials.limits import begin_request
-from benchmarks.trials.servers import service, workers_of
+from benchmarks.trials.servers import begin_request, service, workers_of
 from saidwhen.app.server import serving
 from saidwhen.app.server.app import create_app
 from saidwhen.app.server.routes.native_json import EXAMPLE
