@@ -15,7 +15,7 @@ from saidwhen.indexer.alignment.units import split
 from saidwhen.indexer.arrays import Bools, Floats
 from saidwhen.indexer.examples import Example
 from saidwhen.indexer.languages import get_language
-from saidwhen.indexer.model.network import EPSILON, TICKS_PER_SECOND, Network
+from saidwhen.indexer.model.network import EPSILON, Network
 from saidwhen.indexer.model.packing import pack_network
 from saidwhen.indexer.model.recipe import Recipe, Selection, Unit
 from saidwhen.indexer.oov import Classifier, Evidence, Lineup, shipped_classifier
@@ -26,7 +26,7 @@ from saidwhen.indexer.selection.pruning import prune
 from saidwhen.indexer.selection.strategies import select_arcs
 from saidwhen.search.blocks import Scope, to_block
 from saidwhen.search.engine import Engine
-from saidwhen.search.evaluation import Detection, evaluate, read_split
+from saidwhen.search.evaluation import Detection, detections, evaluate, read_split
 from saidwhen.search.options import Ranking, SearchOptions
 from saidwhen.search.query import Query
 
@@ -129,13 +129,9 @@ class Index:
         return time.process_time() - began
 
     def _detections(self, options: SearchOptions) -> Iterator[Detection]:
-        block = self.block
         for query in self.trials.queries:
-            places = self.engine.search(query, options).places
-            names = [block.members[network].recording for network in block.networks_of(places.firsts).tolist()]
-            starts, ends = (np.array(block.ticks(places.firsts, places.lasts)) / TICKS_PER_SECOND).tolist()
-            for hit in zip(names, starts, ends, places.scores.round(4).tolist(), places.accepted.tolist(), strict=True):
-                yield Detection(query.text, *hit)
+            for hit in detections(self.engine.search(query, options)):
+                yield hit._replace(score=round(hit.score, 4))
 
 
 def product(selection: Selection, **thresholds: float) -> Method:

@@ -101,6 +101,8 @@ class Engine:
 
     def _best_first(self, places: Places, *tiers: Ints) -> Places:
         """Equal hits go by recording, channel and time, whichever blocks the recordings fell into."""
+        if len(places.firsts) < 2:
+            return places
         ranks = self._blocks.ranks[self._blocks.networks_of(places.firsts)]
         return places.take(np.lexsort([places.firsts, ranks, -places.scores, *tiers]))
 
