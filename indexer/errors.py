@@ -1,6 +1,7 @@
 """Errors whose cause lies outside the program. Their messages are shown as they are, with no traceback."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from itertools import islice
 
 QUOTED_CHARACTERS = 80
 
@@ -40,6 +41,11 @@ class StorageError(Exception):
 def quoted(text: str) -> str:
     """Users' text, short and with control characters escaped, for a message."""
     return repr(text if len(text) <= QUOTED_CHARACTERS else text[:QUOTED_CHARACTERS] + "…")
+
+
+def some_of(names: Collection[str], most: int = 10) -> str:
+    named = ", ".join(map(quoted, islice(names, most)))
+    return named if len(names) <= most else f"{named} and {len(names) - most:,} more"
 
 
 def bad_line(file: str, number: int, line: str, cause: str) -> InputError:

@@ -1,31 +1,30 @@
 """The Archive, which the command line, the routes and Python callers all go through."""
 
 import logging
-import operator
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from functools import cached_property
 from os import PathLike, fspath
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, Unpack
 
-from sqlalchemy import Connection
+import orjson
 
+from saidwhen.app.archive.choices import IndexChoices, IndexOptions
 from saidwhen.app.archive.ingest import Task, ingest
 from saidwhen.app.archive.media import MediaLibrary
-from saidwhen.app.archive.preparing import IndexOptions, check_thresholds
+from saidwhen.app.archive.preparing import check_thresholds
+from saidwhen.app.archive.rebuilding import rebuild_outdated
 from saidwhen.app.archive.recordings import Recordings
-from saidwhen.app.archive.report import IncompleteError, IndexReport
-from saidwhen.app.archive.sources import Indexable, IndexChoices, IndexPlan, plan
+from saidwhen.app.archive.report import IndexReport
 from saidwhen.app.jobs.executor import Executor
 from saidwhen.app.jobs.tracking import JobKind
 from saidwhen.app.store import merging, recordings
 from saidwhen.app.store.database import Database
-from saidwhen.indexer.build import builder_version, is_outdated
-from saidwhen.indexer.errors import MissingExtraError, StorageError
-from saidwhen.indexer.files.finding import File, recording_of
+from saidwhen.indexer.errors import InputError, StorageError
+from saidwhen.indexer.files.finding import File, Found, find, recording_of
+from saidwhen.indexer.formats import native
 from saidwhen.indexer.model.recipe import Selection, Unit
-from saidwhen.indexer.model.transcript import DEFAULT_CHANNEL, Seconds
+from saidwhen.indexer.model.transcript import DEFAULT_CHANNEL, Seconds, Transcript
 from saidwhen.indexer.oov import Classifier
 
 # These load the search code, which takes longer than indexing a short recording, so they come when first needed.
@@ -72,7 +71,7 @@ class Archive:
             raise
         self.recordings, self.media = Recordings(self.database), MediaLibrary(self.database)
         if rebuild and not self.database.read_only:
-            self._rebuild_outdated()
+            rebuild_outdated(self.database, lambda ids: self._rebuild(ids, IndexOptions()))
 
     def __enter__(self) -> Self:
         return self
@@ -84,59 +83,89 @@ class Archive:
         self.executor.close()
         self.database.close()
 
-    def index(self, *sources: Indexable, exclude: Sequence[str] = (), **choices: Unpack[IndexChoices]) -> IndexReport:
+    def index(
+        self,
+        *sources: AnyPath | File | Transcript,
+        recording: str | None = None,
+        language: str | None = None,
+        encoding: str | None = None,
+        selection: Selection | str | None = None,
+        unit: Unit | str | None = None,
+        kind: Sequence[str] = (),
+        replace: bool = False,
+        exclude: Sequence[str] = (),
+    ) -> IndexReport:
         """What is in memory is stored all or nothing, and what is on disk recording by recording.
 
         Raises IncompleteError at the end if anything failed.
         """
-        return _whole(self.index_each(plan(sources, exclude, choices)))
+        choices = IndexChoices.checked(
+            recording=recording,
+            language=language,
+            encoding=encoding,
+            selection=selection,
+            unit=unit,
+            kind=kind,
+            replace=replace,
+        )
+        files = [it for it in sources if isinstance(it, File)]
+        # Transcripts become a file, so that they are checked like any other.
+        if transcripts := [it for it in sources if isinstance(it, Transcript)]:
+            if recording is None and not all(it.recording for it in transcripts):
+                raise InputError("A transcript needs a `recording`: the id to store it under.")
+            document = orjson.dumps(native.to_json(transcripts), option=orjson.OPT_SERIALIZE_NUMPY)
+            files.append(File("<transcripts>", document))
+        paths = [Path(it) for it in sources if not isinstance(it, File | Transcript)]
+        return IndexReport.whole(
+            self.index_each(find(paths, [exclude] if isinstance(exclude, str) else exclude), files, choices)
+        )
 
-    def index_each(self, planned: IndexPlan) -> Iterator[IndexReport]:
+    def index_each(self, found: Found, in_memory: Sequence[File], choices: IndexChoices) -> Iterator[IndexReport]:
         """As `index`, with a report of each part as soon as it is stored or has failed."""
-        found, options = planned.found, self._index_options.overridden(planned.choices)
+        if choices.recording is not None and (len(found.groups) + bool(in_memory) > 1 or found.media):
+            raise InputError("`recording` is for the transcripts of one recording, and these are not.")
+        if found.media and choices.language not in (None, "en"):
+            raise InputError(f"{found.media[0]}: only English audio can be transcribed. Index a transcript instead.")
+        options = self._index_options.model_copy(update=dict(choices))
 
         def index(groups: Sequence[Sequence[File]], all_or_nothing: bool = False) -> Iterator[IndexReport]:
             tasks = [Task(it, [options.recording or recording_of(it)], options, all_or_nothing) for it in groups if it]
             return self._ingest("index", tasks)
 
         yield IndexReport([], found.skipped, found.failures)
-        yield from index([planned.in_memory], all_or_nothing=True)
+        yield from index([in_memory], all_or_nothing=True)
         yield from index(found.groups)
         if found.media:
             from saidwhen.app.archive.audio import index_audio
 
             yield from index_audio(self.executor, self.media, self.database.home.folder("heard"), found.media, index)
-        self._after_indexing()
 
     def reindex(
         self, *ids: str, selection: Selection | str | None = None, unit: Unit | str | None = None, reset: bool = False
     ) -> IndexReport:
         """Build these recordings' networks again from their stored transcripts, or all recordings'."""
-        return _whole(self.reindex_each(*ids, selection=selection, unit=unit, reset=reset))
+        return IndexReport.whole(self.reindex_each(ids, IndexChoices.checked(selection=selection, unit=unit), reset))
 
-    def reindex_each(self, *ids: str, **choices: object) -> Iterator[IndexReport]:
-        options = self._index_options.overridden(choices)
-        yield from self._rebuild(self.recordings.require(ids) or sorted(self.recordings), options)
-        self._after_indexing()
+    def reindex_each(self, ids: Sequence[str], choices: IndexChoices, reset: bool) -> Iterator[IndexReport]:
+        options = self._index_options.model_copy(update=dict(choices, reset=reset))
+        return self._rebuild(self.recordings.require(ids) or sorted(self.recordings), options)
 
     def delete(self, *ids: str, recognizer: str | None = None) -> None:
         """Remove recordings with their media, all or none, or else one recognizer's outputs from each."""
-        if recognizer is None:
+        reports: list[IndexReport] = []
+        if recognizer is not None:
+            reports += self._rebuild(self.recordings.require(ids), IndexOptions(without=recognizer))
+        else:
             with self.database.write() as connection:
                 for id in dict.fromkeys(ids):
                     recordings.remove(connection, id)
-        reports = (
-            []
-            if recognizer is None
-            else [*self._rebuild(self.recordings.require(ids), IndexOptions(without=recognizer))]
-        )
         try:
             cause = "" if self.tidy(PATIENCE_SECONDS) else "another program is still reading them"
         except StorageError as error:
             cause = str(error)
         if cause:
             log.warning("It is deleted, but traces stay on disk until the next `index`, `delete` or `serve`: %s", cause)
-        _whole(reports)
+        IndexReport.whole(reports)
 
     def tidy(self, seconds: float = 0) -> bool:
         """Merge blocks, and clear what is gone from the media, the blocks and the WAL. False if that stayed in use."""
@@ -207,25 +236,10 @@ class Archive:
         if tasks:
             with self.jobs.run(kind, tasks[0].recordings[0] if len(tasks) == 1 else "") as job:
                 yield from ingest(self.database, self.executor, tasks, job)
+            self._after_indexing()
 
     def _rebuild(self, ids: Sequence[str], options: IndexOptions) -> Iterator[IndexReport]:
         return self._ingest("rebuild", [Task((), [id], options) for id in ids])
-
-    def _rebuild_outdated(self) -> None:
-        """One that fails keeps its networks, and is tried again only by a version other than this."""
-        with self.database.read() as connection:
-            if not (outdated := _outdated(connection)):
-                return
-        try:
-            for report in self._rebuild(list(outdated), IndexOptions()):
-                for failure in report.failures:
-                    log.warning("A recording is searched as another version built it. %s", failure)
-            with self.database.write() as connection:
-                for id, failed in _outdated(connection).items():
-                    recordings.set_builder(connection, id, failed)
-            self._after_indexing()
-        except StorageError as error:
-            log.warning("Some recordings are searched as another version built them. %s", error)
 
 
 def open(
@@ -243,23 +257,3 @@ def open(
     `workers` are processes that index. As with multiprocessing, a script then needs `if __name__ == "__main__"`.
     """
     return Archive(db, Executor(workers, ray), create=create, data=data, model=model, thresholds=thresholds)
-
-
-def _outdated(connection: Connection) -> dict[str, str]:
-    """The recordings that another version built, each with the builder to record if this one can't build it."""
-    outdated: dict[str, str] = {}
-    for language, builder in recordings.builders(connection):
-        with suppress(MissingExtraError):
-            if builder != (failed := f"not {builder_version(language)}") and is_outdated(builder, language):
-                its = [("language", operator.eq, language), ("builder", operator.eq, builder)]
-                outdated |= dict.fromkeys(recordings.ids(connection, its), failed)
-    return outdated
-
-
-def _whole(reports: Iterable[IndexReport]) -> IndexReport:
-    whole = IndexReport()
-    for report in reports:
-        whole.extend(report)
-    if whole.failures:
-        raise IncompleteError(whole)
-    return whole

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field, replace
 from hashlib import sha256
 from typing import NamedTuple
 
-from saidwhen.app.archive.preparing import Change, IndexOptions, Status, prepare
+from saidwhen.app.archive.choices import IndexOptions
+from saidwhen.app.archive.preparing import Change, Status, prepare
 from saidwhen.app.archive.report import IndexReport
 from saidwhen.app.jobs.executor import Executor
 from saidwhen.app.jobs.tracking import Job
@@ -95,12 +96,12 @@ def _draft(task: Task) -> _Draft:
     if task.files:
         contents = read_files(task.files, options.recording, encoding=options.encoding)
         sent, report = contents.recordings, IndexReport([], contents.skipped, contents.failures)
-        options = options.overridden(contents.choices)
+        options = IndexOptions.checked(**dict(options) | contents.choices)
         if not sent.keys() <= task.stored.keys():
             return _Draft(list(sent), frozenset(), {}, [], None)
     for name, outputs in sent.items():
         stored = task.stored[name]
-        own = replace(options, replace=False, is_same_run=True) if name in task.protected else options
+        own = options.model_copy(update={"replace": False, "is_same_run": True}) if name in task.protected else options
         if task.all_or_nothing and report.failures:
             break
         change = _change(name, outputs, stored, own, report)

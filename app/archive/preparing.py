@@ -2,72 +2,23 @@
 
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import fields, replace
 from enum import StrEnum
-from functools import cache
-from typing import Any, NamedTuple, get_type_hints
+from typing import NamedTuple
 
-from pydantic import TypeAdapter, ValidationError
-
+from saidwhen.app.archive.choices import IndexOptions
 from saidwhen.app.store.rows import UNSTORABLE, Origins, Rows, to_rows
 from saidwhen.indexer.build import build, builder_version
 from saidwhen.indexer.channels import by_channel
 from saidwhen.indexer.errors import ConflictError, InputError, NotFoundError, OutputError, TooLargeError, quoted
 from saidwhen.indexer.languages import get_language, language_code
-from saidwhen.indexer.model.recipe import Recipe, Selection, Thresholds, Unit
+from saidwhen.indexer.model.recipe import Recipe, Thresholds
 from saidwhen.indexer.model.transcript import Kind, Transcript
 from saidwhen.indexer.oov import Classifier
 from saidwhen.indexer.revising import Slot, check_distinct, duplicates, revise, slot_of
 
 MAX_NAME_CHARACTERS = 255
 MAX_OUTPUTS = 200
-
-
-@dataclass(frozen=True)
-class IndexOptions:
-    """What the user asked for. Where that is nothing, the recording keeps what it has."""
-
-    recording: str | None = None
-    language: str | None = None
-    encoding: str | None = None
-    selection: Selection | None = None
-    unit: Unit | None = None
-    kind: Mapping[str, Kind] = field(default_factory=dict)
-    replace: bool = False
-    classifier: Classifier | None = None
-    thresholds: Mapping[str, float] = field(default_factory=dict)
-    reset: bool = False
-    """Start from the shipped classifier and thresholds, and not from the recording's."""
-    without: str | None = None
-    """A recognizer whose outputs are to go."""
-    is_same_run: bool = False
-    """The recording was stored a moment ago, so what is sent counts as sent together with what it holds."""
-
-    def overridden(self, choices: Mapping[str, Any]) -> "IndexOptions":
-        checked = {}
-        for name, value in choices.items():
-            try:
-                checked[name] = _checker(name).validate_python(value)
-            except ValidationError as error:
-                raise InputError(f"{name}: {error.errors()[0]['msg']}") from error
-        return replace(self, **checked)
-
-
-@cache
-def _checker(option: str) -> TypeAdapter:
-    if option not in (types := get_type_hints(IndexOptions)):
-        raise TypeError(f"There is no choice {option!r} in indexing.")
-    return TypeAdapter(types[option])
-
-
-def parse_kinds(pairs: Sequence[str]) -> dict[str, Kind]:
-    kinds = {}
-    for pair in pairs:
-        name, _, kind = pair.rpartition("=")
-        if not name or kind.lower() not in list(Kind):
-            raise InputError(f"A kind is given as NAME=KIND, not {quoted(pair)}. The kinds are {', '.join(Kind)}.")
-        kinds[name] = Kind(kind.lower())
-    return kinds
 
 
 class Status(StrEnum):
@@ -92,7 +43,7 @@ def prepare(
     declared, held = _declared_language(sent, options), stored.transcripts if stored else []
     sent = [_completed(transcript, held, options) for transcript in sent]
     check_distinct(sent)
-    kept = _kept(recording, stored, sent, origins, declared, options) if stored else None
+    kept = _kept(stored, sent, origins, declared, options) if stored else None
     if stored and kept is not None:
         # What a file says yields to the recording's language, unless the file is a new version of all it has.
         is_overruled = options.language or not (kept or all(new in held for new in sent))
@@ -110,11 +61,8 @@ def prepare(
     if len(transcripts) > MAX_OUTPUTS:
         raise TooLargeError(f"The recording would have {len(transcripts)} outputs. The limit is {MAX_OUTPUTS}.")
     is_same = len(transcripts) == len(held) and all(new in held for new in transcripts)
-    if (
-        stored
-        and is_same
-        and (stored.recipe, stored.recording["builder"]) == (recipe, builder_version(recipe.language))
-    ):
+    is_current = stored and stored.recording["builder"] == builder_version(recipe.language)
+    if stored and is_same and is_current and stored.recipe == recipe:
         return Change(Status.UNCHANGED, replace(stored, passages=[], origins=origins), repeated)
     unchecked = {new.recognizer for new in sent}
     return Change(status, build_rows(recording, recipe, classifier, transcripts, origins, unchecked), repeated)
@@ -147,10 +95,8 @@ def check_thresholds(thresholds: Mapping[str, float]) -> None:
 
 
 def _declared_language(sent: Sequence[Transcript], options: IndexOptions) -> str | None:
-    if options.language:
-        return language_code(options.language)
     votes = Counter(language_code(transcript.language) for transcript in sent if transcript.language)
-    return max(sorted(votes), key=votes.__getitem__, default=None)
+    return options.language or max(sorted(votes), key=votes.__getitem__, default=None)
 
 
 def _completed(transcript: Transcript, held: Sequence[Transcript], options: IndexOptions) -> Transcript:
@@ -159,17 +105,12 @@ def _completed(transcript: Transcript, held: Sequence[Transcript], options: Inde
     check_name("recognizer name", name)
     check_name("channel", transcript.channel)
     earlier = (old.kind for old in held if old.recognizer == name)
-    kind = transcript.kind or options.kind.get(name) or next(earlier, Kind.from_name(name))
+    kind = transcript.kind or options.kinds().get(name) or next(earlier, Kind.from_name(name))
     return replace(transcript, kind=kind, recording="", language="")
 
 
 def _kept(
-    recording: str,
-    stored: Rows,
-    sent: Sequence[Transcript],
-    origins: Origins,
-    declared: str | None,
-    options: IndexOptions,
+    stored: Rows, sent: Sequence[Transcript], origins: Origins, declared: str | None, options: IndexOptions
 ) -> list[Transcript] | None:
     """The stored outputs that stay. None if other speech replaces the recording."""
     if options.without is not None:
@@ -192,7 +133,7 @@ def _kept(
             return None
         cause = f"it holds speech in `{stored.recipe.language}`"
     advice = "Send this under another id, or ask to replace it (--replace, replace=true)"
-    raise ConflictError(f"The recording {quoted(recording)} is unchanged: {cause}. {advice}.")
+    raise ConflictError(f"The recording {quoted(stored.recording['id'])} is unchanged: {cause}. {advice}.")
 
 
 def _without(held: Sequence[Transcript], recognizer: str) -> list[Transcript]:

@@ -1,6 +1,6 @@
 """What became of the files that were sent to be indexed."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from saidwhen.app.archive.preparing import Change, Status
@@ -59,10 +59,17 @@ class IndexReport:
         sizes = row["seconds"], row["words"], row["arcs"]
         self.recordings.append(Indexed(row["id"], change.status, row["language"], read, sorted(kinds), *sizes))
 
-    def extend(self, other: "IndexReport") -> None:
-        self.recordings += other.recordings
-        self.skipped += other.skipped
-        self.failures += other.failures
+    @classmethod
+    def whole(cls, parts: Iterable["IndexReport"]) -> "IndexReport":
+        """Raises IncompleteError if any part has a failure."""
+        report = cls()
+        for part in parts:
+            report.recordings += part.recordings
+            report.skipped += part.skipped
+            report.failures += part.failures
+        if report.failures:
+            raise IncompleteError(report)
+        return report
 
 
 class IncompleteError(InputError):

@@ -2,10 +2,11 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from saidwhen.app.archive.choices import IndexChoices
 from saidwhen.app.jobs.tracking import Jobs
 from saidwhen.indexer import oov
 from saidwhen.indexer.errors import InputError, quoted
@@ -27,10 +28,9 @@ log = logging.getLogger(__name__)
 Channels = dict[tuple[str, str], list[Transcript]]
 
 
-def read_examples(
-    paths: Sequence[Path], reference: Path, language: str | None, kinds: Mapping[str, Kind], encoding: str | None
-) -> list[Example]:
+def read_examples(paths: Sequence[Path], reference: Path, choices: IndexChoices) -> list[Example]:
     """The references are left out of the outputs, so `paths` may be a folder that holds both."""
+    language, encoding, kinds = choices.language, choices.encoding, choices.kinds()
     references = _read([reference], encoding, lambda path: False)
     outputs = _read(paths, encoding, lambda path: path.resolve().is_relative_to(reference.resolve()))
     paired = sorted(references.keys() & outputs.keys())

@@ -32,9 +32,6 @@ Encoding = Annotated[
 Kinds = Annotated[
     list[str] | None, typer.Option("--kind", metavar="NAME=KIND", help=f"What a recognizer writes: {', '.join(Kind)}.")
 ]
-Exclude = Annotated[
-    list[str] | None, typer.Option(metavar="GLOB", help="Leave out such files and folders. It may be repeated.")
-]
 
 until_command_ends = ExitStack()
 

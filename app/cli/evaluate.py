@@ -1,7 +1,8 @@
 """saidwhen evaluate"""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,14 +11,14 @@ import typer
 from saidwhen.app.cli.common import Db, Encoding, Model, open_archive
 from saidwhen.app.cli.console import plain, say
 from saidwhen.app.cli.tables import ReportFormat, aligned, print_json
-from saidwhen.indexer.errors import InputError, NotFoundError, quoted
+from saidwhen.indexer.errors import InputError, NotFoundError, quoted, some_of
 from saidwhen.search.options import Ranking, SearchOptions
 
 if TYPE_CHECKING:
     from saidwhen.app.archive.archive import Archive
     from saidwhen.search.evaluation import Detection, Evaluation, Truth
 
-MOST_NAMED = 3
+_some = partial(some_of, most=3)
 
 
 def evaluate(
@@ -121,11 +122,6 @@ def _explain_omissions(report: "Evaluation") -> None:
         say(f"Hits left out because their term is not listed: {unlisted.total():,}, for {_some(unlisted)}.")
     if not report.overall.terms:
         say("No listed term is spoken in the reference, so there is no F, MAP or TWV.")
-
-
-def _some(names: Collection[str]) -> str:
-    named = ", ".join(map(quoted, list(names)[:MOST_NAMED]))
-    return named if len(names) <= MOST_NAMED else f"{named} and {len(names) - MOST_NAMED:,} more"
 
 
 def _print(report: "Evaluation", format: ReportFormat) -> None:

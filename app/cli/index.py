@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from saidwhen.app.cli.common import Db, Encoding, Exclude, Kinds, Ray, open_archive
+from saidwhen.app.cli.common import Db, Encoding, Kinds, Ray, open_archive
 from saidwhen.app.cli.console import fail, plain, say
 from saidwhen.indexer.errors import InputError
 from saidwhen.indexer.model.recipe import Selection, Unit
@@ -43,36 +43,26 @@ def index(
     unit: ForcedUnit = None,
     model: ClassifierFile = None,
     ray: Ray = None,
-    exclude: Exclude = None,
+    exclude: Annotated[list[str] | None, typer.Option(metavar="GLOB", help="Leave out such files and folders.")] = None,
     encoding: Encoding = None,
     replace: Annotated[bool, typer.Option("--replace", help="Let other speech replace a stored recording.")] = False,
 ) -> None:
     """Index recognizers' outputs, or transcribe and index audio. Files with the same stem are one recording."""
-    from saidwhen.app.archive.preparing import parse_kinds
-    from saidwhen.app.archive.sources import plan
+    from saidwhen.app.archive.choices import IndexChoices
+    from saidwhen.indexer.files.finding import find
 
-    kinds = parse_kinds(kind or [])
-    # Before the database is opened, so that a slip in the command leaves no empty one behind.
-    planned = plan(
-        paths,
-        exclude or (),
-        {
-            "language": language,
-            "encoding": encoding,
-            "selection": selection,
-            "unit": unit,
-            "kind": kinds,
-            "replace": replace,
-        },
+    choices = IndexChoices.checked(
+        language=language, encoding=encoding, selection=selection, unit=unit, kind=kind or [], replace=replace
     )
-    if not (planned.found.groups or planned.found.media):
-        _print_problems(planned.found)
-        raise typer.Exit(1) if planned.found.failures else InputError(NOTHING)
+    found = find(paths, exclude or ())
+    if not (found.groups or found.media):  # a slip in the command must leave no empty database behind
+        _print_problems(found)
+        raise typer.Exit(1) if found.failures else InputError(NOTHING)
     archive = open_archive(db, True, model, ray)
-    statuses, recognizers = follow(archive.index_each(planned))
+    statuses, recognizers = follow(archive.index_each(found, [], choices))
     if not statuses:
         raise InputError(NOTHING)
-    if recognizers and (unused := sorted(set(kinds) - recognizers)):
+    if recognizers and (unused := sorted(choices.kinds().keys() - recognizers)):
         say(f"Warning: --kind names {', '.join(unused)}, but the recognizers are {', '.join(sorted(recognizers))}.")
     sum_up(archive.database.name, statuses)
 

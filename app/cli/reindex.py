@@ -21,8 +21,9 @@ def reindex(
     ] = False,
 ) -> None:
     """Build the networks again from the stored transcripts, under other settings."""
+    from saidwhen.app.archive.choices import IndexChoices
+
     archive = open_archive(db, model=model)
-    statuses, _ = follow(
-        archive.reindex_each(*recordings or (), selection=selection, unit=unit, reset=reset), with_outputs=False
-    )
+    reports = archive.reindex_each(recordings or (), IndexChoices(selection=selection, unit=unit), reset)
+    statuses, _ = follow(reports, with_outputs=False)
     sum_up(archive.database.name, statuses)

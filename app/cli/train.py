@@ -23,12 +23,14 @@ def train(
     encoding: Encoding = None,
 ) -> None:
     """Fit the ranking and the OOV classifier to your own recognizers. Use the result with --model."""
-    from saidwhen.app.archive.preparing import parse_kinds
+    from saidwhen.app.archive.choices import IndexChoices
     from saidwhen.app.archive.training import fit_model, read_examples, read_queries
 
     if out.is_dir() or not out.resolve().parent.is_dir():
         raise InputError(f"{out}: --out takes a file in a folder that exists.")
-    examples = read_examples(paths, reference, language, parse_kinds(kind or []), encoding)
+    examples = read_examples(
+        paths, reference, IndexChoices.checked(language=language, kind=kind or [], encoding=encoding)
+    )
     queries = read_queries(terms, examples[0].language, encoding) if terms else []
     fit_model(examples, queries, out, Jobs(showing_progress))
     say(f"Wrote {out}, fitted to {len({example.recording for example in examples}):,} recordings.")

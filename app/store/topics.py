@@ -8,7 +8,7 @@ from sqlalchemy import Connection, Row, Table, delete, func, insert, select
 
 from saidwhen.app.store.rows import UNSTORABLE
 from saidwhen.app.store.schema import recordings, topic_labels, topic_models, topic_quotations
-from saidwhen.indexer.errors import ConflictError, InputError, NotFoundError, quoted
+from saidwhen.indexer.errors import ConflictError, InputError, NotFoundError, quoted, some_of
 from saidwhen.search.topics.model import FORMAT, TopicModel, pack_arrays, unpack_arrays
 from saidwhen.search.topics.options import Method, Options
 from saidwhen.search.topics.spotter import Quotation
@@ -24,7 +24,7 @@ def headers(connection: Connection) -> list[Row]:
 def require(connection: Connection, name: str) -> Row:
     row = None if UNSTORABLE.search(name) else connection.execute(_headers.where(topic_models.c.name == name)).first()
     if row is None:
-        known = ", ".join(quoted(header.name) for header in headers(connection)[:10])
+        known = some_of([header.name for header in headers(connection)])
         advice = f"The models are {known}." if known else "Make one with `saidwhen topics train`."
         raise NotFoundError(f"There is no topic model {quoted(name)}. {advice}")
     return row

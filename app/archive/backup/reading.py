@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, TypeVar
-from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 import orjson
 from pydantic import BaseModel, ValidationError
@@ -61,9 +61,7 @@ class Backup:
         """NumPy's .npz, which is itself a ZIP file."""
         packed = self._whole(entry)
         with ZipFile(io.BytesIO(packed)) as inner:
-            _check_size(sum(info.file_size for info in inner.infolist()))
-            if any(info.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for info in inner.infolist()):
-                raise InputError("it is compressed in a way that saidwhen never writes.")
+            _check_bounded(*inner.infolist())
         return packed
 
     def stream(self, entry: str) -> IO[bytes]:
@@ -72,10 +70,7 @@ class Backup:
         return self._open(entry)
 
     def _whole(self, entry: str) -> bytes:
-        info = self._zip.getinfo(entry)
-        _check_size(info.file_size)
-        if info.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
-            raise InputError("it is compressed in a way that saidwhen never writes.")
+        _check_bounded(info := self._zip.getinfo(entry))
         with self._open(entry) as source:
             return source.read(info.file_size + 1)
 
@@ -101,6 +96,8 @@ class Backup:
         return manifest.contents
 
 
-def _check_size(size: int) -> None:
-    if size > format.MAX_ENTRY_BYTES:
+def _check_bounded(*entries: ZipInfo) -> None:
+    if any(info.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for info in entries):
+        raise InputError("it is compressed in a way that saidwhen never writes.")
+    if (size := sum(info.file_size for info in entries)) > format.MAX_ENTRY_BYTES:
         raise InputError(f"it unpacks to {size:,} bytes. The limit is {format.MAX_ENTRY_BYTES:,}.")

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
+from saidwhen.app.archive.preparing import check_name
 from saidwhen.app.archive.topics import describing
-from saidwhen.app.archive.topics.labelling import Label, check_name, to_labels
+from saidwhen.app.archive.topics.labelling import Label, to_labels
 from saidwhen.app.archive.topics.scores import current_scores, forget_old_scores
 from saidwhen.app.archive.topics.spotting import Spots, resolve, to_spots
 from saidwhen.app.jobs.tracking import Jobs
@@ -34,7 +35,7 @@ class Topics:
 
     def train(self, name: str, given: Iterable[Label], method: Method, options: Options) -> describing.TopicModelDetail:
         """Searches and writes go on meanwhile. An earlier model of this name is replaced only if all goes well."""
-        check_name(name, "A topic model's name")
+        check_name("topic model's name", name)
         if "/" in name or not name.strip("."):
             raise InputError(
                 f"A topic model's name is part of a URL, so it can't hold `/` or be only dots: {quoted(name)}"

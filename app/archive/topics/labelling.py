@@ -7,13 +7,11 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz, process
 
-from saidwhen.app.store.rows import UNSTORABLE
+from saidwhen.app.archive.preparing import MAX_NAME_CHARACTERS, check_name
 from saidwhen.indexer.errors import InputError, quoted
 from saidwhen.indexer.files.tables import read_table
 from saidwhen.search.names import folded
 from saidwhen.search.topics.labels import Labels
-
-LONGEST_NAME = 200
 
 
 class Label(NamedTuple):
@@ -31,11 +29,6 @@ def read_labels(path: Path, encoding: str | None = None) -> list[Label]:
     ]
 
 
-def check_name(name: str, what: str) -> None:
-    if not name.strip() or len(name) > LONGEST_NAME or UNSTORABLE.search(name):
-        raise InputError(f"{what} needs 1 to {LONGEST_NAME} characters, and no control character: {quoted(name)}")
-
-
 def to_labels(given: Iterable[Label], recordings: Collection[str]) -> Labels:
     """A recording's id may differ in letter case or spacing, so long as that leaves no doubt."""
     alike = defaultdict(list)
@@ -45,7 +38,7 @@ def to_labels(given: Iterable[Label], recordings: Collection[str]) -> Labels:
     for label in given:
         if not (topic := " ".join(label.topic.split())):
             continue
-        check_name(topic, f"{label.origin}: a topic's name")
+        check_name(f"topic ({label.origin})", topic)
         matches = [label.recording] if label.recording in recordings else alike[folded(label.recording)]
         if len(matches) == 1:
             pairs.append((matches[0], topic))
@@ -60,7 +53,9 @@ def to_labels(given: Iterable[Label], recordings: Collection[str]) -> Labels:
 
 def _about_unknown(unknown: list[Label], recordings: Collection[str]) -> str:
     first = unknown[0]
-    nearest = process.extractOne(first.recording[:LONGEST_NAME], list(recordings), scorer=fuzz.ratio, score_cutoff=70)
+    nearest = process.extractOne(
+        first.recording[:MAX_NAME_CHARACTERS], list(recordings), scorer=fuzz.ratio, score_cutoff=70
+    )
     return (
         f"{first.origin}: there is no recording {quoted(first.recording)}"
         + (f" (the nearest is {quoted(nearest[0])})" if nearest else "")

@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 from sqlalchemy import Row
 
 from saidwhen.app.archive.topics.scores import TopicScores
-from saidwhen.indexer.errors import NotFoundError, quoted
+from saidwhen.indexer.errors import NotFoundError, quoted, some_of
 from saidwhen.search.names import folded
 from saidwhen.search.topics.model import accepted
 
@@ -51,7 +51,7 @@ def _column(name: str, topics: Sequence[str], asked: str) -> int:
     for column, topic in enumerate(topics):
         if folded(topic) == folded(asked):
             return column
-    raise NotFoundError(f"The model {quoted(name)} has no topic {quoted(asked)}. It has {_listed(topics)}.")
+    raise NotFoundError(f"The model {quoted(name)} has no topic {quoted(asked)}. It has {some_of(topics)}.")
 
 
 def resolve(headers: Sequence[Row], asked: str) -> tuple[str, str]:
@@ -63,12 +63,8 @@ def resolve(headers: Sequence[Row], asked: str) -> tuple[str, str]:
     found = found or [(name, topic) for name, topic in pairs if folded(topic) == folded(asked)]
     if len(found) == 1:
         return found[0]
-    choices = _listed([f"{name}/{topic}" for name, topic in found or pairs])
+    choices = some_of([f"{name}/{topic}" for name, topic in found or pairs])
     if found:
         raise NotFoundError(f"Several models have the topic {quoted(asked)}. Name one of {choices}.")
     advice = f"The topics are {choices}." if pairs else "Make a model with `saidwhen topics train`."
     raise NotFoundError(f"There is no topic {quoted(asked)}. {advice}")
-
-
-def _listed(names: Sequence[str]) -> str:
-    return ", ".join(map(quoted, names[:10])) + (f" and {len(names) - 10:,} more" if names[10:] else "")

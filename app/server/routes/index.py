@@ -5,29 +5,16 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request
 from fastapi.concurrency import run_in_threadpool
-from pydantic import BaseModel, Field
 from starlette.datastructures import UploadFile
 
-from saidwhen.app.archive.preparing import MAX_OUTPUTS, parse_kinds
+from saidwhen.app.archive.choices import IndexChoices
+from saidwhen.app.archive.preparing import MAX_OUTPUTS
 from saidwhen.app.archive.report import Indexed
 from saidwhen.app.server.routes import TheArchive, native_json
 from saidwhen.indexer.errors import InputError, quoted
 from saidwhen.indexer.files.finding import File
-from saidwhen.indexer.model.recipe import Selection, Unit
 
 router = APIRouter(tags=["index"])
-
-
-class IndexParameters(BaseModel):
-    """They may come in the URL, as form fields or as keys of the JSON."""
-
-    recording: str | None = Field(default=None, description="The recording's id. Needed unless the files name it.")
-    language: str | None = Field(default=None, description="By default the recording's, the file's or `en`.")
-    encoding: str | None = Field(default=None, description="Of the files, where it is not detected right.")
-    selection: Selection | None = Field(default=None, description="By default the recording's or `auto`.")
-    unit: Unit | None = Field(default=None, description="Force one unit throughout.")
-    kind: list[str] = Field(default=[], description="`NAME=KIND`, for a recognizer that does not write words.")
-    replace: bool = Field(default=False, description="Let other speech replace a stored recording.")
 
 
 @dataclass(frozen=True)
@@ -51,9 +38,10 @@ CONTENT = {
 
 
 @router.post("/index", openapi_extra={"requestBody": {"required": True, "content": CONTENT}})
-async def index(archive: TheArchive, request: Request, in_url: Annotated[IndexParameters, Query()]) -> IndexReply:
+async def index(archive: TheArchive, request: Request, in_url: Annotated[IndexChoices, Query()]) -> IndexReply:
     """Add recognizers' outputs to a recording: one file for each, in a field named after it, or the native JSON.
 
+    The choices may also come as form fields, or as keys of the JSON.
     A recognizer that is sent again replaces its earlier output of the same speech, and a new one joins the network.
     """
     choices = in_url.model_dump()
@@ -61,7 +49,6 @@ async def index(archive: TheArchive, request: Request, in_url: Annotated[IndexPa
         files = await _read_form(request, choices)
     else:
         files = [File("", await request.body())]
-    choices["kind"] = parse_kinds(choices["kind"])
     report = await run_in_threadpool(lambda: archive.index(*files, **choices))
     if not report.recordings:
         raise InputError("There is no transcript in what was sent.")

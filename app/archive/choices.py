@@ -1,0 +1,60 @@
+"""The choices in indexing. They have the same names on the command line, over HTTP and in Python."""
+
+from collections.abc import Mapping
+from typing import Any, Self
+
+from pydantic import BaseModel, Field, InstanceOf, ValidationError
+
+from saidwhen.indexer.errors import InputError, quoted
+from saidwhen.indexer.files.text import check_encoding
+from saidwhen.indexer.languages import get_language
+from saidwhen.indexer.model.recipe import Selection, Unit
+from saidwhen.indexer.model.transcript import Kind
+from saidwhen.indexer.oov import Classifier
+
+
+class IndexChoices(BaseModel):
+    """Where nothing is chosen, the recording keeps what it has."""
+
+    recording: str | None = Field(default=None, description="The recording's id. Needed unless the files name it.")
+    language: str | None = Field(default=None, description="By default the recording's, the file's or `en`.")
+    encoding: str | None = Field(default=None, description="Of the files, where it is not detected right.")
+    selection: Selection | None = Field(default=None, description="By default the recording's or `auto`.")
+    unit: Unit | None = Field(default=None, description="Force one unit throughout.")
+    kind: list[str] = Field(default=[], description="`NAME=KIND`, for a recognizer that does not write words.")
+    replace: bool = Field(default=False, description="Let other speech replace a stored recording.")
+
+    @classmethod
+    def checked(cls, **choices: Any) -> Self:
+        try:
+            chosen = cls(**choices)
+        except ValidationError as error:
+            first = error.errors()[0]
+            raise InputError(f"{first['loc'][0]}: {first['msg']}") from error
+        chosen.language = chosen.language and get_language(chosen.language).code
+        chosen.kinds()
+        if chosen.encoding is not None:
+            check_encoding(chosen.encoding)
+        return chosen
+
+    def kinds(self) -> dict[str, Kind]:
+        kinds = {}
+        for pair in self.kind:
+            name, _, kind = pair.rpartition("=")
+            if not name or kind.lower() not in list(Kind):
+                raise InputError(f"A kind is given as NAME=KIND, not {quoted(pair)}. The kinds are {', '.join(Kind)}.")
+            kinds[name] = Kind(kind.lower())
+        return kinds
+
+
+class IndexOptions(IndexChoices):
+    """The user's choices, and what the archive adds to them."""
+
+    classifier: InstanceOf[Classifier] | None = None
+    thresholds: Mapping[str, float] = {}
+    reset: bool = False
+    """Start from the shipped classifier and thresholds, and not from the recording's."""
+    without: str | None = None
+    """A recognizer whose outputs are to go."""
+    is_same_run: bool = False
+    """The recording was stored a moment ago, so what is sent counts as sent together with what it holds."""
