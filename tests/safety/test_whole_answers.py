@@ -100,7 +100,6 @@ class TestAnUnknownParameter:
             ("POST", "/search", "limt", {"json": {"terms": [PHRASE], "limt": 1}}),
             pytest.param(
                 *("PUT", "/lexicon/Niamh", "langauge", {"json": {"pronunciations": ["N IY V"], "langauge": "de"}}),
-                marks=pytest.mark.xfail(reason="pending"),
             ),
             ("PUT", "/topics/other", "metod", {"json": {"labels": LABELS, "metod": "svm"}}),
             ("POST", "/index", "langauge", {"data": {"langauge": "de"}, "files": {"alder": ("new.txt", b"hallo")}}),
