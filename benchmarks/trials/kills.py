@@ -18,6 +18,7 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, redirect_stderr, redirect_stdout, suppress
+from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -28,6 +29,7 @@ from benchmarks.trials.servers import DATABASES, START_SECONDS, client_for, each
 from benchmarks.trials.watching import wait_until
 
 CLIENTS = 3
+LONGEST_DELAY = 0.1
 
 
 def _saidwhen(*arguments: str) -> None:
@@ -39,16 +41,17 @@ def _saidwhen(*arguments: str) -> None:
 
 
 def _warm_up() -> None:
-    """No search is run, since its threads would be missing from the forks."""
     with TemporaryDirectory() as folder, redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
         for number in range(4):  # enough for a merge
             for recognizer in "ab":
                 (path := Path(folder, recognizer, f"{number}.txt")).parent.mkdir(exist_ok=True)
                 path.write_text(f"{PHRASE} {recognizer} {WORDS}")
                 _saidwhen("index", str(path), "--db", f"{folder}/warm.db")
-    for module in pkgutil.walk_packages(importlib.import_module("saidwhen.app").__path__, "saidwhen.app."):
+        _saidwhen("demo")
+    modules = pkgutil.walk_packages(importlib.import_module("saidwhen.app").__path__, "saidwhen.app.")
+    for name in [*(module.name for module in modules), "psycopg", "sqlalchemy.dialects.postgresql"]:
         with suppress(ImportError):  # it needs an extra
-            importlib.import_module(module.name)
+            importlib.import_module(name)
     assert wait_until(lambda: threading.active_count() == 1, 60), "a fork would copy locks that other threads hold"
 
 
@@ -58,16 +61,17 @@ def _serve(db: str, log: Path) -> None:
     _saidwhen("serve", "--db", db, "--port", "0")
 
 
-def _kill_once(db: str, log: Path, ledger: Ledger, delay: float) -> None:
-    """`delay` counts from the first write that this server acknowledges, so every server is seen to have recovered."""
-    has_written = threading.Event()
+def _kill_once(db: str, log: Path, ledger: Ledger, writes: int, delay: float) -> None:
+    """The kill comes `delay` seconds after the server has acknowledged so many writes, however fast the machine is."""
+    has_written, numbers = threading.Event(), count(1)
 
     def keep_writing(url: str) -> None:
         with client_for(url) as client, suppress(httpx.TransportError):
             while True:
                 for reply in ledger.send(client):
                     assert reply.is_success, reply.text
-                    has_written.set()
+                    if next(numbers) == writes:
+                        has_written.set()
 
     log.write_text("")
     (server := multiprocessing.get_context("fork").Process(target=_serve, args=(db, log))).start()
@@ -86,11 +90,13 @@ def _kill_once(db: str, log: Path, ledger: Ledger, delay: float) -> None:
     assert was_working and "Traceback" not in log.read_text(), log.read_text()
 
 
-def trial(db: str, kills: int, longest_delay: float) -> str:
+def trial(db: str, kills: int, most_writes: int) -> str:
     ledger, chance, began = Ledger(every_write=True), random.Random(0), time.monotonic()
     with TemporaryDirectory() as folder:
         for _ in range(kills):
-            _kill_once(db, Path(folder, "log"), ledger, chance.uniform(0, longest_delay))
+            _kill_once(
+                db, Path(folder, "log"), ledger, chance.randint(1, most_writes), chance.uniform(0, LONGEST_DELAY)
+            )
     killing_seconds = time.monotonic() - began
     with service(db) as running:
         stored = ledger.check(running.client)
@@ -106,14 +112,12 @@ def trial(db: str, kills: int, longest_delay: float) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--kills", type=int, default=200, help="on each database")
-    parser.add_argument(
-        "--longest-delay", type=float, default=0.8, help="seconds from a server's first write to its kill"
-    )
+    parser.add_argument("--most-writes", type=int, default=20, help="that a server makes before its kill is timed")
     parser.add_argument("--database", choices=DATABASES, nargs="+", default=DATABASES)
     asked = parser.parse_args()
     _warm_up()
     for name, db in each_database(asked.database):
-        print(f"{name}: {trial(db, asked.kills, asked.longest_delay)}", flush=True)
+        print(f"{name}: {trial(db, asked.kills, asked.most_writes)}", flush=True)
 
 
 if __name__ == "__main__":
