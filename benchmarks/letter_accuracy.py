@@ -8,10 +8,10 @@ from collections.abc import Callable
 from rapidfuzz.distance import Levenshtein
 
 from benchmarks.letter_model import is_held_out
-from saidwhen.indexer.languages.base import Phonemes
 from saidwhen.indexer.languages.english.dictionary import look_up, sorted_lines
 from saidwhen.indexer.languages.english.pronunciation import by_espeak, by_model
 from saidwhen.indexer.languages.frequency import zipf_frequency
+from saidwhen.indexer.languages.readings import Phonemes
 
 GUESSERS: dict[str, Callable[[str], list[Phonemes]]] = {
     "eSpeak NG": by_espeak,

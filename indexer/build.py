@@ -11,7 +11,6 @@ from saidwhen.indexer.alignment.rivals import without_needless_rivals
 from saidwhen.indexer.arrays import Floats, Ints
 from saidwhen.indexer.errors import InputError, OutputError
 from saidwhen.indexer.languages import get_language
-from saidwhen.indexer.languages.versions import JA_PACKAGE, has_ja_extra
 from saidwhen.indexer.model.network import Network
 from saidwhen.indexer.model.recipe import Recipe
 from saidwhen.indexer.model.transcript import Transcript
@@ -46,7 +45,7 @@ def builder_version(language: str) -> str:
 
 def is_outdated(builder: str, language: str) -> bool:
     """Whether networks of this `builder_version` should be built again. Those that need a missing extra stay."""
-    return builder != builder_version(language) and (JA_PACKAGE not in builder or has_ja_extra())
+    return builder != builder_version(language) and get_language(language).can_rebuild(builder)
 
 
 def build(

@@ -2,8 +2,9 @@
 
 from functools import cache
 
-from saidwhen.indexer.languages.base import Language, Phonemes, Reading, Word
+from saidwhen.indexer.languages.base import Language
 from saidwhen.indexer.languages.codes import language_code
+from saidwhen.indexer.languages.readings import Phonemes, Reading, Word
 from saidwhen.indexer.languages.spelling import fold
 
 __all__ = ["Language", "Phonemes", "Reading", "Word", "fold", "get_language", "language_code"]

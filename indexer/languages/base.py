@@ -1,32 +1,32 @@
-"""What the rest of the product knows of a language."""
+"""What the rest of the product knows of a language, and what all languages do alike."""
 
-from collections.abc import Sequence
-from typing import NamedTuple, Protocol
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from importlib.metadata import version
 
-Phonemes = tuple[str, ...]
+from saidwhen.indexer.errors import InputError, quoted
+from saidwhen.indexer.languages.codes import LANGUAGES
+from saidwhen.indexer.languages.frequency import zipf_frequency
+from saidwhen.indexer.languages.readings import Phonemes, Reading, distinct
+from saidwhen.indexer.languages.spelling import normalize, script
 
-
-class Word(NamedTuple):
-    """One spoken word. `Q3` is two: `q` and `three`."""
-
-    spelling: str
-    """Letters only, folded so that case, Latin accents, width and punctuation make no difference."""
-    phonemes: Phonemes
-    """Never empty. A phoneme holds no white space and no `_`."""
+COMMON_RULES_VERSION = 1
 
 
-Reading = tuple[Word, ...]
-
-
-class Language(Protocol):
+class Language(ABC):
     """Spoken form, pronunciation and syllables. Safe to share between threads."""
 
-    code: str
-    version: str
-    """Changes whenever a pronunciation may change, so that stored networks are rebuilt."""
-    word_separator: str
+    word_separator = " "
     """What stands between two words in running text."""
+    vowels: frozenset[str]
 
+    def __init__(self, code: str, rules: int, *packages: str) -> None:
+        self.code = code
+        (self.name, *_), self.scripts = LANGUAGES[code]
+        self.version = " ".join([f"{COMMON_RULES_VERSION}.{rules}", *(f"{it}-{version(it)}" for it in packages)])
+        """As in `1.3 cmudict-1.1.3`. It changes whenever a pronunciation may, so that stored networks are rebuilt."""
+
+    @abstractmethod
     def speak(self, texts: Sequence[str]) -> list[Reading]:
         """The likeliest reading of each of a transcript's consecutive texts, none of which holds white space.
 
@@ -39,20 +39,42 @@ class Language(Protocol):
 
         Raises InputError if there is nothing to pronounce, or the script is not this language's.
         """
+        for letter in normalize(query):
+            if letter.isalpha() and (found := script(letter)) not in self.scripts and found != "MODIFIER":
+                name = "Chinese or Japanese" if found == "CJK" else found.title()
+                raise InputError(f"{quoted(query)} is written in {name} script, which {self.name} can't pronounce")
+        if readings := distinct(filter(None, self._readings(query))):
+            return readings
+        raise InputError(
+            f"{quoted(query)} has nothing to pronounce: no word or number in a script that {self.name} can read"
+        )
 
+    @abstractmethod
+    def _readings(self, query: str) -> Iterable[Reading]:
+        """Likeliest first. Some may be empty, or the same."""
+
+    @abstractmethod
     def read_phonemes(self, symbols: Sequence[str]) -> Phonemes:
         """Phonemes as a recognizer or a user writes them, in this language's inventory, without silences.
 
         Raises InputError on a symbol that can't be one of its phonemes.
         """
 
+    @abstractmethod
     def read_subword(self, text: str) -> Phonemes | None:
         """The phonemes of a subword token (`K_AE_T`, `AH`, kana), or None if the text is not written as one."""
 
+    @abstractmethod
     def syllables(self, phonemes: Phonemes) -> list[Phonemes]:
         """Split phonemes into syllables, keeping every one, in order."""
 
-    def is_vowel(self, phoneme: str) -> bool: ...
+    def is_vowel(self, phoneme: str) -> bool:
+        return phoneme in self.vowels
 
     def commonness(self, spelling: str) -> float:
         """A word's Zipf frequency (log10 of its uses in a billion words), or 0 if it is rare or unknown."""
+        return zipf_frequency(self.code, spelling)
+
+    def can_rebuild(self, builder: str) -> bool:
+        """Whether all is installed that it takes to read the text of a network with this `builder_version`."""
+        return True

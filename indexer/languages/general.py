@@ -6,19 +6,16 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 
-from saidwhen.indexer.errors import InputError, quoted
 from saidwhen.indexer.languages import ipa
-from saidwhen.indexer.languages.base import Phonemes, Reading, Word
+from saidwhen.indexer.languages.base import Language
 from saidwhen.indexer.languages.caching import cached_if_short
-from saidwhen.indexer.languages.codes import LANGUAGES
 from saidwhen.indexer.languages.espeak import to_ipa
-from saidwhen.indexer.languages.frequency import common_words, zipf_frequency
-from saidwhen.indexer.languages.markers import is_silence, sounded, speech_only
+from saidwhen.indexer.languages.frequency import common_words
+from saidwhen.indexer.languages.markers import is_silence, read_symbols, sounded, speech_only
 from saidwhen.indexer.languages.numerals import spell_number, spell_ordinal
-from saidwhen.indexer.languages.spelling import fold, nothing_to_pronounce, require_script, script, without_accents
+from saidwhen.indexer.languages.readings import Phonemes, Reading, Word, distinct, likeliest
+from saidwhen.indexer.languages.spelling import fold, script, without_accents
 from saidwhen.indexer.languages.syllables import split_syllables
-from saidwhen.indexer.languages.variants import distinct, likeliest
-from saidwhen.indexer.languages.versions import version_of
 
 RULES_VERSION = 2
 LONGEST_WORD = 48
@@ -44,11 +41,10 @@ _PIECE = re.compile(
 )
 
 
-class GeneralLanguage:
+class GeneralLanguage(Language):
     def __init__(self, code: str) -> None:
-        self.code = code
+        super().__init__(code, RULES_VERSION, "espeakng_loader", "unicode_rbnf", "wordfreq")
         self.word_separator = "" if code in _UNSPACED else " "
-        self.version = version_of(RULES_VERSION, "espeakng_loader", "unicode_rbnf", "wordfreq")
         self._inventory = ipa.Inventory(code)
         self._choices = cached_if_short(self._find_choices)
         self._word = cached_if_short(self._pronounce)
@@ -57,20 +53,12 @@ class GeneralLanguage:
     def speak(self, texts: Sequence[str]) -> list[Reading]:
         return [tuple(word for choice in self._choices(text) for word in choice[0]) for text in self._prepared(texts)]
 
-    def readings(self, query: str) -> list[Reading]:
-        require_script(query, self.code)
-        found = distinct(likeliest(choice for text in self._prepared(query.split()) for choice in self._choices(text)))
-        if not any(found):
-            raise nothing_to_pronounce(query, self.code)
-        return found
+    def _readings(self, query: str) -> list[Reading]:
+        return likeliest(choice for text in self._prepared(query.split()) for choice in self._choices(text))
 
     def read_phonemes(self, symbols: Sequence[str]) -> Phonemes:
-        spoken = sounded(symbols)
-        if wrong := next((symbol for symbol in spoken if not ipa.is_ipa(symbol)), None):
-            name = LANGUAGES[self.code].names[0]
-            raise InputError(f"{quoted(wrong)} is not a phoneme of {name}. Use IPA, in lower case")
         # One at a time, since a phoneme may well end one word and begin the next.
-        return tuple(phoneme for symbol in spoken for phoneme in self._inventory.from_ipa([symbol]))
+        return read_symbols(symbols, self._inventory.read_symbol, f"a phoneme of {self.name}. Use IPA, in lower case")
 
     def read_subword(self, text: str) -> Phonemes | None:
         if is_silence(text):
@@ -82,9 +70,6 @@ class GeneralLanguage:
 
     def is_vowel(self, phoneme: str) -> bool:
         return ipa.is_vowel(phoneme)
-
-    def commonness(self, spelling: str) -> float:
-        return zipf_frequency(self.code, spelling)
 
     def _prepared(self, texts: Sequence[str]) -> list[str]:
         if self.code in _DOTLESS_I:
@@ -101,7 +86,7 @@ class GeneralLanguage:
 
     def _belongs(self, character: str) -> bool:
         if unicodedata.category(character)[0] in "LM":
-            return script(character) in LANGUAGES[self.code].scripts
+            return script(character) in self.scripts
         return character in f"0123456789.,'°{_SYMBOLS}"
 
     def _ways(self, piece: re.Match[str]) -> list[Reading]:

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from itertools import groupby
 
-from saidwhen.indexer.languages.base import Phonemes
+from saidwhen.indexer.languages.readings import Phonemes
 
 VOWELS = frozenset("aeiouyæøœɐɑɒɔɘəɚɛɜɝɞɤɨɪɯɵɶʉʊʌʏᵻ")
 GLIDES = frozenset("iuɪʊ")
@@ -45,9 +45,12 @@ class Inventory:
     def from_espeak(self, symbols: Iterable[str]) -> Phonemes:
         sounds = (_TAG.sub("", symbol) for symbol in symbols)
         # eSpeak writes the third tone as it writes the vowel whose ASCII name is `3`.
-        return self.from_ipa(_TONE_THREE.sub(r"\1", sound) if self._is_tonal else sound for sound in sounds)
+        return self._from_ipa(_TONE_THREE.sub(r"\1", sound) if self._is_tonal else sound for sound in sounds)
 
-    def from_ipa(self, symbols: Iterable[str]) -> Phonemes:
+    def read_symbol(self, symbol: str) -> Phonemes | None:
+        return self._from_ipa([symbol]) if is_ipa(symbol) else None
+
+    def _from_ipa(self, symbols: Iterable[str]) -> Phonemes:
         sounds = (sound for symbol in symbols for sound in _PHONEME.findall(_respelled(symbol)))
         merged = (phoneme for sound in sounds for phoneme in self._mergers.get(sound, [sound]))
         # A long consonant is written doubled in one word and with a length mark in the next.

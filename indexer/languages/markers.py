@@ -1,8 +1,10 @@
 """What recognizers write beside speech: noise, silence and bookkeeping."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
+from saidwhen.indexer.errors import InputError, quoted
+from saidwhen.indexer.languages.readings import Phonemes
 from saidwhen.indexer.languages.spelling import normalize
 
 _NOISE = re.compile(r"<[^<>]*>|\[[^\[\]]*\]|\{[^{}]*\}|^%[a-z]+|^\+\+?\w+\+\+?$|^!sil$", re.IGNORECASE)
@@ -43,3 +45,13 @@ def sounded(symbols: Sequence[str]) -> list[str]:
     """Phoneme symbols without silences, and without Kaldi's marks of the position in the word."""
     bare = (_WORD_POSITION.sub("", part) for symbol in symbols for part in symbol.split())
     return [part for symbol in bare if not is_silence(symbol) for part in symbol.split("_") if not is_silence(part)]
+
+
+def read_symbols(symbols: Sequence[str], read_symbol: Callable[[str], Phonemes | None], expected: str) -> Phonemes:
+    """The phonemes of the sounded symbols. `expected` describes them, for the error where one can't be read."""
+    phonemes: list[str] = []
+    for symbol in sounded(symbols):
+        if (sounds := read_symbol(symbol)) is None:
+            raise InputError(f"{quoted(symbol)} is not {expected}")
+        phonemes += sounds
+    return tuple(phonemes)

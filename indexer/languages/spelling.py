@@ -3,9 +3,6 @@
 import re
 import unicodedata
 
-from saidwhen.indexer.errors import InputError, quoted
-from saidwhen.indexer.languages.codes import LANGUAGES
-
 _LATIN_LETTERS = {"ø": "o", "æ": "ae", "œ": "oe", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "ı": "i", "ħ": "h", "ŋ": "n"}
 _PLAIN_LATIN = str.maketrans(_LATIN_LETTERS)
 _PLAIN_PUNCTUATION = str.maketrans(
@@ -49,17 +46,3 @@ def fold(text: str) -> str:
 def script(letter: str) -> str:
     """The first word of a letter's Unicode name: LATIN, CYRILLIC, CJK, HIRAGANA and so on."""
     return re.split("[ -]", unicodedata.name(letter, "UNKNOWN"))[0]
-
-
-def require_script(query: str, code: str) -> None:
-    """Refuse a query with letters that would be dropped unheard."""
-    names, scripts = LANGUAGES[code]
-    for letter in normalize(query):
-        if letter.isalpha() and (found := script(letter)) not in scripts and found != "MODIFIER":
-            name = "Chinese or Japanese" if found == "CJK" else found.title()
-            raise InputError(f"{quoted(query)} is written in {name} script, which {names[0]} can't pronounce")
-
-
-def nothing_to_pronounce(query: str, code: str) -> InputError:
-    name = LANGUAGES[code].names[0]
-    return InputError(f"{quoted(query)} has nothing to pronounce: no word or number in a script that {name} can read")

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from itertools import pairwise
 
-from saidwhen.indexer.languages.base import Phonemes
+from saidwhen.indexer.languages.readings import Phonemes
 
 LONGEST_ONSET = 3
 

@@ -6,7 +6,7 @@ from operator import itemgetter
 
 from rapidfuzz.distance import Levenshtein
 
-from saidwhen.indexer.languages.base import Phonemes, Reading, Word
+from saidwhen.indexer.languages.readings import Phonemes, Reading, Word
 from saidwhen.indexer.languages.spelling import fold
 
 Analysis = list[tuple[str, list[Phonemes]]]

@@ -8,7 +8,7 @@ from itertools import accumulate, islice, product
 
 from saidwhen.indexer.errors import InputError, TooLargeError
 from saidwhen.indexer.languages import Phonemes, Reading, Word, get_language
-from saidwhen.indexer.languages.variants import MAX_READINGS
+from saidwhen.indexer.languages.readings import MAX_READINGS
 
 MAX_QUERY_CHARACTERS = 1000
 # For all the readings in a language, since each is scanned. The most characters are about 700 phonemes of prose.

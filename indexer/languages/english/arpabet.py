@@ -5,8 +5,8 @@ import unicodedata
 from collections.abc import Sequence
 
 from saidwhen.indexer.errors import InputError, quoted
-from saidwhen.indexer.languages.base import Phonemes
 from saidwhen.indexer.languages.markers import is_silence, sounded
+from saidwhen.indexer.languages.readings import Phonemes
 
 
 def phoneme_table(entries: str) -> dict[str, Phonemes]:

@@ -1,6 +1,7 @@
 """Rewrite texts whose reading depends on their neighbours, so that each can then be read alone."""
 
 import re
+from itertools import takewhile
 
 from saidwhen.indexer.languages.english import numbers
 from saidwhen.indexer.languages.english.written import CURRENCIES, NUMBER
@@ -42,17 +43,10 @@ def with_digits(texts: list[str]) -> list[str]:
     """The same texts with numbers in digits: `two thousand twenty` becomes `2020`."""
     words = [word for text in texts for word in (text.split("-") if text.replace("-", "").isalpha() else [text])]
     rewritten: list[str] = []
-    start = 0
-    while start < len(words):
-        end = start
-        while end < min(len(words), start + _LONGEST_NUMBER_PHRASE) and words[end] in _NUMBER_WORDS:
-            end += 1
-        while end > start + 1 and numbers.from_words(words[start:end]) is None:
-            end -= 1
-        if end > start + 1:
-            rewritten.append(str(numbers.from_words(words[start:end])))
-        else:
-            end = start + 1
-            rewritten.append(words[start])
-        start = end
+    while words:
+        phrase = list(takewhile(_NUMBER_WORDS.__contains__, words[:_LONGEST_NUMBER_PHRASE]))
+        while len(phrase) > 1 and numbers.from_words(phrase) is None:
+            phrase.pop()
+        rewritten.append(str(numbers.from_words(phrase)) if len(phrase) > 1 else words[0])
+        del words[: len(phrase) or 1]
     return rewritten

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from saidwhen.indexer.languages.base import Phonemes
+from saidwhen.indexer.languages.readings import Phonemes
 
 MODEL_FILE = Path(__file__).with_name("letter_model.npz")
 LETTERS = " abcdefghijklmnopqrstuvwxyz"
@@ -42,12 +42,6 @@ class LetterModel:
     weights: list[NDArray[np.float32]]
     biases: list[NDArray[np.float32]]
 
-    @classmethod
-    def from_file(cls, path: Path) -> "LetterModel":
-        with np.load(path) as arrays:
-            weights = [arrays[f"weights{n}"] * arrays[f"scales{n}"] for n in range(3)]
-            return cls(arrays["sounds"].tolist(), weights, [arrays[f"biases{n}"] for n in range(3)])
-
     def pronounce(self, word: str) -> list[Phonemes]:
         """The likeliest pronunciations of a word of the letters a to z."""
         paths = np.zeros((1, MEMORY), dtype=np.intp)
@@ -68,4 +62,6 @@ class LetterModel:
 
 @cache
 def shipped_model() -> LetterModel:
-    return LetterModel.from_file(MODEL_FILE)
+    with np.load(MODEL_FILE) as arrays:
+        weights = [arrays[f"weights{n}"] * arrays[f"scales{n}"] for n in range(3)]
+        return LetterModel(arrays["sounds"].tolist(), weights, [arrays[f"biases{n}"] for n in range(3)])

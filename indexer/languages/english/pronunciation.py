@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from saidwhen.indexer.languages.base import Phonemes
 from saidwhen.indexer.languages.caching import cached_if_short
 from saidwhen.indexer.languages.english.arpabet import from_ipa, phoneme_table
 from saidwhen.indexer.languages.english.dictionary import look_up
+from saidwhen.indexer.languages.english.letter_model import shipped_model
 from saidwhen.indexer.languages.frequency import zipf_frequency
+from saidwhen.indexer.languages.readings import Phonemes
 
 LONGEST_WORD = 40
 """A longer run of letters is no word, and only its beginning is said."""
@@ -151,8 +152,6 @@ def _compound(word: str) -> list[Phonemes]:
 
 @cached_if_short
 def by_model(word: str) -> list[Phonemes]:
-    from saidwhen.indexer.languages.english.letter_model import shipped_model
-
     return shipped_model().pronounce(word)
 
 

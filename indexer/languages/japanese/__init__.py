@@ -3,58 +3,56 @@
 from collections.abc import Sequence
 from itertools import islice
 
-from saidwhen.indexer.languages.base import Phonemes, Reading, Word
-from saidwhen.indexer.languages.frequency import zipf_frequency
+from saidwhen.indexer.languages.base import Language
 from saidwhen.indexer.languages.japanese import kana
-from saidwhen.indexer.languages.japanese.analyzer import words_in_kana
-from saidwhen.indexer.languages.markers import is_silence, sounded, speech_only
-from saidwhen.indexer.languages.spelling import fold, normalize, nothing_to_pronounce, require_script
+from saidwhen.indexer.languages.japanese.analyzer import has_ja_extra, words_in_kana
+from saidwhen.indexer.languages.markers import is_silence, read_symbols, sounded, speech_only
+from saidwhen.indexer.languages.readings import Phonemes, Reading, Word
+from saidwhen.indexer.languages.spelling import fold, normalize
 from saidwhen.indexer.languages.unspaced import Analysis, speak_together
-from saidwhen.indexer.languages.variants import distinct
-from saidwhen.indexer.languages.versions import JA_PACKAGE, has_ja_extra, version_of
 
 RULES_VERSION = 1
+PACKAGE = "pyopenjtalk_plus"
 
 
-class Japanese:
+class Japanese(Language):
+    word_separator = ""
+    vowels = kana.VOWELS
+
     def __init__(self) -> None:
-        self.code = "ja"
-        self.word_separator = ""
-        kana_only = f"{version_of(RULES_VERSION)} pyopenjtalk"
-        self.version = version_of(RULES_VERSION, JA_PACKAGE) if has_ja_extra() else kana_only
+        if has_ja_extra():
+            super().__init__("ja", RULES_VERSION, PACKAGE)
+        else:
+            super().__init__("ja", RULES_VERSION)
+            self.version += " pyopenjtalk"
 
     def speak(self, texts: Sequence[str]) -> list[Reading]:
         return speak_together(speech_only(texts), _analyze)
 
-    def readings(self, query: str) -> list[Reading]:
-        require_script(query, self.code)
+    def _readings(self, query: str) -> list[Reading]:
         first = tuple(word for reading in self.speak(query.split()) for word in reading)
-        if not first:
-            raise nothing_to_pronounce(query, self.code)
         found = [first]
-        if kana.KANA.fullmatch(spelling := fold(query)):
+        if first and kana.KANA.fullmatch(spelling := fold(query)):
             # Kana may spell the sound of a name, in which `は` is no particle, and syllables keep their `o u`.
             literal = kana.from_kana(spelling)
             found += [(Word(spelling, sounds),) for sounds in (kana.with_long_vowels(literal), literal) if sounds]
-        return distinct([*found, _run_together(first)])
+        return [*found, _run_together(first)]
 
     def read_phonemes(self, symbols: Sequence[str]) -> Phonemes:
-        return kana.read_phonemes(symbols)
+        expected = "a Japanese phoneme. Use Julius's (o N g a k u) or kana"
+        return kana.with_long_vowels(read_symbols(symbols, kana.read_symbol, expected))
 
     def read_subword(self, text: str) -> Phonemes | None:
         if is_silence(text):
             return ()
         symbols = [normalized] if kana.KANA.fullmatch(normalized := normalize(text)) else sounded([text])
-        return None if any(kana.read_symbol(symbol) is None for symbol in symbols) else kana.read_phonemes(symbols)
+        return None if any(kana.read_symbol(symbol) is None for symbol in symbols) else self.read_phonemes(symbols)
 
     def syllables(self, phonemes: Phonemes) -> list[Phonemes]:
         return kana.morae(phonemes)
 
-    def is_vowel(self, phoneme: str) -> bool:
-        return phoneme in kana.VOWELS
-
-    def commonness(self, spelling: str) -> float:
-        return zipf_frequency(self.code, spelling)
+    def can_rebuild(self, builder: str) -> bool:
+        return PACKAGE not in builder or has_ja_extra()
 
 
 def _analyze(passage: str) -> Analysis:

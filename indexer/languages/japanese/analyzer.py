@@ -6,13 +6,13 @@ import re
 import threading
 from collections.abc import Callable
 from functools import cache
+from importlib.util import find_spec
 from typing import Any
 
 from saidwhen.indexer.errors import missing_extra
 from saidwhen.indexer.languages.caching import cached_if_short
 from saidwhen.indexer.languages.japanese.kana import KANA
 from saidwhen.indexer.languages.spelling import normalize, script, without_accents
-from saidwhen.indexer.languages.versions import has_ja_extra
 
 LONGEST_ACRONYM = 3
 _LATIN_WORD = re.compile("[a-z]+")
@@ -20,6 +20,10 @@ _PRICE = re.compile(r"([$€£¥])(\d+(?:[.,]\d+)*[万億兆]?)")
 _CURRENCIES = {"$": "ドル", "€": "ユーロ", "£": "ポンド", "¥": "円"}
 _READABLE_SCRIPTS = frozenset({"CJK", "IDEOGRAPHIC", "HIRAGANA", "KATAKANA"})
 _import_lock = threading.Lock()
+
+
+def has_ja_extra() -> bool:
+    return find_spec("pyopenjtalk") is not None
 
 
 def words_in_kana(passage: str) -> list[tuple[str, str]]:

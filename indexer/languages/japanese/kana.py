@@ -1,11 +1,9 @@
 """Kana and Julius's phonemes. A long vowel is the vowel twice, however it was written."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
-from saidwhen.indexer.errors import InputError, quoted
-from saidwhen.indexer.languages.base import Phonemes
-from saidwhen.indexer.languages.markers import sounded
+from saidwhen.indexer.languages.readings import Phonemes
 
 VOWELS = frozenset("aiueo")
 _ROWS = """
@@ -84,12 +82,3 @@ def read_symbol(symbol: str) -> Phonemes | None:
     if phoneme not in PHONEMES:
         return from_kana(symbol) if KANA.fullmatch(symbol) else None
     return (phoneme, phoneme) if name != symbol and phoneme in VOWELS else (phoneme,)
-
-
-def read_phonemes(symbols: Sequence[str]) -> Phonemes:
-    phonemes: list[str] = []
-    for symbol in sounded(symbols):
-        if (sounds := read_symbol(symbol)) is None:
-            raise InputError(f"{quoted(symbol)} is not a Japanese phoneme. Use Julius's (o N g a k u) or kana")
-        phonemes += sounds
-    return with_long_vowels(phonemes)

@@ -7,7 +7,7 @@ from functools import cache
 from pypinyin.constants import PINYIN_DICT
 from pypinyin.contrib.tone_convert import to_finals, to_initials
 
-from saidwhen.indexer.languages.base import Phonemes
+from saidwhen.indexer.languages.readings import Phonemes
 
 VOWELS = frozenset({"a", "o", "e", "i", "u", "v", "ai", "ei", "ao", "ou", "er"})
 MEDIALS = frozenset({"y", "w", "ɥ"})

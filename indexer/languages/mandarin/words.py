@@ -28,22 +28,18 @@ def _simplified_characters() -> dict[int, str]:
 def split_words(characters: str) -> list[str]:
     """The division into words whose frequencies have the greatest product."""
     frequencies, plain = common_words("zh"), simplified(characters)
-    best = [(0.0, 0)]
+    # The best for each beginning of the text, by its length.
+    scores = [0.0]
+    divisions: list[list[str]] = [[]]
     for end in range(1, len(plain) + 1):
         starts = [start for start in range(max(0, end - LONGEST_WORD), end - 1) if plain[start:end] in frequencies]
-        best.append(
-            max(
-                (best[start][0] + frequencies.get(plain[start:end], 0) - _ZIPF_OF_CERTAINTY, start)
-                for start in [*starts, end - 1]
-            )
+        score, start = max(
+            (scores[start] + frequencies.get(plain[start:end], 0) - _ZIPF_OF_CERTAINTY, start)
+            for start in [*starts, end - 1]
         )
-    words = []
-    end = len(plain)
-    while end:
-        start = best[end][1]
-        words.append(characters[start:end])
-        end = start
-    return words[::-1]
+        scores.append(score)
+        divisions.append([*divisions[start], characters[start:end]])
+    return divisions[-1]
 
 
 def without_digits(text: str, *, as_codes: bool = False) -> str:

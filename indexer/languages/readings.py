@@ -1,11 +1,24 @@
-"""Pick the likeliest ways through a row of choices without listing them all."""
+"""Readings, the ways to say a text, and how to pick the likeliest without listing them all."""
 
 from collections.abc import Iterable, Sequence
 from itertools import chain
-
-from saidwhen.indexer.languages.base import Reading
+from typing import NamedTuple
 
 MAX_READINGS = 8
+
+Phonemes = tuple[str, ...]
+
+
+class Word(NamedTuple):
+    """One spoken word. `Q3` is two: `q` and `three`."""
+
+    spelling: str
+    """Letters only, folded so that case, Latin accents, width and punctuation make no difference."""
+    phonemes: Phonemes
+    """Never empty. A phoneme holds no white space and no `_`."""
+
+
+Reading = tuple[Word, ...]
 
 
 def likeliest(choices: Iterable[Sequence[Reading]]) -> list[Reading]:
