@@ -18,9 +18,9 @@ from benchmarks.librispeech import DATA
 from benchmarks.selection_data import CREDIT, Corpus, earnings, libri, only, without_rivals, without_scores
 from benchmarks.selection_trials import Scored, found_at_20, roc
 from benchmarks.text_model import fit_text_model, write_text_model
-from saidwhen.indexer.examples import Example
 from saidwhen.indexer.files.text import read_text
 from saidwhen.indexer.languages import get_language
+from saidwhen.indexer.model.transcript import Example
 from saidwhen.indexer.model_file import write_model
 from saidwhen.indexer.oov import SECTION, Classifier, shipped_classifier
 from saidwhen.indexer.oov.classifier import SHIPPED

@@ -9,10 +9,9 @@ from typing import NamedTuple
 from benchmarks import librispeech
 from benchmarks.common import EARNINGS, THE_FOUR
 from benchmarks.outputs import recordings_in
-from saidwhen.indexer.examples import Example
 from saidwhen.indexer.files.text import read_text
 from saidwhen.indexer.languages import get_language
-from saidwhen.indexer.model.transcript import Kind, Token, Transcript
+from saidwhen.indexer.model.transcript import Example, Kind, Token, Transcript
 from saidwhen.indexer.oov.fitting import written_words
 from saidwhen.search.evaluation import read_split
 

@@ -9,21 +9,21 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from benchmarks.selection_data import Corpus
-from saidwhen.indexer.alignment import Alignment, align, to_network
+from saidwhen.indexer.alignment.combine import Alignment, align, to_network
 from saidwhen.indexer.alignment.rivals import without_needless_rivals
 from saidwhen.indexer.alignment.units import split
 from saidwhen.indexer.arrays import Bools, Floats
-from saidwhen.indexer.examples import Example
 from saidwhen.indexer.languages import get_language
 from saidwhen.indexer.model.network import EPSILON, Network
 from saidwhen.indexer.model.packing import pack_network
 from saidwhen.indexer.model.recipe import Recipe, Selection, Unit
+from saidwhen.indexer.model.transcript import Example
 from saidwhen.indexer.oov import Classifier, Evidence, Lineup, shipped_classifier
 from saidwhen.indexer.oov.classifier import mean_over
 from saidwhen.indexer.oov.labels import ReferenceAlignment
-from saidwhen.indexer.selection import arcs, select, units
+from saidwhen.indexer.selection import arcs, units
 from saidwhen.indexer.selection.pruning import prune
-from saidwhen.indexer.selection.strategies import select_arcs
+from saidwhen.indexer.selection.strategies import select, select_arcs
 from saidwhen.search.blocks import Scope, to_block
 from saidwhen.search.engine import Engine
 from saidwhen.search.evaluation import Detection, detections, evaluate, read_split

@@ -4,8 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from saidwhen.indexer.alignment import Alignment, align
-from saidwhen.indexer.alignment.combine import count_arcs
+from saidwhen.indexer.alignment.combine import Alignment, align, count_arcs
 from saidwhen.indexer.alignment.likeness import strangers
 from saidwhen.indexer.alignment.rivals import without_needless_rivals
 from saidwhen.indexer.arrays import Floats, Ints
@@ -15,7 +14,7 @@ from saidwhen.indexer.model.network import Network
 from saidwhen.indexer.model.recipe import Recipe
 from saidwhen.indexer.model.transcript import Transcript
 from saidwhen.indexer.oov import Classifier, Evidence, shipped_classifier
-from saidwhen.indexer.selection import select
+from saidwhen.indexer.selection.strategies import select
 
 # Raise it whenever the same transcripts would give another network, as under a new shipped classifier or default
 # threshold: stored networks are then rebuilt.
@@ -85,9 +84,7 @@ def build(
 
 def _placed(alignment: Alignment) -> dict[tuple[str, int], TokenTimes]:
     return {
-        (path.source.recognizer, path.source.rank): TokenTimes(
-            path.tokens, alignment.starts[bins[path.offsets[:-1]]], alignment.ends[bins[path.offsets[1:] - 1]]
-        )
-        for path, bins in zip(alignment.paths, alignment.grid.bins, strict=True)
+        (path.source.recognizer, path.source.rank): TokenTimes(path.tokens, *alignment.word_times(row))
+        for row, path in enumerate(alignment.paths)
         if not path.source.rival
     }

@@ -62,6 +62,10 @@ class PhonemePath:
     is_own: Bools
     """False for the words that a path of rivals borrows from its hypothesis in order to be aligned."""
 
+    def word_bins(self, bins: Ints) -> tuple[Ints, Ints]:
+        """The first and last bin of each of its own words, given the bin of each symbol."""
+        return bins[self.offsets[:-1]][self.is_own], bins[self.offsets[1:] - 1][self.is_own]
+
     def symbol_tokens(self) -> Ints:
         return self.tokens[owners(self.offsets)]
 

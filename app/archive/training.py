@@ -10,12 +10,11 @@ from saidwhen.app.archive.choices import IndexChoices
 from saidwhen.app.jobs.tracking import Jobs
 from saidwhen.indexer import oov
 from saidwhen.indexer.errors import InputError, quoted
-from saidwhen.indexer.examples import Example
 from saidwhen.indexer.files.finding import find
 from saidwhen.indexer.files.tables import read_terms
 from saidwhen.indexer.languages import language_code
 from saidwhen.indexer.model.recipe import Recipe
-from saidwhen.indexer.model.transcript import Kind, Transcript
+from saidwhen.indexer.model.transcript import Example, Kind, Transcript
 from saidwhen.indexer.model_file import write_model
 from saidwhen.indexer.reading import read_files
 from saidwhen.indexer.revising import check_distinct

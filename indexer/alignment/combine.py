@@ -48,7 +48,11 @@ class Alignment:
 
     def word_bins(self, row: int) -> tuple[Ints, Ints]:
         """The first and last bin of each of a path's words."""
-        return _word_bins(self.paths[row], self.grid.bins[row])
+        return self.paths[row].word_bins(self.grid.bins[row])
+
+    def word_times(self, row: int) -> tuple[Floats, Floats]:
+        firsts, lasts = self.word_bins(row)
+        return self.starts[firsts], self.ends[lasts]
 
 
 def align(transcripts: Sequence[Transcript], language: Language) -> Alignment | None:
@@ -145,13 +149,9 @@ def _own_cells(paths: Sequence[PhonemePath], grid: Grid) -> Ints:
         if path.source.rival and (best := best_rows.get(path.source._replace(rival=0))) is not None:
             echoes = grid.cells[:, row] == grid.cells[:, best]
             echoes[grid.bins[row][path.is_own[owners(path.offsets)]]] = False
-            opened, closed = (np.bincount(edges, minlength=len(cells)) for edges in _word_bins(path, grid.bins[row]))
+            opened, closed = (np.bincount(edges, minlength=len(cells)) for edges in path.word_bins(grid.bins[row]))
             cells[echoes & (np.cumsum(opened - closed) == 0), row] = ABSENT
     return cells
-
-
-def _word_bins(path: PhonemePath, bins: Ints) -> tuple[Ints, Ints]:
-    return bins[path.offsets[:-1]][path.is_own], bins[path.offsets[1:] - 1][path.is_own]
 
 
 def _in_name_order(names: Sequence[str], cells: Ints) -> tuple[tuple[str, ...], Ints]:
@@ -163,7 +163,7 @@ def _in_name_order(names: Sequence[str], cells: Ints) -> tuple[tuple[str, ...], 
 
 
 def _words(paths: Sequence[PhonemePath], grid: Grid, vocabulary: Vocabulary) -> Words:
-    spans = [_word_bins(path, bins) for path, bins in zip(paths, grid.bins, strict=True)]
+    spans = [path.word_bins(bins) for path, bins in zip(paths, grid.bins, strict=True)]
     percents = np.concatenate([path.confidences[path.is_own] for path in paths]).clip(0, 1) * 100
     entries = np.concatenate([path.entries[path.is_own] for path in paths])
     known = list(vocabulary.entries)

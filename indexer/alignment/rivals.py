@@ -14,17 +14,12 @@ def without_needless_rivals(alignment: Alignment) -> Alignment:
 
     A short channel may keep one recognizer's, which are too few to do harm.
     """
-    offering = {path.source.recognizer for path in alignment.paths if not path.source.is_best_path}
-    if not offering or alignment.grid.best_paths < 2 or (alignment.is_short and len(offering) == 1):
-        return alignment
-    return _best_paths_only(alignment)
-
-
-def _best_paths_only(alignment: Alignment) -> Alignment:
-    """Without the rivals and lower ranks, or the bins that only they filled."""
     count = alignment.grid.best_paths
+    offering = {path.source.recognizer for path in alignment.paths if not path.source.is_best_path}
+    if not offering or count < 2 or (alignment.is_short and len(offering) == 1):
+        return alignment
     cells = alignment.grid.cells[:, :count]
-    kept = np.flatnonzero(cells.max(axis=1) >= FIRST_SYMBOL)
+    kept = np.flatnonzero(cells.max(axis=1) >= FIRST_SYMBOL)  # the bins that only the rivals filled go too
     starts, ends = regrouped_times(*to_ticks(alignment), kept, kept)
     return replace(
         alignment,

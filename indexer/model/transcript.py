@@ -63,3 +63,15 @@ class Transcript:
     channel: str = DEFAULT_CHANNEL
     recording: str = ""
     language: str = ""
+
+
+@dataclass(frozen=True)
+class Example:
+    """What the models learn from: one channel of a recording, as recognizers heard it and as it was really said."""
+
+    recording: str
+    language: str
+    outputs: tuple[Transcript, ...]
+    """Each with its recognizer and kind."""
+    reference: Transcript
+    """It may have no times."""

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from saidwhen.indexer.alignment import Alignment
+from saidwhen.indexer.alignment.combine import Alignment
 from saidwhen.indexer.arrays import Floats, Ints, Numbering
 from saidwhen.indexer.model.transcript import Kind, Transcript
 from saidwhen.indexer.pronounced import PhonemePath
@@ -19,12 +19,6 @@ class Lineup(StrEnum):
     LONE = "lone"
     WORDS = "words"
     SUBWORDS = "subwords"
-
-    @classmethod
-    def from_kinds(cls, kinds: Sequence[Kind]) -> "Lineup":
-        if any(kind is not Kind.WORD for kind in kinds):
-            return cls.SUBWORDS
-        return cls.WORDS if len(kinds) > 1 else cls.LONE
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +34,9 @@ class Evidence:
 
     @cached_property
     def lineup(self) -> Lineup:
-        return Lineup.from_kinds([self.alignment.paths[row].source.kind for row in self.voters])
+        if self.rows_of(Kind.WORD) != self.voters:
+            return Lineup.SUBWORDS
+        return Lineup.WORDS if len(self.voters) > 1 else Lineup.LONE
 
     @cached_property
     def host(self) -> int:

@@ -28,8 +28,7 @@ def features_of(evidence: Evidence) -> dict[str, Floats]:
 
 def _own(evidence: Evidence) -> dict[str, Floats]:
     path, alignment = evidence.path, evidence.alignment
-    firsts, lasts = alignment.word_bins(evidence.host)
-    starts, ends = alignment.starts[firsts], alignment.ends[lasts]
+    starts, ends = alignment.word_times(evidence.host)
     words, lengths = evidence.words[path.entries], np.diff(path.offsets)
     timed = 1.0 if any(alignment.paths[row].has_word_times for row in evidence.voters) else np.nan
     return {

@@ -2,19 +2,20 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Callable, Container, Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from typing import Any
 
-from saidwhen.indexer.alignment import align
+from saidwhen.indexer.alignment.combine import align
 from saidwhen.indexer.arrays import Bools
-from saidwhen.indexer.examples import Example
 from saidwhen.indexer.languages import get_language
+from saidwhen.indexer.model.transcript import Example
 from saidwhen.indexer.oov.classifier import Classifier, observe, shipped_classifier
 from saidwhen.indexer.oov.crf import Observations
 from saidwhen.indexer.oov.crf_fitting import fit_crf
 from saidwhen.indexer.oov.evidence import Evidence, Lineup
 from saidwhen.indexer.oov.features import COMMON
 from saidwhen.indexer.oov.labels import ReferenceAlignment
+from saidwhen.indexer.parallel import Progress, no_progress
 from saidwhen.indexer.pronounced import Vocabulary, to_paths
 
 # With fewer words of either label, the shipped CRF is the better one.
@@ -25,7 +26,7 @@ MOST_WORDS = 300_000
 Chains = dict[Lineup, list[tuple[Observations, Bools]]]
 
 
-def fit(examples: Sequence[Example], on_progress: Callable[[int, int], None] = lambda done, total: None) -> Any:
+def fit(examples: Sequence[Example], on_progress: Progress = no_progress) -> Any:
     """The model file's `oov` section. A lineup that the examples say too little about keeps the shipped CRF."""
     chains: Chains = defaultdict(list)
     vocabularies = written_words(examples)

@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from saidwhen.indexer.alignment import Alignment
-from saidwhen.indexer.alignment.combine import align_paths
+from saidwhen.indexer.alignment.combine import Alignment, align_paths
 from saidwhen.indexer.arrays import Bools, Ints, Numbering
 from saidwhen.indexer.model.network import Source
 from saidwhen.indexer.model.transcript import Kind, Transcript
@@ -32,13 +31,10 @@ class ReferenceAlignment(NamedTuple):
         truth = to_path(reference.tokens, Source("reference", Kind.WORD), vocabulary)
         if not len(truth.symbols):
             return None
-        paths = [alignment.paths[row], truth]
-        hypothesis_bins, true_bins = (
-            (bins[path.offsets[:-1]], bins[path.offsets[1:] - 1])
-            for path, bins in zip(paths, align_paths(paths, vocabulary).bins, strict=True)
-        )
-        entries = list(vocabulary.entries)
-        return cls([entries[entry].spelling for entry in truth.entries.tolist()], true_bins, hypothesis_bins)
+        hypothesis, entries = alignment.paths[row], list(vocabulary.entries)
+        hypothesis_bins, true_bins = align_paths([hypothesis, truth], vocabulary).bins
+        spellings = [entries[entry].spelling for entry in truth.entries.tolist()]
+        return cls(spellings, truth.word_bins(true_bins), hypothesis.word_bins(hypothesis_bins))
 
     def unknown(self, known: Container[str]) -> Bools:
         """For each true word, whether the vocabulary lacks it."""

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from saidwhen.indexer.alignment import Alignment, to_network
+from saidwhen.indexer.alignment.combine import Alignment, to_network
 from saidwhen.indexer.arrays import Bools, Floats
 from saidwhen.indexer.model.network import Network
 from saidwhen.indexer.model.recipe import UNITS, Recipe, Selection, Thresholds

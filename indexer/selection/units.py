@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from saidwhen.indexer.alignment import Alignment
+from saidwhen.indexer.alignment.combine import Alignment
 from saidwhen.indexer.arrays import Bools, Floats, Ints
 from saidwhen.indexer.model.network import ABSENT, LONG_SILENCE_TICKS, TICKS_PER_SECOND
 from saidwhen.indexer.model.recipe import UNITS, Unit

@@ -6,8 +6,8 @@ from dataclasses import replace
 from itertools import chain
 from typing import NamedTuple
 
-from saidwhen.indexer.examples import Example
 from saidwhen.indexer.languages import get_language
+from saidwhen.indexer.model.transcript import Example
 from saidwhen.indexer.parallel import Progress, no_progress
 from saidwhen.search.query import Query
 from saidwhen.search.ranking import Ranker

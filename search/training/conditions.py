@@ -7,10 +7,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from saidwhen.indexer.build import build
-from saidwhen.indexer.examples import Example
 from saidwhen.indexer.languages import Language, get_language
 from saidwhen.indexer.model.recipe import Recipe, Selection
-from saidwhen.indexer.model.transcript import Kind, Token, Transcript
+from saidwhen.indexer.model.transcript import Example, Kind, Token, Transcript
 from saidwhen.indexer.pronounced import Vocabulary, to_paths
 from saidwhen.search.blocks import Block, to_block
 

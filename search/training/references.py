@@ -7,13 +7,12 @@ from functools import cached_property
 
 import numpy as np
 
-from saidwhen.indexer.alignment import Alignment, align
+from saidwhen.indexer.alignment.combine import Alignment, align
 from saidwhen.indexer.arrays import Bools, Floats
 from saidwhen.indexer.errors import InputError
-from saidwhen.indexer.examples import Example
 from saidwhen.indexer.languages import Reading, get_language
 from saidwhen.indexer.model.network import Source
-from saidwhen.indexer.model.transcript import Kind, Transcript
+from saidwhen.indexer.model.transcript import Example, Kind, Transcript
 from saidwhen.indexer.pronounced import VocabularyEntry
 from saidwhen.search.blocks.building import POSSESSIVE
 from saidwhen.search.evaluation.matching import SLACK
@@ -46,9 +45,8 @@ class Reference:
         if not alignment or REFERENCE not in names or len(names) < 2:
             raise InputError(f"{example.recording}: its reference and its outputs must each hold speech.")
         row = names.index(REFERENCE)
-        path, bins, entries = alignment.paths[row], alignment.grid.bins[row], list(alignment.vocabulary.entries)
-        starts, ends = alignment.starts[bins[path.offsets[:-1]]], alignment.ends[bins[path.offsets[1:] - 1]]
-        return cls(alignment, row, [entries[entry] for entry in path.entries.tolist()], starts, ends)
+        path, entries = alignment.paths[row], list(alignment.vocabulary.entries)
+        return cls(alignment, row, [entries[entry] for entry in path.entries.tolist()], *alignment.word_times(row))
 
     def with_times(self, output: Transcript) -> Transcript:
         """An output with no times gets those of the alignment, since hits are marked right or wrong by their times."""

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from rapidfuzz.distance import Levenshtein
 
-from saidwhen.indexer.alignment import align
+from saidwhen.indexer.alignment.combine import align
 from saidwhen.indexer.alignment.timing import bin_times
 from saidwhen.indexer.languages import get_language
 from saidwhen.indexer.model.network import ABSENT, EPSILON, FIRST_SYMBOL

@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-from saidwhen.indexer.examples import Example
+from saidwhen.indexer.model.transcript import Example
 from saidwhen.search.training import conditions, fitting
 from saidwhen.search.training.references import Reference
 from tests.making import WORDS, speech, timed, untimed

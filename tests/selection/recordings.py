@@ -2,9 +2,8 @@
 
 import random
 
-from saidwhen.indexer.examples import Example
 from saidwhen.indexer.languages import get_language
-from saidwhen.indexer.model.transcript import Kind, Token, Transcript
+from saidwhen.indexer.model.transcript import Example, Kind, Token, Transcript
 from tests.making import timed, untimed
 
 SENTENCES = [

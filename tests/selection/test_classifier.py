@@ -8,11 +8,10 @@ import pytest
 
 from benchmarks.text_model import fit_text_model, write_text_model
 from saidwhen.indexer import oov
-from saidwhen.indexer.alignment import align
+from saidwhen.indexer.alignment.combine import align
 from saidwhen.indexer.errors import InputError
-from saidwhen.indexer.examples import Example
 from saidwhen.indexer.languages import get_language
-from saidwhen.indexer.model.transcript import Alternative, Kind, Token, Transcript
+from saidwhen.indexer.model.transcript import Alternative, Example, Kind, Token, Transcript
 from saidwhen.indexer.model_file import write_model
 from saidwhen.indexer.oov import Classifier, Evidence, Lineup, shipped_classifier
 from saidwhen.indexer.oov.crf import Crf, Observations

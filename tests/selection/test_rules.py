@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from saidwhen.indexer.alignment import align, to_network
+from saidwhen.indexer.alignment.combine import align, to_network
 from saidwhen.indexer.build import build
 from saidwhen.indexer.languages import get_language
 from saidwhen.indexer.model.network import DROPPED, EPSILON, FIRST_SYMBOL
