@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from importlib.metadata import version
+from itertools import pairwise
 
 from saidwhen.indexer.errors import InputError, quoted
 from saidwhen.indexer.languages.codes import LANGUAGES
@@ -11,6 +12,7 @@ from saidwhen.indexer.languages.readings import Phonemes, Reading, distinct
 from saidwhen.indexer.languages.spelling import normalize, script
 
 COMMON_RULES_VERSION = 1
+LONGEST_ONSET = 3
 
 
 class Language(ABC):
@@ -19,6 +21,10 @@ class Language(ABC):
     word_separator = " "
     """What stands between two words in running text."""
     vowels: frozenset[str]
+    glides: frozenset[str] = frozenset()
+    """The vowels that share a syllable with a vowel beside them."""
+    onsets: frozenset[Phonemes]
+    """The consonants and clusters that may begin a syllable."""
 
     def __init__(self, code: str, rules: int, *packages: str) -> None:
         self.code = code
@@ -64,9 +70,18 @@ class Language(ABC):
     def read_subword(self, text: str) -> Phonemes | None:
         """The phonemes of a subword token (`K_AE_T`, `AH`, kana), or None if the text is not written as one."""
 
-    @abstractmethod
     def syllables(self, phonemes: Phonemes) -> list[Phonemes]:
-        """Split phonemes into syllables, keeping every one, in order."""
+        """Every phoneme, in order. Each vowel takes as many of the consonants before it as may begin a syllable."""
+        cuts = [0]
+        for previous, vowel in pairwise(i for i, phoneme in enumerate(phonemes) if self.is_vowel(phoneme)):
+            if vowel == previous + 1 and not self.glides.isdisjoint(phonemes[previous : vowel + 1]):
+                continue
+            starts = range(max(previous + 1, vowel - LONGEST_ONSET), vowel)
+            cuts.append(next((start for start in starts if self._is_onset(phonemes[start:vowel])), vowel))
+        return [phonemes[start:end] for start, end in pairwise([*cuts, len(phonemes)]) if start < end]
+
+    def _is_onset(self, consonants: Phonemes) -> bool:
+        return consonants in self.onsets
 
     def is_vowel(self, phoneme: str) -> bool:
         return phoneme in self.vowels

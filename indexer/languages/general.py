@@ -15,7 +15,6 @@ from saidwhen.indexer.languages.markers import is_silence, read_symbols, sounded
 from saidwhen.indexer.languages.numerals import spell_number, spell_ordinal
 from saidwhen.indexer.languages.readings import Phonemes, Reading, Word, distinct, likeliest
 from saidwhen.indexer.languages.spelling import fold, script, without_accents
-from saidwhen.indexer.languages.syllables import split_syllables
 
 RULES_VERSION = 2
 LONGEST_WORD = 48
@@ -42,6 +41,8 @@ _PIECE = re.compile(
 
 
 class GeneralLanguage(Language):
+    glides = ipa.GLIDES
+
     def __init__(self, code: str) -> None:
         super().__init__(code, RULES_VERSION, "espeakng_loader", "unicode_rbnf", "wordfreq")
         self.word_separator = "" if code in _UNSPACED else " "
@@ -65,11 +66,15 @@ class GeneralLanguage(Language):
             return ()
         return self.read_phonemes([text]) if "_" in text and all(map(ipa.is_ipa, sounded([text]))) else None
 
-    def syllables(self, phonemes: Phonemes) -> list[Phonemes]:
-        return split_syllables(phonemes, ipa.is_vowel, ipa.is_onset, ipa.GLIDES)
-
     def is_vowel(self, phoneme: str) -> bool:
-        return ipa.is_vowel(phoneme)
+        return phoneme[:1] in ipa.VOWELS
+
+    def _is_onset(self, consonants: Phonemes) -> bool:
+        """One consonant, or a cluster that rises in sonority as `p l` and `t r` do."""
+        first, last = consonants[0], consonants[-1]
+        if len(consonants) == 1:
+            return first != "ŋ"
+        return len(consonants) == 2 and first[0] not in ipa.SONORANTS | {"s", "z"} and last[0] in ipa.APPROXIMANTS
 
     def _prepared(self, texts: Sequence[str]) -> list[str]:
         if self.code in _DOTLESS_I:

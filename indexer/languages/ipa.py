@@ -9,8 +9,8 @@ from saidwhen.indexer.languages.readings import Phonemes
 
 VOWELS = frozenset("aeiouyæøœɐɑɒɔɘəɚɛɜɝɞɤɨɪɯɵɶʉʊʌʏᵻ")
 GLIDES = frozenset("iuɪʊ")
-_APPROXIMANTS = frozenset("lrjwɹɾʁʀʎɫɭʋɥ")
-_SONORANTS = _APPROXIMANTS | frozenset("mnŋɲɳɱ")
+APPROXIMANTS = frozenset("lrjwɹɾʁʀʎɫɭʋɥ")
+SONORANTS = APPROXIMANTS | frozenset("mnŋɲɳɱ")
 _TAG = re.compile(r"\([\w-]+\)")
 _TONE_THREE = re.compile(f"(?<=[{''.join(sorted(VOWELS))}])(.*)ɜ$")
 _PHONEME = re.compile("(?:t[sʃɕʂ]|d[zʒʑʐ]|pf|[a-zæçðøħŋœɐ-ʯβθχᵻ])\u0303?[ʰʲ]?")
@@ -66,15 +66,3 @@ def _respelled(symbol: str) -> str:
 
 def is_ipa(symbol: str) -> bool:
     return bool(_IPA.fullmatch(unicodedata.normalize("NFD", symbol)) and _PHONEME.search(_respelled(symbol)))
-
-
-def is_vowel(phoneme: str) -> bool:
-    return phoneme[:1] in VOWELS
-
-
-def is_onset(consonants: Phonemes) -> bool:
-    """One consonant, or a cluster that rises in sonority as `p l` and `t r` do."""
-    first, last = consonants[0], consonants[-1]
-    if len(consonants) == 1:
-        return first != "ŋ"
-    return len(consonants) == 2 and first[0] not in _SONORANTS | {"s", "z"} and last[0] in _APPROXIMANTS

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from functools import cache
+from itertools import product
 
 from pypinyin.constants import PINYIN_DICT
 from pypinyin.contrib.tone_convert import to_finals, to_initials
@@ -13,6 +14,7 @@ VOWELS = frozenset({"a", "o", "e", "i", "u", "v", "ai", "ei", "ao", "ou", "er"})
 MEDIALS = frozenset({"y", "w", "ɥ"})
 INITIALS = frozenset({*"bpmfdtnlgkhjqxrzcs", "zh", "ch", "sh"})
 PHONEMES = VOWELS | MEDIALS | INITIALS | {"ng"}
+ONSETS = frozenset({*((consonant,) for consonant in INITIALS | MEDIALS), *product(INITIALS, MEDIALS)})
 _FINAL = re.compile("([iuv]?)(ai|ei|ao|ou|er|[aoeiuv])(ng|n|)")
 _MEDIAL_OF = {"i": "y", "u": "w", "v": "ɥ", "": ""}
 _SHORT_FINALS = {"iu": "iou", "ui": "uei", "un": "uen"}
@@ -57,9 +59,3 @@ def read_word(word: str) -> list[Phonemes] | None:
                 endings[start] = [table[syllable], *endings[end]]
                 break
     return endings.get(0)
-
-
-def is_onset(consonants: Phonemes) -> bool:
-    if len(consonants) == 1:
-        return consonants[0] != "ng"
-    return len(consonants) == 2 and consonants[0] in INITIALS and consonants[1] in MEDIALS
