@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import replace
 
 from saidwhen.indexer.formats.json_text import Node
 from saidwhen.indexer.formats.tokens import MAX_ALTERNATIVES, channel_numbers, cue, ranked, word
@@ -37,7 +36,7 @@ def read(root: Node) -> list[Transcript]:
         lists = [
             [_tokens(one["items"], speakers) for one in segment["alternatives"]] for segment in results["segments"]
         ]
-        transcripts += [replace(transcripts[0], tokens=lower.tokens, rank=lower.rank) for lower in ranked(lists)[1:]]
+        transcripts += ranked(lists, channel=transcripts[0].channel, language=language)[1:]
     return transcripts
 
 

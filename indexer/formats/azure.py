@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 
 from saidwhen.indexer.formats.json_text import Node
-from saidwhen.indexer.formats.tokens import Hypotheses, cue, ranked, word
+from saidwhen.indexer.formats.tokens import Hypotheses, Times, cue, ranked, word
 from saidwhen.indexer.model.transcript import Seconds, Token, Transcript
 
 TICKS_PER_SECOND = 10_000_000
@@ -44,7 +44,7 @@ def _get(node: Node, key: str) -> Node:
     return node.either(key, key[0].upper() + key[1:])
 
 
-def _times(node: Node) -> tuple[Seconds | None, Seconds | None]:
+def _times(node: Node) -> Times:
     for offset, duration, per_second in _CLOCKS:
         if (start := node[offset].number(per_second)) is not None:
             return node.span(start, start + (node[duration].number(per_second) or 0.0))

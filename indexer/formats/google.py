@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 
 from saidwhen.indexer.formats.json_text import Node
-from saidwhen.indexer.formats.tokens import Hypotheses, cue, number, ranked, word
+from saidwhen.indexer.formats.tokens import Hypotheses, Times, cue, number, ranked, word
 from saidwhen.indexer.model.transcript import Seconds, Token, Transcript
 
 # A word takes in the silence before it. One longer than this allows is cut back towards its end.
@@ -46,7 +46,7 @@ def _add(earlier: list[Hypotheses], hypotheses: Hypotheses) -> None:
         earlier[:] = [hypotheses]
 
 
-def _tokens(alternative: Node, times: tuple[Seconds | None, Seconds | None]) -> list[Token]:
+def _tokens(alternative: Node, times: Times) -> list[Token]:
     overall = alternative["confidence"].number() or None
     if not alternative["words"]:
         return cue(alternative["transcript"].text(), *times, confidence=overall)

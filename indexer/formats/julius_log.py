@@ -8,8 +8,8 @@ from rapidfuzz.distance import Levenshtein
 
 from saidwhen.indexer.formats.julius_result import JuliusResult, spoken_phones, spoken_word
 from saidwhen.indexer.formats.text_file import TextFile
-from saidwhen.indexer.formats.tokens import MAX_ALTERNATIVES, FormatError, best_of, is_marker, number
-from saidwhen.indexer.model.transcript import Alternative, Seconds, Token
+from saidwhen.indexer.formats.tokens import MAX_ALTERNATIVES, FormatError, Times, best_of, is_marker, number
+from saidwhen.indexer.model.transcript import Alternative, Token
 
 _FIELD = re.compile(r"\s*+(sentence|wseq|phseq|cmscore)([0-9]{1,6})(?:\[[^\]]*\])?:(.*)")
 _AUDIO = re.compile(r"(?:Stat: \w+: )?input (?:speech|MFCC )file: *(.+)")
@@ -18,19 +18,16 @@ _ALIGNMENT = re.compile(r"\s*+-- (\w+) alignment --")
 _UNIT = re.compile(r"\s*+\[ *([0-9]+) +([0-9]+)\]\s+\S+\s*(.*)")
 _RIVAL = re.compile(r"\(([^()]*):([0-9.]+)\)")
 
-_Times = tuple[Seconds | None, Seconds | None]
-
 
 @dataclass
 class _Sentence:
     line_number: int
     fields: dict[str, str] = field(default_factory=dict)
-    alignments: dict[str, list[tuple[_Times, str]]] = field(default_factory=dict)
+    alignments: dict[str, list[tuple[Times, str]]] = field(default_factory=dict)
 
 
 @dataclass
-class _Input:
-    result: JuliusResult
+class _Input(JuliusResult):
     sentences: list[_Sentence] = field(default_factory=list)
     bins: list[list[Token]] = field(default_factory=list)
 
@@ -38,15 +35,15 @@ class _Input:
 def results(source: TextFile) -> list[JuliusResult]:
     inputs = _inputs(source)
     for one in inputs:
-        one.result.hypotheses += map(_tokens, source.visit((it.line_number, it) for it in one.sentences))
+        one.hypotheses += map(_tokens, source.visit((it.line_number, it) for it in one.sentences))
         if one.bins:
-            one.result.hypotheses[:1] = [_with_rivals(next(iter(one.result.hypotheses), []), one.bins)]
-    return [one.result for one in inputs if one.result.hypotheses or one.result.seconds]
+            one.hypotheses[:1] = [_with_rivals(next(iter(one.hypotheses), []), one.bins)]
+    return [one for one in inputs if one.hypotheses or one.seconds]
 
 
 def _inputs(source: TextFile) -> list[_Input]:
-    inputs = [_Input(JuliusResult())]
-    units: list[tuple[_Times, str]] = []
+    inputs = [_Input()]
+    units: list[tuple[Times, str]] = []
     in_network = False
     for line in source.lines():
         current = inputs[-1]
@@ -54,22 +51,22 @@ def _inputs(source: TextFile) -> list[_Input]:
             name, rank, value = match.groups()
             if name == "sentence":
                 if rank == "1" and current.sentences:
-                    inputs.append(_Input(JuliusResult(current.result.audio)))
+                    inputs.append(_Input(current.audio))
                 inputs[-1].sentences.append(_Sentence(source.line_number))
             if inputs[-1].sentences:
                 inputs[-1].sentences[-1].fields.setdefault(name, value)
         elif match := _AUDIO.match(line):
-            inputs.append(_Input(JuliusResult(match[1].strip())))
+            inputs.append(_Input(match[1].strip()))
         elif (match := _SAMPLES.match(line)) and not current.sentences:
-            current.result.seconds = number(match[1])
+            current.seconds = number(match[1])
         elif (match := _ALIGNMENT.match(line)) and current.sentences:
             units = current.sentences[-1].alignments[match[1]] = []
         elif match := _UNIT.match(line):
-            units.append((current.result.times(number(match[1]), number(match[2])), match[3]))
+            units.append((current.times(number(match[1]), number(match[2])), match[3]))
         elif "confusion network" in line and line.lstrip().startswith("--"):
             in_network = "begin" in line
             if in_network and current.bins:
-                inputs.append(_Input(JuliusResult(current.result.audio)))
+                inputs.append(_Input(current.audio))
         elif in_network and (rivals := _RIVAL.findall(line)):
             current.bins.append([_rival(text, number(posterior)) for text, posterior in rivals])
     return inputs
@@ -87,9 +84,7 @@ def _tokens(sentence: _Sentence) -> list[Token]:
     displays = _displays(fields, phones)
     phones = phones or [""] * len(displays)
     confidences = scores if len(scores) == len(displays) else [None] * len(displays)
-    words = map(spoken_word, displays, phones, confidences)
-    timed = zip(words, _word_times(sentence, phones), strict=True)
-    return [word._replace(start=start, end=end) for word, (start, end) in timed if word]
+    return list(filter(None, map(spoken_word, displays, phones, confidences, _word_times(sentence, phones))))
 
 
 def _displays(fields: dict[str, str], phones: list[str]) -> list[str]:
@@ -112,7 +107,7 @@ def _displays(fields: dict[str, str], phones: list[str]) -> list[str]:
     return ["" if entry.isdecimal() else entry for entry in entries]
 
 
-def _word_times(sentence: _Sentence, phones: list[str]) -> list[_Times]:
+def _word_times(sentence: _Sentence, phones: list[str]) -> list[Times]:
     by_word = sentence.alignments.get("word", [])
     if len(by_word) == len(phones):
         return [times for times, _ in by_word]

@@ -36,8 +36,8 @@ def results(source: TextFile) -> list[JuliusResult]:
                 tokens = []
                 if tag == "SHYPO" and values.get("PASS") != "1":
                     result.hypotheses.append(tokens)
-            elif tag == "WHYPO":
-                tokens += _word(values, result)
+            elif tag == "WHYPO" and (word := _word(values, result)):
+                tokens.append(word)
             elif tag == "/RECOGOUT" and not result.hypotheses:
                 opened = None
             elif tag in ("/RECOGOUT", "RECOGFAIL", "REJECTED"):
@@ -49,10 +49,9 @@ def results(source: TextFile) -> list[JuliusResult]:
     return found
 
 
-def _word(values: dict[str, str], result: JuliusResult) -> list[Token]:
+def _word(values: dict[str, str], result: JuliusResult) -> Token | None:
     start = end = None
     if "BEGINFRAME" in values and "ENDFRAME" in values:
         start, end = result.times(number(values["BEGINFRAME"]), number(values["ENDFRAME"]))
     confidence = min(number(values["CM"]), 1.0) if "CM" in values else None
-    token = spoken_word(values.get("WORD", "").strip(), values.get("PHONE", ""), confidence)
-    return [token._replace(start=start, end=end)] if token else []
+    return spoken_word(values.get("WORD", "").strip(), values.get("PHONE", ""), confidence, (start, end))

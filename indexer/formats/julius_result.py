@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from saidwhen.indexer.formats.tokens import Hypotheses, is_marker, span
+from saidwhen.indexer.formats.tokens import Hypotheses, Times, is_marker, span
 from saidwhen.indexer.model.transcript import Seconds, Token
 
 FRAMES_PER_SECOND = 100
@@ -21,7 +21,7 @@ class JuliusResult:
     seconds: Seconds = 0.0
     hypotheses: Hypotheses = field(default_factory=list)
 
-    def times(self, first_frame: float, last_frame: float) -> tuple[Seconds | None, Seconds | None]:
+    def times(self, first_frame: float, last_frame: float) -> Times:
         """Both frames belong to the unit. The input is at least as long as what is timed in it."""
         start, end = span(first_frame / FRAMES_PER_SECOND, (last_frame + 1) / FRAMES_PER_SECOND)
         self.seconds = max(self.seconds, end or 0.0)
@@ -33,9 +33,9 @@ def spoken_phones(names: str) -> tuple[str, ...]:
     return tuple(phone for name in names.split() if (phone := _CONTEXT.sub("", name)) and phone not in _SILENCES)
 
 
-def spoken_word(display: str, phones: str, confidence: float | None) -> Token | None:
+def spoken_word(display: str, phones: str, confidence: float | None, times: Times) -> Token | None:
     """None for silence, which may well display as `。`."""
     phonemes = spoken_phones(phones)
     if is_marker(display) or (not phonemes and (phones.strip() or display in _SILENCES or not display.strip("、。"))):
         return None
-    return Token(display or "".join(phonemes), confidence=confidence, phonemes=phonemes or None)
+    return Token(display or "".join(phonemes), *times, confidence, phonemes or None)

@@ -7,7 +7,7 @@ from statistics import median
 from saidwhen.indexer.files.names import times_files_of
 from saidwhen.indexer.formats import kaldi_files
 from saidwhen.indexer.formats.text_file import TextFile
-from saidwhen.indexer.formats.tokens import FormatError, best_of, is_marker, number, shifted, span
+from saidwhen.indexer.formats.tokens import FormatError, Times, best_of, is_marker, number, shifted, span
 from saidwhen.indexer.model.transcript import Seconds, Token, Transcript
 
 DEFAULT_FRAME_SECONDS = 0.01
@@ -90,7 +90,7 @@ def _stated(source: TextFile, name: str) -> float | None:
         return number(file.text.strip()) if file.text else None
 
 
-def _bin_times(bins: list[_Bin], times: _Frames) -> list[tuple[Seconds | None, Seconds | None]]:
+def _bin_times(bins: list[_Bin], times: _Frames) -> list[Times]:
     if len(times) == len(bins):
         return list(times)
     # With --one-best-times, only the bins that a word wins have a pair.
@@ -101,6 +101,6 @@ def _bin_times(bins: list[_Bin], times: _Frames) -> list[tuple[Seconds | None, S
     return [next(pairs) if has_pair else (None, None) for has_pair in won]
 
 
-def _spread(tokens: list[Token | None], seconds: Seconds) -> list[tuple[Seconds | None, Seconds | None]]:
+def _spread(tokens: list[Token | None], seconds: Seconds) -> list[Times]:
     step = seconds / max(sum(bool(token and token.text) for token in tokens), 1)
     return list(pairwise(accumulate((step * bool(token and token.text) for token in tokens), initial=0.0)))

@@ -11,6 +11,7 @@ from saidwhen.indexer.model.transcript import DEFAULT_CHANNEL, Alternative, Kind
 MAX_RANK = 10_000
 
 _PLAIN_KEYS = frozenset({"text", "start", "end", "confidence"})
+_DEFAULTS = {"recording": "", "language": "", "recognizer": "", "rank": 1, "channel": DEFAULT_CHANNEL, "kind": None}
 
 
 def from_json(document: object, name: str) -> tuple[Transcript, ...]:
@@ -21,20 +22,12 @@ def to_json(transcripts: Sequence[Transcript]) -> dict[str, Any]:
     """The document that `from_json` reads back as these transcripts."""
     shared = {key: getattr(transcripts[0], key) if transcripts else "" for key in ("recording", "language")}
     shared = {key: value for key, value in shared.items() if value and all(getattr(t, key) for t in transcripts)}
+    implied = _DEFAULTS | shared
     outputs = []
     for transcript in transcripts:
-        output = {
-            key: value
-            for key, default in _OUTPUT_DEFAULTS.items()
-            if (value := getattr(transcript, key)) != shared.get(key, default)
-        }
-        if transcript.kind:
-            output["kind"] = transcript.kind.value
+        output = {key: value for key in implied if (value := getattr(transcript, key)) != implied[key]}
         outputs.append(output | {"tokens": [_word_to_json(token) for token in transcript.tokens]})
     return shared | {"outputs": outputs}
-
-
-_OUTPUT_DEFAULTS = {"recording": "", "language": "", "recognizer": "", "rank": 1, "channel": DEFAULT_CHANNEL}
 
 
 def _word_to_json(word: Token | Alternative) -> dict[str, Any]:

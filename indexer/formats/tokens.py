@@ -12,6 +12,7 @@ from saidwhen.indexer.model.transcript import Alternative, Seconds, Token, Trans
 
 # One segment's n-best list, best first.
 Hypotheses = list[list[Token]]
+Times = tuple[Seconds | None, Seconds | None]
 
 MAX_TOKENS = 10_000_000
 MAX_TOKEN_CHARACTERS = 100_000
@@ -76,7 +77,7 @@ def number(text: str) -> float:
     return value
 
 
-def span(start: Seconds | None, end: Seconds | None) -> tuple[Seconds | None, Seconds | None]:
+def span(start: Seconds | None, end: Seconds | None) -> Times:
     """Both times or neither, with a writer's small slips mended."""
     start, end = end if start is None else start, start if end is None else end
     if start is None or end is None:

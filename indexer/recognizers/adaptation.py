@@ -6,12 +6,10 @@ under them undoes much of what the voice, the microphone and a lossy codec did.
 
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.floating]
+from saidwhen.indexer.arrays import Floats
 
 # The shape of PocketSphinx's en-us model. Its streams are the cepstra, their slopes and their curvatures.
 STREAMS, PHONES, GAUSSIANS, CEPSTRA, STATES, SENONES = 3, 42, 128, 13, 3, 5126
@@ -26,16 +24,29 @@ STAY = 0.6
 PRIOR_FRAMES = 20.0
 
 
-class _AcousticModel(NamedTuple):
-    log_density: Floats
-    """Stream, term, Gaussian: the coefficients of a frame's squares, its values and 1."""
-    moments: Floats
-    """Stream, Gaussian: precisions, then means times precisions."""
-    weights: Floats
-    """Stream, phone, Gaussian, state."""
-    transitions: Floats
-    prior_quadratic: Floats
-    prior_linear: Floats
+class _AcousticModel:
+    def __init__(self, folder: Path) -> None:
+        means, variances = _read_gaussians(folder / "means"), _read_gaussians(folder / "variances")
+        untrained = (variances < MIN_VARIANCE).any(axis=2)
+        precisions = 1 / np.maximum(variances, MIN_VARIANCE)
+        constants = (np.log(precisions) - means**2 * precisions).sum(axis=2, keepdims=True) / 2
+        log_density = np.concatenate([-precisions / 2, means * precisions, constants], axis=2)
+        log_density[untrained] = [0] * 2 * CEPSTRA + [-1e4]
+        # Stream, term, Gaussian: the coefficients of a frame's squares, its values and 1.
+        self.log_density = np.ascontiguousarray(log_density.transpose(0, 2, 1))
+        self.moments = np.concatenate([precisions, means * precisions], axis=2)
+
+        # The file ends with a byte per weight, and the context-free senones come first.
+        packed = np.frombuffer((folder / "sendump").read_bytes()[-STREAMS * GAUSSIANS * SENONES :], np.uint8)
+        packed = packed.reshape(STREAMS, GAUSSIANS, SENONES)[:, :, : PHONES * STATES]
+        weights = (WEIGHT_BASE**packed).reshape(STREAMS, GAUSSIANS, PHONES, STATES).transpose(0, 2, 1, 3)
+        # Stream, phone, Gaussian, state.
+        self.weights = np.ascontiguousarray(weights, np.float32)
+        self.transitions = _phone_loop()
+
+        shares = weights.sum(axis=3).reshape(STREAMS, -1) * ~untrained
+        shares *= PRIOR_FRAMES / shares.sum(axis=1, keepdims=True)
+        self.prior_quadratic, self.prior_linear = _prior(means, variances, shares[:, :, None] * precisions)
 
 
 def adapt(cepstra: Floats) -> Floats:
@@ -110,28 +121,7 @@ def _maximise(transform: Floats, quadratic: Floats, linear: Floats, count: float
 def _model() -> _AcousticModel:
     from pocketsphinx import get_model_path
 
-    folder = Path(get_model_path("en-us/en-us"))
-    means, variances = _read_gaussians(folder / "means"), _read_gaussians(folder / "variances")
-    untrained = (variances < MIN_VARIANCE).any(axis=2)
-    precisions = 1 / np.maximum(variances, MIN_VARIANCE)
-    constants = (np.log(precisions) - means**2 * precisions).sum(axis=2, keepdims=True) / 2
-    log_density = np.concatenate([-precisions / 2, means * precisions, constants], axis=2)
-    log_density[untrained] = [0] * 2 * CEPSTRA + [-1e4]
-
-    # The file ends with a byte per weight, and the context-free senones come first.
-    packed = np.frombuffer((folder / "sendump").read_bytes()[-STREAMS * GAUSSIANS * SENONES :], np.uint8)
-    packed = packed.reshape(STREAMS, GAUSSIANS, SENONES)[:, :, : PHONES * STATES]
-    weights = (WEIGHT_BASE**packed).reshape(STREAMS, GAUSSIANS, PHONES, STATES).transpose(0, 2, 1, 3)
-
-    shares = weights.sum(axis=3).reshape(STREAMS, -1) * ~untrained
-    shares *= PRIOR_FRAMES / shares.sum(axis=1, keepdims=True)
-    return _AcousticModel(
-        np.ascontiguousarray(log_density.transpose(0, 2, 1)),
-        np.concatenate([precisions, means * precisions], axis=2),
-        np.ascontiguousarray(weights, np.float32),
-        _phone_loop(),
-        *_prior(means, variances, shares[:, :, None] * precisions),
-    )
+    return _AcousticModel(Path(get_model_path("en-us/en-us")))
 
 
 def _read_gaussians(path: Path) -> Floats:

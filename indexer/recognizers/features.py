@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from saidwhen.indexer.recognizers.adaptation import CEPSTRA, Floats, adapt
+from saidwhen.indexer.arrays import Floats
+from saidwhen.indexer.recognizers.adaptation import CEPSTRA, adapt
 from saidwhen.indexer.recognizers.passages import Passage, Samples, utterances
 
 
@@ -29,9 +30,8 @@ def adapted_utterances(passage: Passage) -> list[Utterance]:
     sounding = speech[speech[:, 0] >= 0]
     if not len(sounding):
         return []
-    adapted = np.split(
-        adapt(speech - sounding.mean(axis=0)), np.cumsum([len(piece) for piece in pieces[:-1]], dtype=int)
-    )
+    ends = np.cumsum([len(piece) for piece in pieces])
+    adapted = np.split(adapt(speech - sounding.mean(axis=0)), ends[:-1])
     return [Utterance(span.start, piece) for span, piece in zip(spans, adapted, strict=True) if len(piece)]
 
 

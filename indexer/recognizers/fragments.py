@@ -1,8 +1,8 @@
 """Grow syllables into fragments by joining the most frequent neighbouring pair, again and again."""
 
 import heapq
-from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 
 Fragment = tuple[str, ...]
 _Pair = tuple[Fragment, Fragment]
@@ -16,7 +16,9 @@ def join_fragments(sentences: Sequence[Sequence[str]], target: int) -> list[list
     """
     singles: dict[str, Fragment] = {}
     units = [_EDGE]
+    starts = []
     for sentence in sentences:
+        starts.append(len(units))
         units += [singles.setdefault(syllable, (syllable,)) for syllable in sentence]
         units.append(_EDGE)
     # A fragment stays at its first syllable's place, so the next one starts its length further on.
@@ -39,7 +41,7 @@ def join_fragments(sentences: Sequence[Sequence[str]], target: int) -> list[list
             continue
         left, right = pair
         joined = left + right
-        new_pairs: Counter[_Pair] = Counter()
+        new_pairs: set[_Pair] = set()
         for place in sorted(places[pair]):
             if place not in places[pair]:  # in `a a a`, the first join takes the second pair's left half
                 continue
@@ -48,25 +50,19 @@ def join_fragments(sentences: Sequence[Sequence[str]], target: int) -> list[list
             if units[before]:
                 places[units[before], left].remove(before)
                 places[units[before], joined].add(before)
-                new_pairs[units[before], joined] += 1
+                new_pairs.add((units[before], joined))
             if units[after]:
                 places[right, units[after]].remove(place + len(left))
                 places[joined, units[after]].add(place)
-                new_pairs[joined, units[after]] += 1
+                new_pairs.add((joined, units[after]))
             units[place], previous[after] = joined, place
             remaining -= 1
         for new_pair in new_pairs:
             heapq.heappush(queue, (-len(places[new_pair]), new_pair))
-    return _read_sentences(units)
+    return [list(_sentence_at(start, units)) for start in starts]
 
 
-def _read_sentences(units: list[Fragment]) -> list[list[Fragment]]:
-    sentences: list[list[Fragment]] = [[]]
-    place = 1
-    while place < len(units):
-        if units[place]:
-            sentences[-1].append(units[place])
-        else:
-            sentences.append([])
-        place += len(units[place]) or 1
-    return sentences[:-1]
+def _sentence_at(place: int, units: list[Fragment]) -> Iterator[Fragment]:
+    while fragment := units[place]:
+        yield fragment
+        place += len(fragment)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from saidwhen.indexer.arrays import Floats
 from saidwhen.indexer.errors import InputError
 from saidwhen.indexer.model.transcript import Seconds
 from saidwhen.indexer.recognizers.passages import AUDIBLE_PEAK, FRAME, SAMPLE_RATE, Passage, PassageCutter, Samples
@@ -40,41 +41,35 @@ class Soundtrack(NamedTuple):
 def inspect(path: Path) -> Soundtrack:
     reader = SoundReader(path)
     samples = 0
-    comparison = None
+    most: list[Floats] = []
     for block in reader.blocks():
-        comparison = comparison or _Channels(block.shape[1])
-        comparison.add(block)
+        levels = _levels(block)
+        most = list(map(np.maximum, most or levels, levels))
         samples += len(block)
-    if comparison is None:
+    if not samples:
         raise InputError(f"{path}: holds no sound that can be read. It may be empty or cut short")
-    if not (channels := comparison.different()):
+    if not (channels := _different_channels(*most)):
         raise InputError(f"{path}: the audio is silent")
     return Soundtrack(path, samples / SAMPLE_RATE, channels, reader.damage(samples / SAMPLE_RATE))
 
 
-class _Channels:
-    """Compares loudness over time, which a codec, a gain or the gap between two microphones hardly changes."""
+def _levels(block: Samples) -> tuple[Floats, Floats, Floats]:
+    """Each channel's peak, its energy, and how much of that each other channel leaves unexplained.
 
-    def __init__(self, count: int) -> None:
-        self._peak = np.zeros(count)
-        self._loudest = np.zeros(count)
-        self._unexplained = np.zeros((count, count))
+    It compares loudness over time, which a codec, a gain or the gap between two microphones hardly changes.
+    """
+    padded = np.pad(block, ((0, -len(block) % ENVELOPE_WINDOW), (0, 0))).T.astype(np.float32, order="C")
+    envelopes = padded.reshape(len(padded), -1, ENVELOPE_WINDOW).std(axis=2)
+    products = envelopes @ envelopes.T
+    energy = products.diagonal()
+    left = energy[:, None] - products**2 / np.maximum(energy, 1e-9)
+    return np.ptp(padded[:, : len(block)], axis=1) / 2, energy, left * (left > OWN_SHARE * energy[:, None])
 
-    def add(self, block: Samples) -> None:
-        padded = np.pad(block, ((0, -len(block) % ENVELOPE_WINDOW), (0, 0))).T.astype(np.float32, order="C")
-        self._peak = np.maximum(self._peak, np.ptp(block.T.astype(np.float32, order="C"), axis=1) / 2)
-        envelopes = padded.reshape(len(padded), -1, ENVELOPE_WINDOW).std(axis=2)
-        products = envelopes @ envelopes.T
-        energy = products.diagonal()
-        left = energy[:, None] - products**2 / np.maximum(energy, 1e-9)
-        self._loudest = np.maximum(self._loudest, energy)
-        self._unexplained = np.maximum(self._unexplained, left * (left > OWN_SHARE * energy[:, None]))
 
-    def different(self) -> tuple[int, ...]:
-        kept: list[int] = []
-        # Of two that repeat each other, the first is kept unless the other is far louder.
-        for channel in sorted(range(len(self._peak)), key=lambda c: self._loudest[c] < self._loudest.max() / 4):
-            is_own = self._unexplained[channel, kept] > OWN_LEVEL * self._loudest[channel]
-            if self._peak[channel] >= AUDIBLE_PEAK and is_own.all():
-                kept.append(channel)
-        return tuple(sorted(channel + 1 for channel in kept))
+def _different_channels(peak: Floats, loudest: Floats, unexplained: Floats) -> tuple[int, ...]:
+    kept: list[int] = []
+    # Of two that repeat each other, the first is kept unless the other is far louder.
+    for channel in sorted(range(len(peak)), key=lambda c: loudest[c] < loudest.max() / 4):
+        if peak[channel] >= AUDIBLE_PEAK and (unexplained[channel, kept] > OWN_LEVEL * loudest[channel]).all():
+            kept.append(channel)
+    return tuple(sorted(channel + 1 for channel in kept))

@@ -9,6 +9,7 @@ from saidwhen.indexer.recognizers import DEFAULT_RECOGNIZERS, DEFAULT_WHISPER_MO
 from saidwhen.indexer.recognizers.base import Recognizer
 from saidwhen.indexer.recognizers.sphinx import SphinxRecognizer
 from saidwhen.indexer.recognizers.whisper import WhisperRecognizer
+from saidwhen.indexer.recognizers.whisper_models import prepare_model
 
 NAMES = (*DEFAULT_RECOGNIZERS, "whisper")
 
@@ -23,7 +24,7 @@ def choose_recognizers(
     if whisper_model and "whisper" not in chosen:
         raise InputError("A Whisper model is given, but `whisper` is not among the recognizers")
     return [
-        WhisperRecognizer.from_name(whisper_model or DEFAULT_WHISPER_MODEL)
+        WhisperRecognizer(prepare_model(whisper_model or DEFAULT_WHISPER_MODEL))
         if name == "whisper"
         else SphinxRecognizer(name, Kind(name), models and models.absolute())
         for name in chosen

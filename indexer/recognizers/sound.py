@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from saidwhen.indexer.errors import InputError, missing_extra
+from saidwhen.indexer.errors import InputError
 from saidwhen.indexer.model.transcript import Seconds
 from saidwhen.indexer.recognizers.passages import SAMPLE_RATE, Samples
 
@@ -37,10 +37,8 @@ class SoundReader:
 
     def blocks(self) -> Iterator[Samples]:
         """Sample by channel. Gaps in the track are filled with silence, so that times match a player's."""
-        try:
-            import av
-        except ImportError:
-            raise missing_extra("Transcribing audio", "audio") from None
+        import av
+
         try:
             # A playlist may carry any extension, and must not make us fetch what it lists.
             options = {"protocol_whitelist": "file"}

@@ -41,9 +41,8 @@ class SphinxRecognizer:
     def fingerprint(self) -> str:
         if not find_spec("pocketsphinx"):
             raise missing_extra("Transcribing audio", "audio")
-        release = version("pocketsphinx")
-        files = self.files()
-        return f"pocketsphinx {release}, revision {REVISION}, {files.digest() if files else 'stock model'}"
+        model = files.digest() if (files := self.files()) else "stock model"
+        return f"pocketsphinx {version('pocketsphinx')}, revision {REVISION}, {model}"
 
     def files(self) -> ModelFiles | None:
         if self.models is None and self.kind is Kind.WORD:
@@ -75,7 +74,7 @@ class _Decoder:
         self._sphinx.config["cmn"] = "none"
         self._sphinx.reinit_feat()
         self._language_model = self._sphinx.get_lm()
-        self._pronunciations: dict[str, Phonemes] = {}
+        self._phonemes = cache(self._pronounce)
 
     def paths(self, passage: Passage, utterance: Utterance, count: int) -> Iterator[list[Token]]:
         """Different token sequences, from the best down."""
@@ -127,13 +126,11 @@ class _Decoder:
             ),
         )
 
-    def _phonemes(self, text: str) -> Phonemes:
+    def _pronounce(self, text: str) -> Phonemes:
         """The form that a query for this token would have, whichever variant was heard."""
-        if text not in self._pronunciations:
-            words = () if text.isupper() else get_language("en").speak([text])[0]
-            phonemes = [phoneme for word in words for phoneme in word.phonemes]
-            self._pronunciations[text] = tuple(phonemes or self._sphinx.lookup_word(text).split())
-        return self._pronunciations[text]
+        words = () if text.isupper() else get_language("en").speak([text])[0]
+        phonemes = [phoneme for word in words for phoneme in word.phonemes]
+        return tuple(phonemes or self._sphinx.lookup_word(text).split())
 
 
 @lru_cache(maxsize=16)

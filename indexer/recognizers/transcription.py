@@ -4,18 +4,22 @@ from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
 from filelock import FileLock, Timeout
 
-from saidwhen.indexer.errors import ConflictError, InputError, MissingExtraError
+from saidwhen.indexer.errors import ConflictError, InputError, missing_extra
 from saidwhen.indexer.model.transcript import Seconds, Token
 from saidwhen.indexer.parallel import Map
 from saidwhen.indexer.recognizers.base import Recognizer
 from saidwhen.indexer.recognizers.media import Soundtrack, inspect
 from saidwhen.indexer.recognizers.outputs import UNFINISHED, Provenance, TranscriptFile, check_name_is_free
 from saidwhen.indexer.recognizers.passages import Passage
+
+_Task = tuple[Passage, list[Recognizer]]
 
 
 class Transcribed(NamedTuple):
@@ -47,13 +51,15 @@ def transcribe(
     The passages of all files go through one map, so no core waits at a file's end. They carry their own samples,
     so its workers need no access to the audio.
     """
-    run = _Transcription(out, {recognizer: recognizer.fingerprint() for recognizer in recognizers}, paths, on_progress)
+    if not find_spec("av"):
+        raise missing_extra("Transcribing audio", "audio")
+    run = _Transcription(out, {recognizer: recognizer.fingerprint() for recognizer in recognizers}, paths)
     files = [_AudioFile(path, number) for number, path in enumerate(audio)]
     try:
         out.mkdir(parents=True, exist_ok=True)
         with FileLock(out / ".lock", timeout=0):
-            for tokens in map_passages(_decode, run.tasks(files)):
-                run.keep(tokens)
+            for tokens in map_passages(partial(_decode, paths), run.tasks(files)):
+                on_progress(run.keep(tokens))
             with suppress(OSError):
                 (out / UNFINISHED).rmdir()
     except Timeout:
@@ -63,17 +69,12 @@ def transcribe(
     return [file.result() for file in files]
 
 
-class _Decoding(NamedTuple):
-    passage: Passage
-    recognizers: list[Recognizer]
-    paths: int
-
-
-def _decode(task: _Decoding) -> list[list[list[Token]]]:
+def _decode(paths: int, task: _Task) -> list[list[list[Token]]]:
     from threadpoolctl import threadpool_limits
 
+    passage, recognizers = task
     with threadpool_limits(1):  # the other cores have passages of their own
-        return [recognizer.recognize(task.passage, task.paths) for recognizer in task.recognizers]
+        return [recognizer.recognize(passage, paths) for recognizer in recognizers]
 
 
 @dataclass
@@ -96,12 +97,11 @@ class _Transcription:
     out: Path
     fingerprints: Mapping[Recognizer, str]
     paths: int
-    on_progress: Callable[[TranscriptionProgress], object]
     claimed: dict[str, tuple[_AudioFile, Provenance]] = field(default_factory=dict)
     sent: deque[tuple[_AudioFile, Soundtrack, int, Passage, list[TranscriptFile]]] = field(default_factory=deque)
     """What the map has taken, and not yet answered."""
 
-    def tasks(self, files: Sequence[_AudioFile]) -> Iterator[_Decoding]:
+    def tasks(self, files: Sequence[_AudioFile]) -> Iterator[_Task]:
         for file in files:
             try:
                 if not (unfinished := self._claim(file)):
@@ -110,25 +110,22 @@ class _Transcription:
                 for channel, passage in sound.passages():
                     if missing := [output for output in unfinished if not output.has(channel, passage.first_frame)]:
                         self.sent.append((file, sound, channel, passage, missing))
-                        yield _Decoding(passage, [output.recognizer for output in missing], self.paths)
+                        yield passage, [output.recognizer for output in missing]
                     else:
                         file.seconds_done += passage.seconds
                 file.is_read = True
                 self._finish_if_decoded(file, sound)
-            except MissingExtraError:
-                raise
             except InputError as error:
                 file.failure = str(error)
 
-    def keep(self, tokens: Sequence[list[list[Token]]]) -> None:
+    def keep(self, tokens: Sequence[list[list[Token]]]) -> TranscriptionProgress:
         """The answer to the oldest task."""
         file, sound, channel, passage, outputs = self.sent.popleft()
         for output, paths in zip(outputs, tokens, strict=True):
             output.add(channel, passage.first_frame, paths)
         file.seconds_done += passage.seconds
         self._finish_if_decoded(file, sound)
-        seconds = sound.seconds * len(sound.channels)
-        self.on_progress(TranscriptionProgress(file.path, file.number, file.seconds_done, seconds))
+        return TranscriptionProgress(file.path, file.number, file.seconds_done, sound.seconds * len(sound.channels))
 
     def _finish_if_decoded(self, file: _AudioFile, sound: Soundtrack) -> None:
         if file.is_read and not any(waiting is file for waiting, *_ in self.sent):

@@ -2,16 +2,15 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from saidwhen.indexer.errors import InputError, missing_extra
+from saidwhen.indexer.errors import InputError
 from saidwhen.indexer.model.transcript import Kind, Token
 from saidwhen.indexer.recognizers.passages import FRAME, FRAME_RATE, Passage, utterances
-from saidwhen.indexer.recognizers.whisper_models import model_digest, prepare_model
+from saidwhen.indexer.recognizers.whisper_models import model_digest
 
 REVISION = 1
 
@@ -22,13 +21,6 @@ class WhisperRecognizer:
     """A folder in CTranslate2's format."""
     name: str = "whisper"
     kind: Kind = Kind.WORD
-
-    @classmethod
-    def from_name(cls, model: str) -> "WhisperRecognizer":
-        """From a Hugging Face name or a folder."""
-        if not all(map(find_spec, ("faster_whisper", "safetensors", "pocketsphinx"))):
-            raise missing_extra("The whisper recognizer", "whisper")
-        return cls(prepare_model(model))
 
     def fingerprint(self) -> str:
         return f"whisper, revision {REVISION}, {model_digest(self.model)}"

@@ -6,6 +6,7 @@ CTranslate2's own converter needs PyTorch, which is many times the size of every
 import hashlib
 import json
 import shutil
+from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -14,13 +15,15 @@ import numpy as np
 from filelock import FileLock
 from platformdirs import user_cache_path
 
-from saidwhen.indexer.errors import InputError, NotFoundError, quoted
+from saidwhen.indexer.errors import InputError, NotFoundError, missing_extra, quoted
 
 _WANTED = ["*config.json", "tokenizer.json", "vocabulary.*", "model.bin", "model.safetensors", "model-*.safetensors"]
 
 
 def prepare_model(name: str) -> Path:
     """The folder to load, for a Hugging Face name or a folder. A conversion is made once, and cached."""
+    if not all(map(find_spec, ("faster_whisper", "safetensors", "pocketsphinx"))):
+        raise missing_extra("The whisper recognizer", "whisper")
     source = Path(name).absolute() if Path(name).is_dir() else _download(name)
     if not (source / "tokenizer.json").is_file() or not _weight_files(source):
         raise InputError(f"{name}: a Whisper model needs tokenizer.json, and model.safetensors or model.bin")
@@ -67,9 +70,8 @@ def _convert(source: Path, target: Path) -> None:
     from ctranslate2.specs import WhisperSpec
     from tokenizers import Tokenizer
 
-    config, generation = (
-        json.loads((source / f"{name}.json").read_bytes()) for name in ("config", "generation_config")
-    )
+    config = json.loads((source / "config.json").read_bytes())
+    generation = json.loads((source / "generation_config.json").read_bytes())
     layers, heads = config["decoder_layers"], config["decoder_attention_heads"]
     spec = WhisperSpec(config["encoder_layers"], config["encoder_attention_heads"], layers, heads)
     _Weights(source).fill(spec)
