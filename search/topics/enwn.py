@@ -1,7 +1,7 @@
 """The Euclidean nearest wrong neighbour method: a recording belongs to the topic whose frequencies are nearest."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from functools import partial
 
 import numpy as np
 from scipy import sparse
@@ -19,54 +19,39 @@ HELD_OUT_ONE_IN = 5
 SHARES_TRIED = np.arange(100, 0, -1) / 100
 
 
-class View(NamedTuple):
-    """The examples as one run of the pruning sees them. Only plain N-way pruning serves every topic in one run."""
-
-    classes: Bools
-    interest: Bools | None
-    """The examples of the topic of interest, if usefulness is to weigh the frequencies."""
-
-    def rows(self, chosen: Bools) -> "View":
-        return View(self.classes[chosen], None if self.interest is None else self.interest[chosen])
-
-    def weights(self, counts: Counts, weighting: Weighting) -> Floats:
-        """A frequency times its weight is the sequence's usefulness in that recording, or 0 if that is negative."""
-        if self.interest is None:
-            return np.ones(counts.table.shape[1])
-        (ratios,) = log_ratios(counts, self.interest[:, None])
-        return np.abs(ratios) if weighting is Weighting.SYMMETRIC else np.maximum(ratios, 0)
-
-
-def learn_original(training: TrainingSet) -> Learned:
-    return _learn(training, is_original=True)
-
-
-def learn_extended(training: TrainingSet) -> Learned:
-    return _learn(training, is_original=False)
-
-
 def _learn(training: TrainingSet, is_original: bool) -> Learned:
     """The original prunes until every I is negative, and the extended method to a size chosen on held-out examples."""
     text, about, options = Text.of(training.speeches), training.about, training.options
     lexicon, counts = gather(text, repeats(text, options.longest, options.least_count))
-    classes, is_weighted = with_background(about), options.weighting is not Weighting.NONE
-    views = [
-        View(np.column_stack([inside, ~inside]) if options.two_way else classes, inside if is_weighted else None)
-        for inside in (about.T if options.two_way or is_weighted else about.T[:1])
-    ]
+    classes = with_background(about)
     centres = counts.pooled(np.column_stack([about, ~about]) if options.two_way else classes)
-    weights = np.zeros((len(views), len(lexicon.keys)))
-    for done, view in enumerate(views):
-        training.on_progress(done, len(views))
-        weights[done] = view.weights(counts, options.weighting)
-        keep = 1 if is_original else round(_best_share(counts, view, options) * len(lexicon.keys))
-        weights[done, _order(_weighted(counts, weights[done]), view.classes, keep, early=is_original)] = 0
+    # Only plain N-way pruning serves every topic in one run.
+    runs = about.T if options.two_way or options.weighting is not Weighting.NONE else about.T[:1]
+    weights = np.zeros((len(runs), len(lexicon.keys)))
+    for run, inside in enumerate(runs):
+        training.on_progress(run, len(runs))
+        sides = np.column_stack([inside, ~inside]) if options.two_way else classes
+        weights[run] = _weights(counts, inside, options.weighting)
+        keep = 1 if is_original else round(_best_share(counts, sides, inside, options) * len(lexicon.keys))
+        weights[run, _order(_weighted(counts, weights[run]), sides, keep, early=is_original)] = 0
     kept = weights.sum(axis=0) > 0
     return Learned(
         lexicon.take(kept)._asdict()
         | {"weights": weights[:, kept].astype(np.float32), "centres": centres[:, kept].astype(np.float32)}
         | {"topics": np.array(about.shape[1]), "two_way": np.array(options.two_way), "initial": np.array(len(kept))}
     )
+
+
+learn_original = partial(_learn, is_original=True)
+learn_extended = partial(_learn, is_original=False)
+
+
+def _weights(counts: Counts, inside: Bools, weighting: Weighting) -> Floats:
+    """A frequency times its weight is the sequence's usefulness in that recording, or 0 if that is negative."""
+    if weighting is Weighting.NONE:
+        return np.ones(counts.table.shape[1])
+    (ratios,) = log_ratios(counts, inside[:, None])
+    return np.abs(ratios) if weighting is Weighting.SYMMETRIC else np.maximum(ratios, 0)
 
 
 def _weighted(counts: Counts, weights: Floats) -> Counts:
@@ -78,12 +63,12 @@ def _order(counts: Counts, classes: Bools, keep: int, early: bool = False) -> In
     return removal_order(counts.frequencies(), counts.pooled(classes), classes, most, early)
 
 
-def _best_share(counts: Counts, view: View, options: Options) -> float:
+def _best_share(counts: Counts, classes: Bools, inside: Bools, options: Options) -> float:
     """The share of the lexicon with which the fewest held-out examples are nearest to a wrong topic."""
-    held = folds(view.classes, HELD_OUT_ONE_IN) == 0
+    held = folds(classes, HELD_OUT_ONE_IN) == 0
     counts = counts.columns(counts.rows(~held).table.sum(axis=0) >= options.least_count)
-    counts = _weighted(counts, view.rows(~held).weights(counts.rows(~held), options.weighting))
-    size, training, truth = counts.table.shape[1], view.classes[~held], view.classes[held]
+    counts = _weighted(counts, _weights(counts.rows(~held), inside[~held], options.weighting))
+    size, training, truth = counts.table.shape[1], classes[~held], classes[held]
     order = _order(counts.rows(~held), training, round(SHARES_TRIED[-1] * size))
     centres, frequencies = counts.rows(~held).pooled(training), counts.rows(held).frequencies().tocsc()
 
@@ -108,7 +93,7 @@ class EuclideanSpotter(SequenceSpotter):
 
     def scores(self, speeches: Sequence[Speech]) -> Floats:
         """S(C, F) / (S(C, T) + S(C, F)), with F the nearest class other than the topic T."""
-        frequencies = self.counts(speeches).frequencies()
+        frequencies = self.frequencies(speeches)
         scores = np.empty((len(speeches), self._topics))
         for topic in range(self._topics):
             if topic < len(self._weights):

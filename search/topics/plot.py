@@ -15,10 +15,6 @@ STYLES = ("-", "-", "--", "-", "--", "-", ":")
 
 
 def save_roc_plot(trials: Sequence[Trial], path: Path) -> None:
-    save_plot(roc_figure(trials), path)
-
-
-def roc_figure(trials: Sequence[Trial]) -> Figure:
     kinds = list(dict.fromkeys(trial.kind for trial in trials))
     figure = Figure(figsize=(5.6 * len(kinds), 5.6), layout="constrained")
     for kind, axes in zip(kinds, figure.subplots(1, len(kinds), squeeze=False)[0], strict=True):
@@ -34,4 +30,4 @@ def roc_figure(trials: Sequence[Trial]) -> Figure:
         axes.set(xlabel="False alarms (%), mean over topics", ylabel="Topic of interest found (%), mean over topics")
         axes.grid(color="0.92")
         axes.legend(loc="lower right", title="Equal error rate")
-    return figure
+    save_plot(figure, path)

@@ -25,10 +25,6 @@ class Occurrences(NamedTuple):
     lasts: Ints
     sequences: Ints
 
-    @classmethod
-    def joined(cls, parts: Sequence["Occurrences"]) -> "Occurrences":
-        return cls(*(np.concatenate(field) for field in zip([np.empty(0, np.int64)] * 3, *parts, strict=True)))
-
     def take(self, chosen: Ints | Bools) -> "Occurrences":
         return Occurrences(self.firsts[chosen], self.lasts[chosen], self.sequences[chosen])
 
@@ -100,7 +96,7 @@ class SequenceSet(NamedTuple):
         return SequenceSet(self.keys[chosen], self.lengths[chosen])
 
     def find(self, text: Text) -> Occurrences:
-        parts, keys = [], text.path.codes
+        parts, keys = [np.empty((3, 0), np.int64)], text.path.codes
         for length in range(1, int(self.lengths.max(initial=0)) + 1):
             if length > 1:
                 keys = keys[:-1] * MULTIPLIER + text.path.codes[length - 1 :]
@@ -109,8 +105,8 @@ class SequenceSet(NamedTuple):
                 own = own[np.argsort(self.keys[own])]
                 nearest = own[np.minimum(np.searchsorted(self.keys[own], keys), len(own) - 1)]
                 firsts = np.flatnonzero((self.keys[nearest] == keys) & (text.reach[: len(keys)] >= length))
-                parts.append(Occurrences(firsts, firsts + length - 1, nearest[firsts]))
-        return Occurrences.joined(parts)
+                parts.append(np.array([firsts, firsts + length - 1, nearest[firsts]]))
+        return Occurrences(*np.hstack(parts))
 
 
 class Level(NamedTuple):
@@ -140,24 +136,6 @@ def repeats(text: Text, longest: int, least_count: int) -> Iterator[Level]:
         firsts, keys = level.found.firsts, level.lexicon.keys[level.found.sequences]
 
 
-def in_several_contexts(text: Text, level: Level, longest: int) -> Level:
-    """Those with more than one phoneme before them and more than one after. A silence differs from everything.
-
-    So does the cut after the `longest` phonemes, or a longer phrase would have no sequence at all.
-    """
-    firsts, lasts, sequences = level.found
-    codes, size = text.path.codes, len(level.lexicon.keys)
-    varied = np.ones(size, np.bool_)
-    for neighbours, is_silence in [
-        (codes[firsts - 1], text.path.breaks[firsts]),
-        (codes[(lasts + 1) % max(len(codes), 1)], (text.reach[lasts] == 1) | (lasts - firsts + 1 == longest)),
-    ]:
-        one = np.zeros(size, np.uint64)
-        one[sequences] = neighbours
-        varied &= np.bincount(sequences, is_silence | (neighbours != one[sequences]), size) > 0
-    return level.take(varied)
-
-
 def gather(text: Text, levels: Iterator[Level]) -> tuple[SequenceSet, Counts]:
     lexicons, tables = [], []
     for lexicon, found in levels:
@@ -177,9 +155,9 @@ class SequenceSpotter:
         self._sequences = SequenceSet(self.arrays["keys"], self.arrays["lengths"])
         self.lexicon = len(self._sequences.keys)
 
-    def counts(self, speeches: Sequence[Speech]) -> Counts:
+    def frequencies(self, speeches: Sequence[Speech]) -> sparse.csr_array:
         text = Text.of(speeches)
-        return text.count(self._sequences.find(text), self.lexicon)
+        return text.count(self._sequences.find(text), self.lexicon).frequencies()
 
     def weighted_clues(self, speech: Speech, weights: Floats) -> Clues:
         text = Text.of([speech])

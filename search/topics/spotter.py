@@ -2,14 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, Protocol
+from typing import NamedTuple, Protocol
 
-from numpy.typing import NDArray
+import numpy as np
 
 from saidwhen.indexer.arrays import Bools, Floats, Ints
 from saidwhen.indexer.parallel import Progress, no_progress
 from saidwhen.search.topics.options import Options
 from saidwhen.search.topics.speech import PhonemeString, Speech
+
+Arrays = Mapping[str, np.ndarray]
 
 
 def part_of(on_progress: Progress, part: int, parts: int) -> Progress:
@@ -42,7 +44,7 @@ class Quotation(NamedTuple):
 class Learned(NamedTuple):
     """A trained method as data. The arrays hold numbers and hashes, and nothing that was said."""
 
-    arrays: Mapping[str, NDArray[Any]]
+    arrays: Arrays
     quotations: Sequence[Quotation] = ()
     """Kept apart, so that they can leave with their recordings."""
 

@@ -1,10 +1,9 @@
 """Decision trees whose questions are "is f(c) < k?"."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from scipy import sparse
 
 from saidwhen.indexer.arrays import Bools, Floats, to_offsets
 from saidwhen.search.topics.labels import with_background
@@ -39,7 +38,7 @@ def learn(training: TrainingSet) -> Learned:
     return Learned(lexicon.take(columns)._asdict() | nodes | {"roots": offsets[:-1]})
 
 
-def _grow(frequencies: Any, classes: Bools) -> dict[str, NDArray[Any]]:
+def _grow(frequencies: sparse.csr_array, classes: Bools) -> dict[str, np.ndarray]:
     from sklearn.tree import DecisionTreeClassifier
 
     rows, columns = np.nonzero(classes)
@@ -62,7 +61,7 @@ def _grow(frequencies: Any, classes: Bools) -> dict[str, NDArray[Any]]:
 class TreeSpotter(SequenceSpotter):
     def scores(self, speeches: Sequence[Speech]) -> Floats:
         questions, limits, children, shares = map(self.arrays.__getitem__, NODE_FIELDS)
-        frequencies = self.counts(speeches).frequencies().toarray()
+        frequencies = self.frequencies(speeches).toarray()
         scores = np.zeros((len(speeches), shares.shape[1]))
         for root in self.arrays["roots"]:
             nodes = np.full(len(speeches), root)

@@ -14,7 +14,7 @@ from saidwhen.search.topics import ci_ngrams, dp_ngrams, enwn, trees
 from saidwhen.search.topics.options import Options, Weighting
 from saidwhen.search.topics.pruning import removal_order
 from saidwhen.search.topics.roc import roc
-from saidwhen.search.topics.sequences import Counts, Text, gather, in_several_contexts, repeats
+from saidwhen.search.topics.sequences import Counts, Text
 from saidwhen.search.topics.spotter import TrainingSet
 from saidwhen.search.topics.usefulness import lower_error_rate, select_by_error_rate, select_by_usefulness, usefulness
 from tests.topics.making import counted, marks, names, strings
@@ -42,8 +42,7 @@ def test_usefulness():
 @pytest.mark.parametrize(("longest", "expected"), [(5, "BDK"), (2, "BD")])
 def test_a_ci_ngram_has_several_neighbours_on_each_side_or_is_cut_short(longest, expected):
     examples = strings("FBDKG", "MBDKN")
-    text = Text.of(examples)
-    lexicon, _ = gather(text, (in_several_contexts(text, level, longest) for level in repeats(text, longest, 2)))
+    lexicon, _ = ci_ngrams.find_ci_ngrams(Text.of(examples), Options(longest, least_count=2))
     assert names(lexicon, examples) == [expected]
 
 

@@ -12,6 +12,7 @@ from saidwhen.indexer.arrays import Floats, Ints
 from saidwhen.indexer.model.network import DROPPED, EPSILON
 from saidwhen.search.topics.sequences import MULTIPLIER
 from saidwhen.search.topics.speech import PhonemeString, Speech
+from saidwhen.search.topics.spotter import Clues
 
 RUN_WEIGHTS = {3: 1.2, 4: 1.0, 5: 0.8}
 WORD_WEIGHT, STEM_WEIGHT, PAIR_WEIGHT = 3.0, 2.1, 1.7
@@ -25,15 +26,6 @@ _POWERS = np.cumprod(np.full(64, MULTIPLIER))
 _WORD, _STEM, _PAIR = (np.uint64(salt) for salt in (0x243F6A8885A308D3, 0x13198A2E03707344, 0xA4093822299F31D0))
 
 
-class WeightedOccurrences(NamedTuple):
-    keys: Ints
-    """32 bits."""
-    firsts: Ints
-    lasts: Ints
-    strengths: Floats
-    """Higher in rarer words."""
-
-
 class Bag(NamedTuple):
     keys: Ints
     """Distinct and sorted."""
@@ -42,14 +34,14 @@ class Bag(NamedTuple):
 
 def bag_of(speech: Speech) -> Bag:
     """A sequence's strength, times its expected count over the paths, with diminishing returns."""
-    found = [(share, own) for network in speech.networks for share, _, own in occurrences_in(speech, network)]
+    found = [pair for network in speech.networks for pair in occurrences_in(speech, network)]
     keys, which = np.unique(np.concatenate([own.keys for _, own in found]), return_inverse=True)
     counts = np.bincount(which, np.concatenate([np.full(len(own.keys), share) for share, own in found]))
-    strengths = np.bincount(which, np.concatenate([share * own.strengths for share, own in found])) / counts
+    strengths = np.bincount(which, np.concatenate([share * own.weights for share, own in found])) / counts
     return Bag(keys, (strengths * np.where(counts < 1, np.sqrt(counts), 1 + np.log(counts))).astype(np.float32))
 
 
-def occurrences_in(speech: Speech, network: int) -> Iterator[tuple[float, PhonemeString, WeightedOccurrences]]:
+def occurrences_in(speech: Speech, network: int) -> Iterator[tuple[float, Clues]]:
     """For each of the network's paths, its share of the count and what it holds. The pivot comes first."""
     cells = speech.block.cells_of(network)[:, :MOST_PATHS]
     voters = len(speech.block.members[network].recognizers)
@@ -59,7 +51,7 @@ def occurrences_in(speech: Speech, network: int) -> Iterator[tuple[float, Phonem
         own, is_voter = cells[:, source], source < voters
         path = speech.path(network, np.where(own == DROPPED if is_voter else own < EPSILON, consensus, own))
         # A rival has words only here and there, so it takes the pivot's edges.
-        yield share, path, _occurrences(path, *_words(speech, network, source * is_voter, path))
+        yield share, _occurrences(path, *_words(speech, network, source * is_voter, path))
 
 
 def _words(speech: Speech, network: int, source: int, path: PhonemeString) -> tuple[Ints, Floats]:
@@ -75,7 +67,8 @@ def _words(speech: Speech, network: int, source: int, path: PhonemeString) -> tu
     return starts, (COMMONEST + 0.5 - np.clip(zipf, RAREST, COMMONEST))[holders]
 
 
-def _occurrences(path: PhonemeString, starts: Ints, rarities: Floats) -> WeightedOccurrences:
+def _occurrences(path: PhonemeString, starts: Ints, rarities: Floats) -> Clues:
+    """Keys have 32 bits. An occurrence weighs its strength, which is higher in rarer words."""
     codes, stretches = path.codes, np.cumsum(path.breaks)
     kinds: list[tuple[Ints, Ints, Ints, float]] = []
     runs = {1: codes}
@@ -100,4 +93,4 @@ def _occurrences(path: PhonemeString, starts: Ints, rarities: Floats) -> Weighte
     strengths = weights * ((sums[lasts + 1] - sums[firsts]) / (lasts + 1 - firsts)) ** 0.7
     whole = stretches[firsts] == stretches[lasts]
     keys = (keys * MULTIPLIER >> np.uint64(32)).astype(np.uint32)
-    return WeightedOccurrences(keys[whole], firsts[whole], lasts[whole], strengths[whole])
+    return Clues(path, firsts[whole], lasts[whole], keys[whole], strengths[whole])

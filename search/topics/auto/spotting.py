@@ -39,17 +39,16 @@ class AutoSpotter:
         return np.array([self._probabilities(speech) for speech in speeches])
 
     def clues(self, speech: Speech, topic: int) -> Clues:
-        _, paths, found = zip(*(next(occurrences_in(speech, network)) for network in speech.networks), strict=True)
+        _, found = zip(*(next(occurrences_in(speech, network)) for network in speech.networks), strict=True)
+        paths, *fields = zip(*found, strict=True)
         origins = np.repeat(to_offsets([len(path.codes) for path in paths])[:-1], [len(own.keys) for own in found])
-        keys, firsts, lasts, strengths = (np.concatenate(field) for field in zip(*found, strict=True))
+        firsts, lasts, keys, strengths = map(np.concatenate, fields)
         rows, known = self._look_up(keys)
         weights = np.zeros(len(keys))
         weights[known] = self._weights[rows[known]] @ (np.arange(len(self._offsets)) == topic)
         weights *= strengths * self._rarities[rows]
-        kept = weights > 0
-        return Clues(
-            PhonemeString.joined(paths), (origins + firsts)[kept], (origins + lasts)[kept], keys[kept], weights[kept]
-        )
+        path, kept = PhonemeString.joined(paths), weights > 0
+        return Clues(path, (origins + firsts)[kept], (origins + lasts)[kept], keys[kept], weights[kept])
 
     def _probabilities(self, speech: Speech) -> Floats:
         if (seen := self._seen.get(speech.recording)) and seen.phonemes == digest(speech):
