@@ -1,19 +1,41 @@
-"""Decides which of a term's hits are right."""
+"""Hits as evaluation sees them, and which of a term's are right."""
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from saidwhen.indexer.arrays import Bools, Floats
-from saidwhen.indexer.model.transcript import Seconds
-from saidwhen.search.evaluation.detection import Detection
+from saidwhen.indexer.model.transcript import DEFAULT_CHANNEL, Seconds
 from saidwhen.search.evaluation.truth import ROUNDING, Occurrence, track
 
+if TYPE_CHECKING:  # scoring a file of hits need not wait for Numba
+    from saidwhen.search.results import Result
+
 SLACK: Seconds = 0.5
+
+
+class Detection(NamedTuple):
+    """A claim that a term was spoken at a place. A higher score is a stronger claim."""
+
+    term: str
+    recording: str
+    start: Seconds
+    end: Seconds
+    score: float
+    accepted: bool
+    channel: str = DEFAULT_CHANNEL
+
+
+def detections(result: "Result") -> list[Detection]:
+    return [
+        Detection(result.query.text, hit.recording, hit.start, hit.end, hit.score, hit.accepted, hit.channel)
+        for hit in result.iter_hits()
+    ]
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from saidwhen.indexer.errors import InputError, quoted
-from saidwhen.search.evaluation.detection import Detection
 from saidwhen.search.evaluation.figures import Figures, ScoreBand, TermResult, average, calibration, term_result
-from saidwhen.search.evaluation.matching import judge
+from saidwhen.search.evaluation.matching import Detection, judge
 from saidwhen.search.evaluation.truth import Truth
 from saidwhen.search.names import Spellings
 

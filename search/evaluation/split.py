@@ -11,7 +11,7 @@ from unicodedata import normalize
 from saidwhen.indexer.errors import InputError, NotFoundError, bad_line, quoted
 from saidwhen.indexer.files.tables import Row, as_text, read_table
 from saidwhen.indexer.model.transcript import DEFAULT_CHANNEL, Seconds
-from saidwhen.search.evaluation.detection import Detection
+from saidwhen.search.evaluation.matching import Detection
 from saidwhen.search.evaluation.truth import Occurrence, Truth, to_number
 from saidwhen.search.names import Spellings
 

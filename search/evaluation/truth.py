@@ -9,7 +9,6 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from saidwhen.indexer.model.transcript import DEFAULT_CHANNEL, Seconds
-from saidwhen.search.evaluation.detection import channel_number
 
 # Times are written to a few decimals, but a start plus a duration is not exact in binary.
 ROUNDING: Seconds = 1e-6
@@ -31,6 +30,15 @@ class Excerpt(NamedTuple):
     start: Seconds
     end: Seconds
     channel: str
+
+
+def channel_number(channel: str) -> int | None:
+    """NIST's keyword files number the channels that a CTM may letter: A is 1. None for any other name."""
+    if channel.isdecimal() and len(channel) < 10:
+        return int(channel)
+    if len(channel) == 1 and channel.isascii() and channel.isalpha():
+        return ord(channel.upper()) - ord("A") + 1
+    return None
 
 
 def track(recording: str, channel: str) -> tuple[str, int | str]:

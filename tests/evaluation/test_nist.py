@@ -8,7 +8,6 @@ from saidwhen.indexer.errors import InputError
 from saidwhen.search.evaluation import Detection, evaluate, read_nist
 from saidwhen.search.evaluation.nist import KeywordList, is_kwlist, read_kwlist, read_kwslist, to_kwslist
 from saidwhen.search.evaluation.nist.ecf import read_ecf
-from saidwhen.search.evaluation.nist.kwlist import Keyword
 from tests.evaluation.files import ecf, kwlist, rttm, write
 
 
@@ -96,7 +95,7 @@ def test_a_channel_without_a_number_is_refused():
 
 
 def test_ids_that_share_a_text_are_one_term(tmp_path):
-    keywords = KeywordList((Keyword("1", "hi"), Keyword("2", "hi")))
+    keywords = KeywordList({"1": "hi", "2": "hi"})
     hits = [Detection("hi", "a", 0, 1, 0.5, True)]
     text = to_kwslist(keywords, hits)
     assert text.count("<kw ") == 2

@@ -2,6 +2,6 @@
 
 from saidwhen.search.evaluation.nist.kwlist import KeywordList, is_kwlist, read_kwlist
 from saidwhen.search.evaluation.nist.kwslist import read_kwslist, to_kwslist
-from saidwhen.search.evaluation.nist.reference import read_nist
+from saidwhen.search.evaluation.nist.rttm import read_nist
 
 __all__ = ["KeywordList", "is_kwlist", "read_kwlist", "read_kwslist", "read_nist", "to_kwslist"]

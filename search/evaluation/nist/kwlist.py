@@ -1,35 +1,31 @@
 """The kwlist: the terms to search for, each with an id."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Self
 
 from saidwhen.indexer.errors import InputError, quoted
 from saidwhen.search.evaluation.nist.elements import read_elements
 
 
-class Keyword(NamedTuple):
-    kwid: str
-    text: str
-
-
 @dataclass(frozen=True)
 class KeywordList:
-    keywords: tuple[Keyword, ...]
+    texts: Mapping[str, str]
+    """By kwid."""
     filename: str = ""
     language: str = ""
     ignores_case: bool = True
 
     @classmethod
     def from_terms(cls, terms: Iterable[str]) -> Self:
-        return cls(tuple(Keyword(f"KW-{number:04}", term) for number, term in enumerate(dict.fromkeys(terms), 1)))
+        return cls({f"KW-{number:04}": term for number, term in enumerate(dict.fromkeys(terms), 1)})
 
     @property
     def terms(self) -> list[str]:
         """What to search for: each text once, though several ids may share it."""
-        return list(dict.fromkeys(keyword.text for keyword in self.keywords))
+        return list(dict.fromkeys(self.texts.values()))
 
 
 def is_kwlist(text: str) -> bool:
@@ -49,10 +45,5 @@ def read_kwlist(path: Path) -> KeywordList:
             raise element.error("has no text in a <kwtext>")
     if not texts:
         raise InputError(f"{path}: the kwlist has no <kw>")
-    header = element.attributes
-    return KeywordList(
-        keywords=tuple(Keyword(kwid, text) for kwid, text in texts.items()),
-        filename=path.name,
-        language=header.get("language", ""),
-        ignores_case=header.get("compareNormalize", "lowercase") == "lowercase",
-    )
+    ignores_case = element.attributes.get("compareNormalize", "lowercase") == "lowercase"
+    return KeywordList(texts, path.name, element.attributes.get("language", ""), ignores_case)

@@ -10,9 +10,10 @@ from pathlib import Path
 from xml.sax.saxutils import quoteattr
 
 from saidwhen.indexer.errors import InputError, quoted
-from saidwhen.search.evaluation.detection import Detection, channel_number
+from saidwhen.search.evaluation.matching import Detection
 from saidwhen.search.evaluation.nist.elements import Element, read_elements
 from saidwhen.search.evaluation.nist.kwlist import KeywordList
+from saidwhen.search.evaluation.truth import channel_number
 
 DECISIONS = {"YES": True, "NO": False}
 NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -26,7 +27,6 @@ class SystemOutput:
 
 
 def read_kwslist(path: Path, keywords: KeywordList) -> SystemOutput:
-    texts = dict(keywords.keywords)
     first_kwids: dict[str, str] = {}
     output = SystemOutput([], {})
     for element in read_elements(path, "kwslist"):
@@ -34,9 +34,9 @@ def read_kwslist(path: Path, keywords: KeywordList) -> SystemOutput:
             continue
         group = element.inside("detected_kwlist") if element.tag == "kw" else element
         kwid = group.required("kwid")
-        if kwid not in texts:
+        if kwid not in keywords.texts:
             raise group.error(f"has a kwid that is not in the keyword list: {quoted(kwid)}")
-        term = texts[kwid]
+        term = keywords.texts[kwid]
         # Ids that share a text are one term, whose repeated hits would otherwise be false alarms.
         if first_kwids.setdefault(term, kwid) != kwid:
             continue
@@ -73,7 +73,7 @@ def to_kwslist(keywords: KeywordList, detections: Iterable[Detection]) -> str:
         '<?xml version="1.0" encoding="UTF-8"?>',
         f'<kwslist kwlist_filename={filename} language={language} system_id="saidwhen">',
     ]
-    for kwid, text in keywords.keywords:
+    for kwid, text in keywords.texts.items():
         # The schema demands both figures. Terms are not timed one by one, and there is no vocabulary to be out of.
         lines.append(f'  <detected_kwlist kwid={_attribute(kwid)} search_time="0" oov_count="NA">')
         lines += hits[text]
