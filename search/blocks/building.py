@@ -77,32 +77,27 @@ def _flags(network: Network, groups: Ints) -> Ints:
 def _words(networks: Sequence[Network], bin_offsets: Ints) -> dict[str, np.ndarray]:
     pairs = [list(zip(network.words.spellings, network.words.texts, strict=True)) for network in networks]
     numbers = {pair: number for number, pair in enumerate(sorted(set().union(*pairs)))}
-    path_lengths, firsts, spans, confidences, entries = [], [], [], [], []
-    for network, own, first_bin in zip(networks, pairs, bin_offsets, strict=False):
-        words = network.words
-        path_lengths.append(np.diff(words.offsets))
-        firsts.append((words.first_bins + first_bin).astype(np.int32))
-        spans.append(_clipped(words.last_bins - words.first_bins, np.uint16))
-        confidences.append(_confidences(network))
-        entries.append(np.array([numbers[pair] for pair in own], np.int32)[words.entries])
+    renumbered = [np.array([numbers[pair] for pair in own], np.int32) for own in pairs]
+    words = [network.words for network in networks]
+    entries = np.concatenate([new[own.entries] for new, own in zip(renumbered, words, strict=True)])
+    firsts = [(own.first_bins + origin).astype(np.int32) for own, origin in zip(words, bin_offsets, strict=False)]
     commonness = cache(get_language(networks[0].language).commonness)
     letters, letter_offsets = _joined([spelling for spelling, _ in numbers])
     texts, text_offsets = _joined([text for _, text in numbers])
-    all_entries = np.concatenate(entries)
     return {
-        "path_offsets": to_offsets([len(lengths) for lengths in path_lengths]),
+        "path_offsets": to_offsets([len(own.offsets) - 1 for own in words]),
         "voters": np.array([_voters(network) for network in networks]),
-        "word_offsets": to_offsets(np.concatenate(path_lengths)),
+        "word_offsets": to_offsets(np.concatenate([np.diff(own.offsets) for own in words])),
         "firsts": np.concatenate(firsts),
-        "spans": np.concatenate(spans),
-        "confidences": np.concatenate(confidences),
-        "entries": all_entries,
+        "spans": np.concatenate([_clipped(own.last_bins - own.first_bins, np.uint16) for own in words]),
+        "confidences": np.concatenate([_confidences(network) for network in networks]),
+        "entries": entries,
         "letters": letters,
         "letter_offsets": letter_offsets,
         "commonness": np.array([round(10 * commonness(spelling)) for spelling, _ in numbers], np.uint8),
         "possessive": np.array([POSSESSIVE.search(text) is not None for _, text in numbers]),
-        "uses": _grouped(all_entries),
-        "use_offsets": to_offsets(np.bincount(all_entries, minlength=len(numbers))),
+        "uses": _grouped(entries),
+        "use_offsets": to_offsets(np.bincount(entries, minlength=len(numbers))),
         "usual_confidences": np.array([mean for network in networks for mean in _usual_confidences(network)]),
         "unrest": np.array([_unrest(network) for network in networks]),
         "texts": texts,

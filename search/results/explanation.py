@@ -1,6 +1,6 @@
 """Why a place is a hit: what each recognizer heard there, and how the query's phonemes lie in the network."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -91,8 +91,10 @@ def explain(
         done = done if position is None else position + 1
         phoneme = None if position is None else phonemes[position]
         bins.append(_bin(block, network, place, phoneme, place in inside, missing))
-    span = (np.array([inside[0]]), np.array([inside[-1]])) if inside else (np.array([first]), np.array([last]))
-    return Explanation(" ".join(phonemes), list(_snippets(block, network, *span)), bins, list(phonemes[done:]))
+    firsts, lasts = np.array([[min(asked, default=first)], [max(asked, default=last)]])
+    names = block.members[network].recognizers
+    heard = [Snippet(name, *contexts(block, firsts, lasts, source)[0]) for source, name in enumerate(names)]
+    return Explanation(" ".join(phonemes), heard, bins, list(phonemes[done:]))
 
 
 def _bins_between(block: Block, network: int, start: int, end: int) -> tuple[int, int]:
@@ -133,8 +135,3 @@ def _step(phoneme: str | None, symbols: Sequence[str]) -> tuple[EditStep, str]:
     if (phoneme or "") in symbols:
         return EditStep.MATCH if phoneme else EditStep.SKIP, phoneme or ""
     return EditStep.SUBSTITUTE if phoneme else EditStep.INSERT, next(filter(None, symbols), "")
-
-
-def _snippets(block: Block, network: int, firsts: Ints, lasts: Ints) -> Iterator[Snippet]:
-    for source, recognizer in enumerate(block.members[network].recognizers):
-        yield Snippet(recognizer, *contexts(block, firsts, lasts, source)[0])
