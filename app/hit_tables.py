@@ -3,9 +3,9 @@
 import csv
 import io
 from collections.abc import Iterable, Iterator
-from itertools import islice
 
 from saidwhen.indexer.files.tables import as_text
+from saidwhen.indexer.parallel import batched
 from saidwhen.search.results import Hit, Result
 
 COLUMNS = ("term", "recording", "start", "end", "score", "accepted", "distance", "unit", "channel", "timed", "context")
@@ -34,8 +34,7 @@ def to_csv(results: Iterable[Result]) -> Iterator[str]:
 
 def _in_pieces(results: Iterable[Result]) -> Iterator[tuple[str, list[Hit]]]:
     for result in results:
-        remaining = result.iter_hits()
-        while hits := list(islice(remaining, ROWS_AT_ONCE)):
+        for hits in batched(result.iter_hits(), ROWS_AT_ONCE):
             yield result.query.text.translate(ONE_LINE), hits
 
 

@@ -35,7 +35,7 @@ class _Notice(event.Listener):
         if not self.is_given:
             self.is_given = True
             logging.getLogger(__name__).warning(
-                "Compiling for this processor. It takes some seconds, the first time only."
+                "Compiling for this processor. Each kind of work takes some seconds more the first time."
             )
 
     def on_end(self, _: event.Event) -> None:

@@ -4,6 +4,7 @@ import multiprocessing
 import os
 import threading
 from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 from typing import Protocol, TypeVar
 
 Item = TypeVar("Item")
@@ -21,6 +22,12 @@ class Map(Protocol):
 
 def no_progress(done: int, total: int) -> None:
     pass
+
+
+def batched(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
+    """As itertools has it from Python 3.12 on."""
+    remaining = iter(items)
+    return iter(lambda: list(islice(remaining, size)), [])
 
 
 def cores() -> int:

@@ -60,6 +60,7 @@ class Searcher:
         self._database, self._executor, self._snapshots, self._about = database, executor, snapshots, about
 
     def search(self, term: str | Query, choices: SearchChoices) -> Result:
+        self._executor.note_search()
         snapshot = self._snapshots.current()
         map_blocks = self._executor.map_blocks if snapshot.engine.bins >= THREADED_BINS else map
         return self._search(snapshot, *self._read(choices), map_blocks, term)

@@ -80,11 +80,9 @@ def _explained(explanation: "Explanation") -> list[str]:
 
 
 def _print_json(results: Iterable["Result"]) -> None:
-    import orjson
-
     print("[", end="")
     for position, result in enumerate(results):
-        print("," * bool(position), orjson.dumps(result.to_json()).decode(), sep="\n", end="")
+        print("," * bool(position), b"".join(result.iter_json()).decode(), sep="\n", end="")
     print("\n]")
 
 

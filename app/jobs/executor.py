@@ -5,6 +5,7 @@ import multiprocessing
 import signal
 import sys
 import threading
+import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent import futures
@@ -22,6 +23,8 @@ from saidwhen.indexer.parallel import cores, end_with_parent
 Item = TypeVar("Item")
 Value = TypeVar("Value")
 TASKS_PER_WORKER = 4
+QUERIES_PER_TASK = 8
+QUIET_SECONDS = 0.5
 
 
 class Executor:
@@ -42,6 +45,7 @@ class Executor:
         # Batches have threads of their own, so that a single search never queues behind one.
         self._batch_threads = futures.ThreadPoolExecutor(self._width, "batch")
         self._scan_threads = futures.ThreadPoolExecutor(cores(), "scan")
+        self._last_searcher: object = None
         self._pool: futures.ProcessPoolExecutor | None = None
         self._processes: set[BaseProcess] = set()
         self._lock, self._is_closed = threading.Lock(), False
@@ -50,13 +54,16 @@ class Executor:
         """Heavy work, in order. A `job` that is cancelled does not wait for it."""
         if self.cluster:
             with self.cluster.explained():
-                yield from _map_ahead(partial(self.cluster.submit, function), items, self._width, job)
+                yield from _map_ahead(
+                    partial(self.cluster.submit, function), items, TASKS_PER_WORKER * self._width, job
+                )
             return
         first = list(islice(remaining := iter(items), 2))
         if not self._workers or (min(self._workers, len(first)) < 2 and not self._background):
             yield from map(function, chain(first, remaining))
         else:
-            yield from _map_ahead(partial(self._submit, function), chain(first, remaining), self._workers, job)
+            ahead = TASKS_PER_WORKER * self._workers
+            yield from _map_ahead(partial(self._submit, function), chain(first, remaining), ahead, job)
 
     def run_here(self, function: Callable[..., Value], *arguments: object) -> Value:
         """One heavy task that needs this machine's files."""
@@ -65,11 +72,26 @@ class Executor:
         return function(*arguments)
 
     def map_queries(self, function: Callable[[Item], Value], items: Iterable[Item]) -> Iterator[Value]:
-        """Batches take turns, since each has only a few queries waiting. One of a single query waits for none."""
-        first = list(islice(remaining := iter(items), 2))
-        if len(first) < 2:
-            return map(function, first)
-        return _map_ahead(lambda item: self._batch_threads.submit(function, item), chain(first, remaining), self._width)
+        """On all cores while this is the only search going on, and else in its caller, so that it slows no other."""
+        remaining, crowded_until = iter(items), 0.0
+
+        def is_alone() -> bool:
+            nonlocal crowded_until
+            if self._last_searcher is not remaining:
+                self._last_searcher, crowded_until = remaining, time.monotonic() + QUIET_SECONDS
+            return time.monotonic() >= crowded_until
+
+        def submit(chunk: list[Item]) -> futures.Future[list[Value]]:
+            return self._batch_threads.submit(list, map(function, chunk))
+
+        self._last_searcher = remaining
+        for item in remaining:
+            yield function(item)
+            chunks = iter(lambda: list(islice(remaining, QUERIES_PER_TASK * is_alone())), [])
+            yield from chain.from_iterable(_map_ahead(submit, chunks, self._width + 1))
+
+    def note_search(self) -> None:
+        self._last_searcher = None
 
     def map_blocks(self, function: Callable[[Item], Value], items: Iterable[Item]) -> Iterator[Value]:
         return self._scan_threads.map(function, items)
@@ -107,13 +129,13 @@ class Executor:
 
 
 def _map_ahead(
-    submit: Callable[[Item], futures.Future[Value]], items: Iterable[Item], workers: int, job: Job | None = None
+    submit: Callable[[Item], futures.Future[Value]], items: Iterable[Item], ahead: int, job: Job | None = None
 ) -> Iterator[Value]:
     """Unlike a pool's own `map`, this takes up only a few items ahead of the results that have been read."""
     remaining, running = iter(items), deque[futures.Future[Value]]()
     try:
         while True:
-            running.extend(map(submit, islice(remaining, TASKS_PER_WORKER * workers - len(running))))
+            running.extend(map(submit, islice(remaining, ahead - len(running))))
             if not running:
                 return
             if job:

@@ -1,5 +1,6 @@
 """The HTTP service."""
 
+import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
@@ -35,6 +36,8 @@ from saidwhen.app.settings import Settings
 
 # For the routes that the limits on reads and writes don't count.
 SPARE_THREADS = 16
+# A search gives up the GIL dozens of times. Beside a busy thread it would wait Python's usual 5 ms each time.
+SWITCH_SECONDS = 0.0001
 
 
 def create_app(settings: Settings, warm: bool = False) -> FastAPI:
@@ -42,6 +45,7 @@ def create_app(settings: Settings, warm: bool = False) -> FastAPI:
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        sys.setswitchinterval(SWITCH_SECONDS)
         current_default_thread_limiter().total_tokens = 2 * settings.max_reads + settings.max_writes + SPARE_THREADS
         with Upkeep(settings, warm) as app.state.upkeep:
             app.state.archive = app.state.upkeep.archive

@@ -1,33 +1,50 @@
-"""Long replies are made a piece at a time, so that they share the processor and stop when their client leaves."""
+"""Long replies are made a piece at a time, in turns, so that short ones keep their speed."""
 
+import asyncio
+import math
 import time
-from collections.abc import AsyncIterator, Generator, Iterator
-from contextlib import closing
+from collections.abc import AsyncIterator, Callable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
 
-from anyio import CapacityLimiter, to_thread
+from fastapi import Response
+from fastapi.responses import StreamingResponse
 
+Value = TypeVar("Value")
 TURN_SECONDS = 0.02
 PIECE_BYTES = 1 << 18
 
 
 class Turns:
+    """All long work shares one thread, in the order in which it asks."""
+
     def __init__(self) -> None:
-        self._limiter = CapacityLimiter(1)
+        self._thread = ThreadPoolExecutor(1, "turns")
 
-    async def taking(self, parts: Iterator[bytes]) -> AsyncIterator[bytes]:
-        """The first piece waits for no turn, so a short reply is never behind a long one."""
-        pieces, limiter = _pieces(parts), None
-        with closing(pieces):
-            while (piece := await to_thread.run_sync(next, pieces, None, limiter=limiter)) is not None:
-                yield piece
-                limiter = self._limiter
+    def take(self, work: Callable[[], Value]) -> Value:
+        return self._thread.submit(work).result()
+
+    def reply(
+        self, parts: Iterator[bytes], media_type: str, headers: Mapping[str, str] | None = None, is_long: bool = False
+    ) -> Response:
+        """Unless it `is_long`, its first piece waits for no turn. The rest is made only as the client reads."""
+        first, is_last = (b"", False) if is_long else _next_piece(parts, math.inf)
+        if is_last:
+            return Response(first, headers=headers, media_type=media_type)
+        return StreamingResponse(self._streamed(first, parts), headers=headers, media_type=media_type)
+
+    async def _streamed(self, piece: bytes, parts: Iterator[bytes]) -> AsyncIterator[bytes]:
+        is_last = False
+        while not is_last:
+            yield piece
+            piece, is_last = await asyncio.wrap_future(self._thread.submit(_next_piece, parts, TURN_SECONDS))
+        yield piece
 
 
-def _pieces(parts: Iterator[bytes]) -> Generator[bytes, None, None]:
-    piece, began = bytearray(), time.monotonic()
+def _next_piece(parts: Iterator[bytes], seconds: float) -> tuple[bytes, bool]:
+    piece, deadline = bytearray(), time.monotonic() + seconds
     for part in parts:
         piece += part
-        if len(piece) >= PIECE_BYTES or time.monotonic() - began >= TURN_SECONDS:
-            yield bytes(piece)
-            piece, began = bytearray(), time.monotonic()
-    yield bytes(piece)
+        if len(piece) >= PIECE_BYTES or time.monotonic() >= deadline:
+            return bytes(piece), False
+    return bytes(piece), True

@@ -79,7 +79,7 @@ class Upkeep:
             self.archive.executor.run_here(_index_sample, sample, self._settings.model)
             with Archive(sample, Executor(), model=self._settings.model) as rehearsal:
                 for ranking in Ranking:
-                    rehearsal.search(NAME, ranking=ranking, all=True).to_json()
+                    list(rehearsal.search(NAME, ranking=ranking, all=True).iter_json())
         with suppress(InputError):  # a language may be unable to say it, and is loaded all the same
             self.archive.pronounce(NAME)
         log.info("Warm after %.1f s.", time.monotonic() - began)

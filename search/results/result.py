@@ -6,9 +6,12 @@ from functools import cached_property
 from itertools import starmap
 from typing import Any
 
+import orjson
+
 from saidwhen.indexer.model.network import TICKS_PER_SECOND
 from saidwhen.indexer.model.recipe import UNITS, Unit
 from saidwhen.indexer.model.transcript import Seconds
+from saidwhen.indexer.parallel import batched
 from saidwhen.search.blocks import Block, BlockSet
 from saidwhen.search.blocks.block import UNIT_SHIFT
 from saidwhen.search.query import Query
@@ -64,18 +67,21 @@ class Result:
         """Made as they are read, so that any number of them take little memory."""
         return starmap(Hit, self._rows())
 
-    def to_json(self) -> dict[str, Any]:
-        """For orjson, which writes dataclasses."""
-        return {
+    def iter_json(self) -> Iterator[bytes]:
+        """One JSON object, in parts that are each quick to make."""
+        readings = [
+            {"language": code, "phonemes": " ".join(phonemes)} for code, phonemes in self.query.pronunciations()
+        ]
+        head = {
             "query": self.query.text,
-            "pronunciations": [
-                {"language": language, "phonemes": " ".join(phonemes)}
-                for language, phonemes in self.query.pronunciations()
-            ],
+            "pronunciations": readings,
             "total": self.total,
             "total_exact": self.total_exact,
-            "hits": [dict(zip(HIT_FIELDS, row, strict=False)) for row in self._rows()],
-        } | ({} if self.timeline is None else {"timeline": self.timeline})
+        }
+        yield orjson.dumps(head | ({} if self.timeline is None else {"timeline": self.timeline}))[:-1] + b',"hits":['
+        for position, rows in enumerate(batched(self._rows(), HITS_AT_ONCE)):
+            yield b"," * bool(position) + orjson.dumps([dict(zip(HIT_FIELDS, row, strict=False)) for row in rows])[1:-1]
+        yield b"]}"
 
     def _rows(self) -> Iterator[tuple[Any, ...]]:
         """Each hit's fields, ending before the explanation unless that was asked for."""

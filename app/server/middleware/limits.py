@@ -18,6 +18,8 @@ SEND_SECONDS = 30
 # At the limit, a reply that has waited this long for its reader gives way to a new request.
 CROWDED_SEND_SECONDS = 1
 LARGE_REPLY_BYTES = 1 << 16
+# While long batches hold all their places, those this short still get in.
+SHORT_BATCH_BYTES = 1024
 # Transcripts are held in memory, so together they may be only so many times as large as the largest allowed.
 HELD_BODIES = 4
 RETRY = {"Retry-After": "1"}
@@ -82,10 +84,10 @@ class WorkLimit:
         kind = "reads" if is_reading(scope["method"], path) else "writes"
         if kind == "reads" and path.startswith("/media/"):  # a paused player keeps its request open, at no cost
             return await self.app(scope, receive, send)
-        busy, limit = (
-            self._busy[kind if kind == "writes" or scope["method"] != "POST" else "batches"],
-            getattr(self.settings, f"max_{kind}"),
-        )
+        busy, limit = self._busy[kind], getattr(self.settings, f"max_{kind}")
+        if kind == "reads" and scope["method"] == "POST":
+            is_short = 0 < int(Headers(scope=scope).get("content-length", 0)) <= SHORT_BATCH_BYTES
+            busy = self._busy["short batches" if is_short and len(self._busy["batches"]) >= limit else "batches"]
         if len(busy) >= limit:
             stalled = min(busy, key=lambda other: other.deadline)
             if stalled.deadline > anyio.current_time() + SEND_SECONDS - CROWDED_SEND_SECONDS:

@@ -2,19 +2,20 @@
 
 from codecs import BOM_UTF8
 from collections.abc import Iterator
+from functools import partial
 from itertools import chain
 from typing import Annotated, Any, Literal
 
-import orjson
 from fastapi import APIRouter, Query, Request, Response
-from fastapi.responses import StreamingResponse
 from pydantic import AliasChoices, BaseModel, ConfigDict, Field, field_validator
 
 from saidwhen.app.hit_tables import to_csv
 from saidwhen.app.server.routes import TheArchive, explain
+from saidwhen.app.server.turns import Turns
 from saidwhen.indexer.errors import InputError, TooLargeError
+from saidwhen.indexer.parallel import batched
 from saidwhen.search.options import Ranking, SearchOptions
-from saidwhen.search.results import Hit, Timeline
+from saidwhen.search.results import Hit, Result, Timeline
 
 router = APIRouter(tags=["search"])
 router.include_router(explain.router)
@@ -22,6 +23,7 @@ router.include_router(explain.router)
 MAX_PAGE_HITS = 100_000
 MAX_EXPLAINED_HITS = 1000
 PAGE_HITS = 20
+FEW_TERMS, TERMS_IN_A_TURN = 8, 100
 ATTACHMENT = {"Content-Disposition": 'attachment; filename="hits.csv"'}
 
 
@@ -78,14 +80,13 @@ class ManyTerms(SearchParameters):
 @router.get("/search", response_model=SearchReply, responses={200: {"content": {"text/csv": {}}}})
 def search(archive: TheArchive, request: Request, asked: Annotated[OneTerm, Query()]) -> Response:
     """Find where a term was spoken. The best hits come first."""
-    if asked.format == "csv":
-        result = archive.search(asked.q, **asked.model_copy(update={"explain": False}).choices(limit=None))
-        # Without the byte-order mark, Excel would not read it as UTF-8.
-        table = request.app.state.turns.taking(chain([BOM_UTF8], map(str.encode, to_csv([result]))))
-        return StreamingResponse(table, headers=ATTACHMENT, media_type="text/csv")
-    result = archive.search(asked.q, **asked.choices())
-    # Validating thousands of hits against the reply's model would take longer than finding them.
-    return Response(orjson.dumps(result.to_json()), media_type="application/json")
+    turns: Turns = request.app.state.turns
+    if asked.format == "json":
+        # Validating thousands of hits against the reply's model would take longer than finding them.
+        return turns.reply(archive.search(asked.q, **asked.choices()).iter_json(), "application/json")
+    result = archive.search(asked.q, **asked.model_copy(update={"explain": False}).choices(limit=None))
+    # Without the byte-order mark, Excel would not read it as UTF-8.
+    return turns.reply(chain([BOM_UTF8], map(str.encode, to_csv([result]))), "text/csv", ATTACHMENT)
 
 
 @router.post("/search", response_model=BatchReply)
@@ -93,19 +94,26 @@ def search_many(archive: TheArchive, request: Request, asked: ManyTerms) -> Resp
     """Search for many terms at once. Each gets a page of its own, in the order given."""
     if len(asked.terms) > (most := request.app.state.settings.max_batch_terms):
         raise TooLargeError(f"The batch has {len(asked.terms):,} terms. The limit is {most:,}.")
-    queries, choices, pronounce = [], asked.choices(), archive.snapshots.current().pronounce
-    for position, term in enumerate(asked.terms):
+    turns: Turns = request.app.state.turns
+    queries, choices, snapshot = list[Any](), asked.choices(), archive.snapshots.current()
+
+    def pronounce(terms: list[str]) -> None:
         try:
-            queries.append(pronounce(term))
+            queries.extend(map(snapshot.pronounce, terms))
         except InputError as error:
-            raise type(error)(f"terms[{position}]: {error}") from error
-    results = archive.search_many(queries, **choices)
+            raise type(error)(f"terms[{len(queries)}]: {error}") from error
 
-    def parts() -> Iterator[bytes]:
-        """Streamed, so that memory does not grow with the batch."""
-        yield b'{"results":['
-        for position, result in enumerate(results):
-            yield b"," * bool(position) + orjson.dumps(result.to_json())
-        yield b"]}"
+    if is_long := len(asked.terms) > FEW_TERMS:
+        for terms in batched(asked.terms, TERMS_IN_A_TURN):
+            turns.take(partial(pronounce, terms))
+    else:
+        pronounce(asked.terms)
+    return turns.reply(_to_json(archive.search_many(queries, **choices)), "application/json", is_long=is_long)
 
-    return StreamingResponse(request.app.state.turns.taking(parts()), media_type="application/json")
+
+def _to_json(results: Iterator[Result]) -> Iterator[bytes]:
+    yield b'{"results":['
+    for position, result in enumerate(results):
+        yield b"," * bool(position)
+        yield from result.iter_json()
+    yield b"]}"
