@@ -23,7 +23,7 @@ from saidwhen.indexer.parallel import cores, end_with_parent
 Item = TypeVar("Item")
 Value = TypeVar("Value")
 TASKS_PER_WORKER = 4
-QUERIES_PER_TASK = 8
+QUERIES_PER_TASK = 4
 QUIET_SECONDS = 0.5
 
 

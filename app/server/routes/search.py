@@ -86,7 +86,7 @@ def search(archive: TheArchive, request: Request, asked: Annotated[OneTerm, Quer
         return turns.reply(archive.search(asked.q, **asked.choices()).iter_json(), "application/json")
     result = archive.search(asked.q, **asked.model_copy(update={"explain": False}).choices(limit=None))
     # Without the byte-order mark, Excel would not read it as UTF-8.
-    return turns.reply(chain([BOM_UTF8], map(str.encode, to_csv([result]))), "text/csv", ATTACHMENT)
+    return turns.reply(chain([BOM_UTF8], map(str.encode, to_csv([result]))), "text/csv", ATTACHMENT, not asked.limit)
 
 
 @router.post("/search", response_model=BatchReply)
