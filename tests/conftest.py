@@ -83,6 +83,8 @@ class Ran(NamedTuple):
 def saidwhen(db, monkeypatch, capsys):
     """Runs a command in this process, on the `db` fixture. A traceback fails the test."""
     monkeypatch.setenv("SAIDWHEN_DB", db)
+    # Workers would start slowly and miss what a test patches. tests/safety runs the commands as processes.
+    monkeypatch.setattr("saidwhen.indexer.parallel.cores", lambda: 1)
 
     def run(*arguments):
         monkeypatch.setattr(sys, "argv", ["saidwhen", *map(str, arguments)])
