@@ -5,16 +5,7 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import (
-    BeforeValidator,
-    Field,
-    NonNegativeInt,
-    PositiveInt,
-    SecretStr,
-    ValidationError,
-    ValidationInfo,
-    field_validator,
-)
+from pydantic import BeforeValidator, Field, PositiveInt, SecretStr, ValidationError, ValidationInfo, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from saidwhen.indexer.errors import InputError
@@ -43,7 +34,7 @@ class Settings(BaseSettings):
     max_batch_terms: PositiveInt = 10_000
     max_reads: PositiveInt = 64
     max_writes: PositiveInt = 32
-    index_workers: NonNegativeInt = 2
+    index_workers: int = Field(2, ge=0)
     log_level: Annotated[Literal["debug", "info", "warning", "error"], BeforeValidator(str.lower)] = "info"
     # Where one of these is not set, a recording keeps the value that it was built with.
     arc_share: Share = None

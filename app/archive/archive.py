@@ -13,7 +13,6 @@ from saidwhen.app.archive.choices import IndexChoices, IndexOptions
 from saidwhen.app.archive.ingest import Task, ingest
 from saidwhen.app.archive.media import MediaLibrary
 from saidwhen.app.archive.preparing import check_thresholds
-from saidwhen.app.archive.rebuilding import rebuild_outdated
 from saidwhen.app.archive.recordings import Recordings
 from saidwhen.app.archive.report import IndexReport
 from saidwhen.app.jobs.executor import Executor
@@ -71,7 +70,7 @@ class Archive:
             raise
         self.recordings, self.media = Recordings(self.database), MediaLibrary(self.database)
         if rebuild and not self.database.read_only:
-            rebuild_outdated(self.database, lambda ids: self._rebuild(ids, IndexOptions()))
+            self._rebuild_outdated()
 
     def __enter__(self) -> Self:
         return self
@@ -116,9 +115,8 @@ class Archive:
             document = orjson.dumps(native.to_json(transcripts), option=orjson.OPT_SERIALIZE_NUMPY)
             files.append(File("<transcripts>", document))
         paths = [Path(it) for it in sources if not isinstance(it, File | Transcript)]
-        return IndexReport.whole(
-            self.index_each(find(paths, [exclude] if isinstance(exclude, str) else exclude), files, choices)
-        )
+        found = find(paths, [exclude] if isinstance(exclude, str) else exclude)
+        return IndexReport.whole(self.index_each(found, files, choices))
 
     def index_each(self, found: Found, in_memory: Sequence[File], choices: IndexChoices) -> Iterator[IndexReport]:
         """As `index`, with a report of each part as soon as it is stored or has failed."""
@@ -240,6 +238,21 @@ class Archive:
 
     def _rebuild(self, ids: Sequence[str], options: IndexOptions) -> Iterator[IndexReport]:
         return self._ingest("rebuild", [Task((), [id], options) for id in ids])
+
+    def _rebuild_outdated(self) -> None:
+        """One that fails keeps its networks, and is tried again only by a version other than this."""
+        with self.database.read() as connection:
+            if not (outdated := recordings.outdated(connection)):
+                return
+        try:
+            for report in self._rebuild(list(outdated), IndexOptions()):
+                for failure in report.failures:
+                    log.warning("A recording is searched as another version built it. %s", failure)
+            with self.database.write() as connection:
+                for id, failed in recordings.outdated(connection).items():
+                    recordings.set_builder(connection, id, failed)
+        except StorageError as error:
+            log.warning("Some recordings are searched as another version built them. %s", error)
 
 
 def open(

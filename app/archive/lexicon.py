@@ -47,9 +47,8 @@ class UserLexicon:
             try:
                 entry = to_entry(values["term"], [values["pronunciation"]], values.get("language") or code)
                 earlier = entries.get(entry[:2], entry)
-                entries[entry[:2]] = to_entry(
-                    earlier.term, earlier.pronunciations + entry.pronunciations, entry.language
-                )
+                pronunciations = earlier.pronunciations + entry.pronunciations
+                entries[entry[:2]] = to_entry(earlier.term, pronunciations, entry.language)
             except InputError as error:
                 raise bad_line(str(table), line, " ".join(values.values()), str(error).rstrip(".")) from error
         return self._store(list(entries.values()))

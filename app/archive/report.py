@@ -48,10 +48,9 @@ class IndexReport:
         read = []
         for it, file, format, _ in sent:
             if twin := change.duplicates.get(slot_of(it)):
-                skipped = Skipped(
-                    file, f"{it.recognizer} has the same words and times as {twin}, which {row['id']} holds"
-                )
-                self.skipped += [skipped] * (skipped not in self.skipped[-1:])
+                reason = f"{it.recognizer} has the same words and times as {twin}, which {row['id']} holds"
+                if (file, reason) not in self.skipped[-1:]:
+                    self.skipped.append(Skipped(file, reason))
             else:
                 timed = any(token.start is not None for token in it.tokens)
                 about = kinds[it.recognizer], it.channel, it.rank, len(it.tokens), timed

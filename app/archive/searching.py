@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any, Literal, TypedDict
 
+from saidwhen.app.archive.recordings import Recordings
 from saidwhen.app.jobs.executor import Executor
 from saidwhen.app.store import recordings
 from saidwhen.app.store.database import Database
@@ -84,8 +85,7 @@ class Searcher:
         named, topic, where = (options.pop(name, None) for name in ("recording", "topic", "where"))
         sets = [] if topic is None else [self._about(topic)]
         if named := [named] if isinstance(named, str) else named:
-            with self._database.read() as connection:
-                sets.append(frozenset(recordings.require(connection, id)["id"] for id in named))
+            sets.append(frozenset(Recordings(self._database).require(named)))
         if where:
             sets.append(self._meeting([where] if isinstance(where, str) else where))
         return SearchOptions(**options), Filter(frozenset.intersection(*sets) if sets else None)

@@ -1,31 +1,19 @@
-"""The command line: one module per command. Each imports what it needs when it runs, so that start-up is quick."""
+"""The command line. Each command imports what it needs when it runs, so that start-up is quick."""
 
 import atexit
 import gc
+import logging
 import os
 import sys
 
 import typer
 
-from saidwhen.app.cli import (
-    backup,
-    delete,
-    demo,
-    evaluate,
-    index,
-    lexicon,
-    media,
-    reindex,
-    search,
-    serve,
-    stats,
-    topics,
-    train,
-    transcribe,
-)
+from saidwhen.app.cli import admin, demo, evaluate, index, lexicon, media, search, serve, topics, train, transcribe
 from saidwhen.app.cli.common import until_command_ends
-from saidwhen.app.cli.console import allow_any_text, fail, showing_warnings
+from saidwhen.app.cli.console import Warnings, allow_any_text, fail
 from saidwhen.indexer.errors import InputError, StorageError
+
+log = logging.getLogger("saidwhen")
 
 cli = typer.Typer(
     help="Find where a word or phrase was spoken, even when every transcript misspells it.",
@@ -37,15 +25,15 @@ cli.command()(demo.demo)
 cli.command()(index.index)
 cli.command()(search.search)
 cli.command()(serve.serve)
-cli.command()(stats.stats)
-cli.command()(delete.delete)
-cli.command()(reindex.reindex)
+cli.command()(admin.stats)
+cli.command()(admin.delete)
+cli.command()(index.reindex)
 cli.command()(evaluate.evaluate)
 cli.command()(train.train)
 cli.command()(transcribe.transcribe)
 cli.command("build-models")(transcribe.build_models)
-cli.command()(backup.export)
-cli.command("import")(backup.restore)
+cli.command()(admin.export)
+cli.command("import")(admin.restore)
 cli.add_typer(lexicon.lexicon, name="lexicon")
 cli.add_typer(topics.topics, name="topics")
 cli.add_typer(media.media, name="media")
@@ -58,8 +46,10 @@ def main() -> None:
     gc.set_threshold(500_000)
     atexit.register(gc.freeze)
     allow_any_text()
+    log.addHandler(warnings := Warnings(logging.WARNING))
+    until_command_ends.callback(log.removeHandler, warnings)
     try:
-        with showing_warnings(), until_command_ends:
+        with until_command_ends:
             cli()
     except (InputError, StorageError, OSError) as error:
         fail(str(error))

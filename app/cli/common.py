@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from saidwhen.app.cli.console import showing_progress
+from saidwhen.indexer.errors import NotFoundError
 from saidwhen.indexer.model.transcript import Kind
 
 if TYPE_CHECKING:
@@ -53,3 +54,13 @@ def open_archive(
     settings = load_settings(db=db, model=model)
     archive = Archive(**settings.for_archive, executor=new_executor(ray), create=create, rebuild=rebuild)
     return until_command_ends.enter_context(archive)
+
+
+def media_in(folder: Path) -> list[Path]:
+    from saidwhen.indexer.files.finding import media_under
+
+    if not folder.is_dir():
+        raise NotFoundError(f"{folder}: no such folder")
+    if not (files := media_under(folder)):
+        raise NotFoundError(f"{folder}: there is no audio or video in this folder")
+    return files

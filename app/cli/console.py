@@ -50,18 +50,9 @@ def fail(message: str) -> None:
     say(f"Error: {message}")
 
 
-class _Warnings(logging.Handler):
+class Warnings(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         say(f"Warning: {record.getMessage()}")
-
-
-@contextmanager
-def showing_warnings() -> Iterator[None]:
-    logging.getLogger("saidwhen").addHandler(handler := _Warnings(logging.WARNING))
-    try:
-        yield
-    finally:
-        logging.getLogger("saidwhen").removeHandler(handler)
 
 
 @contextmanager

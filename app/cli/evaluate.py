@@ -47,7 +47,12 @@ def evaluate(
         from saidwhen.search.evaluation.plot import check_plot_path, save_det_plot
 
         check_plot_path(plot)
-    truth = _read_truth(split, ecf, kwlist, rttm, encoding)
+    if split and not (ecf or kwlist or rttm):
+        truth = evaluation.read_split(split, encoding)
+    elif ecf and kwlist and rttm and not split:
+        truth = evaluation.read_nist(ecf, kwlist, rttm)
+    else:
+        raise InputError("Give the reference either as SPLIT_DIR, or as all three of --ecf, --kwlist and --rttm.")
     detections: Iterable[Detection]
     if hits:
         detections = evaluation.read_hits(hits, encoding)
@@ -56,22 +61,9 @@ def evaluate(
     else:
         detections = _search(open_archive(db, model=model), truth, ranking)
     report = evaluation.evaluate(truth, detections)
-    _explain_omissions(report)
     _print(report, format)
     if plot:
         save_det_plot(report, plot)
-
-
-def _read_truth(
-    split: Path | None, ecf: Path | None, kwlist: Path | None, rttm: Path | None, encoding: str | None
-) -> "Truth":
-    from saidwhen.search.evaluation import read_nist, read_split
-
-    if split and not (ecf or kwlist or rttm):
-        return read_split(split, encoding)
-    if ecf and kwlist and rttm and not split:
-        return read_nist(ecf, kwlist, rttm)
-    raise InputError("Give the reference either as SPLIT_DIR, or as all three of --ecf, --kwlist and --rttm.")
 
 
 def _with_kwslist(truth: "Truth", kwslist: Path, kwlist: Path | None) -> tuple["Truth", list["Detection"]]:
@@ -85,9 +77,11 @@ def _with_kwslist(truth: "Truth", kwslist: Path, kwlist: Path | None) -> tuple["
     return replace(truth, terms=classes), output.detections
 
 
-def _held(archive: "Archive", truth: "Truth") -> list[str]:
-    held = truth.recordings & set(archive.recordings)
-    missing = sorted(truth.recordings - held)
+def _search(archive: "Archive", truth: "Truth", ranking: Ranking) -> Iterator["Detection"]:
+    from saidwhen.search.evaluation import detections
+
+    held = list(truth.recordings & set(archive.recordings))
+    missing = sorted(truth.recordings.difference(held))
     if not held:
         raise NotFoundError(
             f"The database has none of the reference's recordings ({_some(missing)}). Index them first."
@@ -97,13 +91,7 @@ def _held(archive: "Archive", truth: "Truth") -> list[str]:
             f"The database lacks {len(missing):,} of the reference's {len(truth.recordings):,} recordings, "
             f"so all that is said in them counts as missed: {_some(missing)}."
         )
-    return list(held)
-
-
-def _search(archive: "Archive", truth: "Truth", ranking: Ranking) -> Iterator["Detection"]:
-    from saidwhen.search.evaluation import detections
-
-    held, queries = _held(archive, truth), []
+    queries = []
     for term in truth.terms:
         try:
             queries.append(archive.pronounce(term))
@@ -115,18 +103,15 @@ def _search(archive: "Archive", truth: "Truth", ranking: Ranking) -> Iterator["D
             yield hit._replace(channel=excerpts.channel_for(hit.recording, hit.channel)) if excerpts else hit
 
 
-def _explain_omissions(report: "Evaluation") -> None:
+def _print(report: "Evaluation", format: ReportFormat) -> None:
+    from saidwhen.search.evaluation.summary import sections, to_json
+
     if outside := report.outside_hits:
         say(f"Hits left out because they lie outside the scored speech: {outside.total():,}, in {_some(outside)}.")
     if unlisted := report.unlisted_hits:
         say(f"Hits left out because their term is not listed: {unlisted.total():,}, for {_some(unlisted)}.")
     if not report.overall.terms:
         say("No listed term is spoken in the reference, so there is no F, MAP or TWV.")
-
-
-def _print(report: "Evaluation", format: ReportFormat) -> None:
-    from saidwhen.search.evaluation.summary import sections, to_json
-
     if format is ReportFormat.JSON:
         print_json(to_json(report))
     else:

@@ -25,13 +25,18 @@ class HitFormat(StrEnum):
 
 def print_results(results: Iterable["Result"], format: HitFormat, keywords: "KeywordList") -> None:
     from saidwhen.app.hit_tables import to_csv, to_tsv
+    from saidwhen.search.evaluation import detections
+    from saidwhen.search.evaluation.nist import to_kwslist
 
     if format is HitFormat.TABLE:
         print_tables(results)
     elif format is HitFormat.JSON:
-        _print_json(results)
+        print("[", end="")
+        for position, result in enumerate(results):
+            print("," * bool(position), b"".join(result.iter_json()).decode(), sep="\n", end="")
+        print("\n]")
     elif format is HitFormat.KWSLIST:
-        _print_kwslist(results, keywords)
+        sys.stdout.write(to_kwslist(keywords, (it for result in results for it in detections(result))))
     else:
         sys.stdout.writelines((to_tsv if format is HitFormat.TSV else to_csv)(results))
 
@@ -77,17 +82,3 @@ def _explained(explanation: "Explanation") -> list[str]:
     for side, name in enumerate(["the query", "the network"]):
         rows.append((name, " ".join(pair[side].ljust(max(map(len, pair))) for pair in pairs)))
     return aligned(rows, left=(0, 1))
-
-
-def _print_json(results: Iterable["Result"]) -> None:
-    print("[", end="")
-    for position, result in enumerate(results):
-        print("," * bool(position), b"".join(result.iter_json()).decode(), sep="\n", end="")
-    print("\n]")
-
-
-def _print_kwslist(results: Iterable["Result"], keywords: "KeywordList") -> None:
-    from saidwhen.search.evaluation import detections
-    from saidwhen.search.evaluation.nist import to_kwslist
-
-    sys.stdout.write(to_kwslist(keywords, (detection for result in results for detection in detections(result))))

@@ -1,4 +1,4 @@
-"""saidwhen index"""
+"""saidwhen index and saidwhen reindex"""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -59,15 +59,36 @@ def index(
         _print_problems(found)
         raise typer.Exit(1) if found.failures else InputError(NOTHING)
     archive = open_archive(db, True, model, ray)
-    statuses, recognizers = follow(archive.index_each(found, [], choices))
+    statuses, recognizers = _follow(archive.index_each(found, [], choices))
     if not statuses:
         raise InputError(NOTHING)
     if recognizers and (unused := sorted(choices.kinds().keys() - recognizers)):
         say(f"Warning: --kind names {', '.join(unused)}, but the recognizers are {', '.join(sorted(recognizers))}.")
-    sum_up(archive.database.name, statuses)
+    _sum_up(archive.database.name, statuses)
 
 
-def follow(reports: Iterable["IndexReport"], with_outputs: bool = True) -> tuple[Counter[str], set[str]]:
+def reindex(
+    recordings: Annotated[
+        list[str] | None, typer.Argument(metavar="[RECORDING]...", help="Their ids.", show_default="all")
+    ] = None,
+    db: Db = None,
+    selection: SelectionChoice = None,
+    unit: ForcedUnit = None,
+    model: ClassifierFile = None,
+    reset: Annotated[
+        bool, typer.Option("--reset", help="Forget the model and thresholds that each recording was built with.")
+    ] = False,
+) -> None:
+    """Build the networks again from the stored transcripts, under other settings."""
+    from saidwhen.app.archive.choices import IndexChoices
+
+    archive = open_archive(db, model=model)
+    reports = archive.reindex_each(recordings or (), IndexChoices(selection=selection, unit=unit), reset)
+    statuses, _ = _follow(reports, with_outputs=False)
+    _sum_up(archive.database.name, statuses)
+
+
+def _follow(reports: Iterable["IndexReport"], with_outputs: bool = True) -> tuple[Counter[str], set[str]]:
     """Print a line for each recording as it is stored. Gives the counts of what happened, and the recognizers read."""
     statuses, recognizers = Counter[str](), set()
     for report in reports:
@@ -80,7 +101,7 @@ def follow(reports: Iterable["IndexReport"], with_outputs: bool = True) -> tuple
     return statuses, recognizers
 
 
-def sum_up(database: str, statuses: Counter[str]) -> None:
+def _sum_up(database: str, statuses: Counter[str]) -> None:
     counts = [f"{count:,} {status}" for status, count in sorted(statuses.items(), key=lambda it: it[0] == "failed")]
     say(f"Recordings in {database}: {', '.join(counts) or 'none'}.")
     if statuses["failed"]:

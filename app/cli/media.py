@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from saidwhen.app.cli.common import Db, open_archive
+from saidwhen.app.cli.common import Db, media_in, open_archive
 from saidwhen.app.cli.console import fail, say
 from saidwhen.indexer.errors import InputError, NotFoundError
 
@@ -27,7 +27,11 @@ def attach(recording: Recording, file: Annotated[Path, typer.Argument(help="Audi
 @media.command()
 def attach_folder(folder: Annotated[Path, typer.Argument(help="Subfolders are read too.")], db: Db = None) -> None:
     """Attach each audio or video file in FOLDER to the recording that it is named after."""
-    archive, by_recording = open_archive(db), _files_by_recording(folder)
+    from saidwhen.indexer.files import names
+
+    archive, by_recording = open_archive(db), defaultdict(list)
+    for path in media_in(folder):
+        by_recording[names.parse(path.name).recording].append(path)
     attached = failed = 0
     with archive.jobs.run("attach") as job:
         for recording, [file, *others] in job.tracked(by_recording.items()):
@@ -53,17 +57,3 @@ def detach(recording: Recording, db: Db = None) -> None:
     """Remove the copy of a recording's audio or video. Its transcripts stay."""
     open_archive(db).media.detach(recording)
     say(f"Detached the media of {recording}.")
-
-
-def _files_by_recording(folder: Path) -> dict[str, list[Path]]:
-    from saidwhen.indexer.files import names
-    from saidwhen.indexer.files.finding import media_under
-
-    if not folder.is_dir():
-        raise NotFoundError(f"{folder}: no such folder")
-    found = defaultdict(list)
-    for path in media_under(folder):
-        found[names.parse(path.name).recording].append(path)
-    if not found:
-        raise NotFoundError(f"{folder}: there is no audio or video in this folder")
-    return found

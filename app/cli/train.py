@@ -28,9 +28,8 @@ def train(
 
     if out.is_dir() or not out.resolve().parent.is_dir():
         raise InputError(f"{out}: --out takes a file in a folder that exists.")
-    examples = read_examples(
-        paths, reference, IndexChoices.checked(language=language, kind=kind or [], encoding=encoding)
-    )
+    choices = IndexChoices.checked(language=language, kind=kind or [], encoding=encoding)
+    examples = read_examples(paths, reference, choices)
     queries = read_queries(terms, examples[0].language, encoding) if terms else []
     fit_model(examples, queries, out, Jobs(showing_progress))
     say(f"Wrote {out}, fitted to {len({example.recording for example in examples}):,} recordings.")

@@ -6,9 +6,8 @@ from typing import Annotated
 
 import typer
 
-from saidwhen.app.cli.common import Encoding, Ray, new_executor
+from saidwhen.app.cli.common import Encoding, Ray, media_in, new_executor
 from saidwhen.app.cli.console import fail, say
-from saidwhen.indexer.errors import InputError
 from saidwhen.indexer.recognizers import DEFAULT_RECOGNIZERS, DEFAULT_WHISPER_MODEL, MAX_PATHS
 
 
@@ -36,7 +35,7 @@ def transcribe(
     from saidwhen.app.archive.audio import transcribe_files
     from saidwhen.indexer.recognizers.registry import choose_recognizers
 
-    files = [file for path in audio for file in (_media_under(path) if path.is_dir() else [path])]
+    files = [file for path in audio for file in (media_in(path) if path.is_dir() else [path])]
     chosen = choose_recognizers(recognizers.split(","), models, whisper_model)
     with closing(new_executor(ray, workers)) as executor:
         failures = [it.failure for it in transcribe_files(executor, files, out, chosen, nbest) if it.failure]
@@ -63,12 +62,3 @@ def build_models(
             f"{kind}: {sum(map(len, corpus.sentences)):,} tokens, {len(corpus.dictionary):,} different"
         ),
     )
-
-
-def _media_under(folder: Path) -> list[Path]:
-    from saidwhen.indexer.files.finding import media_under
-
-    files = media_under(folder)
-    if not files:
-        raise InputError(f"{folder}: there are no audio or video files in this folder")
-    return files

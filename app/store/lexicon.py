@@ -18,10 +18,8 @@ class LexiconEntry(NamedTuple):
 
 
 def read_entries(connection: Connection) -> list[LexiconEntry]:
-    chosen = select(*(lexicon.c[name] for name in LexiconEntry._fields)).order_by(
-        lexicon.c.language, lexicon.c.spelling
-    )
-    return [LexiconEntry(*row) for row in connection.execute(chosen)]
+    columns = select(*lexicon.c[LexiconEntry._fields])
+    return [LexiconEntry(*row) for row in connection.execute(columns.order_by(*lexicon.primary_key))]
 
 
 def lexicon_version(connection: Connection) -> object:

@@ -1,8 +1,10 @@
 """Reading and writing recordings."""
 
 import math
+import operator
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, RowMapping, Select, delete, func, insert, select, update
@@ -11,7 +13,8 @@ from saidwhen.app.store import blocks, classifiers, media, schema
 from saidwhen.app.store.database import generation
 from saidwhen.app.store.rows import UNSTORABLE, Origins, Row, Rows, to_transcripts
 from saidwhen.app.store.schema import networks, origins, outputs, passages, recordings
-from saidwhen.indexer.errors import NotFoundError, quoted
+from saidwhen.indexer.build import builder_version, is_outdated
+from saidwhen.indexer.errors import MissingExtraError, NotFoundError, quoted
 from saidwhen.indexer.model.network import Network
 from saidwhen.indexer.model.packing import PackedNetwork, unpack_network
 from saidwhen.indexer.model.transcript import Seconds, Transcript
@@ -44,9 +47,15 @@ def versions(connection: Connection) -> dict[str, tuple[int, int]]:
     return {recording: (key, revision) for recording, key, revision in rows}
 
 
-def builders(connection: Connection) -> Sequence[tuple[str, str]]:
-    """Each language, with each version that built recordings in it."""
-    return connection.execute(select(recordings.c.language, recordings.c.builder).distinct()).all()
+def outdated(connection: Connection) -> dict[str, str]:
+    """The recordings that another version built, each with the builder to record if this one can't build it."""
+    found: dict[str, str] = {}
+    for language, builder in connection.execute(select(recordings.c.language, recordings.c.builder).distinct()).all():
+        with suppress(MissingExtraError):
+            if builder != (failed := f"not {builder_version(language)}") and is_outdated(builder, language):
+                its = [("language", operator.eq, language), ("builder", operator.eq, builder)]
+                found |= dict.fromkeys(ids(connection, its), failed)
+    return found
 
 
 def set_builder(connection: Connection, recording: str, builder: str) -> None:
@@ -56,9 +65,8 @@ def set_builder(connection: Connection, recording: str, builder: str) -> None:
 def totals(connection: Connection, containing: str = "", among: Sequence[str] = ()) -> tuple[int, Seconds, int, int]:
     """Recordings, seconds, words and arcs."""
     sums = [func.coalesce(func.sum(recordings.c[name]), 0) for name in ("seconds", "words", "arcs")]
-    count, seconds, words, arcs = connection.execute(
-        select(func.count(), *sums).where(*_named(containing, among))
-    ).one()
+    chosen = select(func.count(), *sums).where(*_named(containing, among))
+    count, seconds, words, arcs = connection.execute(chosen).one()
     return count, float(seconds), int(words), int(arcs)
 
 
@@ -129,9 +137,7 @@ def write(connection: Connection, rows: Rows, filling: blocks.Filling) -> int:
 def write_origins(connection: Connection, key: int, paths: Origins) -> None:
     connection.execute(delete(origins).where(origins.c.recording == key))
     for (recognizer, channel), path in paths.items():
-        connection.execute(
-            insert(origins), {"recording": key, "recognizer": recognizer, "channel": channel, "path": path}
-        )
+        connection.execute(insert(origins).values(recording=key, recognizer=recognizer, channel=channel, path=path))
 
 
 def remove(connection: Connection, recording: str) -> None:

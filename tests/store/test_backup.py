@@ -7,8 +7,9 @@ import pytest
 from sqlalchemy import func, select
 
 from saidwhen import open as open_archive
-from saidwhen.app.archive.backup import exporting, format
+from saidwhen.app.archive.backup import format
 from saidwhen.app.archive.topics.labelling import Label
+from saidwhen.app.jobs.tracking import Job
 from saidwhen.app.store import schema
 from saidwhen.indexer import formats, oov
 from saidwhen.indexer.errors import InputError
@@ -137,7 +138,7 @@ def test_writes_during_an_export_are_not_in_it(archive, empty, tmp_path, monkeyp
         return names
 
     with monkeypatch.context() as patch:
-        patch.setattr(exporting.Job, "tracked", meddle)
+        patch.setattr(Job, "tracked", meddle)
         assert archive.backups.export(tmp_path / "backup.zip").lost_media == []
     empty.backups.restore(tmp_path / "backup.zip")
     assert [row_counts(empty)[table] for table in ("recordings", "outputs")] == [2, 2]

@@ -96,6 +96,14 @@ class Backup:
         return manifest.contents
 
 
+def is_backup(path: Path) -> bool:
+    try:
+        with ZipFile(path) as backup, backup.open(format.MANIFEST) as manifest:
+            return format.FORMAT.encode() in manifest.read(1000)
+    except (OSError, KeyError, BadZipFile):
+        return False
+
+
 def _check_bounded(*entries: ZipInfo) -> None:
     if any(info.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for info in entries):
         raise InputError("it is compressed in a way that saidwhen never writes.")

@@ -1,9 +1,10 @@
 """Topic models in an archive: training, describing and applying them."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
 from saidwhen.app.archive.preparing import check_name
-from saidwhen.app.archive.topics import describing
+from saidwhen.app.archive.topics.describing import Topic, TopicModelDetail, TopicModelSummary, to_reason
 from saidwhen.app.archive.topics.labelling import Label, to_labels
 from saidwhen.app.archive.topics.scores import current_scores, forget_old_scores
 from saidwhen.app.archive.topics.spotting import Spots, resolve, to_spots
@@ -13,7 +14,8 @@ from saidwhen.app.store import topics as store
 from saidwhen.app.store.database import Database, generation
 from saidwhen.app.store.snapshots import Snapshots
 from saidwhen.indexer.errors import InputError, quoted
-from saidwhen.search.topics import model
+from saidwhen.search.topics import model, reasons
+from saidwhen.search.topics.labels import BACKGROUND
 from saidwhen.search.topics.options import Method, Options
 from saidwhen.search.topics.speech import Speech, speeches_of
 from saidwhen.search.topics.trials import OPEN, Trial, run_trials
@@ -27,13 +29,28 @@ class Topics:
         self._database, self._snapshots, self._jobs = database, snapshots, jobs
         self._answers: tuple[int, dict[tuple[str, str], frozenset[str]]] = -1, {}
 
-    def models(self) -> list[describing.TopicModelSummary]:
-        return describing.list_models(self._database)
+    def models(self) -> list[TopicModelSummary]:
+        with self._database.read() as connection:
+            labelled, headers = store.count_labelled(connection), store.headers(connection)
+        return [TopicModelSummary(**it._asdict(), labelled=labelled.get(it.name, 0)) for it in headers]
 
-    def describe(self, name: str) -> describing.TopicModelDetail:
-        return describing.describe(self._database, self._speeches, name)
+    def describe(self, name: str) -> TopicModelDetail:
+        """The reasons are worked out from the examples as they are now, so none outlives its recording."""
+        with self._database.read() as connection:
+            header = store.require(connection, name)
+            trained, labels = store.read_model(connection, header), store.read_labels(connection, name)
+        speeches, examples = self._speeches(), defaultdict(list)
+        for recording, topic in labels:
+            if recording in speeches:
+                examples[topic].append(recording)
+        topics = []
+        for column, topic in enumerate(trained.topics):
+            found = reasons.reasons(trained.spotter, column, [speeches[it] for it in examples[topic]])
+            topics.append(Topic(name=topic, examples=examples[topic], reasons=list(map(to_reason, found))))
+        details = {"topics": topics, "background": examples[BACKGROUND], "labelled": len({it[0] for it in labels})}
+        return TopicModelDetail.model_validate(header._asdict() | details)
 
-    def train(self, name: str, given: Iterable[Label], method: Method, options: Options) -> describing.TopicModelDetail:
+    def train(self, name: str, given: Iterable[Label], method: Method, options: Options) -> TopicModelDetail:
         """Searches and writes go on meanwhile. An earlier model of this name is replaced only if all goes well."""
         check_name("topic model's name", name)
         if "/" in name or not name.strip("."):
@@ -68,9 +85,8 @@ class Topics:
         with self._database.read() as connection:
             store.require(connection, name)
             only = {recordings.require(connection, id)["id"] for id in recording}
-        return to_spots(
-            name, current_scores(self._database, self._speeches, self._jobs, name, only or None), all, topic, page
-        )
+        scores = current_scores(self._database, self._speeches, self._jobs, name, only or None)
+        return to_spots(name, scores, all, topic, page)
 
     def recordings_about(self, topic: str) -> frozenset[str]:
         """Those that the model accepts for a topic, and those labelled with it.

@@ -1,18 +1,11 @@
 """What topic models there are, and why they decide as they do."""
 
-from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from pydantic import BaseModel, Field
-from sqlalchemy import Row
 
-from saidwhen.app.store import topics as store
-from saidwhen.app.store.database import Database
 from saidwhen.search.topics import reasons
-from saidwhen.search.topics.labels import BACKGROUND
 from saidwhen.search.topics.options import Method
-from saidwhen.search.topics.speech import Speech
 
 
 class TopicPlace(BaseModel):
@@ -56,46 +49,11 @@ class TopicModelDetail(_Model):
     background: list[str] = Field(description="The recordings labelled as about none of the topics.")
 
 
-def list_models(database: Database) -> list[TopicModelSummary]:
-    with database.read() as connection:
-        labelled = store.count_labelled(connection)
-        return [_summary(header, labelled.get(header.name, 0)) for header in store.headers(connection)]
-
-
-def describe(database: Database, read_speeches: Callable[[], Mapping[str, Speech]], name: str) -> TopicModelDetail:
-    """The reasons are worked out from the examples as they are now, so none outlives its recording."""
-    with database.read() as connection:
-        header = store.require(connection, name)
-        model, labels = store.read_model(connection, header), store.read_labels(connection, name)
-    speeches = read_speeches()
-    examples = defaultdict(list)
-    for recording, topic in labels:
-        if recording in speeches:
-            examples[topic].append(recording)
-    topics = [
-        Topic(
-            name=topic,
-            examples=examples[topic],
-            reasons=_to_reasons(reasons.reasons(model.spotter, column, [speeches[it] for it in examples[topic]])),
-        )
-        for column, topic in enumerate(model.topics)
-    ]
-    summary = _summary(header, len({recording for recording, _ in labels})).model_dump(exclude={"topics"})
-    return TopicModelDetail(**summary, topics=topics, background=examples[BACKGROUND])
-
-
-def _summary(header: Row, labelled: int) -> TopicModelSummary:
-    return TopicModelSummary(**header._asdict(), labelled=labelled)
-
-
-def _to_reasons(found: Sequence[reasons.Reason]) -> list[TopicReason]:
-    return [
-        TopicReason(
-            **reason.places[0]._asdict(),
-            phonemes=reason.phonemes,
-            weight=round(reason.weight, 3),
-            count=reason.occurrences,
-            elsewhere=[TopicPlace(**place._asdict()) for place in reason.places[1:]],
-        )
-        for reason in found
-    ]
+def to_reason(reason: reasons.Reason) -> TopicReason:
+    return TopicReason(
+        **reason.places[0]._asdict(),
+        phonemes=reason.phonemes,
+        weight=round(reason.weight, 3),
+        count=reason.occurrences,
+        elsewhere=[TopicPlace(**place._asdict()) for place in reason.places[1:]],
+    )

@@ -45,20 +45,14 @@ def to_labels(given: Iterable[Label], recordings: Collection[str]) -> Labels:
         else:
             unknown.append(label)
     if unknown:
-        raise InputError(_about_unknown(unknown, recordings))
+        asked, _, origin = unknown[0]
+        nearest = process.extractOne(asked[:MAX_NAME_CHARACTERS], list(recordings), scorer=fuzz.ratio, score_cutoff=70)
+        raise InputError(
+            f"{origin}: there is no recording {quoted(asked)}"
+            + (f" (the nearest is {quoted(nearest[0])})" if nearest else "")
+            + ". Index it first, or correct or remove its label."
+            + (f" Unknown recordings have {len(unknown):,} labels in all." if unknown[1:] else "")
+        )
     labels = Labels.from_pairs(pairs)
     labels.check()
     return labels
-
-
-def _about_unknown(unknown: list[Label], recordings: Collection[str]) -> str:
-    first = unknown[0]
-    nearest = process.extractOne(
-        first.recording[:MAX_NAME_CHARACTERS], list(recordings), scorer=fuzz.ratio, score_cutoff=70
-    )
-    return (
-        f"{first.origin}: there is no recording {quoted(first.recording)}"
-        + (f" (the nearest is {quoted(nearest[0])})" if nearest else "")
-        + ". Index it first, or correct or remove its label."
-        + (f" Unknown recordings have {len(unknown):,} labels in all." if unknown[1:] else "")
-    )

@@ -32,7 +32,10 @@ def to_spots(name: str, scores: TopicScores, weaker: bool, topic: str | None, pa
     taken = accepted(scores.values)
     listed = taken | weaker
     if topic is not None:
-        listed &= np.arange(len(scores.topics)) == _column(name, scores.topics, topic)
+        if not any(is_asked := [folded(it) == folded(topic) for it in scores.topics]):
+            known = some_of(scores.topics)
+            raise NotFoundError(f"The model {quoted(name)} has no topic {quoted(topic)}. It has {known}.")
+        listed &= is_asked
     rows, columns = np.nonzero(listed)
     order = np.lexsort((-scores.values[rows, columns], rows * (topic is None)))[page]
     spots = [
@@ -45,13 +48,6 @@ def to_spots(name: str, scores: TopicScores, weaker: bool, topic: str | None, pa
         for row, column in zip(rows[order], columns[order], strict=True)
     ]
     return Spots(model=name, recordings=len(scores.recordings), total=len(rows), spots=spots)
-
-
-def _column(name: str, topics: Sequence[str], asked: str) -> int:
-    for column, topic in enumerate(topics):
-        if folded(topic) == folded(asked):
-            return column
-    raise NotFoundError(f"The model {quoted(name)} has no topic {quoted(asked)}. It has {some_of(topics)}.")
 
 
 def resolve(headers: Sequence[Row], asked: str) -> tuple[str, str]:

@@ -2,16 +2,22 @@
 
 import mimetypes
 from pathlib import Path
+from typing import Annotated
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Query, Request, Response
 from fastapi.staticfiles import StaticFiles
+from pydantic import BaseModel, Field
 
-from saidwhen.app.server.routes import page_catalogue, page_drops, page_words
+from saidwhen.app.archive.recordings import RecordingList
+from saidwhen.app.server.routes import TheArchive, page_words
+from saidwhen.indexer.files.finding import Placement, place
+from saidwhen.indexer.languages.codes import LANGUAGES
 
 router = APIRouter(include_in_schema=False)
-for part in (page_catalogue, page_drops, page_words):
-    router.include_router(part.router, prefix="/page")
+router.include_router(page_words.router, prefix="/page")
 
+MOST_LISTED = 200
+MOST_FILES = 100_000
 WEB = Path(__file__).parents[2] / "web"
 _static = StaticFiles(directory=WEB)
 
@@ -30,3 +36,31 @@ async def static_file(request: Request, name: str) -> Response:
     # Checked on every visit, so that an upgrade never mixes old modules with new ones.
     response.headers["Cache-Control"] = "no-cache"
     return response
+
+
+@router.get("/page/recordings")
+def list_recordings(
+    archive: TheArchive,
+    containing: Annotated[str, Query(max_length=1000)] = "",
+    ids: Annotated[list[str], Query(alias="id", max_length=MOST_LISTED)] = [],  # noqa: B006
+    limit: Annotated[int, Query(ge=0, le=MOST_LISTED)] = MOST_LISTED,
+    offset: Annotated[int, Query(ge=0, le=2**53)] = 0,
+) -> RecordingList:
+    """The recordings with these ids, or with this text in their id."""
+    return archive.recordings.page(offset, limit, containing, ids)
+
+
+@router.get("/page/languages")
+def list_languages() -> dict[str, str]:
+    """Each language's name, by its code."""
+    return {code: about.names[0] for code, about in LANGUAGES.items()}
+
+
+class Drop(BaseModel):
+    paths: list[Annotated[str, Field(min_length=1, max_length=4096)]] = Field(max_length=MOST_FILES)
+
+
+@router.post("/page/drops")
+def place_files(drop: Drop) -> list[Placement]:
+    """What each path seems to be, by the rules for names that `saidwhen index` follows. Nothing is opened."""
+    return place(drop.paths)
