@@ -25,14 +25,15 @@ from saidwhen.indexer.formats import native
 from saidwhen.indexer.model.recipe import Selection, Unit
 from saidwhen.indexer.model.transcript import DEFAULT_CHANNEL, Seconds, Transcript
 from saidwhen.indexer.oov import Classifier
+from saidwhen.indexer.parallel import Map
 
 # These load the search code, which takes longer than indexing a short recording, so they come when first needed.
 if TYPE_CHECKING:
     from saidwhen.app.archive.backup import Backups
     from saidwhen.app.archive.lexicon import UserLexicon
-    from saidwhen.app.archive.searching import SearchChoices, Searcher
+    from saidwhen.app.archive.searching import SearchChoices
     from saidwhen.app.archive.topics import Topics
-    from saidwhen.app.store.snapshots import Snapshots
+    from saidwhen.app.store.snapshots import Snapshot, Snapshots
     from saidwhen.search.query import Query
     from saidwhen.search.results import Explanation, Result
 
@@ -41,6 +42,8 @@ log = logging.getLogger(__name__)
 AnyPath = str | PathLike[str]
 # How long a delete waits for other programs' reads to end, so that it can clear the old pages that they use.
 PATIENCE_SECONDS = 10
+# In a smaller archive, handing the blocks to threads takes longer than scanning them.
+THREADED_BINS = 2_000_000
 
 
 class Archive:
@@ -177,11 +180,14 @@ class Archive:
 
     def search(self, term: "str | Query", **choices: Unpack["SearchChoices"]) -> "Result":
         """Find where a word, a phrase or /phonemes/ were spoken. The best hits come first."""
-        return self._searcher.search(term, choices)
+        self.executor.note_search()
+        snapshot = self.snapshots.current()
+        map_blocks = self.executor.map_blocks if snapshot.engine.bins >= THREADED_BINS else map
+        return self._searcher(snapshot, choices, map_blocks)(term)
 
     def search_many(self, terms: Iterable["str | Query"], **choices: Unpack["SearchChoices"]) -> Iterator["Result"]:
-        """A result for each term, in order, found on all cores."""
-        return self._searcher.search_many(terms, choices)
+        """A result for each term, in order, found on all cores as they are read. Choices are checked at once."""
+        return self.executor.map_queries(self._searcher(self.snapshots.current(), choices, map), terms)
 
     def explain(
         self, term: str, recording: str, start: Seconds, end: Seconds, channel: str = DEFAULT_CHANNEL
@@ -220,15 +226,22 @@ class Archive:
         return Snapshots(self.database, load_ranker(self._model) if self._model else None)
 
     @cached_property
-    def _searcher(self) -> "Searcher":
-        from saidwhen.app.archive.searching import Searcher
-
-        return Searcher(self.database, self.executor, self.snapshots, lambda topic: self.topics.recordings_about(topic))
-
-    @cached_property
     def _index_options(self) -> IndexOptions:
         classifier = Classifier.from_file(self._model) if self._model else None
         return IndexOptions(classifier=classifier, thresholds=self._thresholds)
+
+    def _searcher(self, snapshot: "Snapshot", choices: "SearchChoices", map_blocks: Map) -> Callable[..., "Result"]:
+        from saidwhen.app.archive.searching import read_choices
+
+        options, filter = read_choices(choices, self.database, lambda topic: self.topics.recordings_about(topic))
+        cluster = self.executor.cluster
+
+        def search(term: "str | Query") -> "Result":
+            intact = snapshot if snapshot.is_intact() else self.snapshots.current()
+            query = intact.pronounce(term) if isinstance(term, str) else term
+            return intact.engine.search(query, options, filter, cluster.map_blocks if cluster else map_blocks)
+
+        return search
 
     def _ingest(self, kind: JobKind, tasks: Sequence[Task]) -> Iterator[IndexReport]:
         if tasks:

@@ -4,8 +4,7 @@ from collections.abc import Iterator, Sequence
 from os import PathLike
 from pathlib import Path
 
-from saidwhen.app.archive.recordings import Recordings
-from saidwhen.app.store import lexicon
+from saidwhen.app.store import blocks, lexicon
 from saidwhen.app.store.database import Database
 from saidwhen.app.store.lexicon import LexiconEntry
 from saidwhen.app.store.rows import UNSTORABLE
@@ -65,8 +64,11 @@ class UserLexicon:
         return entries
 
     def _code(self, language: str | None) -> str:
-        codes = [get_language(language).code] if language else Recordings(self._database).languages()
-        return codes[0] if len(codes) == 1 else Recipe.language
+        if language:
+            return get_language(language).code
+        with self._database.read() as connection:
+            codes = {block.language for block in blocks.listed(connection)}
+        return codes.pop() if len(codes) == 1 else Recipe.language
 
 
 def to_entry(term: str, pronunciations: Sequence[str], language: str) -> LexiconEntry:

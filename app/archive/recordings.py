@@ -9,7 +9,7 @@ from pathlib import Path
 
 from pydantic import BaseModel, Field
 
-from saidwhen.app.store import blocks, recordings
+from saidwhen.app.store import recordings
 from saidwhen.app.store.database import Database
 from saidwhen.app.store.rows import Row
 from saidwhen.indexer.model.network import Network
@@ -137,10 +137,6 @@ class Recordings:
         """One for each channel."""
         with self._database.read() as connection:
             return recordings.read_networks(connection, id)
-
-    def languages(self) -> list[str]:
-        with self._database.read() as connection:
-            return sorted({block.language for block in blocks.listed(connection)})
 
     def totals(self) -> tuple[int, Seconds, int, int]:
         """Recordings, seconds, words and arcs."""
