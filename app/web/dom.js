@@ -1,6 +1,7 @@
 // Making elements. Strings become text nodes, never markup.
 
-const isShown = (child) => child !== null && child !== undefined && child !== false && child !== "";
+const isAbsent = (value) => value === null || value === undefined || value === false;
+const isShown = (child) => !isAbsent(child) && child !== "";
 
 /** Replace an element's children. Arrays are flattened, and what is null, false or empty is left out. */
 export function fill(element, ...children) {
@@ -15,9 +16,7 @@ function build(create, selector, rest) {
   const attributes = rest[0]?.constructor === Object ? rest.shift() : {};
   for (const [name, value] of Object.entries(attributes)) {
     if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
-    else if (value !== false && value !== null && value !== undefined) {
-      element.setAttribute(name, value === true ? "" : value);
-    }
+    else if (!isAbsent(value)) element.setAttribute(name, value === true ? "" : value);
   }
   return fill(element, rest);
 }

@@ -5,6 +5,9 @@ export const number = (value, digits = 0) =>
 
 export const count = (value, noun) => `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
 
+/** Those that are not false, on one line. */
+export const facts = (...texts) => texts.filter(Boolean).join(" · ");
+
 export function clock(seconds) {
   const whole = Math.floor(seconds);
   const [hours, minutes] = [Math.floor(whole / 3600), Math.floor(whole / 60) % 60];

@@ -29,11 +29,9 @@ function actionFor({ key, target }) {
   return ANYWHERE[key] ?? (target.closest(".hit") && ON_A_HIT[key]);
 }
 
-export function listenToKeys() {
-  document.addEventListener("keydown", (event) => {
-    const action = !(event.ctrlKey || event.metaKey || event.altKey || event.isComposing) && actionFor(event);
-    if (!action) return;
-    event.preventDefault();
-    action();
-  });
+export function onKey(event) {
+  const action = !(event.ctrlKey || event.metaKey || event.altKey || event.isComposing) && actionFor(event);
+  if (!action) return;
+  event.preventDefault();
+  action();
 }

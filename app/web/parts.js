@@ -23,12 +23,11 @@ export function later(make) {
 /** A handler that runs `action` once at a time, and shows its failure in `notes`. */
 export function guarded(notes, action) {
   let isBusy = false;
-  return async (event) => {
-    event.preventDefault();
+  return async () => {
     if (isBusy) return;
     isBusy = true;
     fill(notes);
-    await action(event).catch((error) => fill(notes, problem(error)));
+    await action().catch((error) => fill(notes, problem(error)));
     isBusy = false;
   };
 }
@@ -97,7 +96,7 @@ export function table(headings, rows) {
   const head = headings.map((heading) => h("th", { scope: "col" }, heading));
   const cell = (content) => h("td", content);
   const body = rows.map((cells) => h("tr", cells.map(cell)));
-  return h("div.card.sheet", h("table", h("thead", h("tr", head)), h("tbody", body)));
+  return h("div.card.sheet", h("table.small", h("thead", h("tr", head)), h("tbody", body)));
 }
 
 export const recordingLink = (id) => h("a", { href: recordingHref(id) }, id);
@@ -108,9 +107,8 @@ export function pager(page, pages, values = here()) {
   const link = (to, name) =>
     h("a.button", to >= 1 && to <= pages ? { href: href({ ...values, page: to }) } : { "aria-disabled": "true" }, name);
   const place = h("span.muted", `Page ${number(page)} of ${number(pages)}`);
-  return (
-    pages > 1 && h("nav.pager", { "aria-label": "Pages" }, link(page - 1, "Previous"), place, link(page + 1, "Next"))
-  );
+  const links = [link(page - 1, "Previous"), place, link(page + 1, "Next")];
+  return pages > 1 && h("nav.line.pager", { "aria-label": "Pages" }, links);
 }
 
 export const heading = (title, ...below) => h("header.heading", h("h1", title), below);

@@ -18,12 +18,12 @@ const time = h("span.time");
 const failure = h("span.failure", { role: "alert" });
 const slider = h("input", { type: "range", min: 0, step: 1, "aria-label": "Position", oninput: seek });
 const player = h(
-  "section.player",
+  "section.line.player",
   { "aria-label": "Player", hidden: true },
   media,
   playButton,
   button("replay", "Play again", replay),
-  h("div.track", h("div.row", title, failure, time), slider),
+  h("div.stack.small.track", h("div.row", title, failure, time), slider),
   button("close", "Close the player", stop),
 );
 document.body.append(player);

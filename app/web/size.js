@@ -2,7 +2,7 @@
 
 import { get } from "./api.js";
 import { h } from "./dom.js";
-import { bytes, count, duration, number } from "./format.js";
+import { bytes, count, duration, facts, number } from "./format.js";
 import { bar, blank, recordingLink, table, titled } from "./parts.js";
 
 const MOST_LISTED = 20;
@@ -25,7 +25,7 @@ async function content() {
     bytes(own.bytes),
   ]);
   return [
-    h("p.muted", `${count(size.recordings, "recording")} · ${duration(size.seconds)} · ${count(size.words, "word")}`),
+    h("p.muted", facts(count(size.recordings, "recording"), duration(size.seconds), count(size.words, "word"))),
     h(
       "div.cards",
       figure(number(size.arcs_per_word, 2), "arcs per word", size.arcs_by_unit, number),
@@ -40,5 +40,5 @@ async function content() {
 function figure(value, unit, parts, format) {
   const most = Math.max(...Object.values(parts)) || 1;
   const rows = Object.entries(parts).map(([name, part]) => [h("dt", name), h("dd", bar(part / most), format(part))]);
-  return h("section.card", h("h2.figure", h("b", value), ` ${unit}`), h("dl.parts", rows));
+  return h("section.card", h("h2.muted.small.figure", h("b", value), ` ${unit}`), h("dl.parts", rows));
 }

@@ -55,7 +55,7 @@ function card(model, { name, reasons, examples }, spotted) {
       percent(score),
     );
   return h(
-    "section.card.topic",
+    "section.card.small.topic",
     h("div.row", h("h2.title", name), h("a", { href: href({ topic: `${model.name}/${name}` }) }, "Search in it")),
     h("h3", "Listens for"),
     h("div.row", distinct.slice(0, MOST_REASONS).map(reason)),

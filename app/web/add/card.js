@@ -25,9 +25,9 @@ export function groupCard(group, languages, { onEdit, onSend }) {
     const onchange = ({ target }) => edit(file, "isChosen", target.checked);
     const naming = { "aria-label": `Recognizer of ${file.path}`, placeholder: "A new one" };
     return h(
-      "li",
+      "li.row",
       h(
-        "label.file",
+        "label.line.file",
         h("input", { type: "checkbox", checked: file.isChosen, onchange }),
         h("span", file.path, h("small", file.doubt)),
       ),
@@ -49,7 +49,7 @@ export function groupCard(group, languages, { onEdit, onSend }) {
   );
   const status = h("div.row.status");
   const reports = h("div.reports");
-  const element = h("li.card.group", fields, reports, status);
+  const element = h("li.card.small.group", fields, reports, status);
 
   function sendRest() {
     if (group.media) group.media.isChosen = false;

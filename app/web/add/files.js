@@ -55,11 +55,11 @@ export function dropZone(receive) {
     return [h("button", { onclick: () => input.click() }, label), input];
   };
   return h(
-    "div.drop-zone",
+    "div.card.drop-zone",
     icon("upload"),
     h("h2", "Drop transcripts, audio or whole folders here"),
     h(
-      "p.muted",
+      "p.muted.small",
       "Whisper, AWS, Google, Azure, Kaldi, CTM, SRT, plain text and more. Files of one name become one recording.",
     ),
     h("div.row", picker("Choose files", { multiple: true }), picker("Choose a folder", { webkitdirectory: true })),

@@ -13,7 +13,7 @@ import { chosenIn, sendGroup } from "./sending.js";
 const PAGE_CARDS = 50;
 const MOST_SKIPPED_LISTED = 100;
 
-const [notes, tools, list, rest] = [h("div"), h("div.row.toolbar"), h("ul.groups"), h("div")];
+const [notes, tools, list, rest] = [h("div"), h("div.row.toolbar"), h("ul.stack.groups"), h("div")];
 const cards = new Map();
 let [groups, skipped, languages] = [[], [], []];
 let mostCards = PAGE_CARDS;

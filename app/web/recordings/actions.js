@@ -3,7 +3,7 @@
 import { go, href, query, recordingHref, refresh } from "../address.js";
 import { resource, send, summaryOf } from "../api.js";
 import { fill, h } from "../dom.js";
-import { count } from "../format.js";
+import { count, facts } from "../format.js";
 import { icon } from "../icons.js";
 import { deleting, guarded } from "../parts.js";
 import { stop } from "../player.js";
@@ -35,7 +35,7 @@ export function actions(id, hasMedia) {
 
   const attaching = hasMedia ? "Replace media" : "Attach audio or video";
   const buttons = h(
-    "div.row.actions",
+    "div.row.small.actions",
     h("a.button", { href: href({ recording: id }) }, icon("search"), "Search in it"),
     h("button.writes", { onclick: () => picker.click() }, icon("upload"), attaching),
     hasMedia && h("button.quiet.writes", { onclick: detach }, "Remove media"),
@@ -52,8 +52,7 @@ export function outputList({ id, recognizers, outputs }) {
 
   function line({ kind, tokens, channel, rank }) {
     const size = count(tokens, kind === "word" ? "token" : kind);
-    const facts = [size, hasChannels && `channel ${channel}`, rank > 1 && `rank ${rank}`];
-    return h("small.muted", facts.filter(Boolean).join(" · "));
+    return h("small", facts(size, hasChannels && `channel ${channel}`, rank > 1 && `rank ${rank}`));
   }
 
   function item(recognizer) {

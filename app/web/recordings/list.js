@@ -3,7 +3,7 @@
 import { here, href } from "../address.js";
 import { get } from "../api.js";
 import { h } from "../dom.js";
-import { clock, count, duration, number } from "../format.js";
+import { clock, count, duration, facts, number } from "../format.js";
 import { blank, heading, later, pageIn, pager, recordingLink, table } from "../parts.js";
 
 const PAGE_ROWS = 50;
@@ -48,7 +48,7 @@ async function listing(values) {
     it.media ? h("span.badge.good", it.media.split("/")[0]) : h("span.muted", "none"),
   ]);
   return [
-    h("p.muted", `${count(total, "recording")} · ${duration(seconds)}`),
+    h("p.muted", facts(count(total, "recording"), duration(seconds))),
     table(["Recording", "Length", "Words", "Language", "Recognizers", "Media"], rows),
     pager(page, Math.ceil(total / PAGE_ROWS), values),
   ];

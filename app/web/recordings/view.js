@@ -1,9 +1,9 @@
 // One recording: its transcript, with the stretches shaded that were probably misheard.
 
 import { go, recordingHref } from "../address.js";
-import { get, resource, summaryOf } from "../api.js";
+import { get, resource } from "../api.js";
 import { h } from "../dom.js";
-import { clock, count } from "../format.js";
+import { clock, count, facts } from "../format.js";
 import { heading, later, menu, pageIn, pager, stretch, strip, ticks } from "../parts.js";
 import { actions, outputList } from "./actions.js";
 import { transcript } from "./transcript.js";
@@ -18,26 +18,20 @@ export const recordingView = (values) => later(() => content(values));
 async function content(values) {
   const { id = "", channel, recognizer } = values;
   const [at, until] = [secondsIn(values.t), secondsIn(values.end)];
-  const [recording, words, summary] = await Promise.all([
+  const [recording, words] = await Promise.all([
     get(resource("recordings", id)),
     get(resource("page/words", id), { channel, recognizer, at, page: values.page && pageIn(values) }),
-    summaryOf(id),
   ]);
-  const hasMedia = Boolean(summary?.media);
+  const hasMedia = Boolean(recording.media);
   const regions = recording.oov_regions.filter((region) => region.channel === words.channel);
   const starts = regions.map(({ start }) => start);
   const choice = { channel: words.channel, recognizer: words.recognizer };
   const place = (time, end) => recordingHref(id, { ...choice, t: time, end });
   const [first, last] = [words.words[0]?.[1] ?? 0, words.words.at(-1)?.[2] ?? 0];
-  const { seconds } = recording;
-  const facts = [
-    clock(seconds),
-    count(recording.words, "word"),
-    recording.language,
-    !recording.timed && "times are estimated",
-  ];
+  const { seconds, language, timed } = recording;
+  const about = facts(clock(seconds), count(recording.words, "word"), language, !timed && "times are estimated");
   return [
-    heading(id, h("p.muted", facts.filter(Boolean).join(" · ")), actions(id, hasMedia)),
+    heading(id, h("p.muted", about), actions(id, hasMedia)),
     h(
       "div.overview",
       strip(

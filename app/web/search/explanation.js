@@ -16,15 +16,15 @@ export async function explanation(q, hit, hasMedia) {
   ]);
   const attach = h("a.writes", { href: recordingHref(recording, { t: start }) }, "Attach some to hear it.");
   return h(
-    "div.explanation",
+    "div.stack.explanation",
     h("h3", "What each recognizer heard"),
     h("dl.heard", heard),
     h("h3", "The path through their phonemes"),
     h("div.network", { tabindex: 0, role: "group", "aria-label": "Confusion network" }, networkDrawing(explained)),
     h(
-      "p.row.legend",
+      "p.row.muted.legend",
       h("span.match", "same as the query"),
-      h("span.edit", "differs"),
+      h("span.substitute", "differs"),
       h("span.rival", "other arcs"),
       h("span", `ε is no sound · thicker is more votes · distance ${number(hit.distance, 2)}`),
     ),

@@ -11,7 +11,7 @@ const MOST_SHOWN = 3;
 export function pronunciation({ query, pronunciations }, values) {
   const term = values.term ?? (query.includes("/") ? null : query);
   const isMultilingual = new Set(pronunciations.map(({ language }) => language)).size > 1;
-  const element = h("div.row.pronunciation");
+  const element = h("div.row.small.pronunciation");
   const notes = h("div");
 
   function show() {
@@ -33,10 +33,7 @@ export function pronunciation({ query, pronunciations }, values) {
 
   function edit({ language, phonemes }) {
     const input = h("input.phonemes", { value: phonemes, required: true, autocapitalize: "off", spellcheck: "false" });
-    const onsubmit = (event) => {
-      event.preventDefault();
-      go(href({ ...values, q: `/${input.value.replaceAll("/", "").trim()}/`, term, language }));
-    };
+    const onsubmit = () => go(href({ ...values, q: `/${input.value.replaceAll("/", "").trim()}/`, term, language }));
     const cancel = () => {
       show();
       element.querySelector(".link").focus();
@@ -44,7 +41,7 @@ export function pronunciation({ query, pronunciations }, values) {
     const form = h(
       "form.row",
       { onsubmit, onkeydown: ({ key }) => key === "Escape" && cancel() },
-      h("label", "Phonemes", input),
+      h("label.menu", "Phonemes", input),
       h("button.primary", "Search again"),
       h("button.quiet", { type: "button", onclick: cancel }, "Cancel"),
     );

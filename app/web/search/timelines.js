@@ -19,7 +19,7 @@ export function timelines(lines, values, reveal) {
     const label = `${count(hits, "hit")} in ${clock(seconds)}`;
     const name = h("a.title", { href: href({ ...values, recording }), title: `Search only ${recording}` }, recording);
     return h(
-      "li",
+      "li.stack",
       h("div.row", name, h("span.time", label)),
       strip(seconds, label, onPick, ticks("found", starts, seconds), pointers.get(recording).group),
     );

@@ -46,11 +46,9 @@ function searchBox(asked) {
     "data-focus": true,
   });
   input.setSelectionRange(asked.q.length, asked.q.length);
-  const onsubmit = (event) => {
-    event.preventDefault();
-    go(href({ ...asked, q: input.value.trim(), all: false }));
-  };
-  return h("form.search-box", { role: "search", onsubmit }, icon("search"), input, h("button.primary", "Search"));
+  const onsubmit = () => go(href({ ...asked, q: input.value.trim(), all: false }));
+  const button = h("button.primary", "Search");
+  return h("form.card.line.search-box", { role: "search", onsubmit }, icon("search"), input, button);
 }
 
 function scopes(values) {
@@ -82,7 +80,7 @@ async function results(asked, values) {
   const overview = timelines(result.timeline, values, list.reveal);
   const key = (name) => h("kbd", name);
   const keys = KEYS.map(([names, does]) => h("li", h("span", names.map(key)), does));
-  return [said, tools, h("div.columns", list.element, h("aside", overview.element, h("ul.keys", keys)))];
+  return [said, tools, h("div.columns", list.element, h("aside", overview.element, h("ul.muted.keys", keys)))];
 }
 
 function choices(values, models) {

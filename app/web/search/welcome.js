@@ -20,15 +20,15 @@ export function welcome(box, scopes) {
     search.hidden = !total;
     if (!total) return firstSteps();
     const holdings = h("a", { href: "?view=recordings" }, count(total, "recording"));
-    const tips = TIPS.map(([title, text]) => h("section", h("h2", title), h("p", text)));
-    return [h("p.muted.holdings", holdings, ` with ${duration(seconds)} of speech`), h("div.tips", tips)];
+    const tips = TIPS.map(([title, text]) => h("section", h("h2", title), h("p.muted", text)));
+    return [h("p.muted.holdings", holdings, ` with ${duration(seconds)} of speech`), h("div.small.tips", tips)];
   });
   return [search, below];
 }
 
 function firstSteps() {
   return h(
-    "div.first-steps",
+    "div.stack.first-steps",
     h("h1", "Start with a ", h("mark", "transcript")),
     h("p.muted", "This archive is empty. Add what a speech recognizer wrote, and search it by sound."),
     h("div.writes", dropZone(receive)),
