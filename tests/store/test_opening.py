@@ -62,8 +62,8 @@ def test_databases_that_share_a_data_folder_keep_their_files_apart(tmp_path):
 
 
 def test_a_servers_files_are_found_however_its_url_is_written(postgres, tmp_path):
-    folder = Database(postgres, create=True).home.folder("media")
-    assert folder == Database(postgres.replace("postgresql:", "postgres:")).home.folder("media")
+    folder = Database(postgres, create=True, data=tmp_path / "data").home.folder("media")
+    assert folder == Database(postgres.replace("postgresql:", "postgres:"), data=tmp_path / "data").home.folder("media")
     assert folder.is_relative_to(tmp_path / "data")
 
 
