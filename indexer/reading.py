@@ -16,7 +16,7 @@ from saidwhen.indexer.files.text import NotTextError
 from saidwhen.indexer.model.transcript import Kind, Transcript
 
 BODY = "the request's body"
-BODY_CHOICES = ("selection", "unit", "replace")
+NATIVE_KEYS = ("outputs", "recording", "language")
 # The share of a transcript's words that its export keeps, for all the rewritten numbers and added labels.
 EXPORT_OVERLAP = 0.9
 
@@ -120,7 +120,7 @@ def _parse_body(file: File, encoding: str | None, choices: dict[str, Any]) -> fo
     document = formats.parse_json(file.read(), BODY, encoding)
     transcripts = formats.native.from_json(document, BODY)
     if isinstance(document, dict):
-        choices |= {key: document[key] for key in BODY_CHOICES if key in document}
+        choices |= {key: value for key, value in document.items() if key not in NATIVE_KEYS}
     named = (
         replace(it, recognizer=it.recognizer or file.recognizer or (it.kind or Kind.WORD).value) for it in transcripts
     )

@@ -64,7 +64,10 @@ def revise(
     olds, news = _best_paths(stored, vocabulary), _best_paths(sent, vocabulary)
     channels = {new.channel for new in sent}
     is_short = all(_size(path) < LEAST_PHONEMES_GUARDED for it in channels for path in olds.get(it, {}).values())
-    is_edit = is_short and all(slot_of(new) in edited for new in sent)
+    stays_short = is_short and all(
+        _size(path) < LEAST_PHONEMES_GUARDED for own in news.values() for path in own.values()
+    )
+    is_edit = stays_short and all(slot_of(new) in edited for new in sent)
     if not (is_edit or _same_recording(olds, news, channels, vocabulary)):
         if not replace:
             raise ConflictError("it already holds other speech")

@@ -12,7 +12,7 @@ import orjson
 from saidwhen.app.archive.choices import IndexChoices, IndexOptions
 from saidwhen.app.archive.ingest import Task, ingest
 from saidwhen.app.archive.media import MediaLibrary
-from saidwhen.app.archive.preparing import check_thresholds
+from saidwhen.app.archive.preparing import check_removable, check_thresholds
 from saidwhen.app.archive.recordings import Recordings
 from saidwhen.app.archive.report import IndexReport
 from saidwhen.app.jobs.executor import Executor
@@ -152,10 +152,12 @@ class Archive:
         return self._rebuild(self.recordings.require(ids) or sorted(self.recordings), options)
 
     def delete(self, *ids: str, recognizer: str | None = None) -> None:
-        """Remove recordings with their media, all or none, or else one recognizer's outputs from each."""
+        """Remove recordings with their media, or else one recognizer's outputs from each. All or none."""
         reports: list[IndexReport] = []
         if recognizer is not None:
-            reports += self._rebuild(self.recordings.require(ids), IndexOptions(without=recognizer))
+            for id in (named := self.recordings.require(ids)):
+                check_removable(id, self.recordings.page(ids=[id]).recordings[0].recognizers, recognizer)
+            reports += self._rebuild(named, IndexOptions(without=recognizer))
         else:
             with self.database.write() as connection:
                 for id in dict.fromkeys(ids):
@@ -187,6 +189,7 @@ class Archive:
 
     def search_many(self, terms: Iterable["str | Query"], **choices: Unpack["SearchChoices"]) -> Iterator["Result"]:
         """A result for each term, in order, found on all cores as they are read. Choices are checked at once."""
+        terms = [terms] if isinstance(terms, str) else terms
         return self.executor.map_queries(self._searcher(self.snapshots.current(), choices, map), terms)
 
     def explain(

@@ -13,7 +13,7 @@ from saidwhen.indexer.model.transcript import Kind
 from saidwhen.indexer.oov import Classifier
 
 
-class IndexChoices(BaseModel):
+class IndexChoices(BaseModel, extra="forbid"):
     """Where nothing is chosen, the recording keeps what it has."""
 
     recording: str | None = Field(default=None, description="The recording's id. Needed unless the files name it.")
@@ -25,13 +25,14 @@ class IndexChoices(BaseModel):
     replace: bool = Field(default=False, description="Let other speech replace a stored recording.")
 
     @classmethod
-    def checked(cls, **choices: Any) -> Self:
+    def checked(cls, /, **choices: Any) -> Self:
         try:
             chosen = cls(**choices)
         except ValidationError as error:
             first = error.errors()[0]
             raise InputError(f"{first['loc'][0]}: {first['msg']}") from error
-        chosen.language = chosen.language and get_language(chosen.language).code
+        if chosen.language:
+            chosen.language = get_language(chosen.language).code
         chosen.kinds()
         if chosen.encoding is not None:
             check_encoding(chosen.encoding)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from hashlib import sha256
 from typing import NamedTuple
 
-from saidwhen.app.archive.choices import IndexOptions
+from saidwhen.app.archive.choices import IndexChoices, IndexOptions
 from saidwhen.app.archive.preparing import Change, Status, prepare
 from saidwhen.app.archive.report import IndexReport
 from saidwhen.app.jobs.executor import Executor
@@ -96,7 +96,7 @@ def _draft(task: Task) -> _Draft:
     if task.files:
         contents = read_files(task.files, options.recording, encoding=options.encoding)
         sent, report = contents.recordings, IndexReport([], contents.skipped, contents.failures)
-        options = IndexOptions.checked(**dict(options) | contents.choices)
+        options = options.model_copy(update=IndexChoices.checked(**contents.choices).model_dump(exclude_unset=True))
         if not sent.keys() <= task.stored.keys():
             return _Draft(list(sent), frozenset(), {}, [], None)
     for name, outputs in sent.items():

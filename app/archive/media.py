@@ -83,7 +83,7 @@ class MediaLibrary:
     @contextmanager
     def reserved(self, count: int) -> Iterator[list[str]]:
         """Names for new files. Those that no recording has taken by the end are removed."""
-        files = [self._database.home.guest + uuid4().hex for _ in range(count)]
+        files = [self._database.home.mark + uuid4().hex for _ in range(count)]
         with self._database.write() as connection:
             media.loosen(connection, files, time.time() + ABANDONED_SECONDS)
         try:
@@ -117,8 +117,11 @@ class MediaLibrary:
         with self._database.write() as connection:
             for file in media.expired(connection, abandoned):
                 with suppress(OSError):  # the next sweep tries again
-                    if not file.startswith(self._database.home.guest):
-                        log.warning("%s stays, since the database of which this is a copy owns it.", self.folder / file)
+                    if not file.startswith(self._database.home.mark):
+                        log.warning(
+                            "%s stays, as another copy of this database may use it. If none does, remove it.",
+                            self.folder / file,
+                        )
                     elif FILE_NAME.fullmatch(file):
                         (self.folder / file).unlink(missing_ok=True)
                     media.forget(connection, file)

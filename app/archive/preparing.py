@@ -49,7 +49,9 @@ def prepare(
         is_overruled = options.language or not (kept or all(new in held for new in sent))
         recipe = replace(stored.recipe, language=(declared if is_overruled else None) or stored.recipe.language)
         classifier = options.classifier or (None if options.reset else stored.classifier)
-        status, origins = Status.UPDATED, {**stored.origins, **origins}
+        # An upload of what is stored leaves it with the file that it came from.
+        renewed = {slot_of(new): origins[slot_of(new)] for new in sent if origins[slot_of(new)] or new not in held}
+        status, origins = Status.UPDATED, {**stored.origins, **renewed}
     else:
         recipe, classifier = Recipe(declared or (stored.recipe if stored else Recipe).language), options.classifier
         status, kept = Status.REPLACED if stored else Status.CREATED, []
@@ -114,7 +116,8 @@ def _kept(
 ) -> list[Transcript] | None:
     """The stored outputs that stay. None if other speech replaces the recording."""
     if options.without is not None:
-        return _without(stored.transcripts, options.without)
+        check_removable(stored.recording["id"], [old.recognizer for old in stored.transcripts], options.without)
+        return [old for old in stored.transcripts if old.recognizer != options.without]
     if all(new in stored.transcripts for new in sent):
         return [old for old in stored.transcripts if old not in sent]
     language = declared or stored.recipe.language
@@ -136,13 +139,11 @@ def _kept(
     raise ConflictError(f"The recording {quoted(stored.recording['id'])} is unchanged: {cause}. {advice}.")
 
 
-def _without(held: Sequence[Transcript], recognizer: str) -> list[Transcript]:
-    names = sorted({old.recognizer for old in held})
-    if recognizer not in names:
-        raise NotFoundError(f"it has no recognizer {quoted(recognizer)}. It has {', '.join(names)}.")
+def check_removable(recording: str, held: Collection[str], recognizer: str) -> None:
+    if recognizer not in (names := sorted(set(held))):
+        raise NotFoundError(f"{quoted(recording)} has no recognizer {quoted(recognizer)}. It has {', '.join(names)}.")
     if len(names) == 1:
-        raise ConflictError(f"{quoted(recognizer)} is its only recognizer. Delete the recording.")
-    return [old for old in held if old.recognizer != recognizer]
+        raise ConflictError(f"{quoted(recognizer)} is the only recognizer of {quoted(recording)}. Delete that whole.")
 
 
 def _with_options(recipe: Recipe, options: IndexOptions) -> Recipe:

@@ -24,6 +24,7 @@ COMPARISONS = {
     "!=": operator.ne,
     "<=": operator.le,
     ">=": operator.ge,
+    "==": operator.eq,
     "=": operator.eq,
     "<": operator.lt,
     ">": operator.gt,
@@ -38,7 +39,7 @@ class SearchChoices(TypedDict, total=False):
     limit: int | None
     explain: bool
     timeline: bool
-    recording: str | Sequence[str]
+    recording: str | Sequence[str] | None
     """Any of these."""
     topic: str | None
     where: Sequence[str]
@@ -52,8 +53,8 @@ def read_choices(
     options: dict[str, Any] = dict(choices)
     named, topic, where = (options.pop(name, None) for name in ("recording", "topic", "where"))
     sets = [] if topic is None else [about(topic)]
-    if named := [named] if isinstance(named, str) else named:
-        sets.append(frozenset(Recordings(database).require(named)))
+    if named is not None:
+        sets.append(frozenset(Recordings(database).require([named] if isinstance(named, str) else named)))
     if where:
         sets.append(_meeting(database, [where] if isinstance(where, str) else where))
     return SearchOptions(**options), Filter(frozenset.intersection(*sets) if sets else None)

@@ -53,7 +53,7 @@ def search(
     archive, keywords = open_archive(db, model=model, ray=ray), _keywords(term or [], terms, encoding)
     queries = list(_pronounced(archive, keywords.terms, terms))
     results = archive.search_many(
-        queries, ranking=ranking, all=weaker, limit=limit, explain=explain, recording=recording or (), topic=topic
+        queries, ranking=ranking, all=weaker, limit=limit, explain=explain, recording=recording or None, topic=topic
     )
     if len(queries) > MOST_EXPLAINED:
         with archive.jobs.run("search") as job:

@@ -139,7 +139,7 @@ def postgres_whereabouts(connection: Connection) -> tuple[str, str, str]:
         "SELECT datname, system_identifier, oid FROM pg_database, pg_control_system()"
         " WHERE datname = current_database()"
     ).one()
-    return name, f"{connection.engine.url.host}:{connection.engine.url.port}/{name}", f"{server}/{number}"
+    return name, f"postgresql://{connection.engine.url.host}:{connection.engine.url.port}/{name}", f"{server}/{number}"
 
 
 def postgres_engine(url: URL) -> Engine:

@@ -1,5 +1,7 @@
 """Where a database's files are kept, and whether they are its own."""
 
+import json
+import os
 import re
 from contextlib import suppress
 from dataclasses import dataclass
@@ -13,7 +15,9 @@ from saidwhen.indexer.files.writing import written_whole
 class Home:
     prefix: str
     guest: str = ""
-    """Empty for the owner. A copy of a database finds the original's home, and marks what it puts there with this."""
+    """Empty for the owner. A copy of a database finds the original's home, and is a guest there."""
+    mark: str = ""
+    """How the names of the media files begin that this database can show to be its own."""
 
     @classmethod
     def within(cls, data: Path, name: str, address: str, serial: str) -> "Home":
@@ -21,18 +25,21 @@ class Home:
 
         So one that is moved, or restored in its place, is still the owner. A copy differs in both.
         """
-        folder = data / re.sub(r"[^\w.-]", "_", name)
-        record, own = folder / "owner", [repr(address), serial]
+        folder, mark = data / re.sub(r"[^\w.-]", "_", name), sha256(os.fsencode(address)).hexdigest()[:8]
         try:
-            known = record.read_text("utf-8").splitlines()
+            owner = json.loads((folder / "owner").read_bytes())
         except (FileNotFoundError, NotADirectoryError):
-            known = []
-        if known and set(known).isdisjoint(own):
-            return cls(f"{folder}/", sha256(own[0].encode()).hexdigest()[:8])
-        if known != own:
-            with suppress(OSError), written_whole(make_private(folder) / record.name) as file:
-                file.write("\n".join(own).encode())
-        return cls(f"{folder}/")
+            owner = {}
+        if address == owner.get("address") or serial == owner.get("serial"):
+            mark = owner["mark"]
+        elif owner and ("://" in address or Path(owner["address"]).exists()):
+            return cls(f"{folder}/", mark, mark)
+        elif "://" in address:  # unlike a file, which may be a copy, it takes over the media that is already there
+            mark = ""
+        if owner != (own := {"address": address, "serial": serial, "mark": mark}):
+            with suppress(OSError), written_whole(make_private(folder) / "owner") as file:
+                file.write(json.dumps(own).encode())
+        return cls(f"{folder}/", "", mark)
 
     def folder(self, purpose: str) -> Path:
         """A guest plays the owner's media, and keeps apart all that it derives."""

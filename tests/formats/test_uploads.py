@@ -78,7 +78,7 @@ def test_a_requests_body():
     body = File("", json.dumps({"outputs": outputs, "replace": True, "other": 1}).encode())
     contents = read_files([body], "x")
     assert held(contents) == {"x": [("word", "", "hi"), ("phoneme", "", "HH")]}
-    assert contents.choices == {"replace": True}
+    assert contents.choices == {"replace": True, "other": 1}
     assert read_files([File("x.json", body.content, "w")]).choices == {}
     assert str(read_files([body]).failures[0]).startswith("the request's body needs a `recording`")
     assert str(read_files([File("", SRT)], "x").failures[0]).startswith("the request's body, line")

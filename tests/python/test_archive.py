@@ -91,6 +91,7 @@ def test_filters_narrow_a_search_together(archive, caplog):
     def found(**choices):
         return {hit.recording for hit in archive.search("submarine", **choices).hits}
 
+    assert found(recording=[]) == set()
     assert found(recording="long") == {"long"}
     assert found(recording=["long", "short"]) == {"long", "short"}
     assert found(where=["seconds >= 10"]) == {"long", "longer"}
@@ -109,3 +110,22 @@ def test_many_are_deleted_all_or_none(archive):
         archive.delete("a", "lost")
     archive.delete("b", "c", "b")
     assert list(archive.recordings) == ["a"]
+
+
+def test_a_recognizer_is_removed_from_all_or_none(archive):
+    archive.index(timed("a silver rocket"), timed("a silver pocket", "b"), recording="both")
+    archive.index(timed("a heavy hammer"), recording="lone")
+    with pytest.raises(saidwhen.ConflictError, match="only recognizer of 'lone'"):
+        archive.delete("both", "lone", recognizer="a")
+    assert archive.recordings.get("both").recognizers == ["a", "b"]
+
+
+def test_a_short_file_may_be_edited_but_not_reused_for_long_speech(archive, tmp_path):
+    (file := tmp_path / "memo.txt").write_text("please call the doctor")
+    [recognizer] = archive.index(file).recordings[0].recognizers
+    archive.index(File("memo.txt", file.read_bytes(), recognizer))
+    file.write_text("please call the lawyer")
+    assert archive.index(file).recordings[0].status == "updated"
+    file.write_text(speech(60))
+    with pytest.raises(IncompleteError, match="other speech"):
+        archive.index(file)

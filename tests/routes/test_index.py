@@ -95,3 +95,15 @@ def test_a_language_that_the_user_corrected_stays_corrected(client):
     client.post("/index?language=es", json=mislabelled)
     again = client.post("/index", json=mislabelled).json()
     assert (again["status"], again["language"]) == ("unchanged", "es")
+
+
+@pytest.mark.parametrize("key", ["langauge", "without", "thresholds"])
+def test_an_unknown_key_in_the_json_is_refused(client, key):
+    reply = client.post("/index", json=EXAMPLE | {key: "alder"})
+    assert (reply.status_code, key in reply.json()["detail"]) == (422, True)
+
+
+@pytest.mark.parametrize(("path", "ids"), [("/index", ["one", "two"]), ("/index?recording=one", ["two"])])
+def test_two_ids_for_one_upload_are_refused(client, path, ids):
+    reply = client.post(path, data={"recording": ids}, files={"alder": ("a.txt", b"good morning")})
+    assert (reply.status_code, client.get("/recordings").json()["total"]) == (422, 0)

@@ -1,6 +1,8 @@
 """A database removes its own media, and never another's."""
 
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -125,3 +127,23 @@ class TestACopyThatSharesTheDataFolder:
         assert not is_on_disk(sound(1), tmp_path)
         succeeded(saidwhen("delete", "call", "--db", copy))
         assert exported(saidwhen, "--db", copy) == {"memo": sound(2)}
+
+    @pytest.mark.parametrize("first", ["the copy", "the original"])
+    def test_neither_removes_what_an_earlier_release_stored(self, saidwhen, remove, copy, db, tmp_path, first):
+        [owner] = tmp_path.glob("data/*/owner")
+        owner.unlink()
+        [file] = tmp_path.glob("data/*/media/*")
+        file.rename(file.with_name(unmarked := file.name[-32:]))
+        for each in (db, copy):
+            with closing(sqlite3.connect(each, isolation_level=None)) as connection:
+                connection.execute("UPDATE media SET file = ?", [unmarked])
+        one, other = (copy, db) if first == "the copy" else (db, copy)
+        assert f"{unmarked} stays" in saidwhen("delete", "call", "--db", one).err
+        assert exported(saidwhen, "--db", other) == {"call": sound(1)}
+
+    def test_it_takes_over_the_blocks_once_the_original_is_gone(self, saidwhen, copy, db, tmp_path):
+        succeeded(saidwhen("search", "harbor"))
+        assert list(tmp_path.glob("data/*/blocks/*.block"))
+        Path(db).unlink()
+        succeeded(saidwhen("delete", "call", "--db", copy))
+        assert list(tmp_path.glob("data/*/blocks*/*.block")) == []

@@ -65,6 +65,10 @@ async def _read_form(request: Request, choices: dict[str, Any]) -> list[File]:
                 files.append(File(value.filename or name, await value.read(), name))
             elif name not in choices:
                 raise InputError(f"The field {quoted(name)} is not a file. With curl, write -F NAME=@FILE.")
+            elif name == "kind":
+                choices[name] += filter(None, [value])
+            elif value and {*form.getlist(name), request.query_params.get(name, value)} != {value}:
+                raise InputError(f"{name}: it is given more than once, and takes one value.")
             elif value:
-                choices[name] = [*choices[name], value] if name == "kind" else value
+                choices[name] = value
     return files

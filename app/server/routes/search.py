@@ -23,7 +23,7 @@ router.include_router(explain.router)
 MAX_PAGE_HITS = 100_000
 MAX_EXPLAINED_HITS = 1000
 PAGE_HITS = 20
-FEW_TERMS, TERMS_IN_A_TURN = 8, 100
+TERMS_IN_A_TURN = 100
 ATTACHMENT = {"Content-Disposition": 'attachment; filename="hits.csv"'}
 
 
@@ -58,7 +58,10 @@ class SearchParameters(BaseModel):
     def choices(self, limit: int | None = PAGE_HITS) -> dict[str, Any]:
         if self.explain and (self.limit or 0) > MAX_EXPLAINED_HITS:
             raise TooLargeError(f"A page with explanations has at most {MAX_EXPLAINED_HITS:,} hits.")
-        return {name: getattr(self, name) for name in SearchParameters.model_fields} | {"limit": self.limit or limit}
+        return {name: getattr(self, name) for name in SearchParameters.model_fields} | {
+            "limit": self.limit or limit,
+            "recording": self.recording or None,
+        }
 
 
 class OneTerm(SearchParameters):
@@ -74,6 +77,8 @@ class ManyTerms(SearchParameters):
     @field_validator("recording", mode="before")
     @classmethod
     def _as_list(cls, recording: object) -> object:
+        if recording == []:
+            raise ValueError("an empty list names no recording. Leave it out to search them all.")
         return [recording] if isinstance(recording, str) else [] if recording is None else recording
 
 
@@ -86,7 +91,9 @@ def search(archive: TheArchive, request: Request, asked: Annotated[OneTerm, Quer
         return turns.reply(archive.search(asked.q, **asked.choices()).iter_json(), "application/json")
     result = archive.search(asked.q, **asked.model_copy(update={"explain": False}).choices(limit=None))
     # Without the byte-order mark, Excel would not read it as UTF-8.
-    return turns.reply(chain([BOM_UTF8], map(str.encode, to_csv([result]))), "text/csv", ATTACHMENT, not asked.limit)
+    return turns.reply(
+        chain([BOM_UTF8], map(str.encode, to_csv([result]))), "text/csv", ATTACHMENT, streamed=not asked.limit
+    )
 
 
 @router.post("/search", response_model=BatchReply)
@@ -103,17 +110,18 @@ def search_many(archive: TheArchive, request: Request, asked: ManyTerms) -> Resp
         except InputError as error:
             raise type(error)(f"terms[{len(queries)}]: {error}") from error
 
-    if is_long := len(asked.terms) > FEW_TERMS:
+    if len(asked.terms) > TERMS_IN_A_TURN:
         for terms in batched(asked.terms, TERMS_IN_A_TURN):
             turns.take(partial(pronounce, terms))
     else:
         pronounce(asked.terms)
-    return turns.reply(_to_json(archive.search_many(queries, **choices)), "application/json", is_long=is_long)
+    return turns.reply(_to_json(archive.search_many(queries, **choices), len(queries)), "application/json")
 
 
-def _to_json(results: Iterator[Result]) -> Iterator[bytes]:
+def _to_json(results: Iterator[Result], count: int) -> Iterator[bytes]:
     yield b'{"results":['
-    for position, result in enumerate(results):
-        yield b"," * bool(position)
+    for position, result in enumerate(results, 1):
         yield from result.iter_json()
+        if position < count:
+            yield from (b",", b"")
     yield b"]}"
