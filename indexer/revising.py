@@ -14,6 +14,8 @@ from saidwhen.indexer.pronounced import PhonemePath, Vocabulary, best_path
 LEAST_SHARE_KEPT = 0.5
 # In a voice memo or a command, a word or two is all that tells one recording from the next.
 LEAST_PHONEMES_GUARDED = 100
+# Two unrelated sentences are often a little alike, and nothing else says that outputs sent apart belong together.
+LUCK = 1.5
 
 Slot = tuple[str, str]
 """A recognizer and a channel."""
@@ -110,7 +112,9 @@ def _same_recording(olds: Paths, news: Paths, channels: set[str], vocabulary: Vo
         if size >= min(LEAST_PHONEMES_GUARDED, max(longest.values())):
             # An excerpt can't vouch for a recording: it may be only the preamble that two calls share.
             whole = [old for old in olds[channel].values() if _size(old) >= LEAST_SHARE_KEPT * size]
-            if not any(same_speech(old, new, vocabulary) for old in whole for new in news.get(channel, {}).values()):
+            if not any(
+                same_speech(old, new, vocabulary, LUCK) for old in whole for new in news.get(channel, {}).values()
+            ):
                 return False
     return True
 

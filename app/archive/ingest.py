@@ -62,7 +62,11 @@ def ingest(database: Database, executor: Executor, tasks: Sequence[Task], job: J
         job.report(done, total)
         for task, draft in zip(tasks, executor.map(_draft, map(ready, tasks), job), strict=True):
             job.check()
-            if draft.report and seen.intersection(draft.recordings) == draft.protected and _commit(database, draft):
+            if (
+                draft.report
+                and seen.intersection(draft.recordings) == draft.protected
+                and _commit(database, draft, job)
+            ):
                 seen.update(it.recording for it in draft.report.recordings)
                 merging.merge(database, executor, merging.amid_writes)
                 yield draft.report
@@ -73,11 +77,12 @@ def ingest(database: Database, executor: Executor, tasks: Sequence[Task], job: J
         tasks = again
 
 
-def _commit(database: Database, draft: _Draft) -> bool:
+def _commit(database: Database, draft: _Draft, job: Job) -> bool:
     """False, with nothing stored, if another writer was first."""
     if not draft.changes:
         return True
     with database.write() as connection:
+        job.check()  # the wait for the lock may have been long
         if not recordings.are_at(connection, draft.revisions):
             return False
         filling = Filling()

@@ -16,7 +16,20 @@ from saidwhen.app.server.middleware.keys import Keys, RequireKey
 from saidwhen.app.server.middleware.limits import BodyLimit, WorkLimit
 from saidwhen.app.server.middleware.observing import Observe
 from saidwhen.app.server.parameters import check_parameters
-from saidwhen.app.server.routes import admin, docs, index, lexicon, media, page, recordings, search, session, topics
+from saidwhen.app.server.routes import (
+    admin,
+    docs,
+    index,
+    jobs,
+    lexicon,
+    media,
+    page,
+    recordings,
+    search,
+    session,
+    topics,
+    transcripts,
+)
 from saidwhen.app.server.turns import Turns
 from saidwhen.app.server.upkeep import Upkeep
 from saidwhen.app.settings import Settings
@@ -57,7 +70,7 @@ def create_app(settings: Settings, warm: bool = False) -> FastAPI:
         ],
     )
     app.state.keys, app.state.metrics, app.state.settings, app.state.turns = keys, metrics, settings, turns
-    for resource in (index, search, recordings, lexicon, media, topics, admin, session, docs, page):
+    for resource in (index, search, recordings, transcripts, lexicon, media, topics, jobs, admin, session, docs, page):
         app.include_router(resource.router)
     errors.explain_errors(app)
     docs.describe_keys(app, keys.required)

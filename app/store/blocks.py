@@ -11,6 +11,8 @@ from sqlalchemy import Connection, Row, delete, insert, select, update
 from saidwhen.app.store.database import Database
 from saidwhen.app.store.home import make_private
 from saidwhen.app.store.schema import blocks, networks, recordings
+from saidwhen.indexer.errors import StorageError, quoted
+from saidwhen.indexer.model.network import Network
 from saidwhen.indexer.model.packing import PackedNetwork, unpack_network
 
 if TYPE_CHECKING:
@@ -82,8 +84,17 @@ def build(path: Path, packed: Packed) -> "Block":
     from saidwhen.search.blocks import to_block
     from saidwhen.search.blocks.files import save_block
 
-    block = to_block([(recording, unpack_network(network)) for recording, network in packed])
+    block = to_block([(recording, _unpacked(recording, network)) for recording, network in packed])
     with suppress(OSError):
         make_private(path.parent)
         save_block(block, path)
     return block
+
+
+def _unpacked(recording: str, network: PackedNetwork) -> Network:
+    try:
+        return unpack_network(network)
+    except Exception as error:
+        raise StorageError(
+            f"What is stored for {quoted(recording)} is damaged. Delete it, and index it again."
+        ) from error

@@ -19,8 +19,8 @@ LEAST_ABOVE_CHANCE = 0.12
 TRUSTED_PHONEMES = 40
 
 
-def same_speech(one: PhonemePath, other: PhonemePath, vocabulary: Vocabulary) -> bool:
-    """Whether most of the shorter path is in the longer one."""
+def same_speech(one: PhonemePath, other: PhonemePath, vocabulary: Vocabulary, luck: float = 0) -> bool:
+    """Whether most of the shorter path is in the longer one. `luck` / √phonemes is put down to chance."""
     shorter, longer = sorted([one, other], key=lambda path: len(path.symbols))
     likeness = _likeness(align_paths([longer, shorter], vocabulary), 1, 0)
     if not LEAST_ALIKE <= likeness < PLAINLY_ALIKE:
@@ -30,7 +30,7 @@ def same_speech(one: PhonemePath, other: PhonemePath, vocabulary: Vocabulary) ->
     trials = max(1, min(8, 2000 // len(longer.symbols)))
     shuffled = (replace(shorter, symbols=random.permutation(shorter.symbols)) for _ in range(trials))
     chance = np.mean([_likeness(align_paths([longer, path], vocabulary), 1, 0) for path in shuffled])
-    return bool(likeness >= chance + LEAST_ABOVE_CHANCE)
+    return bool(likeness >= chance + max(LEAST_ABOVE_CHANCE, luck / np.sqrt(len(shorter.symbols))))
 
 
 def strangers(alignment: Alignment, among: set[str]) -> list[str]:

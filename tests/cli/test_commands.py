@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.making import garbled, speech, timed
+from tests.transcripts import garbled, speech, timed
 
 TEXT = f"{speech(40)} submarine {speech(40, seed=5)}"
 

@@ -19,7 +19,7 @@ from saidwhen.app.archive import ingest
 from saidwhen.app.store import schema
 from saidwhen.search.options import Ranking
 from tests.cli.test_commands import write
-from tests.making import WORDS, garbled, speech
+from tests.transcripts import WORDS, garbled, speech
 
 pytestmark = pytest.mark.skipif(not find_spec("ray"), reason="needs the `ray` extra")
 

@@ -11,7 +11,7 @@ from saidwhen.app.archive import ingest
 from saidwhen.app.jobs.executor import TASKS_PER_WORKER, Executor
 from saidwhen.app.jobs.tracking import ENDED_JOBS_KEPT, CancelledError, Jobs
 from saidwhen.indexer.errors import ConflictError, StorageError
-from tests.making import document, speech, timed
+from tests.transcripts import document, speech, timed
 
 
 def test_a_job_shows_its_progress_and_how_it_ended(client):

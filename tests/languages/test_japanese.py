@@ -10,7 +10,7 @@ from saidwhen.indexer.build import builder_version, is_outdated
 from saidwhen.indexer.errors import InputError, MissingExtraError
 from saidwhen.indexer.languages import get_language
 from tests.languages.helpers import query_sounds, sounds, sounds_of, spoken, syllables, words_of
-from tests.making import engine_of, hits_of, timed
+from tests.transcripts import engine_of, hits_of, timed
 
 japanese = get_language("ja")
 needs_extra = pytest.mark.skipif(not find_spec("pyopenjtalk"), reason="the ja extra is not installed")

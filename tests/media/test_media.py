@@ -11,8 +11,8 @@ from saidwhen.app.archive.media import FILE_NAME
 from saidwhen.app.server.app import create_app
 from saidwhen.app.settings import Settings
 from saidwhen.indexer.errors import InputError, NotFoundError, StorageError
-from tests.making import document, speech, timed
 from tests.media.sounds import silence
+from tests.transcripts import document, speech, timed
 
 SOUND = silence(1)
 

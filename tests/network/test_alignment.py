@@ -14,7 +14,7 @@ from saidwhen.indexer.model.network import ABSENT, EPSILON, FIRST_SYMBOL
 from saidwhen.indexer.model.packing import pack_network, pack_tokens, unpack_network, unpack_tokens
 from saidwhen.indexer.model.recipe import Unit
 from saidwhen.indexer.model.transcript import Alternative, Kind, Token, Transcript
-from tests.making import garbled, network_of, speech, timed, untimed
+from tests.transcripts import garbled, network_of, speech, timed, untimed
 
 
 def phonemes_of(network, source):

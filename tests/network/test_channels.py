@@ -3,8 +3,8 @@ import pytest
 from saidwhen.indexer.channels import by_channel
 from saidwhen.indexer.languages import get_language
 from saidwhen.indexer.model.transcript import Kind, Token, Transcript
-from tests.making import document, garbled, hits_of, speech, timed, untimed
 from tests.store.test_storing import stored
+from tests.transcripts import document, garbled, hits_of, speech, timed, untimed
 
 TURNS = [f"{speech(5, 1)} helicopter", f"submarine {speech(14, 2)}", speech(6, 3), f"{speech(20, 4)} telescope"]
 WHOLE = " ".join(TURNS)

@@ -1,5 +1,6 @@
 import random
 from dataclasses import replace
+from itertools import permutations
 
 import pytest
 
@@ -9,8 +10,8 @@ from saidwhen.indexer.languages import get_language
 from saidwhen.indexer.model.recipe import Recipe
 from saidwhen.indexer.model.transcript import Kind, Token, Transcript
 from saidwhen.indexer.revising import revise
-from tests.making import garbled, speech, timed, untimed
 from tests.network.test_alignment import spoken
+from tests.transcripts import garbled, speech, timed, untimed
 
 ENGLISH = get_language("en")
 
@@ -114,3 +115,15 @@ def test_a_short_recording_is_not_lost_to_one_of_nearly_the_same_words(stored, s
 )
 def test_the_same_words_or_a_long_correction_replace_the_old_output(stored, sent):
     assert revise([stored], [sent], ENGLISH, replace=False) == []
+
+
+def test_unrelated_voicemails_do_not_pass_for_one_by_luck():
+    messages = [
+        "yesterday we walked by the river",
+        "please call the doctor about the results",
+        "your parcel will come on Thursday morning",
+        "the meeting has been moved to the small room",
+        "do not forget to water the plants",
+        "I am running late so start without me",
+    ]
+    assert [pair for pair in permutations(messages, 2) if joins(untimed(pair[0]), untimed(pair[1], "b"))] == []

@@ -3,7 +3,7 @@
 import re
 
 from saidwhen.indexer.model.transcript import Kind, Token, Transcript
-from tests.making import document
+from tests.transcripts import document
 
 RECOGNIZERS = ("alder", "birch", "cedar")
 NAME = "Tuktoyaktuk"

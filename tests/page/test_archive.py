@@ -2,10 +2,10 @@ from urllib.parse import urlencode
 
 import pytest
 
-from tests.making import document, speech, timed
 from tests.media.sounds import silence
 from tests.page import driving, sample
 from tests.page.driving import drop, drop_folder, recognizers
+from tests.transcripts import document, speech, timed
 
 expect = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed").expect
 

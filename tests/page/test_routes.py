@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.making import document, speech, timed, untimed
 from tests.media.sounds import silence
+from tests.transcripts import document, speech, timed, untimed
 
 WEB = Path(__file__).parents[2] / "app" / "web"
 

@@ -2,8 +2,8 @@ import csv
 
 import pytest
 
-from tests.making import document, timed
 from tests.page.sample import NAME
+from tests.transcripts import document, timed
 
 expect = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed").expect
 

@@ -5,9 +5,9 @@ import json
 
 import pytest
 
-from tests.making import document, garbled, speech, timed
 from tests.media.sounds import silence
 from tests.page.driving import drop, recognizers
+from tests.transcripts import document, garbled, speech, timed
 
 expect = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed").expect
 

@@ -7,7 +7,7 @@ import pytest
 
 import saidwhen
 from saidwhen import File, IncompleteError, InputError, NotFoundError
-from tests.making import speech, timed
+from tests.transcripts import speech, timed
 
 CTM = b"call.wav 1 0.0 0.5 silver\ncall.wav 1 0.5 0.5 rocket\n"
 

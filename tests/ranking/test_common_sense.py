@@ -5,7 +5,7 @@ import pytest
 from saidwhen.indexer.model.recipe import Selection
 from saidwhen.indexer.model.transcript import Alternative, Kind, Token, Transcript
 from saidwhen.search.options import Ranking
-from tests.making import engine_of, garbled, hits_of, speech, timed, untimed
+from tests.transcripts import engine_of, garbled, hits_of, speech, timed, untimed
 
 
 def accepted(engine, term):

@@ -1,7 +1,7 @@
 import pytest
 
 from saidwhen.search.query import Query
-from tests.making import document, timed
+from tests.transcripts import document, timed
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ from saidwhen.indexer.errors import TooLargeError
 from saidwhen.search.options import Ranking
 from saidwhen.search.query import MAX_READINGS, Query
 from saidwhen.search.query.parsing import MAX_QUERY_CHARACTERS, MAX_QUERY_PHONEMES
-from tests.making import engine_of, hits_of, speech, timed
+from tests.transcripts import engine_of, hits_of, speech, timed
 
 FIGURES = "Revenue in 2020 was $1,234,567, up 17.5% from 2019, while EBITDA rose to $345.7 million in Q3. "
 

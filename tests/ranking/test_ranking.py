@@ -13,7 +13,7 @@ from saidwhen.search.options import Filter, Ranking, SearchOptions
 from saidwhen.search.query import Query
 from saidwhen.search.ranking import budget, load_ranker, ranker, waves
 from saidwhen.search.ranking.text_matches import find_text_matches
-from tests.making import engine_of, garbled, hits_of, network_of, speech, timed
+from tests.transcripts import engine_of, garbled, hits_of, network_of, speech, timed
 
 TERMS = ["rocket", "the", "silver pocket", "mountin", "quick brown fox"]
 

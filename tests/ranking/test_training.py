@@ -6,7 +6,7 @@ import pytest
 from saidwhen.indexer.model.transcript import Example
 from saidwhen.search.training import conditions, fitting
 from saidwhen.search.training.references import Reference
-from tests.making import WORDS, speech, timed, untimed
+from tests.transcripts import WORDS, speech, timed, untimed
 
 NAMES = [first + last for first in ("bel", "dor", "kam", "lun", "mar", "tav") for last in ("ado", "ick", "ona", "usk")]
 

@@ -6,7 +6,7 @@ from fastapi.testclient import TestClient
 from saidwhen.app.server.app import create_app
 from saidwhen.app.server.routes.native_json import EXAMPLE
 from saidwhen.app.settings import Settings
-from tests.making import document, speech, timed
+from tests.transcripts import document, speech, timed
 
 CTM = "x A 0.0 0.5 silver 0.9\nx A 0.5 0.5 socket 0.4\n"
 NLP = "token|speaker|ts|endTs|punctuation|case|tags\nSliver|1|||||\nrocket|1|||.||\n"

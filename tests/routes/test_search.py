@@ -1,7 +1,7 @@
 import pytest
 
 from saidwhen.app.server.routes.search import BatchReply, SearchReply
-from tests.making import document, timed
+from tests.transcripts import document, timed
 
 
 @pytest.fixture

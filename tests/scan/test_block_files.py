@@ -5,7 +5,7 @@ import pytest
 
 from saidwhen.search.blocks import to_block
 from saidwhen.search.blocks.files import open_block, save_block
-from tests.making import network_of, speech, timed
+from tests.transcripts import network_of, speech, timed
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from saidwhen.indexer.model.transcript import Alternative, Kind, Token, Transcri
 from saidwhen.search.blocks import Scope, to_block
 from saidwhen.search.engine import Engine
 from saidwhen.search.query import Query
-from tests.making import engine_of, garbled, hits_of, network_of, speech, timed, untimed
+from tests.transcripts import engine_of, garbled, hits_of, network_of, speech, timed, untimed
 
 FIGURE_2 = {
     Kind.WORD: "o N g a k u o t a m e n i",

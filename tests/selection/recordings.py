@@ -4,7 +4,7 @@ import random
 
 from saidwhen.indexer.languages import get_language
 from saidwhen.indexer.model.transcript import Example, Kind, Token, Transcript
-from tests.making import timed, untimed
+from tests.transcripts import timed, untimed
 
 SENTENCES = [
     "we think that the market will be good for our business this year",

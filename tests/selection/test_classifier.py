@@ -18,8 +18,8 @@ from saidwhen.indexer.oov.crf import Crf, Observations
 from saidwhen.indexer.oov.features import features_of
 from saidwhen.indexer.oov.regions import likely_regions
 from saidwhen.indexer.oov.text_model import TextModel
-from tests.making import network_of, timed, untimed
 from tests.selection.recordings import call, examples, lecture, plain
+from tests.transcripts import network_of, timed, untimed
 
 
 def evidence_of(*outputs, language="en"):

@@ -9,8 +9,8 @@ from saidwhen.app.settings import Settings
 from saidwhen.indexer import build, oov
 from saidwhen.indexer.model_file import write_model
 from saidwhen.indexer.recognizers.transcription import Transcribed
-from tests.making import document, timed
 from tests.selection.recordings import call, plain
+from tests.transcripts import document, timed
 
 
 @pytest.fixture

@@ -20,9 +20,9 @@ from saidwhen.indexer.selection.pruning import prune
 from saidwhen.search.blocks import Scope, to_block
 from saidwhen.search.engine import Engine
 from saidwhen.search.ranking.distance import ACCURACY_RATIO
-from tests.making import WORDS, engine_of, garbled, hits_of, network_of, speech, timed
 from tests.scan.test_distance import FIGURE_2
 from tests.selection.recordings import NAME, call, four_kinds, in_subwords, lecture, plain
+from tests.transcripts import WORDS, engine_of, garbled, hits_of, network_of, speech, timed
 
 EVERYWHERE = {"auto_unit_threshold": 1, "auto_arc_threshold": 1}
 

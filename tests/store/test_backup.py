@@ -17,9 +17,9 @@ from saidwhen.indexer.model.recipe import Selection
 from saidwhen.indexer.model_file import write_model
 from saidwhen.indexer.oov import shipped_classifier
 from saidwhen.search.topics.options import Method, Options
-from tests.making import garbled, speech, timed, untimed
 from tests.store.test_deleting import WAV
 from tests.store.test_storing import index, stored
+from tests.transcripts import garbled, speech, timed, untimed
 
 # Whatever a table holds is in the backup, or is built from what is.
 CARRIED = {"recordings", "outputs", "passages", "lexicon", "media", "models"}

@@ -4,8 +4,8 @@ from sqlalchemy import select
 
 from saidwhen import open as open_archive
 from saidwhen.app.store import schema
-from tests.making import speech, timed
 from tests.store.test_storing import index
+from tests.transcripts import speech, timed
 
 WAV = b"RIFF\0\0\0\0WAVE"
 

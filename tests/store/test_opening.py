@@ -15,8 +15,8 @@ from saidwhen.app.settings import Settings
 from saidwhen.app.store import engines
 from saidwhen.app.store.database import Database
 from saidwhen.indexer.errors import InputError, MissingExtraError, StorageError
-from tests.making import document, timed
 from tests.store.test_storing import found_in, index
+from tests.transcripts import document, timed
 
 PASSWORD = "hunter2hunter2"
 RACER = """

@@ -16,8 +16,8 @@ from saidwhen.app.store.database import Database, generation
 from saidwhen.indexer import build
 from saidwhen.indexer.errors import ConflictError, InputError, NotFoundError, StorageError
 from saidwhen.indexer.model.recipe import Selection
-from tests.making import garbled, speech, timed, untimed
 from tests.released.fixtures import RELEASES, copy_of
+from tests.transcripts import garbled, speech, timed, untimed
 
 TEXT = speech(60)
 
@@ -219,3 +219,15 @@ def test_foreign_and_newer_databases_are_left_alone(tmp_path):
             connection.execute(change)
         with pytest.raises(InputError, match=f"{name} (saidwhen|program)"):
             Database(str(tmp_path / f"{name}.db"), create=True)
+
+
+def test_a_damaged_network_is_named_and_can_be_deleted(archive):
+    for name in ("damaged", "sound"):
+        index(archive, name, timed(f"a {name} submarine"))
+    with archive.database.write() as connection:
+        key = recordings.require(connection, "damaged")["key"]
+        connection.execute(update(schema.networks).where(schema.networks.c.recording == key).values(arcs=b"?"))
+    with pytest.raises(StorageError, match="'damaged' is damaged"):
+        archive.search("submarine")
+    archive.delete("damaged")
+    assert found_in(archive, "submarine") == ["sound"]

@@ -10,7 +10,7 @@ from saidwhen.search.blocks import Scope, to_block
 from saidwhen.search.topics.labels import Labels
 from saidwhen.search.topics.sequences import SequenceSet, Text, gather, repeats
 from saidwhen.search.topics.speech import speeches_of
-from tests.making import document, garbled, network_of, speech, timed
+from tests.transcripts import document, garbled, network_of, speech, timed
 
 KEYWORDS = {
     "cooking": "casserole oregano simmering marinade vinaigrette saucepan",

@@ -3,8 +3,8 @@ import json
 
 import pytest
 
-from tests.making import document, timed
 from tests.topics.making import talks, topic_of
+from tests.transcripts import document, timed
 
 TOPICS = ["cooking", "sailing", "space"]
 EXAMPLES, OTHERS = talks(TOPICS, range(4)), talks([*TOPICS, "none"], [8])

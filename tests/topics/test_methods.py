@@ -17,7 +17,6 @@ from saidwhen.search.topics.options import Method, Options
 from saidwhen.search.topics.reasons import reasons
 from saidwhen.search.topics.speech import speeches_of
 from saidwhen.search.topics.trials import run_trials
-from tests.making import WORD_SECONDS, network_of, timed
 from tests.topics.making import (
     KEYWORDS,
     accepted_topics,
@@ -30,6 +29,7 @@ from tests.topics.making import (
     talks,
     topic_of,
 )
+from tests.transcripts import WORD_SECONDS, network_of, timed
 
 TOPICS = ["cooking", "sailing", "space"]
 EXAMPLES, LATER = talks(TOPICS, range(8)), talks(TOPICS, range(8, 12))

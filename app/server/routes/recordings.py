@@ -1,19 +1,13 @@
-"""/recordings and /transcripts"""
+"""/recordings"""
 
-import math
 from typing import Annotated
 
 from fastapi import APIRouter, Query
-from fastapi.responses import JSONResponse
 
 from saidwhen.app.archive.recordings import Recording, RecordingList
 from saidwhen.app.server.routes import TheArchive
-from saidwhen.app.server.routes.native_json import NativeJson
-from saidwhen.indexer.formats import native
 
 router = APIRouter(tags=["recordings"])
-
-Time = Annotated[float | None, Query(ge=0, allow_inf_nan=False, description="Seconds from the recording's start.")]
 
 
 @router.get("/recordings")
@@ -42,10 +36,3 @@ def delete_recordings(archive: TheArchive, id: Annotated[list[str], Query()], re
 def delete_recording(archive: TheArchive, id: str, recognizer: str | None = None) -> None:
     """Remove a recording, with its transcripts and media, or only one recognizer's outputs from it."""
     archive.delete(id, recognizer=recognizer)
-
-
-@router.get("/transcripts/{id:path}", response_model=NativeJson)
-def get_transcripts(archive: TheArchive, id: str, start: Time = None, end: Time = None) -> JSONResponse:
-    """What each recognizer wrote, whole or between two times, in the JSON that `POST /index` takes."""
-    transcripts = archive.recordings.transcripts(id, start or 0, math.inf if end is None else end)
-    return JSONResponse(native.to_json(transcripts))
