@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from tests.topics.making import talks, topic_of
+from tests.topics.talks import talks, topic_of
 from tests.transcripts import document, timed
 
 TOPICS = ["cooking", "sailing", "space"]

@@ -17,7 +17,7 @@ from saidwhen.search.topics.roc import roc
 from saidwhen.search.topics.sequences import Counts, Text
 from saidwhen.search.topics.spotter import TrainingSet
 from saidwhen.search.topics.usefulness import lower_error_rate, select_by_error_rate, select_by_usefulness, usefulness
-from tests.topics.making import counted, marks, names, strings
+from tests.topics.talks import counted, marks, names, strings
 
 
 @settings(max_examples=25)

@@ -17,7 +17,7 @@ from saidwhen.search.topics.options import Method, Options
 from saidwhen.search.topics.reasons import reasons
 from saidwhen.search.topics.speech import speeches_of
 from saidwhen.search.topics.trials import run_trials
-from tests.topics.making import (
+from tests.topics.talks import (
     KEYWORDS,
     accepted_topics,
     heard,

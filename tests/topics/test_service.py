@@ -10,7 +10,7 @@ from saidwhen.app.store import topics as store
 from saidwhen.indexer.errors import NotFoundError
 from saidwhen.search.topics import model as models
 from saidwhen.search.topics.options import Method
-from tests.topics.making import KEYWORDS, post, talk, talks, topic_of
+from tests.topics.talks import KEYWORDS, post, talk, talks, topic_of
 
 EXAMPLES, OTHERS = talks(["cooking", "space"], range(4)), talks(["cooking", "space", "none"], [8])
 LABELS = {recording: topic_of(recording) for recording in EXAMPLES}

@@ -10,7 +10,7 @@ import pytest
 from saidwhen.search.topics.model import TopicModel, unpack_arrays
 from saidwhen.search.topics.options import Method
 from saidwhen.search.topics.spotter import Quotation
-from tests.topics.making import strings
+from tests.topics.talks import strings
 
 STORED = json.loads(Path(__file__).with_name("format_1.json").read_text())
 
