@@ -75,7 +75,7 @@ def test_every_format_is_documented():
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\1", "a.txt", "not a text file"),
         (b"utt1 \0B\x04\x02\0\0\0", "1.sau", "ark,t:"),
         (b"ooBinaryFile\x08TextGrid", "a.TextGrid", "Save as text"),
-        (gzip.compress(b"good morning" * 50)[:-12], "a.txt.gz", "cut short"),
+        (gzip.compress(b"good morning" * 50, mtime=0)[:-12], "a.txt.gz", "cut short"),
     ],
 )
 def test_nothing_is_read_as_empty_or_as_plain_text_by_mistake(content, name, message):

@@ -83,7 +83,11 @@ NATIVE = json.dumps(document("talk", timed(RETOLD, "oak"))).encode()
 
 @pytest.mark.parametrize(
     ("name", "data", "typed"),
-    [("talk.txt", RETOLD.encode(), "oak"), ("talk.json", NATIVE, ""), ("talk.json.gz", gzip.compress(NATIVE), "")],
+    [
+        ("talk.txt", RETOLD.encode(), "oak"),
+        ("talk.json", NATIVE, ""),
+        ("talk.json.gz", gzip.compress(NATIVE, mtime=0), ""),
+    ],
     ids=["typed", "named in the file", "named in a packed file"],
 )
 def test_a_stored_output_is_replaced_only_when_the_user_agrees(empty, visit, name, data, typed):
