@@ -23,7 +23,8 @@ from saidwhen.indexer.parallel import cores, end_with_parent
 Item = TypeVar("Item")
 Value = TypeVar("Value")
 TASKS_PER_WORKER = 4
-QUERIES_PER_TASK = 4
+# Queries go to threads in groups that take about this long, since each handover costs as much as a quick query.
+GROUP_SECONDS, MOST_IN_A_GROUP = 0.05, 32
 QUIET_SECONDS = 0.5
 
 
@@ -73,7 +74,7 @@ class Executor:
 
     def map_queries(self, function: Callable[[Item], Value], items: Iterable[Item]) -> Iterator[Value]:
         """On all cores while this is the only search going on, and else in its caller, so that it slows no other."""
-        remaining, crowded_until = iter(items), 0.0
+        remaining, crowded_until, size = iter(items), 0.0, 1
 
         def is_alone() -> bool:
             nonlocal crowded_until
@@ -81,14 +82,20 @@ class Executor:
                 self._last_searcher, crowded_until = remaining, time.monotonic() + QUIET_SECONDS
             return time.monotonic() >= crowded_until
 
-        def submit(chunk: list[Item]) -> futures.Future[list[Value]]:
-            return self._batch_threads.submit(list, map(function, chunk))
+        def run(group: list[Item]) -> list[Value]:
+            nonlocal size
+            began, values = time.monotonic(), list(map(function, group))
+            fitting = int(len(group) * GROUP_SECONDS / (time.monotonic() - began + 1e-6))
+            size = max(1, min(fitting, 2 * size, MOST_IN_A_GROUP))
+            return values
 
         self._last_searcher = remaining
         for item in remaining:
             yield function(item)
-            chunks = iter(lambda: list(islice(remaining, QUERIES_PER_TASK * is_alone())), [])
-            yield from chain.from_iterable(_map_ahead(submit, chunks, self._width + 1))
+            groups = iter(lambda: list(islice(remaining, size * is_alone())), [])
+            yield from chain.from_iterable(
+                _map_ahead(partial(self._batch_threads.submit, run), groups, self._width + 1)
+            )
 
     def note_search(self) -> None:
         self._last_searcher = None

@@ -24,10 +24,15 @@ class Turns:
         return self._thread.submit(work).result()
 
     def reply(
-        self, parts: Iterator[bytes], media_type: str, headers: Mapping[str, str] | None = None, streamed: bool = False
+        self,
+        parts: Iterator[bytes],
+        media_type: str,
+        headers: Mapping[str, str] | None = None,
+        streamed: bool = False,
+        is_long: bool = False,
     ) -> Response:
-        """The first piece waits for no turn. The rest is made only as the client reads."""
-        first, is_last = _next_piece(parts, FIRST_PIECE_SECONDS)
+        """Unless the reply is known to be long, its first piece waits for no turn. The rest is made as it is read."""
+        first, is_last = (b"", False) if is_long else _next_piece(parts, FIRST_PIECE_SECONDS)
         if is_last and not streamed:
             return Response(first, headers=headers, media_type=media_type)
         return StreamingResponse(self._pieces(first, is_last, parts), headers=headers, media_type=media_type)

@@ -115,7 +115,12 @@ def search_many(archive: TheArchive, request: Request, asked: ManyTerms) -> Resp
             turns.take(partial(pronounce, terms))
     else:
         pronounce(asked.terms)
-    return turns.reply(_to_json(archive.search_many(queries, **choices), len(queries)), "application/json")
+    parts = _to_json(archive.search_many(queries, **choices), len(queries))
+    return turns.reply(
+        parts,
+        "application/json",
+        is_long=len(queries) * choices["limit"] > TERMS_IN_A_TURN * PAGE_HITS and len(queries) > 1,
+    )
 
 
 def _to_json(results: Iterator[Result], count: int) -> Iterator[bytes]:
