@@ -78,9 +78,10 @@ def _keywords(terms: list[str], file: Path | None, encoding: str | None) -> "Key
 
 def _pronounced(archive: "Archive", terms: Iterable[str], file: Path | None) -> Iterator["Query"]:
     """One bad term does not stop the others."""
+    snapshot = archive.snapshots.current()
     for term in terms:
         try:
-            yield archive.pronounce(term)
+            yield snapshot.pronounce(term)
         except InputError as error:
             fail(f"{file}, term {quoted(term)}: {error}" if file else str(error))
 
