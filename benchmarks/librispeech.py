@@ -5,7 +5,7 @@ python -m benchmarks.librispeech    decodes both halves, which takes about 80 mi
 
 import sys
 from collections.abc import Sequence
-from concurrent.futures import ProcessPoolExecutor
+from contextlib import closing
 from pathlib import Path
 from typing import Literal
 
@@ -13,6 +13,7 @@ import orjson
 from filelock import FileLock
 from platformdirs import user_cache_path
 
+from saidwhen.app.jobs.executor import Executor
 from saidwhen.indexer.files.text import read_text
 from saidwhen.indexer.model.transcript import Kind
 from saidwhen.indexer.parallel import cores
@@ -80,7 +81,7 @@ def _decode(split: str, out: Path, every: int, with_stock_model: bool) -> None:
 
 
 def _transcribe(audio: list[Path], out: Path, recognizers: Sequence[Recognizer], paths: int) -> None:
-    with ProcessPoolExecutor(cores()) as pool:
+    with closing(Executor(cores())) as pool:
         results = transcribe(audio, out, recognizers, paths=paths, map_passages=pool.map, on_progress=_report)
     if failures := [result.failure for result in results if result.failure]:
         sys.exit("\n".join(failures))

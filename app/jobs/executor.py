@@ -2,6 +2,7 @@
 
 import gc
 import multiprocessing
+import os
 import signal
 import sys
 import threading
@@ -26,6 +27,11 @@ TASKS_PER_WORKER = 4
 # Queries go to threads in groups that take about this long, since each handover costs as much as a quick query.
 GROUP_SECONDS, MOST_IN_A_GROUP = 0.05, 32
 QUIET_SECONDS = 0.5
+
+# A child must never collect its parent's garbage. That would copy every page that it is on, and freeing an FFmpeg
+# filter waits for ever on threads that the child does not have.
+if sys.platform == "linux":
+    os.register_at_fork(after_in_child=gc.freeze)
 
 
 class Executor:
@@ -166,6 +172,5 @@ def _result(future: futures.Future[Value]) -> Value:
 def _start_worker(background: Callable[[], object] | None) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which may finish its requests first
     end_with_parent()
-    gc.freeze()  # looking for cycles among a forked parent's objects would copy every page that they are on
     if background:
         background()

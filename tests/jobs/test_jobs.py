@@ -1,4 +1,6 @@
 import os
+import subprocess
+import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -68,3 +70,25 @@ def test_a_cancelled_job_does_not_wait_for_its_workers():
     with closing(Executor(2)) as executor, pytest.raises(CancelledError), executor.jobs.run("index") as job:
         for _ in executor.map(time.sleep, [0, 3600, 3600], job):
             executor.jobs.cancel(job.id)
+
+
+def test_a_forked_worker_never_collects_its_parents_garbage():
+    script = """
+import gc, os
+from saidwhen.app.jobs.executor import Executor
+
+class Native:
+    def __del__(self):
+        print("freed", os.getpid() == parent, flush=True)
+
+def collect(_):
+    gc.collect()
+
+gc.disable()
+parent, cycle = os.getpid(), Native()
+cycle.itself = cycle
+del cycle
+list(Executor(2).map(collect, range(4)))
+gc.collect()
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True, timeout=60) == "freed True\n"
