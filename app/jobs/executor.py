@@ -95,13 +95,14 @@ class Executor:
             size = max(1, min(fitting, 2 * size, MOST_IN_A_GROUP))
             return values
 
+        def submit(group: list[Item]) -> futures.Future[list[Value]]:
+            return self._batch_threads.submit(run, group)
+
         self._last_searcher = remaining
         for item in remaining:
             yield function(item)
             groups = iter(lambda: list(islice(remaining, size * is_alone())), [])
-            yield from chain.from_iterable(
-                _map_ahead(partial(self._batch_threads.submit, run), groups, self._width + 1)
-            )
+            yield from chain.from_iterable(_map_ahead(submit, groups, self._width + 1))
 
     def note_search(self) -> None:
         self._last_searcher = None
