@@ -2,14 +2,17 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from importlib.metadata import version
 from itertools import pairwise
 
 from saidwhen.indexer.errors import InputError, quoted
 from saidwhen.indexer.languages.codes import LANGUAGES
+from saidwhen.indexer.languages.forms import Morphology
 from saidwhen.indexer.languages.frequency import zipf_frequency
+from saidwhen.indexer.languages.quantities import Numerals, numerals_by_rule
 from saidwhen.indexer.languages.readings import Phonemes, Reading, distinct
-from saidwhen.indexer.languages.spelling import normalize, script
+from saidwhen.indexer.languages.spelling import normalize, script, unmarked
 
 COMMON_RULES_VERSION = 1
 LONGEST_ONSET = 3
@@ -89,6 +92,18 @@ class Language(ABC):
     def commonness(self, spelling: str) -> float:
         """A word's Zipf frequency (log10 of its uses in a billion words), or 0 if it is rare or unknown."""
         return zipf_frequency(self.code, spelling)
+
+    def plain(self, spelling: str) -> str:
+        """The same for all the ways to spell one word."""
+        return unmarked(spelling)
+
+    @cached_property
+    def morphology(self) -> Morphology:
+        return Morphology(self.code)
+
+    @property
+    def numerals(self) -> Numerals:
+        return numerals_by_rule(self.code)
 
     def can_rebuild(self, builder: str) -> bool:
         """Whether all is installed that it takes to read the text of a network with this `builder_version`."""

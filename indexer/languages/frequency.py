@@ -1,16 +1,21 @@
-"""How common a word is, from wordfreq's small lists."""
+"""How common a word is, from wordfreq's lists."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
+from zlib import crc32
 
+import numpy as np
 import orjson
+from platformdirs import user_cache_path
 
+from saidwhen.indexer.arrays import Ints
 from saidwhen.indexer.files.writing import written_whole
-from saidwhen.indexer.languages.spelling import fold
+from saidwhen.indexer.languages.spelling import fold, spelling_key, unmarked
 
-CACHE = Path(__file__).with_name("__pycache__")
+CACHES = Path(__file__).with_name("__pycache__"), user_cache_path("saidwhen")
 _LIST_NAMES = {"bs": "sh", "hr": "sh", "sr": "sh", "yue": "zh"}
 
 
@@ -26,19 +31,55 @@ def common_words(code: str) -> dict[str, float]:
     return {word: (900 - n) / 100 for n, band in enumerate(bands) for word in band}
 
 
+def fine_commonness(code: str, spelling: str) -> float:
+    return int(fine_frequencies(code, np.array([spelling_key(unmarked(spelling))]))[0]) / 10
+
+
+def fine_frequencies(code: str, keys: Ints) -> Ints:
+    """Zipf frequencies in tenths, by `spelling_key`. These lists go on to rare words and names, down to 1."""
+    table = _fine_table(_LIST_NAMES.get(code, code))
+    found = table[table[:-1].searchsorted(keys.astype(np.int64) << 8)]
+    return np.where(found >> 8 == keys, found & 255, 0).astype(np.uint8)
+
+
+@cache
+def _fine_table(name: str) -> Ints:
+    """Each word's key and then a byte for its frequency, sorted, and last a row that is no word's."""
+
+    def make() -> bytes:
+        bands = list(enumerate(_from_wordfreq(name, "best")))
+        tenths = {spelling_key(unmarked(fold(word))): round(90 - n / 10) for n, band in bands[::-1] for word in band}
+        return np.array([*sorted(key << 8 | value for key, value in tenths.items()), -1], np.int64).tobytes()
+
+    return np.frombuffer(_kept(f"{name}-fine", make), np.int64)
+
+
 def _bands(name: str) -> list[list[str]]:
-    """A copy is kept beside the bytecode, since importing wordfreq takes 0.16 s, a seventh of a search command."""
-    path = CACHE / f"wordfreq-{version('wordfreq')}-{name}.cache"
-    with suppress(OSError, ValueError):
-        return list(orjson.loads(path.read_bytes()))
+    return list(orjson.loads(_kept(name, lambda: orjson.dumps(_from_wordfreq(name, "small")))))
+
+
+def _from_wordfreq(name: str, size: str) -> list[list[str]]:
     from wordfreq import available_languages, get_frequency_list
 
-    bands = get_frequency_list(name, "small") if name in available_languages("small") else []
-    with suppress(OSError):
-        CACHE.mkdir(exist_ok=True)
-        with written_whole(path, private=False) as file:
-            file.write(orjson.dumps(bands))
-    return bands
+    return get_frequency_list(name, size) if name in available_languages(size) else []
+
+
+def _kept(name: str, make: Callable[[], bytes]) -> bytes:
+    """A copy is kept on disk, since importing wordfreq takes 0.16 s, and reading a long list a second."""
+    paths = [folder / f"wordfreq-{version('wordfreq')}-{name}.cache" for folder in CACHES]
+    for path in paths:
+        with suppress(OSError):
+            stored = path.read_bytes()
+            if stored[:-4] and stored[-4:] == crc32(stored[:-4]).to_bytes(4):
+                return stored[:-4]
+    content = make()
+    for path in paths:
+        with suppress(OSError):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with written_whole(path, private=False) as file:
+                file.write(content + crc32(content).to_bytes(4))
+            break
+    return content
 
 
 @cache

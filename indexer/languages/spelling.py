@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from zlib import crc32
 
 _LATIN_LETTERS = {"ø": "o", "æ": "ae", "œ": "oe", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "ı": "i", "ħ": "h", "ŋ": "n"}
 _PLAIN_LATIN = str.maketrans(_LATIN_LETTERS)
@@ -15,6 +16,8 @@ _LATIN_ACCENTS = re.compile("(?<=[a-z])[\u0300-\u036f]+")
 _FRACTION_AFTER_DIGIT = re.compile(r"(?<=\d)(?=[¼-¾⅐-⅞])")
 _DIGIT = re.compile(r"\d")
 _ASCII_NOT_ALPHANUMERIC = re.compile("[^a-z0-9]+")
+_VARIANTS = str.maketrans("أإآٱىةیکёάέήίόύώϊϋΐΰ", "اااايهيكеαεηιουωιυιυ")
+_OPTIONAL_MARKS = re.compile("[\u0300\u0301\u0591-\u05c7\u0640\u064b-\u065f\u0670]")
 _INVISIBLE = re.compile("[\u00ad\u034f\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe00-\ufe0f\ufeff\ud800-\udfff]")
 
 
@@ -41,6 +44,16 @@ def fold(text: str) -> str:
         return _ASCII_NOT_ALPHANUMERIC.sub("", text.lower())
     kept = "".join(c for c in normalize(text) if unicodedata.category(c)[0] in "LMN")
     return without_accents(unicodedata.normalize("NFC", kept))
+
+
+def unmarked(spelling: str) -> str:
+    """Without what writers may leave out or vary: vowel and stress marks, and variants such as `ё` and `أ`."""
+    return spelling if spelling.isascii() else _OPTIONAL_MARKS.sub("", spelling).translate(_VARIANTS)
+
+
+def spelling_key(spelling: str) -> int:
+    """A number that stands for a spelling in an array."""
+    return crc32(spelling.encode())
 
 
 def script(letter: str) -> str:

@@ -117,10 +117,10 @@ def test_commonness_is_from_the_languages_own_list(code, word, zipf):
 
 def test_a_word_list_is_the_same_from_its_copy_a_damaged_copy_and_with_nowhere_to_keep_one(tmp_path, monkeypatch):
     read = frequency.common_words.__wrapped__
-    monkeypatch.setattr(frequency, "CACHE", tmp_path / "absent" / "cache")
+    monkeypatch.setattr(frequency, "CACHES", [Path(__file__, "cache")])
     words = list(read("en").items())
     assert words[0] == ("the", 7.73)
-    monkeypatch.setattr(frequency, "CACHE", tmp_path)
+    monkeypatch.setattr(frequency, "CACHES", [Path(__file__, "cache"), tmp_path])
     read("en")
     (copy,) = tmp_path.iterdir()
     copy.write_bytes(copy.read_bytes()[:100])

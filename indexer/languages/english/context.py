@@ -8,6 +8,7 @@ from saidwhen.indexer.languages.english.written import CURRENCIES, NUMBER
 
 _PRICE = re.compile(rf"(\W*?)([$€£¥₹])({NUMBER}(?:-[$€£¥₹]?{NUMBER})?)")
 _SCALE = re.compile(rf"({'|'.join(numbers.SCALES)})\W*")
+_CURRENCY_NAMES = {names[1] for names in CURRENCIES.values()}
 _LETTER = re.compile(r"[b-hj-z]\W*|&")
 _INITIALS = re.compile(r"[a-z]{1,2}\W*")
 _NUMBER_WORDS = {*numbers.VALUES, *numbers.SCALES, "hundred", "and", "oh"}
@@ -37,6 +38,15 @@ def _is_letter(second_last: str, last: str, following: str) -> bool:
     # Before a number it may be either, and `A3`, `A 3` and `a three` must meet.
     is_number = following[:1].isdigit() or (following != "a" and re.split(r"\W", following)[0] in numbers.VALUES)
     return bool(after_letter or is_number or _LETTER.fullmatch(following))
+
+
+def without_currency(texts: list[str]) -> list[str]:
+    """`fifty million dollars` is as often said without its last word."""
+    return [
+        text
+        for last, text in zip(["", *texts], texts, strict=False)
+        if not (text in _CURRENCY_NAMES and _SCALE.fullmatch(last))
+    ]
 
 
 def with_digits(texts: list[str]) -> list[str]:

@@ -1,5 +1,9 @@
 """The ways to say a number in English, likeliest first."""
 
+from decimal import Decimal
+
+from saidwhen.indexer.languages.quantities import Numerals
+
 ONES = (
     *("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"),
     *("thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen"),
@@ -70,6 +74,10 @@ def decimal(written: str, *, is_amount: bool = False) -> list[str]:
     if len(fraction) == 2 and fraction[0] != "0":
         tails.append(cardinal(int(fraction)))
     ways = [f"{head} point {tail}".strip() for tail in tails for head in heads]
+    if fraction.endswith("0"):  # `2.60` and `2.6` are one number
+        ways[1:1] = decimal(f"{whole or 0}.{fraction.rstrip('0')}", is_amount=is_amount)[:1]
+    elif len(fraction) == 1:
+        ways.append(f"{ways[0]} zero")
     if fraction == "5":
         ways.append(f"{heads[0]} and a half" if whole.strip("0") else "half")
     return list(dict.fromkeys(ways))
@@ -96,6 +104,19 @@ def from_words(words: list[str]) -> int | None:
 
 
 VALUES = {word: n for n, word in enumerate(ONES)} | {word: 10 * n for n, word in enumerate(TENS) if word} | {"a": 1}
+
+_MULTIPLIERS = SCALES | {"hundred": 100}
+_RANKS = {ordinal(cardinal(n)): n for n in [*range(1, 20), *range(20, 100, 10)]}
+NUMERALS = Numerals(
+    {tuple(cardinal(n).split()): n for n in range(100)}
+    | {(word,): value for word, value in (_MULTIPLIERS | _RANKS).items()},
+    frozenset(_MULTIPLIERS),
+    grouped=r"\d{1,3}(?:(,)\d{3})+(?:\.\d+)?",
+    ordinals=frozenset(_RANKS),
+    point="point",
+    conjunction="and",
+    fractions={("and", "a", "half"): Decimal("0.5")},
+)
 
 
 def _sum_of(words: list[str]) -> int:

@@ -21,7 +21,7 @@ _SCALE_LETTERS |= dict.fromkeys(("m", "mm", "mn"), "million") | dict.fromkeys(("
 _SYMBOLS = {
     **{"&": ["and"], "+": ["plus"], "@": ["at"], "%": ["percent"], "=": ["equals"], "×": ["times"]},
     **{"°": ["degrees"], "¢": ["cents"], "§": ["section"], "±": ["plus or minus"]},
-    **{symbol: [names[1]] for symbol, names in CURRENCIES.items()},
+    **{symbol: [names[1], ""] for symbol, names in CURRENCIES.items()},
 }
 _ABBREVIATIONS = {
     **{"mr": ["mister"], "dr": ["doctor", "drive"], "jr": ["junior"], "sr": ["senior"], "vs": ["versus", "v. s."]},

@@ -1,11 +1,13 @@
 """Japanese, in the phonemes of the Julius recognizer, with morae as syllables."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import islice
 
 from saidwhen.indexer.languages.base import Language
+from saidwhen.indexer.languages.forms import Morphology
 from saidwhen.indexer.languages.japanese import kana
-from saidwhen.indexer.languages.japanese.analyzer import has_ja_extra, words_in_kana
+from saidwhen.indexer.languages.japanese.analyzer import dictionary_form, has_ja_extra, words_in_kana
 from saidwhen.indexer.languages.markers import is_silence, read_symbols, sounded, speech_only
 from saidwhen.indexer.languages.readings import Phonemes, Reading, Word
 from saidwhen.indexer.languages.spelling import fold, normalize
@@ -50,6 +52,10 @@ class Japanese(Language):
 
     def syllables(self, phonemes: Phonemes) -> list[Phonemes]:
         return kana.morae(phonemes)
+
+    @cached_property
+    def morphology(self) -> Morphology:
+        return Morphology(self.code, dictionary_form if has_ja_extra() else None)
 
     def can_rebuild(self, builder: str) -> bool:
         return PACKAGE not in builder or has_ja_extra()

@@ -16,6 +16,7 @@ from saidwhen.indexer.languages.spelling import normalize, script, without_accen
 
 LONGEST_ACRONYM = 3
 _LATIN_WORD = re.compile("[a-z]+")
+_INFLECTED = re.compile("[\u4e00-\u9fff]{1,3}[ぁ-ん]{1,5}")
 _PRICE = re.compile(r"([$€£¥])(\d+(?:[.,]\d+)*[万億兆]?)")
 _CURRENCIES = {"$": "ドル", "€": "ユーロ", "£": "ポンド", "¥": "円"}
 _READABLE_SCRIPTS = frozenset({"CJK", "IDEOGRAPHIC", "HIRAGANA", "KATAKANA"})
@@ -36,6 +37,12 @@ def words_in_kana(passage: str) -> list[tuple[str, str]]:
         return [(word, word) for word in KANA.findall(text)]
     nodes = _analyze(_LATIN_WORD.sub(lambda word: _as_in_dictionary(word[0]), text))
     return [(normalize(node["string"]), node["pron"]) for node in nodes]
+
+
+def dictionary_form(word: str) -> str:
+    """Of a verb or an adjective that is written with kanji. Kana alone are too often another word."""
+    nodes = _analyze(word) if _INFLECTED.fullmatch(word) else []
+    return str(nodes[0]["orig"]) if nodes and nodes[0]["pos"] in ("動詞", "形容詞") else word
 
 
 @cached_if_short

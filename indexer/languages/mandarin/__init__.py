@@ -55,6 +55,9 @@ class Mandarin(Language):
     def commonness(self, spelling: str) -> float:
         return super().commonness(simplified(spelling))
 
+    def plain(self, spelling: str) -> str:
+        return simplified(spelling)
+
 
 def _joined(texts: Sequence[str]) -> Reading:
     return tuple(word for reading in speak_together(texts, _analyze) for word in reading)
