@@ -8,7 +8,10 @@ from saidwhen.indexer.files.tables import as_text
 from saidwhen.indexer.parallel import batched
 from saidwhen.search.results import Hit, Result
 
-COLUMNS = ("term", "recording", "start", "end", "score", "accepted", "distance", "unit", "channel", "timed", "context")
+COLUMNS = (
+    *("term", "recording", "start", "end", "score", "accepted", "distance", "unit", "channel", "timed", "context"),
+    *("kind", "heard"),
+)
 ONE_LINE = str.maketrans("\t\r\n", "   ")
 ROWS_AT_ONCE = 1000
 
@@ -17,16 +20,25 @@ def to_tsv(results: Iterable[Result]) -> Iterator[str]:
     yield "\t".join(COLUMNS) + "\n"
     for term, hits in _in_pieces(results):
         # A reader that expects quoting would run a context's opening quote on into the next rows.
-        yield "".join(
-            "\t".join([term, hit.recording, _plain_cells(hit), as_text(hit.context.lstrip('"'))]) + "\n" for hit in hits
+        rows = (
+            [term, hit.recording, _plain_cells(hit), as_text(hit.context.lstrip('"')), hit.kind, as_text(hit.heard)]
+            for hit in hits
         )
+        yield "".join("\t".join(row) + "\n" for row in rows)
 
 
 def to_csv(results: Iterable[Result]) -> Iterator[str]:
     yield ",".join(COLUMNS) + "\n"
     for term, hits in _in_pieces(results):
         csv.writer(text := io.StringIO(), lineterminator="\n").writerows(
-            [as_text(term), as_text(hit.recording), *_plain_cells(hit).split("\t"), as_text(hit.context)]
+            [
+                as_text(term),
+                as_text(hit.recording),
+                *_plain_cells(hit).split("\t"),
+                as_text(hit.context),
+                hit.kind,
+                as_text(hit.heard),
+            ]
             for hit in hits
         )
         yield text.getvalue()

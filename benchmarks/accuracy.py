@@ -34,7 +34,8 @@ def main() -> None:
         with TemporaryDirectory() as scratch:
             db, hits = Path(scratch, "index.db"), Path(scratch, "hits.tsv")
             run(saidwhen("index", *folders, "--db", db))
-            search = saidwhen("search", "--terms", split / "terms.tsv", "--db", db, "--format", "tsv", "--ranking")
+            search = saidwhen("search", "--terms", split / "terms.tsv", "--db", db, "--format", "tsv")
+            search += ["--no-forms", "--ranking"]
             seconds = {}
             for ranking in ("distance", "model"):
                 weak = run([*search, ranking, "--all"], hits)

@@ -51,7 +51,7 @@ def fuzzy_words(folders: Sequence[Path], terms: Iterable[str]) -> list[Detection
 
 def _search(folders: Sequence[Path], terms: Iterable[str], allowed_edits: Callable[[str], int]) -> list[Detection]:
     places = defaultdict(list)
-    for text in _read_texts(folders):
+    for text in read_texts(folders, _words):
         for position, word in enumerate(text.words):
             places[word].append((text, position))
     vocabulary = list(places)
@@ -74,7 +74,11 @@ def _search(folders: Sequence[Path], terms: Iterable[str], allowed_edits: Callab
                     score = 1 - sum(edits) / sum(map(len, words))
                     yield Detection(term, text.recording, start, end, score, score >= ACCEPTED_SCORE, text.channel)
 
-    return [_merged(place) for term in dict.fromkeys(terms) for place in _places(hits(term))]
+    return [hit for term in dict.fromkeys(terms) for hit in merged_places(hits(term))]
+
+
+def merged_places(hits: Iterable[Detection]) -> list[Detection]:
+    return list(map(_merged, _places(hits)))
 
 
 def _places(hits: Iterable[Detection]) -> list[list[Detection]]:
@@ -100,15 +104,15 @@ def _words(text: str) -> list[str]:
     return WORD.findall(DROPPED.sub("", plain).replace("&", " and "))
 
 
-def _read_texts(folders: Sequence[Path]) -> Iterator[Text]:
+def read_texts(folders: Sequence[Path], split: Callable[[str], list[str]]) -> Iterator[Text]:
     for _, transcripts in recordings_in(folders):
-        texts = [_text(transcript) for transcript in transcripts if transcript.rank == 1]
+        texts = [_text(transcript, split) for transcript in transcripts if transcript.rank == 1]
         yield from (_with_times(text, texts) for text in texts if text.words)
 
 
-def _text(transcript: Transcript) -> Text:
+def _text(transcript: Transcript, split: Callable[[str], list[str]]) -> Text:
     """Its times are left empty unless every word has them."""
-    pairs = [(word, token) for token in transcript.tokens for word in _words(token.text)]
+    pairs = [(word, token) for token in transcript.tokens for word in split(token.text)]
     spans = [(token.start, token.end) for _, token in pairs if token.start is not None and token.end is not None]
     if len(spans) < len(pairs):
         spans = []

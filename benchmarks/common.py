@@ -11,6 +11,8 @@ from typing import NamedTuple
 from platformdirs import user_cache_path
 
 EARNINGS = Path(__file__).resolve().parents[2] / "shared" / "earnings21"
+EVERYDAY, SENTENCES = EARNINGS.with_name("everyday"), EARNINGS.with_name("sentences")
+SENTENCE_LANGUAGES = ("en", "de", "es", "it", "pt", "ru", "ja", "zh")
 THE_FOUR = ("rev-kaldi", "amazon", "google", "speechmatics")
 THE_SEVEN = (*THE_FOUR, "microsoft", "rev-espnet", "kaldi-librispeech")
 CACHE = user_cache_path("saidwhen") / "benchmarks"

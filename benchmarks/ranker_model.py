@@ -1,17 +1,22 @@
-"""Fit the shipped ranker on the train splits of Earnings-21 and LibriSpeech. It needs the audio and whisper extras.
+"""Fit the shipped ranker on the train splits of Earnings-21, LibriSpeech and the read sentences.
+
+It needs the audio, whisper and ja extras.
 
 python -m benchmarks.ranker_model
 """
 
+from contextlib import suppress
 from pathlib import Path
 
-from benchmarks.common import THE_SEVEN
+from benchmarks.common import EARNINGS, EVERYDAY, SENTENCE_LANGUAGES, SENTENCES, THE_SEVEN
 from benchmarks.librispeech import whisper_folder
-from benchmarks.selection_data import CREDIT, earnings, libri
+from benchmarks.selection_data import CREDIT, earnings, examples_in, libri
+from saidwhen.indexer.errors import InputError
 from saidwhen.indexer.files.tables import read_terms
 from saidwhen.indexer.model.recipe import Selection
 from saidwhen.indexer.model_file import write_model
 from saidwhen.indexer.recognizers import DEFAULT_RECOGNIZERS
+from saidwhen.search.evaluation import read_split
 from saidwhen.search.query import Query
 from saidwhen.search.ranking.ranker import SECTION, SHIPPED
 from saidwhen.search.training import Corpus, fit_ranker
@@ -30,22 +35,50 @@ AUDIO_CONDITIONS = (
     Condition(["whisper", *DEFAULT_RECOGNIZERS]),
     Condition(["whisper"]),
 )
+SENTENCES_CREDIT = (
+    "Also fitted on Common Voice's sentences (Ardila et al., 2020; CC0), as modern recognizers wrote them."
+)
+
+
+def calls() -> Corpus:
+    corpus = earnings("train", THE_SEVEN)
+    everyday = read_split(EVERYDAY / "train").terms
+    # Slips are corrected before the ranker sees them, and the references hold no quotation, and no `$`, `%` or point.
+    typed = [Query.from_text(term, ["en"]) for term, name in everyday.items() if name in ("word", "phrase", "jargon")]
+    return Corpus.from_examples(corpus.examples, [*_queries(corpus.folder, "en"), *typed])
+
+
+def chapters() -> Corpus:
+    """All of LibriSpeech's terms are spoken, so the calls' terms stand for those that are not."""
+    corpus = libri("train", whisper_folder("train", "openai/whisper-tiny"))
+    return Corpus(
+        corpus.examples, [*_queries(corpus.folder, "en"), *_queries(EARNINGS / "train", "en")], AUDIO_CONDITIONS
+    )
+
+
+def sentences(language: str) -> Corpus:
+    split = SENTENCES / language / "train"
+    names = sorted(it.name for it in split.iterdir() if it.is_dir() and it.name != "reference")
+    conditions = [Condition(["whisper"]), Condition(["whisper"], knows_phonemes=language in ("en", "ja", "zh"))]
+    if len(names) > 1:
+        conditions += [Condition(names), Condition(names[-2:]), *(Condition([name]) for name in names)]
+    return Corpus(
+        examples_in(split, tuple(split / name for name in names), language), _queries(split, language), conditions
+    )
 
 
 def main() -> None:
-    calls, chapters = earnings("train", THE_SEVEN), libri("train", whisper_folder("train", "openai/whisper-tiny"))
-    names = _queries(calls.folder)
-    # All of LibriSpeech's terms are spoken, so the calls' terms stand for those that are not.
-    corpora = [
-        Corpus.from_examples(calls.examples, names),
-        Corpus(chapters.examples, [*_queries(chapters.folder), *names], AUDIO_CONDITIONS),
-    ]
+    corpora = [calls(), chapters(), *map(sentences, SENTENCE_LANGUAGES)]
     ranker = fit_ranker(corpora, lambda done, total: print(f"{done} of {total}", flush=True))
-    write_model(SHIPPED, {"credit": CREDIT, SECTION: ranker.to_json()})
+    write_model(SHIPPED, {"credit": f"{CREDIT} {SENTENCES_CREDIT}", SECTION: ranker.to_json()})
 
 
-def _queries(split: Path) -> list[Query]:
-    return [Query.from_text(term, ["en"]) for term in read_terms(split / "terms.tsv")]
+def _queries(split: Path, language: str) -> list[Query]:
+    queries = []
+    for term in read_terms(split / "terms.tsv"):
+        with suppress(InputError):  # a few are in another script
+            queries.append(Query.from_text(term, [language]))
+    return queries
 
 
 if __name__ == "__main__":

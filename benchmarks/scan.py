@@ -71,7 +71,7 @@ def main() -> None:
         ]
 
     def kernel(phonemes: Phonemes, edits: int) -> object:
-        return [count_ends(block.planes, block.encode(phonemes), edits, block.bins) for block in blocks]
+        return [count_ends(block.planes, block.encode(phonemes), edits) for block in blocks]
 
     queries = [Query.from_text(term, ["en"]).pronunciations()[0][1] for term in real_terms(chosen.terms)]
     scan(tuple(blocks[0].symbols[FIRST_SYMBOL:]), 20)  # compiles, and maps every plane

@@ -124,7 +124,7 @@ def _time_searches(trials: Trials) -> None:
     indexes = [trials.index(product(selection)) for selection in (Selection.NONE, Selection.AUTO)]
     for ranking in Ranking:
         for weaker in (False, True):
-            options = SearchOptions(ranking, weaker)
+            options = SearchOptions(ranking, weaker, forms=False)
             rounds = [[index.search_seconds(options) for index in indexes] for _ in range(TIMING_ROUNDS)]
             none, auto = np.min(rounds, axis=0)
             print(f"search time of auto against none, {ranking}{', all' * weaker}: {auto / none:.2f}")

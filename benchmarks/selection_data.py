@@ -35,15 +35,15 @@ class Corpus(NamedTuple):
 def earnings(split: str, recognizers: Sequence[str] = THE_FOUR) -> Corpus:
     """rev-kaldi knows the words that it writes, and those of the terms that the corpus lists as in its vocabulary."""
     folder = EARNINGS / split
-    seen = [it for half in {"train", split} for it in _examples(EARNINGS / half, (EARNINGS / half / "rev-kaldi",))]
+    seen = [it for half in {"train", split} for it in examples_in(EARNINGS / half, (EARNINGS / half / "rev-kaldi",))]
     listed = " ".join(term for term, term_class in read_split(folder).terms.items() if term_class == "iv")
-    examples = _examples(folder, tuple(folder / name for name in recognizers))
+    examples = examples_in(folder, tuple(folder / name for name in recognizers))
     return Corpus(folder, examples, written_words(seen)["rev-kaldi"] | _words(listed))
 
 
 def libri(split: str, *others: Path) -> Corpus:
     folder = librispeech.DATA / split
-    examples = _examples(folder, (*librispeech.recognizer_folders(split).values(), *others))
+    examples = examples_in(folder, (*librispeech.recognizer_folders(split).values(), *others))
     return Corpus(folder, examples, _words(read_text(librispeech.DATA / "text.txt")))
 
 
@@ -67,10 +67,10 @@ def _words(text: str) -> set[str]:
     return {word.spelling for reading in get_language("en").speak(sorted(set(text.split()))) for word in reading}
 
 
-def _examples(split: Path, folders: tuple[Path, ...]) -> list[Example]:
+def examples_in(split: Path, folders: tuple[Path, ...], language: str = "en") -> list[Example]:
     references = _read(split / "reference")
     return [
-        Example(name, "en", tuple(_read(folder)[name] for folder in folders if name in _read(folder)), reference)
+        Example(name, language, tuple(_read(folder)[name] for folder in folders if name in _read(folder)), reference)
         for name, reference in sorted(references.items())
     ]
 

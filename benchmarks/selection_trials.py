@@ -115,7 +115,7 @@ class Index:
         self.engine = Engine([Scope.whole(self.block)])
 
     def result(self, ranking: Ranking = Ranking.DISTANCE) -> Result:
-        report = evaluate(self.trials.truth, self._detections(SearchOptions(ranking, all=True)))
+        report = evaluate(self.trials.truth, self._detections(SearchOptions(ranking, all=True, forms=False)))
         size = sum(int(network.arcs_per_bin().sum()) for _, network in self.networks) / self.trials.words
         return Result(size, report.overall.f, report.by_class["iv"].f, report.by_class["oov"].f, report.overall.mtwv)
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
 from math import ceil
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,16 +15,25 @@ from saidwhen.search.blocks import BlockSet, Scope
 from saidwhen.search.options import NO_FILTER, Filter, Ranking, SearchOptions
 from saidwhen.search.query import Query
 from saidwhen.search.ranking import Ranker, load_ranker
-from saidwhen.search.ranking.acceptance import decide, is_noteworthy
+from saidwhen.search.ranking.acceptance import is_listed, is_near_miss
 from saidwhen.search.ranking.budget import Budget
 from saidwhen.search.ranking.distance import rank_by_distance
 from saidwhen.search.ranking.places import NOWHERE, Places
-from saidwhen.search.ranking.retrieval import find_candidates, make_plans
 from saidwhen.search.ranking.unranked import CHEAP_ENDS, expected_unranked, find_unranked
 from saidwhen.search.ranking.waves import SURE, page_tiers, split_into_waves
+from saidwhen.search.ranking.wordings import best_of_wordings, plan_wordings, rank
 from saidwhen.search.results import Explanation, Result
 from saidwhen.search.results.explanation import explain
 from saidwhen.search.results.timeline import timelines
+
+
+class Outcome(NamedTuple):
+    places: Places
+    """Those that are listed, in order."""
+    near_misses: Places = NOWHERE
+    unseen: int = 0
+    """About how many more lie past where the search stopped."""
+    corrected: str | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,49 +56,55 @@ class Engine:
         """`map_blocks` is given scopes, and a function that can be pickled and holds no block."""
         shown = self._networks(tuple(query.readings), filter)
         if not shown.any():
-            places, unseen = NOWHERE, 0
+            found = Outcome(NOWHERE)
         elif options.ranking == Ranking.MODEL:
-            places, unseen = self._rank_by_model(query, options, shown, map_blocks)
+            found = self._rank_by_model(query, options, shown, map_blocks)
         else:
-            places = self._blocks.gather(partial(rank_by_distance, query, options.all), shown, map_blocks)
-            places, unseen = self._best_first(places), 0
+            places = self._blocks.gather(partial(rank_by_distance, query, options.lists_weaker), shown, map_blocks)
+            found = Outcome(self._best_first(places.take(is_listed(places, options))))
+        places, misses, unseen, corrected = found
         return Result(
             query,
+            corrected=corrected,
             total=len(places.firsts) + unseen,
             total_exact=not unseen,
             timeline=timelines(self._blocks, places) if options.timeline else None,
             _blocks=self._blocks,
             _page=places.take(np.arange(len(places.firsts))[options.page]),  # a copy, so that the rest is freed
+            _spelled=places.take(places.accepted) if options.all else places,
+            _missed=misses,
             _explain=partial(self.explain, query) if options.explain else None,
         )
 
     def explain(self, query: Query, recording: str, channel: str, start: Seconds, end: Seconds) -> Explanation:
-        confusions = (self.ranker or load_ranker()).confusions
-        return explain(*self._blocks.locate(recording, channel), query, start, end, confusions)
+        block, network = self._blocks.locate(recording, channel)
+        confusions, _ = (self.ranker or load_ranker()).costs.of(block.language)
+        return explain(block, network, query, start, end, confusions)
 
-    def _rank_by_model(self, query: Query, options: SearchOptions, shown: Bools, map_blocks: Map) -> tuple[Places, int]:
-        """The `shown` networks' places in order, and about how many more there are past where the search stopped."""
+    def _rank_by_model(self, query: Query, options: SearchOptions, shown: Bools, map_blocks: Map) -> Outcome:
         blocks, ranker, needed = self._blocks, self.ranker or load_ranker(), options.page.stop
-        plans, expected = make_plans(query, self._budgets, ranker.confusions)
-        retrieve = partial(find_candidates, plans, ranker.confusions)
+        wordings = plan_wordings(query, options.forms, self._budgets, ranker)
         # A wave is scored whole, whichever of its networks are shown, so that no filter changes a score.
-        waves = split_into_waves(blocks.sizes, self._networks(tuple(query.readings), NO_FILTER), expected)
-        parts, sure, done_bins = [], 0, 0
+        searched = self._networks(tuple(query.readings), NO_FILTER)
+        waves = split_into_waves(blocks.sizes, searched, max(it.expected for it in wordings))
+        parts, misses, sure, done_bins, corrected = [], [], 0, 0, None
         due = [waves == number for number in np.unique(waves[shown])]
         for wave in due:
-            bins = blocks.bins_in(wave)
-            candidates = blocks.gather(retrieve, wave, map_blocks)
-            scores = ranker.score(candidates, blocks.networks_of(candidates.firsts), bins)
-            places = decide(candidates, scores, bins)
-            listed = is_noteworthy(places) if options.all else places.accepted
-            parts.append(places.take(listed & shown[blocks.networks_of(places.firsts)]))
-            sure, done_bins = sure + int((parts[-1].scores >= SURE).sum()), done_bins + bins
+            ranked = [rank(wording, blocks, wave, ranker, map_blocks) for wording in wordings]
+            ranked = [places.take(shown[blocks.networks_of(places.firsts)]) for places in ranked]
+            if wordings[-1].is_correction and ranked[-1].accepted.any():
+                corrected = wordings[-1].query.text
+            places = best_of_wordings(ranked)
+            listed = is_listed(places, options)
+            parts.append(places.take(listed))
+            misses.append(places.take(is_near_miss(places) & (options.all | ~listed)))
+            sure, done_bins = sure + int((parts[-1].scores >= SURE).sum()), done_bins + blocks.bins_in(wave)
             if needed is not None and sure >= needed:
                 break
         places = Places.joined(parts)
         unseen = len(places.firsts) * sum(map(blocks.bins_in, due[len(parts) :])) / done_bins
 
-        if options.all:
+        if options.all and options.min_score is None:
             is_page_full = needed is not None and len(places.firsts) >= needed
             ends = expected_unranked(query, self._budgets, blocks.bins_in(shown)) if is_page_full else 0
             if len(parts) < len(due) or ends > CHEAP_ENDS:
@@ -97,7 +113,7 @@ class Engine:
                 places = Places.joined([places, blocks.gather(partial(find_unranked, query), shown, map_blocks)])
                 places = places.apart(-places.scores)
         tiers = [] if needed is None else [page_tiers(places.scores, waves[blocks.networks_of(places.firsts)])]
-        return self._best_first(places, *tiers), ceil(unseen)
+        return Outcome(self._best_first(places, *tiers), Places.joined(misses), ceil(unseen), corrected)
 
     def _best_first(self, places: Places, *tiers: Ints) -> Places:
         """Equal hits go by recording, channel and time, whichever blocks the recordings fell into."""

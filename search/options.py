@@ -16,6 +16,10 @@ class SearchOptions:
     ranking: Ranking = Ranking.MODEL
     all: bool = False
     """Also list candidates that are not accepted."""
+    forms: bool = True
+    """Also find the term's inflections and compounds."""
+    min_score: float | None = None
+    """List the hits that score this or more, in place of the accepted ones."""
     offset: int = 0
     limit: int | None = None
     """The most hits to list. The search may stop once it has them."""
@@ -27,6 +31,12 @@ class SearchOptions:
             raise InputError(f"The ranking is {' or '.join(Ranking)}, not {self.ranking!r}.")
         if min(self.offset, self.limit or 0) < 0:
             raise InputError("The offset and the limit can't be negative.")
+        if self.min_score is not None and not 0 <= self.min_score <= 1:
+            raise InputError(f"The least score is from 0 to 1, not {self.min_score}.")
+
+    @property
+    def lists_weaker(self) -> bool:
+        return self.all or self.min_score is not None
 
     @property
     def page(self) -> slice:

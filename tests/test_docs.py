@@ -93,7 +93,7 @@ def test_every_command_and_option_is_documented_and_no_other_option():
     for path, command in commands(typer.main.get_command(cli)):
         assert f"`saidwhen {path[0]}`" in listed
         assert " ".join(path) in manual
-        options |= {name for it in command.params for name in it.opts if name.startswith("--")}
+        options |= {name for it in command.params for name in it.opts + it.secondary_opts if name.startswith("--")}
     assert options - set(re.findall(r"--[a-z-]+", manual)) == set()
     assert set(re.findall(r"`(--[a-z-]+)", listed)) - options == set()
 

@@ -35,6 +35,8 @@ CONDITION = re.compile(rf"(.+?)({'|'.join(COMPARISONS)})([^\0]*)")
 class SearchChoices(TypedDict, total=False):
     ranking: Ranking | Literal["model", "distance"]
     all: bool
+    forms: bool
+    min_score: float | None
     offset: int
     limit: int | None
     explain: bool

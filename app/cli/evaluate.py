@@ -97,7 +97,10 @@ def _search(archive: "Archive", truth: "Truth", ranking: Ranking) -> Iterator["D
             queries.append(archive.pronounce(term))
         except InputError as error:
             say(f"The term {quoted(term)} counts as not found. {error}")
-    excerpts, results = truth.excerpts, archive.search_many(queries, ranking=ranking, all=True, recording=held)
+    excerpts, results = (
+        truth.excerpts,
+        archive.search_many(queries, ranking=ranking, all=True, forms=False, recording=held),
+    )
     with archive.jobs.run("search") as job:
         for hit in (hit for result in job.tracked(results, len(queries)) for hit in detections(result)):
             yield hit._replace(channel=excerpts.channel_for(hit.recording, hit.channel)) if excerpts else hit

@@ -12,7 +12,9 @@ from saidwhen.app.cli.tables import aligned, clock
 
 if TYPE_CHECKING:
     from saidwhen.search.evaluation.nist import KeywordList
-    from saidwhen.search.results import Explanation, Result
+    from saidwhen.search.results import Explanation, Result, Spelling
+
+SEEN_AT_A_GLANCE = 5
 
 
 class HitFormat(StrEnum):
@@ -63,7 +65,15 @@ def print_tables(results: Iterable["Result"]) -> None:
             lines.append(f"  {line}")
             if hit.explanation:
                 lines += [f"      {line}" for line in _explained(hit.explanation)] + [""]
+        if len(result.spellings) > 1 and result.total > min(len(result.hits), SEEN_AT_A_GLANCE):
+            lines.append(f"  Written as: {counted(result.spellings)}")
+        if result.near_misses:
+            lines.append(f"  Near misses: {counted(result.near_misses)}")
         echo("\n".join(lines) + "\n")
+
+
+def counted(spellings: Iterable["Spelling"]) -> str:
+    return ", ".join(f"{plain(it.heard)} ({it.hits:,})" for it in spellings)
 
 
 def _marked(text: str, match: tuple[int, int]) -> str:

@@ -8,7 +8,7 @@ import typer
 
 from saidwhen.app.cli.common import Db, Encoding, Model, Ray, open_archive
 from saidwhen.app.cli.console import fail, say
-from saidwhen.app.cli.hit_formats import HitFormat, print_results
+from saidwhen.app.cli.hit_formats import HitFormat, counted, print_results
 from saidwhen.indexer.errors import InputError, quoted
 from saidwhen.search.options import Ranking, SearchOptions
 
@@ -32,6 +32,10 @@ def search(
     db: Db = None,
     ranking: Annotated[Ranking, typer.Option(help="How hits are scored.")] = SearchOptions.ranking,
     weaker: Annotated[bool, typer.Option("--all", help="Also list candidates that are not accepted.")] = False,
+    forms: Annotated[bool, typer.Option(help="Also find inflections and compounds. kwslist never does.")] = True,
+    min_score: Annotated[
+        float | None, typer.Option(min=0, max=1, metavar="X", help="List what scores X or more, accepted or not.")
+    ] = None,
     limit: Annotated[int | None, typer.Option(min=1, metavar="N", help="The most hits for each term.")] = None,
     recording: Annotated[
         list[str] | None, typer.Option(metavar="ID", help="Search only this recording. It may be repeated.")
@@ -53,13 +57,21 @@ def search(
     archive, keywords = open_archive(db, model=model, ray=ray), _keywords(term or [], terms, encoding)
     queries = list(_pronounced(archive, keywords.terms, terms))
     results = archive.search_many(
-        queries, ranking=ranking, all=weaker, limit=limit, explain=explain, recording=recording or None, topic=topic
+        queries,
+        ranking=ranking,
+        all=weaker,
+        forms=forms and format is not HitFormat.KWSLIST,
+        min_score=min_score,
+        limit=limit,
+        explain=explain,
+        recording=recording or None,
+        topic=topic,
     )
     if len(queries) > MOST_EXPLAINED:
         with archive.jobs.run("search") as job:
-            print_results(job.tracked(results, len(queries)), format, keywords)
+            print_results(_naming_corrections(job.tracked(results, len(queries))), format, keywords)
     elif queries:
-        print_results(_explaining_the_empty(results, weaker), format, keywords)
+        print_results(_explaining_the_empty(_naming_corrections(results), weaker), format, keywords)
     if len(queries) < len(keywords.terms):
         raise typer.Exit(1)
 
@@ -86,10 +98,20 @@ def _pronounced(archive: "Archive", terms: Iterable[str], file: Path | None) -> 
             fail(f"{file}, term {quoted(term)}: {error}" if file else str(error))
 
 
+def _naming_corrections(results: Iterable["Result"]) -> Iterator["Result"]:
+    for result in results:
+        if result.corrected:
+            say(
+                f"Also searched for {quoted(result.corrected)}, which is written more than {quoted(result.query.text)}."
+            )
+        yield result
+
+
 def _explaining_the_empty(results: Iterable["Result"], weaker: bool) -> Iterator["Result"]:
     for result in results:
         if not result.total:
             readings = " or ".join(f"/{' '.join(phonemes)}/" for _, phonemes in result.query.pronunciations())
             advice = "" if weaker else " --all lists weaker candidates."
-            say(f"No hits for {quoted(result.query.text)}, pronounced {readings}.{advice}")
+            misses = f" Near misses: {counted(result.near_misses)}." if result.near_misses else ""
+            say(f"No hits for {quoted(result.query.text)}, pronounced {readings}.{misses}{advice}")
         yield result

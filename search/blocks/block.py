@@ -17,6 +17,9 @@ from saidwhen.search.scan import Track
 GROUP_START = 2
 UNIT_SHIFT = 2
 
+# An entry's traits. An undivided one is a long run of phonemes, such as a whole sentence, with no word edges in it.
+CAPITAL, ALL_CAPITALS, ENDS_SENTENCE, NUMERAL, UNDIVIDED = 1, 2, 4, 8, 16
+
 UNKNOWN_SYMBOL = ABSENT
 """Stands in a query for a symbol that the block lacks."""
 
@@ -51,18 +54,25 @@ class WordTable(NamedTuple):
     spans: Ints
     """The last bin less the first."""
     confidences: Ints
+    oov_scores: Ints
+    """In percent, for the pivot's words."""
     entries: Ints
     letters: Ints
     """The entries' spellings in UTF-8, sorted."""
     letter_offsets: Ints
     commonness: Ints
     """Each entry's Zipf frequency, in tenths."""
+    fine_commonness: Ints
+    """The same from a list that goes on to rare words."""
     possessive: Bools
+    traits: Ints
     uses: Ints
     """The words, grouped by entry."""
     use_offsets: Ints
     usual_confidences: Floats
     """Each path's mean confidence in percent, or -1."""
+    usual_capitals: Floats
+    """The share of each path's words that begin with a capital."""
     unrest: Floats
     """For each network, the share of its bins on which a best path differs from the pivot."""
 
@@ -120,7 +130,8 @@ class Block:
         """Spans' starts and ends. Where cues overlap, a span's last bin may be earlier than its first."""
         starts, lengths = self.times
         early, late = starts[firsts], starts[lasts]
-        return np.minimum(early, late), np.maximum(early + lengths[firsts], late + lengths[lasts])
+        start = np.minimum(early, late)
+        return start, np.maximum(start + 1, np.maximum(early + lengths[firsts], late + lengths[lasts]))
 
 
 class Scope(NamedTuple):

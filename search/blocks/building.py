@@ -1,21 +1,20 @@
 """Laying networks out as a block."""
 
-import re
 from collections.abc import Iterator, Sequence
-from functools import cache
 
 import numpy as np
 
 from saidwhen.indexer.arrays import Ints, to_offsets
 from saidwhen.indexer.languages import get_language
 from saidwhen.indexer.model.network import ABSENT, FIRST_SYMBOL, NO_CONFIDENCE, RESERVED_SYMBOLS, Network
-from saidwhen.search.blocks.block import GROUP_START, UNIT_SHIFT, Block, Member
+from saidwhen.search.blocks.block import CAPITAL, GROUP_START, UNDIVIDED, UNIT_SHIFT, Block, Member
+from saidwhen.search.blocks.entries import describe_entries
 from saidwhen.search.blocks.phonemic import to_phonemes
 from saidwhen.search.scan.matches import BREAK
 from saidwhen.search.scan.planes import empty_planes, mark_cells
 
 UNRATED_RIVAL_PERCENT = 25
-POSSESSIVE = re.compile(r"\w['’ʼ`]s\W*$", re.IGNORECASE)
+UNDIVIDED_PHONEMES = 12
 
 
 def to_block(recordings: Sequence[tuple[str, Network]]) -> Block:
@@ -81,28 +80,37 @@ def _words(networks: Sequence[Network], bin_offsets: Ints) -> dict[str, np.ndarr
     words = [network.words for network in networks]
     entries = np.concatenate([new[own.entries] for new, own in zip(renumbered, words, strict=True)])
     firsts = [(own.first_bins + origin).astype(np.int32) for own, origin in zip(words, bin_offsets, strict=False)]
-    commonness = cache(get_language(networks[0].language).commonness)
-    letters, letter_offsets = _joined([spelling for spelling, _ in numbers])
-    texts, text_offsets = _joined([text for _, text in numbers])
-    return {
+    language = get_language(networks[0].language)
+    described = describe_entries(list(numbers), language)
+    for new, network in zip(renumbered, networks, strict=True):
+        described["traits"][new[_undivided(network, bool(language.word_separator))]] |= UNDIVIDED
+    word_offsets = to_offsets(np.concatenate([np.diff(own.offsets) for own in words]))
+    capitals = to_offsets(described["traits"][entries] & CAPITAL)[word_offsets]
+    return described | {
         "path_offsets": to_offsets([len(own.offsets) - 1 for own in words]),
         "voters": np.array([_voters(network) for network in networks]),
-        "word_offsets": to_offsets(np.concatenate([np.diff(own.offsets) for own in words])),
+        "word_offsets": word_offsets,
         "firsts": np.concatenate(firsts),
         "spans": np.concatenate([_clipped(own.last_bins - own.first_bins, np.uint16) for own in words]),
         "confidences": np.concatenate([_confidences(network) for network in networks]),
         "entries": entries,
-        "letters": letters,
-        "letter_offsets": letter_offsets,
-        "commonness": np.array([round(10 * commonness(spelling)) for spelling, _ in numbers], np.uint8),
-        "possessive": np.array([POSSESSIVE.search(text) is not None for _, text in numbers]),
+        "oov_scores": np.concatenate(
+            [np.pad(it.oov_scores, (0, len(it.entries) - len(it.oov_scores))) for it in words]
+        ),
         "uses": _grouped(entries),
         "use_offsets": to_offsets(np.bincount(entries, minlength=len(numbers))),
         "usual_confidences": np.array([mean for network in networks for mean in _usual_confidences(network)]),
         "unrest": np.array([_unrest(network) for network in networks]),
-        "texts": texts,
-        "text_offsets": text_offsets,
+        "usual_capitals": np.diff(capitals) / np.maximum(1, np.diff(word_offsets)),
     }
+
+
+def _undivided(network: Network, is_spaced: bool) -> list[int]:
+    """The entries of the pivot's tokens that are too long to be one word, and are not spelled as one."""
+    words, own = network.words, network.words.of(0)
+    before = to_offsets((network.cells[:, 0] >= FIRST_SYMBOL).view(np.uint8))
+    long = words.entries[own][before[words.last_bins[own] + 1] - before[words.first_bins[own]] >= UNDIVIDED_PHONEMES]
+    return [entry for entry in set(long.tolist()) if not (is_spaced and words.spellings[entry].isalpha())]
 
 
 def _grouped(values: Ints) -> Ints:
@@ -131,8 +139,3 @@ def _unrest(network: Network) -> float:
     pivot, others = network.cells[:, :1], network.cells[:, 1 : _voters(network)]
     compared = (pivot != ABSENT) & (others != ABSENT)
     return float((others != pivot)[compared].mean()) if compared.any() else 0.0
-
-
-def _joined(texts: Sequence[str]) -> tuple[Ints, Ints]:
-    encoded = [text.encode() for text in texts]
-    return np.frombuffer(b"".join(encoded), np.uint8), to_offsets([len(text) for text in encoded])

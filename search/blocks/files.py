@@ -11,10 +11,11 @@ import numpy as np
 import orjson
 
 from saidwhen.indexer.files.writing import written_whole
+from saidwhen.indexer.languages import get_language
 from saidwhen.search.blocks.block import Block, Member
 
 # Raise the number whenever the arrays change: older files are then rebuilt.
-MAGIC = b"saidwhen block 3"
+MAGIC = b"saidwhen block 4"
 # Magic, the file's size, its time of writing, the length of its JSON header, and the checksum of all that follows.
 PREAMBLE = struct.Struct("<16sQQQQ")
 ALIGNMENT = 64
@@ -26,7 +27,9 @@ def save_block(block: Block, path: Path) -> None:
     for name, array in block.arrays.items():
         places[name] = array.dtype.str, array.shape, position
         position += array.nbytes + -array.nbytes % ALIGNMENT
-    header = orjson.dumps([block.language, block.symbols, block.members, places], default=tuple)
+    header = orjson.dumps(
+        [block.language, _stemming(block.language), block.symbols, block.members, places], default=tuple
+    )
     header += b" " * (-(PREAMBLE.size + len(header)) % ALIGNMENT)
     with written_whole(path) as file:
         file.seek(PREAMBLE.size)
@@ -64,10 +67,17 @@ def open_block(path: Path, verify: bool = False) -> Block | None:
             with suppress(OSError):
                 os.utime(path, (stamp, stamp))
         body = PREAMBLE.size + header_length
-        language, symbols, members, places = orjson.loads(data[PREAMBLE.size : body])
+        language, stemming, symbols, members, places = orjson.loads(data[PREAMBLE.size : body])
+        if stemming != _stemming(language):
+            return None
         arrays = {
             name: np.ndarray(shape, kind, data, body + position) for name, (kind, shape, position) in places.items()
         }
     except (OSError, OverflowError, ValueError, struct.error):
         return None
     return Block(language, symbols, [Member(*member) for member in members], arrays)
+
+
+def _stemming(code: str) -> str:
+    """A block holds its words' stems, which another version of a stemmer may cut otherwise."""
+    return get_language(code).morphology.version

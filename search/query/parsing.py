@@ -20,6 +20,9 @@ Lexicon = Mapping[tuple[str, str], Sequence[Phonemes]]
 
 # The whole query, or words of it. The slashes in `and/or` and `this / that / other` are only punctuation.
 PRONUNCIATION = re.compile(r"(?:^/|(?<![\w/])/(?=[^\s/]))([^/]*)/(?![\w/])")
+_LETTER = r"[^\s\x00-@\[-`{-\xbf\u060c\u061b\u061f\u0964\u2000-\u206f\u3000-\u303f]"
+TYPED_WORD = re.compile(rf"(?<![\d'’])(?<!{_LETTER}){_LETTER}++(?!\d)")
+"""Letters with their marks, unless digits or an apostrophe join them to something else."""
 
 
 @dataclass(frozen=True)
@@ -52,6 +55,14 @@ class Query:
         if not readings:
             raise refusals[0]
         return cls(text, readings, given)
+
+    def without_lexicon(self) -> "Query":
+        usual = {code: [it for it in own if it not in self.given] for code, own in self.readings.items()}
+        return Query(self.text, {code: own for code, own in usual.items() if own})
+
+    def spoken_words(self, code: str) -> list[tuple[str, ...]]:
+        """Each reading's spellings."""
+        return [tuple(word.spelling for word in reading) for reading in self.readings[code]]
 
     def pronunciations(self) -> list[tuple[str, Phonemes]]:
         """Each distinct (language, phonemes)."""

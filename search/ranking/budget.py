@@ -3,18 +3,22 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from math import ceil, sqrt
+from math import sqrt
+from operator import itemgetter
+from zlib import crc32
 
 import numpy as np
 
-from saidwhen.indexer.arrays import Ints
+from saidwhen.indexer.arrays import Ints, Numbering, to_offsets
 from saidwhen.indexer.languages import Phonemes
-from saidwhen.search.blocks import Block, Scope
-from saidwhen.search.scan.lanes import LANES
+from saidwhen.indexer.model.network import ABSENT, FIRST_SYMBOL, RESERVED_SYMBOLS
+from saidwhen.search.blocks import Scope
 from saidwhen.search.scan.matches import count_ends
+from saidwhen.search.scan.planes import empty_planes, mark_cells
 
 # About 15 hours. Up to this size an archive is counted whole, and a larger one is judged by a sample of this size.
 SAMPLE_BINS = 600_000
+LEAST_PART_BINS = 10_000
 # The candidate bins allowed to a query's first reading in an archive of that size. It grows with the square root of
 # the size: one place among many thousands that match as well is not worth ranking.
 ALLOWED_ENDS = 800
@@ -37,19 +41,32 @@ class Budget:
         return sum(int(np.diff(block.track.bin_offsets)[wanted].sum()) for block, wanted in self.scopes)
 
     @cached_property
-    def _sample(self) -> tuple[list[tuple[Block, int]], float]:
-        """Blocks with how far to scan each stripe, and what to multiply their counts by."""
-        sample, covered = [], 0
-        for block in sorted((scope.block for scope in self.scopes), key=lambda block: -block.bins):
-            if covered < SAMPLE_BINS:
-                is_whole = block.bins <= SAMPLE_BINS
-                sample.append((block, block.bins if is_whole else ceil(SAMPLE_BINS / LANES)))
-                covered += min(block.bins, SAMPLE_BINS)
-        return sample, self.bins / covered
+    def _sample(self) -> tuple[Ints, dict[str, int], int]:
+        """Bit planes, their symbols' numbers and their bins. What they hold depends on no block and on no order."""
+        networks = [
+            (crc32("\0".join(block.members[network][:2]).encode()), block.members[network][:2], block, network)
+            for block, wanted in self.scopes
+            for network in np.flatnonzero(wanted).tolist()
+        ]
+        numbers = Numbering[str](zip(RESERVED_SYMBOLS, range(FIRST_SYMBOL), strict=True))
+        renumbered = {block: np.array([numbers[it] for it in block.symbols]) for block, _ in self.scopes}
+        renumbered = {block: it.astype(np.min_scalar_type(len(numbers))) for block, it in renumbered.items()}
+        grids, bins, most = [], 0, max(LEAST_PART_BINS, SAMPLE_BINS // len(networks))
+        for *_, block, network in sorted(networks, key=itemgetter(0, 1)):
+            if bins < SAMPLE_BINS:
+                grids.append(renumbered[block][block.cells_of(network)[: None if self.bins <= SAMPLE_BINS else most]])
+                bins += len(grids[-1])
+        planes = empty_planes(len(numbers), bins)
+        for grid, first in zip(grids, to_offsets([len(grid) for grid in grids]).tolist(), strict=False):
+            mark_cells(planes, grid, first)
+        planes[ABSENT] = 0
+        planes.setflags(write=False)
+        return planes, dict(numbers), bins
 
     def expected_ends(self, phonemes: Phonemes, edits: int) -> float:
-        sample, scale = self._sample
-        return scale * sum(count_ends(block.planes, block.encode(phonemes), edits, reach) for block, reach in sample)
+        planes, numbers, bins = self._sample
+        symbols = np.array([numbers.get(name, ABSENT) for name in phonemes], np.int64)
+        return self.bins / bins * count_ends(planes, symbols, edits)
 
     def edits(self, readings: Sequence[Phonemes], ranks: Ints) -> tuple[list[int], float]:
         """The edits to allow each reading, and about how many candidates that gives in all."""

@@ -6,13 +6,14 @@ from functools import lru_cache
 import numpy as np
 
 from saidwhen.indexer.alignment.units import split
-from saidwhen.indexer.arrays import Floats, Ints
+from saidwhen.indexer.arrays import Bools, Floats, Ints
 from saidwhen.indexer.languages import Reading, get_language
 from saidwhen.indexer.model.recipe import UNITS, Unit
 from saidwhen.search.blocks import Scope
 from saidwhen.search.blocks.coarse import coarseness, mixed_distances
-from saidwhen.search.query import Query, phonemes_of
-from saidwhen.search.ranking.places import Places
+from saidwhen.search.query import Query, phonemes_of, spelling_of
+from saidwhen.search.ranking.places import EXACT, SOUND, Places
+from saidwhen.search.ranking.text_matches import find_text_matches
 from saidwhen.search.scan.matches import Matches, find_matches
 
 # The threshold with the best F on Earnings-21's train split, as `saidwhen evaluate --ranking distance` prints it.
@@ -26,8 +27,20 @@ ACCURACY_RATIO = 0.97
 def rank_by_distance(query: Query, weaker: bool, scope: Scope) -> Places:
     found = _distances(scope, query.readings[scope.block.language], WEAKEST_DISTANCE if weaker else ACCEPTED_DISTANCE)
     firsts, lasts, distances = map(np.concatenate, zip(*found, strict=True))
-    places = Places(firsts, lasts, 1 - distances, distances <= ACCEPTED_DISTANCE, distances).apart(distances)
+    kinds = np.where(_is_spelled(scope, query, firsts, lasts), EXACT, SOUND).astype(np.int8)
+    places = Places(firsts, lasts, 1 - distances, distances <= ACCEPTED_DISTANCE, distances, kinds).apart(distances)
     return places if weaker or places.accepted.all() else places.take(places.accepted)
+
+
+def _is_spelled(scope: Scope, query: Query, firsts: Ints, lasts: Ints) -> Bools:
+    """Whether the pivot spells the query at the middle of each span."""
+    block, middles, is_spelled = scope.block, (firsts + lasts) // 2, np.zeros(len(firsts), np.bool_)
+    for spelling in set(map(spelling_of, query.readings[block.language])) - {""} if len(firsts) else ():
+        letters = np.frombuffer(bytearray(spelling.encode()), np.uint8)
+        found = find_text_matches(block.words, block.times, letters, False, scope.wanted)
+        starts, ends = found.firsts[found.by_pivot], found.lasts[found.by_pivot]
+        is_spelled |= np.sort(starts).searchsorted(middles, "right") > np.sort(ends).searchsorted(middles)
+    return is_spelled
 
 
 def edits_within(distance: float, length: int) -> int:

@@ -1,5 +1,6 @@
 """A query's readings as the arrays that the compiled code reads."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -7,8 +8,11 @@ import numpy as np
 
 from saidwhen.indexer.arrays import Floats, Ints, to_offsets
 from saidwhen.indexer.languages import Word, get_language
+from saidwhen.indexer.languages.frequency import fine_frequencies
+from saidwhen.indexer.languages.spelling import spelling_key
 from saidwhen.search.query import Query, phonemes_of
-from saidwhen.search.ranking.costs import Confusions
+from saidwhen.search.ranking.costs import CostModel
+from saidwhen.search.ranking.word_matches import Slot
 
 
 class EncodedQuery(NamedTuple):
@@ -24,6 +28,11 @@ class EncodedQuery(NamedTuple):
     letters: Ints
     commonness: Floats
     """Each word's Zipf frequency."""
+    fine_commonness: Floats
+    """The same from a list that goes on to rare words."""
+    slots: Ints
+    """Each word's first place among the plan's slots, or -1."""
+    takes_forms: bool
     ranks: Ints
     """How far down the list of readings each one is. The user's own count as first."""
     rarest: Ints
@@ -32,7 +41,9 @@ class EncodedQuery(NamedTuple):
     """The phonemes of the longest reading."""
 
     @classmethod
-    def from_query(cls, query: Query, code: str, confusions: Confusions) -> "EncodedQuery":
+    def from_query(
+        cls, query: Query, code: str, slots: Sequence[Slot], forms: bool, costs: CostModel
+    ) -> "EncodedQuery":
         language, readings = get_language(code), query.readings[code]
         given = sum(reading in query.given for reading in readings)
         # Users give a pronunciation where the spelling is no guide, so such a reading goes by its sound alone.
@@ -45,13 +56,17 @@ class EncodedQuery(NamedTuple):
         spellings = [word.spelling.encode() for word in words]
         offsets = to_offsets([len(reading) for reading in readings])
         commonness = np.array([language.commonness(word.spelling) if word.spelling else -1.0 for word in words])
+        places = {slot.spelling: at for at, slot in reversed(list(enumerate(slots))) if slot.spelling}
         return cls(
             offsets,
             to_offsets([len(word.phonemes) for word in words]),
             to_offsets([len(spelling) for spelling in spellings]),
-            confusions.rows_of(phonemes_of(tuple(words)), code),
+            costs.of(code)[0].rows_of(phonemes_of(tuple(words)), code),
             np.frombuffer(bytearray().join(spellings), np.uint8),  # writable, as after pickling: Numba compiles once
             commonness,
+            fine_frequencies(code, np.array([spelling_key(language.plain(word.spelling)) for word in words])) / 10,
+            np.array([places.get(word.spelling, -1) for word in words]),
+            forms,
             np.maximum(0, np.arange(len(readings)) - given),
             np.array([start + commonness[start:stop].argmin() for start, stop in pairwise(offsets)]),
             max(len(phonemes_of(reading)) for reading in readings),

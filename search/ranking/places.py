@@ -1,6 +1,7 @@
 """Spans of bins as arrays: candidates as they are retrieved, and places once they are scored."""
 
 from collections.abc import Sequence
+from enum import StrEnum
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +9,19 @@ import numpy as np
 from saidwhen.indexer.arrays import Bools, Floats, Ints
 from saidwhen.search.ranking.features.names import FEATURES
 from saidwhen.search.scan.matches import best_of
+
+UNMEASURED = -1.0
+"""The distance of a candidate that the scan did not find, until it is described."""
+
+
+class HitKind(StrEnum):
+    EXACT = "exact"
+    FORM = "form"
+    SOUND = "sound"
+
+
+KINDS = tuple(HitKind)
+EXACT, FORM, SOUND = range(len(KINDS))
 
 
 class Candidates(NamedTuple):
@@ -19,6 +33,8 @@ class Candidates(NamedTuple):
     distances: Floats
     text_matches: Ints
     """0, TEXT_MATCH or PIVOT_TEXT_MATCH."""
+    is_form: Bools
+    """Whether the text match is another form of the query."""
     rival_odds: Floats
     phrases: Ints = np.empty(0, np.int64)
     """A hash of what the pivot wrote."""
@@ -26,6 +42,9 @@ class Candidates(NamedTuple):
 
     def feature(self, name: str) -> Floats:
         return self.features[:, FEATURES.index(name)]
+
+    def take(self, chosen: Ints | Bools) -> "Candidates":
+        return Candidates(*(field[chosen] for field in self))  # type: ignore[arg-type]
 
 
 class Places(NamedTuple):
@@ -36,6 +55,8 @@ class Places(NamedTuple):
     scores: Floats
     accepted: Bools
     distances: Floats
+    kinds: Ints
+    """Positions in KINDS."""
 
     @classmethod
     def joined(cls, parts: Sequence["Places"]) -> "Places":
@@ -51,4 +72,4 @@ class Places(NamedTuple):
         return self.take(best_of([(self.firsts, self.lasts, costs)]))
 
 
-NOWHERE = Places(np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0), np.empty(0, np.bool_), np.empty(0))
+NOWHERE = Places(*(np.empty(0, kind) for kind in (np.int64, np.int64, float, np.bool_, float, np.int8)))

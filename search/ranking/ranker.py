@@ -10,7 +10,7 @@ import numpy as np
 
 from saidwhen.indexer.arrays import Floats, Ints
 from saidwhen.indexer.model_file import read_model
-from saidwhen.search.ranking.costs import Confusions
+from saidwhen.search.ranking.costs import CostModel
 from saidwhen.search.ranking.features.evidence import weigh_evidence
 from saidwhen.search.ranking.features.names import EVIDENCE, FEATURES, FORMER_NAMES
 from saidwhen.search.ranking.perceptron import Perceptrons
@@ -22,11 +22,13 @@ SHIPPED = Path(__file__).with_name("model.json")
 WORTH_A_SECOND_OPINION = 0.001
 # Ranked candidates score at least this, and those that the budget left unranked score less.
 LEAST_SCORE = 1e-4
+# In nats for each phoneme: a path that costs more does not sound like the query.
+UNLIKE = 1.0
 
 
 @dataclass(frozen=True, eq=False)
 class Ranker:
-    confusions: Confusions
+    costs: CostModel
     first: Perceptrons
     """Judges a candidate by its own features."""
     second: Perceptrons
@@ -36,12 +38,14 @@ class Ranker:
         """The probability of each of a query's candidates. `bins` is the size of all that they come from."""
         opinions, chosen, inputs = second_inputs(self.first, candidates, recordings, bins)
         opinions[chosen] = self.second.probabilities(inputs)
-        # The model has seen few rival words, so one that spells the query keeps at least the odds that it came with.
-        return np.maximum(np.maximum(opinions, candidates.rival_odds).round(4), LEAST_SCORE)
+        # The model has seen few rival words, so one that spells the query stays near the odds that it came with.
+        odds = candidates.rival_odds
+        is_sole_sign = (odds > 0) & (candidates.feature("best_path_cost_per_phoneme") > UNLIKE)
+        return np.maximum(opinions.clip(odds, np.where(is_sole_sign, 2 * odds, 1)).round(4), LEAST_SCORE)
 
     def to_json(self) -> dict[str, Any]:
-        parts = {name: getattr(self, name).to_json() for name in ("confusions", "first", "second")}
-        return {"features": [*FEATURES, *EVIDENCE]} | parts
+        opinions = {"first": self.first.to_json(), "second": self.second.to_json()}
+        return {"features": [*FEATURES, *EVIDENCE]} | self.costs.to_json() | opinions
 
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> "Ranker":
@@ -51,7 +55,7 @@ class Ranker:
         if not len(first.lows) < len(second.lows) == len(set(names)) == len(names):
             raise ValueError("its features are not its networks' inputs")
         return cls(
-            Confusions.from_json(fields["confusions"]),
+            CostModel.from_json(fields),
             first.reading(FEATURES, names[: len(first.lows)]),
             second.reading([*FEATURES, *EVIDENCE], names),
         )
@@ -63,10 +67,12 @@ def second_inputs(first: Perceptrons, found: Candidates, recordings: Ints, bins:
     chosen = np.flatnonzero(opinions >= WORTH_A_SECOND_OPINION)
     if not len(chosen):
         return opinions, chosen, np.empty((0, len(FEATURES) + len(EVIDENCE)))
-    evidence = weigh_evidence(
-        opinions[chosen], recordings[chosen], found.phrases[chosen], found.text_matches[chosen] > 0, bins
+    likely = found.take(chosen)
+    return (
+        opinions,
+        chosen,
+        np.hstack([likely.features, weigh_evidence(opinions[chosen], recordings[chosen], likely, bins)]),
     )
-    return opinions, chosen, np.hstack([found.features[chosen], evidence])
 
 
 def load_ranker(path: Path | None = None) -> Ranker:

@@ -1,79 +1,96 @@
-"""Retrieval: a query's candidates in one block, by sound and by spelling, with their features."""
+"""Retrieval: a query's candidates in one block, by sound and through the vocabulary, with their features."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from saidwhen.indexer.arrays import Floats, Ints
-from saidwhen.indexer.languages import Phonemes
+from saidwhen.indexer.arrays import Bools, Floats, Ints
 from saidwhen.search.blocks import Scope
-from saidwhen.search.query import Query, phonemes_of
-from saidwhen.search.ranking.budget import Budget
-from saidwhen.search.ranking.costs import Confusions
-from saidwhen.search.ranking.encoded_query import EncodedQuery
 from saidwhen.search.ranking.features.describing import describe
-from saidwhen.search.ranking.places import Candidates
+from saidwhen.search.ranking.places import UNMEASURED, Candidates
+from saidwhen.search.ranking.planning import Plan, Plans
 from saidwhen.search.ranking.text_matches import TEXT_MATCH, find_text_matches
 from saidwhen.search.ranking.weighted import Pricing
+from saidwhen.search.ranking.word_matches import OTHER_FORM, Kin, find_kin, find_near_words, find_word_matches
 from saidwhen.search.scan.matches import Matches, best_of, find_matches
 
-
-class Plan(NamedTuple):
-    """How a query is searched in one language."""
-
-    query: EncodedQuery
-    phonemes: Phonemes
-    """Those of all the readings, one after another."""
-    edits: Sequence[int]
-    """The most that each reading may have."""
+# What a place that is spelled costs, against any that only sounds alike. The pivot's spelling counts twice.
+SPELLED = -1e6
 
 
-def make_plans(query: Query, budgets: Mapping[str, Budget], confusions: Confusions) -> tuple[dict[str, Plan], float]:
-    """A plan for each language, and about how many candidates they give in all."""
-    plans, expected = {}, 0.0
-    for code in query.readings.keys() & budgets.keys():
-        encoded = EncodedQuery.from_query(query, code, confusions)
-        readings = list(map(phonemes_of, query.readings[code]))
-        edits, count = budgets[code].edits(readings, encoded.ranks)
-        plans[code], expected = Plan(encoded, sum(readings, ()), edits), expected + count
-    return plans, expected
+class Proposals(NamedTuple):
+    """Places that one way of looking has found."""
+
+    firsts: Ints
+    lasts: Ints
+    costs: Floats
+    """Of those that overlap, the cheapest is kept."""
+    readings: int = 0
+    distances: Floats | float = UNMEASURED
+    text_matches: Ints | int = 0
+    is_form: Bools | bool = False
+    rival_odds: Floats | float = 0.0
 
 
-def find_candidates(plans: Mapping[str, Plan], confusions: Confusions, scope: Scope) -> Candidates:
+def find_candidates(plans: Plans, scope: Scope) -> Candidates:
     block, plan = scope.block, plans[scope.block.language]
-    symbols = block.encode(plan.phonemes)
-    pricing = Pricing(symbols, plan.query.rows, confusions.columns_of(block), confusions.table)
-    return describe(block, plan.query, pricing, _one_for_each_place(scope, plan, symbols))
+    sounds, letters = plan.confusions
+    symbols, kin = block.encode(plan.phonemes), find_kin(block, plan.slots)
+    proposals = [*_by_reading(scope, plan, symbols), *_by_vocabulary(scope, plan, kin)]
+    pricing = Pricing(symbols, plan.query.rows, sounds.columns_of(block), sounds.table)
+    return describe(block, plan.query, pricing, letters.alphabet, kin, _one_for_each_place(proposals))
 
 
-def _one_for_each_place(scope: Scope, plan: Plan, symbols: Ints) -> Candidates:
-    """A place that spells the query comes before one that sounds like it, and then the reading that matches most."""
+def _by_reading(scope: Scope, plan: Plan, symbols: Ints) -> Iterator[Proposals]:
+    """Of places that sound like the query, the one with the reading that matches most comes first."""
     block, wanted = scope
-    parts, ranks, spellings = [], [], {}
+    spellings = {}
     for reading, limit in enumerate(plan.edits):
         own = symbols[plan.query.phonemes_of(reading)]
         near = find_matches(block.track, block.planes, own, limit, wanted)
-        firsts, lasts, edits = near
-        zeros = np.zeros(len(firsts), np.int64)
-        parts.append((firsts, lasts, zeros + reading, edits / len(own), zeros, zeros * 0.0))
-        ranks.append((firsts, lasts, 2.0 * edits - len(own)))
+        yield Proposals(near.firsts, near.lasts, 2.0 * near.edits - len(own), reading, near.edits / len(own))
         letters = plan.query.letters_of(reading)
         if not len(letters):
             continue
         if (key := letters.tobytes()) not in spellings:
-            spellings[key] = find_text_matches(block.words, block.times, letters, wanted)
+            spellings[key] = find_text_matches(block.words, block.times, letters, plan.is_phrase, wanted)
         firsts, lasts, by_pivot, pauses, rival_odds = spellings[key]
         if len(firsts):
             kinds = TEXT_MATCH + by_pivot
-            parts.append((firsts, lasts, np.full(len(firsts), reading), np.zeros(len(firsts)), kinds, rival_odds))
             # In `no, no no`, the phrase `no no` is the pair that has no pause in it.
-            costs = -1e6 * kinds + pauses - rival_odds + _misfits(near, firsts, lasts) - len(own) / 1e4
-            ranks.append((firsts, lasts, costs))
-    if len(parts) == 1:
-        return Candidates(*parts[0])
-    best = best_of(ranks)
-    return Candidates(*(np.concatenate(field)[best] for field in zip(*parts, strict=True)))
+            costs = SPELLED * kinds + pauses - rival_odds + _misfits(near, firsts, lasts) - len(own) / 1e4
+            yield Proposals(firsts, lasts, costs, reading, UNMEASURED, kinds, False, rival_odds)
+
+
+def _by_vocabulary(scope: Scope, plan: Plan, kin: Kin) -> Iterator[Proposals]:
+    block, wanted = scope
+    kin = kin if plan.query.takes_forms else kin.without_forms()
+    # Words in Latin letters that are spelled just as the query is have been found already.
+    if plan.word_edits or OTHER_FORM in kin.kinds or not all(slot.spelling.isascii() for slot in plan.slots):
+        firsts, lasts, by_pivot, edits, is_form = find_word_matches(block, kin, plan.rarest, plan.word_edits, wanted)
+        kinds = (TEXT_MATCH + by_pivot) * (edits == 0)
+        costs = np.where(edits, edits - by_pivot / 2 - 1e4, SPELLED * (kinds - 0.25 - 0.25 * is_form))
+        yield Proposals(firsts, lasts, costs, plan.usual, UNMEASURED, kinds, is_form & (edits == 0))
+    if plan.letter_edits:
+        firsts, lasts = find_near_words(block, plan.query.letters_of(plan.usual), plan.letter_edits, wanted)
+        yield Proposals(firsts, lasts, 1 + 1 / (1 + lasts - firsts), plan.usual)
+
+
+def _one_for_each_place(proposals: list[Proposals]) -> Candidates:
+    proposals = [it for it in proposals if len(it.firsts)] or proposals[:1]
+    fields = [np.empty(sum(len(it.firsts) for it in proposals), kind) for kind in _FIELD_TYPES]
+    start = 0
+    for part in proposals:
+        for field, values in zip(fields, part, strict=True):
+            field[start : start + len(part.firsts)] = values
+        start += len(part.firsts)
+    firsts, lasts, costs, *rest = fields
+    best = best_of([(firsts, lasts, costs)])
+    return Candidates(*(field[best] for field in (firsts, lasts, *rest)))
+
+
+_FIELD_TYPES = (np.int64, np.int64, float, np.int64, float, np.int64, np.bool_, float)
 
 
 def _misfits(near: Matches, firsts: Ints, lasts: Ints) -> Floats:

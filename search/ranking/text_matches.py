@@ -7,10 +7,12 @@ from numba.extending import register_jitable
 
 from saidwhen.indexer.arrays import Bools, Floats, Ints
 from saidwhen.indexer.compiled import count_up_to, helper, kernel
-from saidwhen.indexer.model.network import LONG_SILENCE_TICKS
+from saidwhen.indexer.model.network import LONG_SILENCE_TICKS, TICKS_PER_SECOND
 from saidwhen.search.blocks.block import Times, WordTable, longest_pause
 
 TEXT_MATCH, PIVOT_TEXT_MATCH = 1, 2
+# Between the words of a phrase. One word that a recognizer wrote as two has no long silence in it.
+LONGEST_PAUSE_TICKS = 15 * TICKS_PER_SECOND
 LETTER_S = ord("s")
 # A path of rivals has words only here and there. Two that are further apart than this have others between them.
 NEIGHBOURING_BINS = 3
@@ -29,7 +31,8 @@ class TextMatches(NamedTuple):
 
 
 @kernel
-def find_text_matches(words: WordTable, times: Times, letters: Ints, wanted: Bools) -> TextMatches:
+def find_text_matches(words: WordTable, times: Times, letters: Ints, is_phrase: bool, wanted: Bools) -> TextMatches:
+    limit = LONGEST_PAUSE_TICKS if is_phrase else LONG_SILENCE_TICKS
     # Every match has one word over each letter, so only the uses of the words over one letter need be tried.
     pieces, work = _pieces(words, letters), np.zeros(len(letters), np.int64)
     completes = np.zeros(len(letters) + 1, np.bool_)
@@ -61,7 +64,7 @@ def find_text_matches(words: WordTable, times: Times, letters: Ints, wanted: Boo
             pauses[count] = longest_pause(times, firsts[count], lasts[count]) if first < last else 0
             is_rival = path >= words.path_offsets[network] + words.voters[network]
             rival_odds[count] = _rival_confidence(words, first, last) / words.voters[network] if is_rival else 0.0
-            count += wanted[network] and pauses[count] <= LONG_SILENCE_TICKS and rival_odds[count] >= 0
+            count += wanted[network] and pauses[count] <= limit and rival_odds[count] >= 0
     return TextMatches(firsts[:count], lasts[:count], by_pivot[:count], pauses[:count], rival_odds[:count])
 
 

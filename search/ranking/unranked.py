@@ -8,7 +8,7 @@ from saidwhen.search.blocks import Scope
 from saidwhen.search.query import Query, phonemes_of
 from saidwhen.search.ranking.budget import Budget
 from saidwhen.search.ranking.distance import WEAKEST_DISTANCE, edits_within
-from saidwhen.search.ranking.places import Places
+from saidwhen.search.ranking.places import SOUND, Places
 from saidwhen.search.ranking.ranker import LEAST_SCORE
 from saidwhen.search.scan import find_matches
 
@@ -25,7 +25,11 @@ def find_unranked(query: Query, scope: Scope) -> Places:
         firsts, lasts, edits = find_matches(block.track, block.planes, block.encode(phonemes), limit, wanted)
         distances = edits / len(phonemes)
         scores = (LEAST_SCORE * 0.9 * (1 - distances)).round(6)
-        parts.append(Places(firsts, lasts, scores, np.zeros(len(firsts), np.bool_), distances))
+        parts.append(
+            Places(
+                firsts, lasts, scores, np.zeros(len(firsts), np.bool_), distances, np.full(len(firsts), SOUND, np.int8)
+            )
+        )
     return Places.joined(parts)
 
 

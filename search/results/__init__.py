@@ -2,6 +2,7 @@
 
 from saidwhen.search.results.explanation import Explanation
 from saidwhen.search.results.result import Hit, Result
+from saidwhen.search.results.spellings import Spelling
 from saidwhen.search.results.timeline import Timeline
 
-__all__ = ["Explanation", "Hit", "Result", "Timeline"]
+__all__ = ["Explanation", "Hit", "Result", "Spelling", "Timeline"]

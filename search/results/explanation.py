@@ -12,10 +12,10 @@ from saidwhen.indexer.languages import Phonemes
 from saidwhen.indexer.model.network import EPSILON, TICKS_PER_SECOND
 from saidwhen.indexer.model.transcript import Seconds
 from saidwhen.search.blocks import Block
+from saidwhen.search.blocks.context import contexts
 from saidwhen.search.query import Query
 from saidwhen.search.ranking.costs import Confusions
 from saidwhen.search.ranking.weighted import DELETED, Pricing, align_between, make_work
-from saidwhen.search.results.context import contexts
 
 MARGIN_BINS = 3
 # A span may be this much longer than the query.

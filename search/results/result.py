@@ -14,10 +14,11 @@ from saidwhen.indexer.model.transcript import Seconds
 from saidwhen.indexer.parallel import batched
 from saidwhen.search.blocks import Block, BlockSet
 from saidwhen.search.blocks.block import UNIT_SHIFT
+from saidwhen.search.blocks.context import contexts
 from saidwhen.search.query import Query
-from saidwhen.search.ranking.places import Places
-from saidwhen.search.results.context import contexts
+from saidwhen.search.ranking.places import KINDS, HitKind, Places
 from saidwhen.search.results.explanation import Explanation
+from saidwhen.search.results.spellings import MOST_NEAR_MISSES, MOST_SPELLINGS, Spelling, bare, commonest_spellings
 from saidwhen.search.results.timeline import Timeline
 
 HITS_AT_ONCE = 1000
@@ -41,6 +42,10 @@ class Hit:
     context: str
     match: tuple[int, int]
     """The code points of the context that matched."""
+    kind: HitKind
+    """Whether `heard` is the term, a form of it, or something that sounds like it."""
+    heard: str
+    """The words that matched, as they are written."""
     explanation: Explanation | None = None
 
 
@@ -50,6 +55,8 @@ HIT_FIELDS = [it.name for it in fields(Hit)]
 @dataclass(frozen=True, eq=False)
 class Result:
     query: Query
+    corrected: str | None
+    """What was searched for too, since the query seems mistyped."""
     total: int
     """The hits on all pages."""
     total_exact: bool
@@ -57,11 +64,23 @@ class Result:
     timeline: list[Timeline] | None
     _blocks: BlockSet = field(repr=False)
     _page: Places = field(repr=False)
+    _spelled: Places = field(repr=False)
+    _missed: Places = field(repr=False)
     _explain: Callable[[str, str, Seconds, Seconds], Explanation] | None = field(repr=False)
 
     @cached_property
     def hits(self) -> list[Hit]:
         return list(self.iter_hits())
+
+    @cached_property
+    def spellings(self) -> list[Spelling]:
+        """How the hits are most often written. Where `total` is an estimate, it counts only those that were ranked."""
+        return commonest_spellings(self._blocks, self._spelled, MOST_SPELLINGS)
+
+    @cached_property
+    def near_misses(self) -> list[Spelling]:
+        """The same for the places that came close."""
+        return commonest_spellings(self._blocks, self._missed, MOST_NEAR_MISSES)
 
     def iter_hits(self) -> Iterator[Hit]:
         """Made as they are read, so that any number of them take little memory."""
@@ -74,9 +93,12 @@ class Result:
         ]
         head = {
             "query": self.query.text,
+            "corrected": self.corrected,
             "pronunciations": readings,
             "total": self.total,
             "total_exact": self.total_exact,
+            "spellings": self.spellings,
+            "near_misses": self.near_misses,
         }
         yield orjson.dumps(head | ({} if self.timeline is None else {"timeline": self.timeline}))[:-1] + b',"hits":['
         for position, rows in enumerate(batched(self._rows(), HITS_AT_ONCE)):
@@ -101,7 +123,7 @@ class Result:
 def _rows_in(block: Block, origin: int, places: Places) -> Iterator[tuple[Any, ...]]:
     firsts, lasts = places.firsts - origin, places.lasts - origin
     members = [block.members[network] for network in block.networks_of(firsts).tolist()]
-    starts, ends = block.ticks(firsts, lasts)
+    (starts, ends), texts = block.ticks(firsts, lasts), contexts(block, firsts, lasts)
     return zip(
         [member.recording for member in members],
         (starts / TICKS_PER_SECOND).tolist(),
@@ -112,6 +134,8 @@ def _rows_in(block: Block, origin: int, places: Places) -> Iterator[tuple[Any, .
         [UNITS[unit] for unit in (block.track.flags[firsts] >> UNIT_SHIFT).tolist()],
         [member.channel for member in members],
         [member.timed for member in members],
-        *zip(*contexts(block, firsts, lasts), strict=True),
+        *zip(*texts, strict=True),
+        [KINDS[kind] for kind in places.kinds.tolist()],
+        [bare(text[start:end]) for text, (start, end) in texts],
         strict=True,
     )

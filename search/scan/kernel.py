@@ -13,11 +13,11 @@ from saidwhen.search.scan.planes import OVERLAP
 
 
 @kernel
-def scan(planes: Ints, epsilon: int, query: Ints, edits: int, ends: Ints, reach: int) -> int:
+def scan(planes: Ints, epsilon: int, query: Ints, edits: int, ends: Ints) -> int:
     """Count the bins at which a match may end, and put as many of them as fit in `ends`, in no order.
 
-    `epsilon` and `query` are plane numbers, and `reach` is how many bins of each stripe to scan. No match is missed:
-    a stripe starts from a column of zeros and runs through silences, and both can only lower a distance.
+    `epsilon` and `query` are plane numbers. No match is missed: a stripe starts from a column of zeros and runs
+    through silences, and both can only lower a distance.
     """
     steps, rows = planes.shape[1], len(query)
     length = steps - OVERLAP
@@ -35,7 +35,7 @@ def scan(planes: Ints, epsilon: int, query: Ints, edits: int, ends: Ints, reach:
             store(state, counter + bit, ~no_lanes())
 
     count = 0
-    for step in range(OVERLAP + min(reach, length)):
+    for step in range(steps):
         skippable = load(planes, epsilon * steps + step)
         # The change from the previous column, in the row above.
         not_gained, lost = ~no_lanes(), no_lanes()

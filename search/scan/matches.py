@@ -46,18 +46,17 @@ def find_matches(track: Track, planes: Ints, query: Ints, edits: int, wanted: Bo
 
 def candidate_ends(planes: Ints, epsilon: int, query: Ints, edits: int) -> Ints:
     ends = np.empty(1024 + 16 * planes.shape[1], np.int64)
-    count = scan(planes, epsilon, _tail(query, edits), edits, ends, planes.shape[1])
+    count = scan(planes, epsilon, _tail(query, edits), edits, ends)
     if count > len(ends):
         ends = np.empty(count, np.int64)
-        scan(planes, epsilon, _tail(query, edits), edits, ends, planes.shape[1])
+        scan(planes, epsilon, _tail(query, edits), edits, ends)
     ends = ends[:count]
     ends.sort()
     return ends
 
 
-def count_ends(planes: Ints, query: Ints, edits: int, reach: int) -> int:
-    """How many candidate bins there are among the first `reach` of every stripe."""
-    return scan(planes, EPSILON, _tail(query, edits), edits, np.empty(0, np.int64), reach)
+def count_ends(planes: Ints, query: Ints, edits: int) -> int:
+    return scan(planes, EPSILON, _tail(query, edits), edits, np.empty(0, np.int64))
 
 
 def _tail(query: Ints, edits: int) -> Ints:

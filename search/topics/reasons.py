@@ -9,7 +9,7 @@ import numpy as np
 from saidwhen.indexer.arrays import Ints, owners, to_offsets
 from saidwhen.indexer.model.network import TICKS_PER_SECOND
 from saidwhen.indexer.model.transcript import Seconds
-from saidwhen.search.results.context import contexts
+from saidwhen.search.blocks.context import contexts
 from saidwhen.search.topics.speech import Speech
 from saidwhen.search.topics.spotter import Clues, Spotter
 

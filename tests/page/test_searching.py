@@ -128,3 +128,14 @@ def test_no_view_is_wider_than_a_phone(archive, visit):
         expect(page.locator("[aria-busy]")).to_have_count(0)
         expect(page.locator(".problem")).to_have_count(0)
         assert page.evaluate("document.documentElement.scrollWidth") <= 340, name
+
+
+def test_a_slip_is_named_with_the_spellings_that_were_found(empty, visit):
+    empty.post("/index", json=document("talk", timed("one tariff and more tariffs and tariffs again")))
+    page = visit(empty, "/?q=tarriff")
+    expect(page.locator(".corrected")).to_contain_text("Also searched for tariff")
+    expect(page.locator(".spellings").first.locator(".spelling")).to_have_text(["tariffs2", "tariff1"])
+    page.locator(".corrected a").click()
+    expect(page.locator(".hit .badge")).to_have_text(["word form"] * 2)
+    page.get_by_label("Word forms").select_option("Leave out")
+    expect(page.locator(".hit mark")).to_have_text(["tariff"])

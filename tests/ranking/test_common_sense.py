@@ -61,8 +61,8 @@ def test_the_pivots_phrase_is_found_across_words_that_only_another_recognizer_he
     assert len(accepted(engine_of(pivot, replace(pivot, recognizer="c"), chatty), "silver rocket")) == 1
 
 
-def test_an_exact_phrase_does_not_span_a_long_silence():
-    assert accepted(engine_of(Transcript((Token("silver", 0, 1), Token("rocket", 9, 10)), "a")), "silver rocket") == []
+def test_one_word_does_not_span_a_long_silence():
+    assert accepted(engine_of(Transcript((Token("health", 0, 1), Token("care", 9, 10)), "a")), "healthcare") == []
 
 
 def test_of_overlapping_repeats_the_one_without_a_pause_is_the_hit():

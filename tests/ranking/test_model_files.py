@@ -7,7 +7,7 @@ import pytest
 from pytest import approx
 
 from saidwhen.search.ranking import Ranker, load_ranker
-from saidwhen.search.ranking.features.names import EVIDENCE, FEATURES
+from saidwhen.search.ranking.features.names import EVIDENCE, FEATURES, FORMER_NAMES
 from saidwhen.search.ranking.ranker import SHIPPED
 
 INPUTS = np.random.default_rng(0).random((20, len(FEATURES) + len(EVIDENCE)))
@@ -54,7 +54,10 @@ def test_a_feature_that_is_gone_takes_its_mean_in_training(fields):
 
 
 def test_features_are_known_by_their_former_names(fields):
-    fields["features"] = [name.replace("pivot_", "reference_") for name in fields["features"]]
+    fields["features"] = [
+        {new: old for old, new in FORMER_NAMES.items()}.get(name, name) for name in fields["features"]
+    ]
+    assert "reference_cost" in fields["features"]
     assert odds(Ranker.from_json(fields)) == approx(odds(load_ranker()))
 
 

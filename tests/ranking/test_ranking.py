@@ -43,6 +43,18 @@ def test_hits_do_not_depend_on_blocks_or_filters(engine, networks, term):
 
 
 @pytest.mark.parametrize("term", TERMS)
+def test_the_budget_does_not_depend_on_blocks_or_their_order(engine, networks, term, monkeypatch):
+    monkeypatch.setattr(budget, "SAMPLE_BINS", 3000)
+    monkeypatch.setattr(budget, "LEAST_PART_BINS", 1000)
+    ((_, phonemes), *_), others = (
+        Query.from_text(term, ["en"]).pronunciations(),
+        [Scope.whole(to_block(networks[::-1]))],
+    )
+    one, other = (budget.Budget(scopes).expected_ends(phonemes, 1) for scopes in (engine.scopes, others))
+    assert one == other
+
+
+@pytest.mark.parametrize("term", TERMS)
 def test_weaker_candidates_add_to_the_accepted_and_cover_the_distances(engine, term):
     hits = model_hits(engine, term, weaker=True)
     assert [hit for hit in hits if hit.accepted] == model_hits(engine, term)
@@ -105,7 +117,7 @@ def test_text_matches_are_those_that_trying_every_run_of_words_finds(words, key)
         if "".join(spelling for spelling, _ in said[first : last + 1]) in (key, key + "s" * said[last][1])
     ]
     letters = np.array(list(key.encode()), np.uint8)
-    found = find_text_matches(block.words, block.times, letters, np.ones(1, np.bool_))
+    found = find_text_matches(block.words, block.times, letters, False, np.ones(1, np.bool_))
     assert sorted(zip(*found[:2], strict=True)) == expected
 
 

@@ -42,7 +42,7 @@ def test_a_trained_model_learns_its_recognizers_confusions_and_is_used(saidwhen,
     model = tmp_path / "model.json"
     ran = saidwhen("train", folder, "--reference", folder / "truth", "--out", model)
     assert ran.status == 0, ran.err
-    confusions = json.loads(model.read_text())["ranker"]["confusions"]
+    (confusions,) = json.loads(model.read_text())["ranker"]["confusions"]
     names = ["", "", "", *confusions["phonemes"]]
     costs = dict(zip(names, confusions["costs"][names.index("L")], strict=True))
     assert min(set(confusions["phonemes"]) - {"L"}, key=costs.get) == "R"

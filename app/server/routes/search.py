@@ -15,7 +15,7 @@ from saidwhen.app.server.turns import Turns
 from saidwhen.indexer.errors import InputError, TooLargeError
 from saidwhen.indexer.parallel import batched
 from saidwhen.search.options import Ranking, SearchOptions
-from saidwhen.search.results import Hit, Result, Timeline
+from saidwhen.search.results import Hit, Result, Spelling, Timeline
 
 router = APIRouter(tags=["search"])
 router.include_router(explain.router)
@@ -34,9 +34,12 @@ class QueryPronunciation(BaseModel):
 
 class SearchReply(BaseModel):
     query: str = Field(examples=["Tuktoyaktuk"])
+    corrected: str | None = Field(description="What was searched for too, since the query seems mistyped.")
     pronunciations: list[QueryPronunciation]
     total: int = Field(description="The hits on all pages.", examples=[1])
     total_exact: bool = Field(description="False where the search stopped early, so that `total` is an estimate.")
+    spellings: list[Spelling] = Field(description="How the hits of all pages are most often written.")
+    near_misses: list[Spelling] = Field(description="The same for the places that came close.")
     hits: list[Hit]
     timeline: list[Timeline] | None = Field(None, description="With `timeline=true`: the recordings with most hits.")
 
@@ -48,6 +51,8 @@ class BatchReply(BaseModel):
 class SearchParameters(BaseModel):
     ranking: Ranking = SearchOptions.ranking
     all: bool = Field(False, description="Also list candidates that are not accepted.")
+    forms: bool = Field(True, description="Also find the term's inflections and compounds.")
+    min_score: float | None = Field(None, ge=0, le=1, description="List what scores this or more, accepted or not.")
     limit: int | None = Field(None, ge=1, le=MAX_PAGE_HITS, description=f"Hits on a page: {PAGE_HITS}, or all as csv.")
     offset: int = Field(0, ge=0, le=2**53)
     recording: list[str] = Field([], description="Search only these recordings.")

@@ -90,6 +90,7 @@ function hitRow(term, hit, hasMedia, select) {
         recording,
       ),
       h("span.time", when),
+      hit.kind !== "exact" && h("span.badge", hit.kind === "form" ? "word form" : "by sound"),
       !hit.accepted && h("span.badge", "weaker"),
     ),
     h("span.score", { title: "How sure the match is" }, percent(hit.score)),

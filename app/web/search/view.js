@@ -8,10 +8,15 @@ import { icon } from "../icons.js";
 import { announce, blank, later, menu } from "../parts.js";
 import { hitList } from "./hits.js";
 import { pronunciation } from "./pronunciation.js";
+import { spellings } from "./spellings.js";
 import { timelines } from "./timelines.js";
 import { welcome } from "./welcome.js";
 
 const PAGE_HITS = 20;
+const FORMS = [
+  ["", "Include"],
+  ["false", "Leave out"],
+];
 const KEYS = [
   [["j", "k"], "next and previous hit"],
   [["o"], "open it"],
@@ -21,8 +26,8 @@ const KEYS = [
 ];
 
 export function searchView(values) {
-  const { q = "", recording, topic, ranking } = values;
-  const asked = { q, recording, topic, ranking, all: values.all === "true" };
+  const { q = "", recording, topic, ranking, forms, min_score } = values;
+  const asked = { q, recording, topic, ranking, forms, min_score, all: values.all === "true" };
   if (!q.trim()) return h("div.landing", welcome(searchBox(asked), scopes(values)));
   return h(
     "div",
@@ -74,7 +79,7 @@ async function results(asked, values) {
     choices(values, models),
     result.total > 0 && h("a.button", exported, icon("download"), "Export CSV"),
   );
-  const said = pronunciation(result, values);
+  const said = [pronunciation(result, values), spellings(result, values)];
   if (!result.total) return [said, tools, nothingFound(asked, weaker)];
   const list = await hitList(result, page, (hit) => overview.point(hit));
   const overview = timelines(result.timeline, values, list.reveal);
@@ -92,6 +97,7 @@ function choices(values, models) {
   ];
   return [
     topics.length > 0 && menu("Topic", [["", "Any"], ...topics], values.topic, choose("topic")),
+    values.ranking !== "distance" && menu("Word forms", FORMS, values.forms, choose("forms")),
     menu("Rank by", rankings, values.ranking, choose("ranking")),
   ];
 }

@@ -5,13 +5,15 @@ import numpy as np
 from saidwhen.indexer.arrays import Ints
 from saidwhen.indexer.compiled import helper, kernel
 from saidwhen.search.blocks.block import Block, Times, WordTable
+from saidwhen.search.ranking.costs import Alphabet
 from saidwhen.search.ranking.encoded_query import EncodedQuery
 from saidwhen.search.ranking.features.names import FEATURES, RECORD, UNKNOWN, Features
 from saidwhen.search.ranking.features.place import describe_timing, describe_unrest
 from saidwhen.search.ranking.features.sound import LONGEST_USUAL, describe_paths, describe_sound, plain_edits
-from saidwhen.search.ranking.features.words import SPARE_LETTERS, Buffers, describe_words
-from saidwhen.search.ranking.places import Candidates
+from saidwhen.search.ranking.features.words import LetterWork, describe_words, make_letter_work
+from saidwhen.search.ranking.places import UNMEASURED, Candidates
 from saidwhen.search.ranking.weighted import MARGIN_BINS, Fit, Pricing, Work, cheapest, make_work, open_window, price
+from saidwhen.search.ranking.word_matches import Kin
 from saidwhen.search.scan.matches import Track
 
 # A candidate is not looked at further if its cost is above this share of what the whole query is worth.
@@ -20,30 +22,34 @@ HOPELESS = 0.6
 Arrays = tuple[Track, WordTable, Times]
 
 
-def describe(block: Block, query: EncodedQuery, pricing: Pricing, found: Candidates) -> Candidates:
+def describe(
+    block: Block, query: EncodedQuery, pricing: Pricing, alphabet: Alphabet, kin: Kin, found: Candidates
+) -> Candidates:
     """The hopeful candidates, each moved to where it aligns best. `pricing` has all the readings."""
     bins = int((found.lasts - found.firsts).max(initial=0)) + 1 + 2 * MARGIN_BINS
     work = make_work(query.longest, bins, block.most_sources)
     features = np.full((len(found.firsts), len(FEATURES)), UNKNOWN, np.float32)
     records = features.reshape(-1).view(RECORD)
-    kept, phrases = _describe((block.track, block.words, block.times), query, pricing, found, work, records)
-    return Candidates._make([*(field[kept] for field in found[:6]), phrases, features[: len(kept)]])
+    arrays, letters = (block.track, block.words, block.times), make_letter_work(query, alphabet, kin)
+    kept, phrases = _describe(arrays, query, pricing, found, work, letters, records)
+    return Candidates._make([*(field[kept] for field in found[:-2]), phrases, features[: len(kept)]])
 
 
 @kernel
 def _describe(
-    block: Arrays, query: EncodedQuery, whole: Pricing, found: Candidates, work: Work, features: np.ndarray
+    block: Arrays,
+    query: EncodedQuery,
+    whole: Pricing,
+    found: Candidates,
+    work: Work,
+    letters: LetterWork,
+    features: np.ndarray,
 ) -> tuple[Ints, Ints]:
     track, words, times = block
     firsts, lasts, readings, distances, text_matches = found[:5]
     count = len(firsts)
     hopeful, phrases = np.empty(count, np.int64), np.empty(count, np.int64)
     spans = np.empty((work.edges.shape[1], 2), np.int64)
-    buffers = Buffers(
-        np.empty(2 * len(query.letters) + SPARE_LETTERS, np.uint8),
-        np.empty(len(query.letters) + 1, np.int64),
-        np.empty(len(query.commonness), np.uint8),
-    )
     kept = network = 0
     for candidate in range(count):
         first, last, reading = firsts[candidate], lasts[candidate], readings[candidate]
@@ -61,9 +67,10 @@ def _describe(
         worth = 0.0
         for row in rows:
             worth += table.worth[row]
-        if is_text_match:
-            cost, low, high = min(cost, worth), 0, last - first
+        if distances[candidate] == UNMEASURED:
             distances[candidate] = plain_edits(window, own, work.totals) / len(own) if cost else 0.0
+            if is_text_match or cost > worth:
+                cost, low, high = min(cost, worth), first - window.origin, last - window.origin
         elif cost > HOPELESS * worth:
             continue
         firsts[candidate], lasts[candidate] = window.origin + low, window.origin + high
@@ -71,12 +78,12 @@ def _describe(
         out, fit = features[kept], Fit(low, high, cost, worth)
         _describe_query(query, reading, worth, out)
         describe_sound(window, fit, query, reading, pricing, work, out)
-        out.distance = distances[candidate]
+        out.distance, out.rival_odds = distances[candidate], found.rival_odds[candidate]
         describe_unrest(window, fit, own, work.places, words.unrest[network], out)
         describe_timing(times, firsts[candidate], lasts[candidate], len(own), track.bin_offsets[network:], out)
         describe_paths(window, fit, pricing, work, spans, out)
         # Subwords have no spelling to hash, but the same sounds have the same cost.
-        phrases[kept] = describe_words(words, window, spans, query, reading, buffers, out) + int(1e4 * out.pivot_cost)
+        phrases[kept] = describe_words(words, window, spans, query, reading, letters, out) + int(1e4 * out.pivot_cost)
         hopeful[kept] = candidate
         kept += 1
     return hopeful[:kept], phrases[:kept]
@@ -87,11 +94,14 @@ def _describe_query(query: EncodedQuery, reading: int, worth: float, out: Featur
     low, high, offsets = query.word_offsets[reading], query.word_offsets[reading + 1], query.phoneme_offsets
     count, rarest = offsets[high] - offsets[low], query.rarest[reading]
     out.phonemes = min(count, LONGEST_USUAL)
-    out.words = min(high - low, 5)
+    out.words, out.many_words = min(high - low, 5), min(max(high - low, 5), 15)
+    out.takes_forms = query.takes_forms
     out.worth = worth * min(1, LONGEST_USUAL / count)
     out.reading_rank = min(query.ranks[reading], 3)
     out.reading_length_ratio = count / offsets[query.word_offsets[1]] if query.ranks[reading] else 1
     out.rarest_word = query.commonness[rarest]
+    out.rarest_word_fine = query.fine_commonness[rarest]
     for word in range(low, high):
+        out.rarest_word_fine = min(out.rarest_word_fine, query.fine_commonness[word])
         out.commonest_word = max(out.commonest_word, query.commonness[word])
     out.rarest_word_phonemes = min(offsets[rarest + 1] - offsets[rarest], 15)

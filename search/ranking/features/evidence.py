@@ -2,16 +2,18 @@
 
 import numpy as np
 
-from saidwhen.indexer.arrays import Bools, Floats, Ints
+from saidwhen.indexer.arrays import Floats, Ints
 from saidwhen.search.ranking.features.names import EVIDENCE
+from saidwhen.search.ranking.places import Candidates
 
 # About 13 hours. Counts over a larger archive are scaled down to this size, so that they stay like those in training.
 USUAL_BINS = 520_000
 
 
-def weigh_evidence(opinions: Floats, recordings: Ints, phrases: Ints, is_text_match: Bools, bins: int) -> Floats:
+def weigh_evidence(opinions: Floats, recordings: Ints, found: Candidates, bins: int) -> Floats:
     """`opinions` are probabilities from each candidate's own features, and `recordings` never fall."""
     count, scale = len(opinions), min(1, USUAL_BINS / bins)
+    phrases, is_text_match = found.phrases, found.text_matches > 0
     starts = np.flatnonzero(np.diff(recordings, prepend=-1))
     homes = np.searchsorted(recordings[starts], recordings)
     phrases = np.unique(phrases, return_inverse=True)[1]
@@ -37,6 +39,9 @@ def weigh_evidence(opinions: Floats, recordings: Ints, phrases: Ints, is_text_ma
         "rivals_anywhere": scaled(np.full(count, count - 1)),
         "same_words_elsewhere": scaled(np.bincount(phrases)[phrases] - repeats),
         "archive_size": np.full(count, np.log(scale * bins / USUAL_BINS)),
+        # A word that is heard far more often than the language has it may well stand for another.
+        "overuse": np.log10(np.bincount(phrases)[phrases] / bins).clip(min=-7) + found.feature("heard_surprise"),
+        "lead_over_other_words": _logit(opinions) - _logit(_best_of_other_words(opinions, phrases)),
     }
     return np.array([evidence[name] for name in EVIDENCE]).T
 
@@ -51,3 +56,8 @@ def _best_other(opinions: Floats, starts: Ints, groups: Ints) -> Floats:
     is_best = opinions == best
     second = np.maximum.reduceat(np.where(is_best, 0, opinions), starts)[groups]
     return np.where(is_best & (np.bincount(groups, is_best)[groups] == 1), second, best)
+
+
+def _best_of_other_words(opinions: Floats, phrases: Ints) -> Floats:
+    is_leader = phrases == phrases[opinions.argmax()]
+    return np.where(is_leader, opinions[~is_leader].max(initial=0), opinions.max())

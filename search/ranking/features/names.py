@@ -8,6 +8,7 @@ FEATURES = (
     # The query
     *("phonemes", "words", "worth", "reading_rank", "reading_length_ratio"),
     *("rarest_word", "commonest_word", "rarest_word_phonemes"),
+    *("rarest_word_fine", "many_words", "takes_forms"),
     # The sound, in the whole network
     *("cost", "cost_per_phoneme", "evidence", "distance", "deletions", "insertions", "misses"),
     *("first_phoneme_cost", "last_phoneme_cost", "worst_phoneme_cost", "first_word_cost", "last_word_cost"),
@@ -23,7 +24,12 @@ FEATURES = (
     *("words_spelled", "rarest_word_spelled", "commonest_unspelled", "rarest_unspelled", "unspelled_letters"),
     *("rarest_stranger", "mean_rarest_stranger", "surprise", "least_surprise"),
     *("least_confidence", "mean_confidence", "confidence_against_usual", "usual_confidence"),
-    *("word_before", "word_after", "respaced_commonness"),
+    *("respaced_commonness", "regrouped_commonness", "form_share", "rival_odds", "written_surprise"),
+    *("best_letter_cost", "pivot_letter_cost", "letter_evidence"),
+    # How the first recognizer that is present wrote them
+    *("word_before", "word_after", "beside_numeral", "numeral_share", "oov_score", "is_undivided"),
+    *("rarest_heard", "commonest_heard", "heard_surprise"),
+    *("capital_share", "all_capitals_share", "begins_sentence", "inner_sentence_ends"),
 )
 # The query's other candidates
 EVIDENCE = (
@@ -31,7 +37,7 @@ EVIDENCE = (
     *("best_in_recording", "likely_in_recording", "spelled_in_recording", "rivals_in_recording"),
     *("same_words_in_recording", "opinion_of_same_words"),
     *("best_anywhere", "likely_elsewhere", "spelled_elsewhere", "rivals_anywhere", "same_words_elsewhere"),
-    "archive_size",
+    *("archive_size", "overuse", "lead_over_other_words"),
 )
 FORMER_NAMES = {"reference_cost": "pivot_cost", "reference_spelling": "pivot_spelling"}
 

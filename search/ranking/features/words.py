@@ -4,63 +4,66 @@ from typing import NamedTuple
 
 import numpy as np
 
-from saidwhen.indexer.arrays import Ints
+from saidwhen.indexer.arrays import Floats, Ints
 from saidwhen.indexer.compiled import helper
 from saidwhen.indexer.model.network import NO_CONFIDENCE
 from saidwhen.search.blocks.block import WordTable, words_over
+from saidwhen.search.ranking.costs import Alphabet
 from saidwhen.search.ranking.encoded_query import EncodedQuery
+from saidwhen.search.ranking.features.letters import (
+    decode,
+    letter_cost,
+    letter_edits,
+    letter_worth,
+    shared_start,
+)
 from saidwhen.search.ranking.features.names import UNKNOWN, Features
+from saidwhen.search.ranking.features.writing import describe_writing
 from saidwhen.search.ranking.weighted import Window
+from saidwhen.search.ranking.word_matches import SAME, UNRELATED, Kin, kinship
 
 # The Zipf frequency of a word that made up all speech, and that which stands for any unlisted word.
 CERTAIN_ZIPF, RARE_ZIPF = 9.0, 2.0
 SPARE_LETTERS = 40
+# Spellings that are less alike than this are not priced.
+LEAST_SIMILARITY = 0.3
+MOST_LETTER_COST, MOST_EVIDENCE = 1.5, 50
 
 
-class Buffers(NamedTuple):
-    """Used again for each candidate."""
+class LetterWork(NamedTuple):
+    """What comparing spellings needs. The arrays are used again for each candidate."""
 
+    alphabet: Alphabet
+    kin: Kin
     text: Ints
-    row: Ints
+    code_points: Ints
+    """Those of the query, and those that were heard."""
+    row: Floats
     is_written: Ints
     """For each of the query's words, whether any recognizer wrote it."""
 
 
-@helper
-def _letter_edits(one: Ints, other: Ints, row: Ints) -> int:
-    for column in range(len(other) + 1):
-        row[column] = column
-    for line in range(len(one)):
-        diagonal, row[0] = row[0], line + 1
-        for column in range(len(other)):
-            cost = min(diagonal + (one[line] != other[column]), row[column] + 1, row[column + 1] + 1)
-            diagonal, row[column + 1] = row[column + 1], cost
-    return int(row[len(other)])
-
-
-@helper
-def _shared_start(one: Ints, other: Ints) -> int:
-    length = 0
-    while length < min(len(one), len(other)) and one[length] == other[length]:
-        length += 1
-    return length
+def make_letter_work(query: EncodedQuery, alphabet: Alphabet, kin: Kin) -> LetterWork:
+    most = 2 * len(query.letters) + SPARE_LETTERS
+    text, code_points = np.empty(most, np.uint8), np.zeros((2, most), np.int64)
+    return LetterWork(alphabet, kin, text, code_points, np.zeros(most), np.empty(len(query.slots), np.uint8))
 
 
 @helper
 def describe_words(
-    words: WordTable, window: Window, spans: Ints, query: EncodedQuery, reading: int, buffers: Buffers, out: Features
+    words: WordTable, window: Window, spans: Ints, query: EncodedQuery, reading: int, work: LetterWork, out: Features
 ) -> int:
     """Returns a hash of what the first recognizer that was present wrote."""
     first_word, stop_word = query.word_offsets[reading], query.word_offsets[reading + 1]
     offsets = query.letter_offsets
     letters = query.letters[offsets[first_word] : offsets[stop_word]]
-    text, row, is_written = buffers.text[: 2 * len(letters) + SPARE_LETTERS], buffers.row, buffers.is_written
+    text, row, is_written = work.text[: 2 * len(letters) + SPARE_LETTERS], work.row, work.is_written
     own_surprise = 0.0
     for word in range(first_word, stop_word):
         own_surprise += CERTAIN_ZIPF - max(RARE_ZIPF, query.commonness[word])
         is_written[word] = False
 
-    present = written = agreeing = exact = plurals = possessives = confident = 0
+    present = written = agreeing = exact = plurals = possessives = confident = forms = 0
     first_hash = last_hash = 0
     similarity = similarities = overhangs = extra_words = strangers = surprises = confidences = leads = usual = 0.0
     least_overhang = rarest_stranger = least_surprise = least_confidence = np.inf
@@ -69,7 +72,7 @@ def describe_words(
         start, stop = words_over(words, path, first, last)
         if start == stop:
             continue
-        length = text_hash = 0
+        length = text_hash = relatives = 0
         stranger, surprise, lowest, total = CERTAIN_ZIPF, 0.0, np.inf, 0.0
         for word in range(start, stop):
             entry = words.entries[word]
@@ -82,9 +85,13 @@ def describe_words(
             for asked in range(first_word, stop_word):
                 size = offsets[asked + 1] - offsets[asked]
                 if 0 < size == len(own) - words.possessive[entry] or 0 < size == len(own):
-                    is_same = _shared_start(own, query.letters[offsets[asked] : offsets[asked + 1]]) == size
+                    is_same = shared_start(own, query.letters[offsets[asked] : offsets[asked + 1]]) == size
                     is_written[asked] |= is_same
                     is_stranger = is_stranger and not is_same
+                kind = kinship(work.kin, entry, query.slots[asked]) if query.slots[asked] >= 0 else UNRELATED
+                relatives += kind != UNRELATED and asked - first_word == word - start
+                if kind == SAME or (kind != UNRELATED and query.takes_forms):
+                    is_written[asked], is_stranger = True, False
             if is_stranger:
                 stranger = min(stranger, words.commonness[entry] / 10)
             surprise += CERTAIN_ZIPF - max(RARE_ZIPF, words.commonness[entry] / 10)
@@ -98,25 +105,26 @@ def describe_words(
             usual += words.usual_confidences[path]
         if not present:
             first_hash = text_hash
-            if start > words.word_offsets[path]:
-                out.word_before = words.commonness[words.entries[start - 1]] / 10
-            if stop < words.word_offsets[path + 1]:
-                out.word_after = words.commonness[words.entries[stop]] / 10
+            describe_writing(words, path, start, stop, voter == 0, out)
             # Several words, other than initials, in place of fewer of the query's.
             if stop_word - first_word < stop - start < length:
                 out.respaced_commonness = stranger
+            if stop_word - first_word != stop - start:
+                out.regrouped_commonness = stranger
         present, agreeing = present + 1, agreeing + (text_hash == first_hash)
         if not length:
             continue
 
         if len(letters):
             if not written or text_hash != last_hash:
-                similarity = 1 - _letter_edits(text[:length], letters, row) / max(length, len(letters))
-            shared = _shared_start(text[:length], letters)
+                similarity = 1 - letter_edits(text[:length], letters, row) / max(length, len(letters))
+                _describe_letters(text[:length], letters, similarity, not written, work, out)
+            shared = shared_start(text[:length], letters)
             is_longer = shared == len(letters) == length - 1 and text[shared] == ord("s")
             is_possessive = is_longer and words.possessive[words.entries[stop - 1]]
             own_similarity = 1.0 if is_possessive else similarity
             exact += own_similarity == 1
+            forms += own_similarity < 1 and relatives == stop - start == stop_word - first_word
             possessives, plurals = possessives + is_possessive, plurals + (is_longer and not is_possessive)
             out.best_spelling = max(out.best_spelling, own_similarity)
             out.shared_start = max(out.shared_start, shared / len(letters))
@@ -141,6 +149,7 @@ def describe_words(
     if written and len(letters):
         out.mean_spelling, out.spelled_share = similarities / written, exact / written
         out.plural_share, out.possessive_share = plurals / written, possessives / written
+        out.form_share = forms / written
         # Shifted so as to stay above UNKNOWN.
         out.surprise = 15 + min(15, max(-15, surprises / written - own_surprise))
         out.least_surprise = 15 + min(15, max(-15, least_surprise - own_surprise))
@@ -149,15 +158,35 @@ def describe_words(
 
 
 @helper
+def _describe_letters(
+    text: Ints, letters: Ints, similarity: float, is_first: bool, work: LetterWork, out: Features
+) -> None:
+    share = MOST_LETTER_COST
+    if similarity >= LEAST_SIMILARITY:
+        asked, heard = work.code_points[0], work.code_points[1]
+        asked, heard = asked[: decode(letters, asked)], heard[: decode(text, heard)]
+        worth = letter_worth(asked, work.alphabet)
+        cost = letter_cost(heard, asked, work.alphabet, work.row) if similarity < 1 else 0.0
+        share = min(share, cost / worth)
+        out.letter_evidence = max(out.letter_evidence, min(MOST_EVIDENCE, max(0, 10 + worth - cost)))
+    if is_first:
+        out.pivot_letter_cost = out.best_letter_cost = share
+    out.best_letter_cost = min(out.best_letter_cost, share)
+
+
+@helper
 def _describe_unwritten(query: EncodedQuery, reading: int, is_written: Ints, is_whole: bool, out: Features) -> None:
     """Which of the query's words no recognizer wrote. One that misses a common word has seldom misheard it."""
     first_word, stop_word = query.word_offsets[reading], query.word_offsets[reading + 1]
-    commonest, rarest, words, letters = UNKNOWN, CERTAIN_ZIPF, 0, 0
+    commonest, rarest, words, letters, surprise = UNKNOWN, CERTAIN_ZIPF, 0, 0, 0.0
     for word in range(first_word, stop_word):
         if not (is_whole or is_written[word]):
             commonest, rarest = max(commonest, query.commonness[word]), min(rarest, query.commonness[word])
             letters += query.letter_offsets[word + 1] - query.letter_offsets[word]
             words += 1
+        else:
+            surprise += CERTAIN_ZIPF - max(RARE_ZIPF, query.commonness[word])
+    out.written_surprise = min(surprise, MOST_EVIDENCE)
     out.words_spelled = 1 - words / (stop_word - first_word)
     out.rarest_word_spelled = is_whole or is_written[query.rarest[reading]] > 0
     out.commonest_unspelled, out.rarest_unspelled, out.unspelled_letters = commonest, rarest, min(letters, 25)

@@ -2,24 +2,22 @@
 
 import numpy as np
 
-from saidwhen.indexer.arrays import Ints
+from saidwhen.indexer.arrays import Ints, gather, owners, to_offsets
 from saidwhen.indexer.compiled import kernel
 from saidwhen.indexer.languages import get_language
-from saidwhen.search.blocks import Block
-from saidwhen.search.blocks.block import WordTable, words_over
+from saidwhen.search.blocks.block import Block, WordTable, words_over
 
 CONTEXT_WORDS = 6
 FIRST_PRESENT = -1
 
 
-def contexts(block: Block, firsts: Ints, lasts: Ints, source: int = FIRST_PRESENT) -> list[tuple[str, tuple[int, int]]]:
+def contexts(block: Block, firsts: Ints, lasts: Ints, source: int | None = None) -> list[tuple[str, tuple[int, int]]]:
     """Each span's text, and the characters of it that matched.
 
     They are as one source wrote them. By default that is the pivot or, where it dropped the passage, the next one.
     """
     separator = get_language(block.language).word_separator
-    texts, offsets = block.arrays["texts"], block.arrays["text_offsets"]
-    spans = _word_spans(block.words, block.networks_of(firsts), firsts, lasts, offsets, source)
+    texts, offsets, spans = block.arrays["texts"], block.arrays["text_offsets"], _spans(block, firsts, lasts, source)
     parts = _written(block.words.entries, texts, offsets, spans, bool(separator)).tobytes().decode().split("\n")
     result = []
     for before, matched, after in zip(parts[::3], parts[1::3], parts[2::3], strict=False):
@@ -27,6 +25,26 @@ def contexts(block: Block, firsts: Ints, lasts: Ints, source: int = FIRST_PRESEN
         text = f"{before}{matched}{separator}{after}".removesuffix(separator)
         result.append((text, (len(before), len(before) + len(matched))))
     return result
+
+
+def spellings_over(block: Block, firsts: Ints, lasts: Ints, source: int | None = None) -> list[list[str]]:
+    """The spoken words that matched in each span."""
+    words, spans = block.words, _spans(block, firsts, lasts, source)[:, [1, 1, 2, 2]].copy()
+    lines = _written(words.entries, words.letters, words.letter_offsets, spans, True).tobytes().decode().split("\n")
+    return [line.split() for line in lines[1::3]]
+
+
+def phrase_hashes(block: Block, firsts: Ints, lasts: Ints) -> Ints:
+    """The same for spans whose words are written the same."""
+    _, starts, stops, _ = _spans(block, firsts, lasts, None).T
+    words, offsets = gather(block.words.entries, np.column_stack([starts, stops]).ravel(), 2 * np.arange(len(starts)))
+    places = np.arange(len(words)) - offsets[owners(offsets)]
+    return np.diff(to_offsets((words + 1) * np.int64(1_000_003) ** places)[offsets])
+
+
+def _spans(block: Block, firsts: Ints, lasts: Ints, source: int | None) -> Ints:
+    offsets, chosen = block.arrays["text_offsets"], FIRST_PRESENT if source is None else source
+    return _word_spans(block.words, block.networks_of(firsts), firsts, lasts, offsets, chosen)
 
 
 @kernel

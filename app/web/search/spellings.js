@@ -1,0 +1,31 @@
+// What was searched for beside the query, how the hits are written, and what came close.
+
+import { href } from "../address.js";
+import { h } from "../dom.js";
+import { number } from "../format.js";
+
+const MOST_SHOWN = 8;
+
+export function spellings({ query, corrected, spellings, near_misses }, values) {
+  const searchFor = (q) => href({ ...values, q, term: null, language: null });
+  const chip = ({ heard, hits }) =>
+    h(
+      "a.spelling",
+      { href: searchFor(heard), title: `Search for “${heard}”` },
+      h("bdi", heard),
+      h("small", number(hits)),
+    );
+  const line = (name, list) => h("div.row.small.spellings", h("span.muted", name), list.slice(0, MOST_SHOWN).map(chip));
+  const isAllAsTyped = spellings.length === 1 && spellings[0].kind === "exact";
+  return [
+    corrected &&
+      h(
+        "p.corrected",
+        "Also searched for ",
+        h("a", { href: searchFor(corrected) }, corrected),
+        `, which is written more than “${query}”.`,
+      ),
+    spellings.length > 0 && !isAllAsTyped && line("Written as", spellings),
+    near_misses.length > 0 && line("Near misses", near_misses),
+  ];
+}

@@ -1,0 +1,140 @@
+"""A block's vocabulary: what is known of each distinct written word, and how to look words up."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+
+import numpy as np
+
+from saidwhen.indexer.arrays import Ints, to_offsets
+from saidwhen.indexer.compiled import helper, kernel
+from saidwhen.indexer.languages import Language
+from saidwhen.indexer.languages.frequency import fine_frequencies
+from saidwhen.indexer.languages.spelling import spelling_key
+from saidwhen.search.blocks.block import ALL_CAPITALS, CAPITAL, ENDS_SENTENCE, NUMERAL, Block, Scope
+
+POSSESSIVE = re.compile(r"\w['’ʼ`]s\W*$", re.IGNORECASE)
+SENTENCE_END = re.compile(r"[.?!…]\W*$")
+# The kernel keeps a column of the table in one word.
+MOST_BYTES = 63
+
+
+def describe_entries(pairs: Sequence[tuple[str, str]], language: Language) -> dict[str, np.ndarray]:
+    """The arrays for sorted (spelling, text) pairs."""
+    commonness, morphology, numerals = cache(language.commonness), language.morphology, language.numerals.words
+    letters, letter_offsets = _joined([spelling for spelling, _ in pairs])
+    texts, text_offsets = _joined([text for _, text in pairs])
+    keys = np.array([spelling_key(language.plain(spelling)) for spelling, _ in pairs], np.uint32)
+    stems = [spelling_key(morphology.stem(morphology.written_word(*pair))) for pair in pairs]
+    return {
+        "letters": letters,
+        "letter_offsets": letter_offsets,
+        "letter_sets": np.bitwise_or.reduceat(
+            np.append(1 << (letters & 31).astype(np.uint32), np.uint32(0)), letter_offsets[:-1]
+        ),
+        "texts": texts,
+        "text_offsets": text_offsets,
+        "keys": keys,
+        "stem_keys": np.array(stems, np.uint32),
+        "commonness": np.array([round(10 * commonness(spelling)) for spelling, _ in pairs], np.uint8),
+        "fine_commonness": fine_frequencies(language.code, keys),
+        "possessive": np.array([POSSESSIVE.search(text) is not None for _, text in pairs]),
+        "traits": np.array([_traits(text) | NUMERAL * (spelling in numerals) for spelling, text in pairs], np.uint8),
+    }
+
+
+def _traits(text: str) -> int:
+    if text.isalpha() and text.islower():
+        return 0
+    is_capital = text.lstrip("\"'“‘«(¿¡")[:1].isupper()
+    traits = CAPITAL * is_capital | ALL_CAPITALS * text.isupper() | ENDS_SENTENCE * bool(SENTENCE_END.search(text))
+    return traits | NUMERAL * any(map(str.isdecimal, text))
+
+
+def _joined(texts: Sequence[str]) -> tuple[Ints, Ints]:
+    encoded = [text.encode() for text in texts]
+    return np.frombuffer(b"".join(encoded), np.uint8), to_offsets([len(text) for text in encoded])
+
+
+def spelling_at(block: Block, entry: int) -> str:
+    return _part(block, "letters", "letter_offsets", entry)
+
+
+def text_at(block: Block, entry: int) -> str:
+    return _part(block, "texts", "text_offsets", entry)
+
+
+def _part(block: Block, name: str, offsets: str, entry: int) -> str:
+    start, stop = block.arrays[offsets][entry : entry + 2].tolist()
+    return str(block.arrays[name].data[start:stop], "utf-8")
+
+
+def spelled(block: Block, plain: str) -> list[int]:
+    return np.flatnonzero(block.arrays["keys"] == spelling_key(plain)).tolist()
+
+
+def with_stems(block: Block, stems: Iterable[str]) -> list[int]:
+    """And, very seldom, another whose key is the same."""
+    keys = block.arrays["stem_keys"]
+    return [entry for stem in stems for entry in np.flatnonzero(keys == spelling_key(stem)).tolist()]
+
+
+def containing(block: Block, part: str) -> list[int]:
+    """And those that it begins in."""
+    starts = [found.start() for found in re.finditer(re.escape(part.encode()), block.words.letters.data)]
+    return np.unique(block.words.letter_offsets.searchsorted(starts, "right") - 1).tolist()
+
+
+def near(block: Block, letters: Ints, edits: int, commonest: int = 255) -> Ints:
+    """Those within so many edits of these bytes, and no commoner than this."""
+    if not 0 < len(letters) <= MOST_BYTES:
+        return np.empty(0, np.int64)
+    words = block.words
+    return _near(
+        words.letters, words.letter_offsets, block.arrays["letter_sets"], words.commonness, letters, edits, commonest
+    )
+
+
+def uses_of(scope: Scope, entries: Iterable[int]) -> Iterator[float]:
+    """How often the wanted networks have each, as a mean over each network's recognizers."""
+    block, words = scope.block, scope.block.words
+    for entry in entries:
+        paths = words.word_offsets.searchsorted(words.uses[slice(*words.use_offsets[entry : entry + 2])], "right") - 1
+        networks = words.path_offsets.searchsorted(paths, "right") - 1
+        counts = scope.wanted[networks] & (paths - words.path_offsets[networks] < words.voters[networks])
+        yield float((counts / block.words.voters[networks]).sum())
+
+
+@helper
+def _count_bits(bits: int) -> int:
+    """Of 32."""
+    bits -= bits >> 1 & 0x55555555
+    bits = (bits & 0x33333333) + (bits >> 2 & 0x33333333)
+    return ((bits + (bits >> 4)) & 0x0F0F0F0F) * 0x01010101 >> 24 & 63
+
+
+@kernel
+def _near(letters: Ints, offsets: Ints, sets: Ints, commonness: Ints, query: Ints, edits: int, commonest: int) -> Ints:
+    """Myers's bit-parallel edit distance to each entry, unless either has too many letters that the other lacks."""
+    places, own = np.zeros(256, np.int64), 0
+    for position in range(len(query)):
+        own |= 1 << (query[position] & 31)
+        places[query[position]] |= 1 << position
+    last, found, count = len(query) - 1, np.empty(len(commonness), np.int64), 0
+    for entry in range(len(commonness)):
+        if max(_count_bits(own & ~sets[entry]), _count_bits(sets[entry] & ~own)) > edits:
+            continue
+        start, stop = offsets[entry], offsets[entry + 1]
+        if abs(stop - start - len(query)) > edits or commonness[entry] > commonest:
+            continue
+        rises, falls, distance = -1, 0, len(query)
+        for at in range(start, stop):
+            equal = places[letters[at]]
+            level = (((equal & rises) + rises) ^ rises) | equal | falls
+            gains, losses = falls | ~(level | rises), rises & level
+            distance += (gains >> last & 1) - (losses >> last & 1)
+            gains = gains << 1 | 1
+            rises, falls = losses << 1 | ~(level | gains), gains & level
+        found[count] = entry
+        count += distance <= edits
+    return found[:count].copy()

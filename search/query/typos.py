@@ -1,0 +1,98 @@
+"""Typing errors: an uncommon word that is a slip away from one that the archive has, or sounds the same."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import lru_cache
+
+import numpy as np
+from rapidfuzz.distance import OSA
+
+from saidwhen.indexer.errors import InputError
+from saidwhen.indexer.languages import Language, fold, get_language
+from saidwhen.indexer.languages.frequency import fine_commonness
+from saidwhen.search.blocks import Scope, entries
+from saidwhen.search.query.parsing import PRONUNCIATION, TYPED_WORD, phonemes_of
+
+# In letters. A shorter word is a slip away from many, and a long one from few, so that a single use of it will do.
+SHORTEST, SHORTEST_SLIP, LONG = 4, 5, 6
+# In uses, as a mean over the recognizers. So many make a word of one that no list has.
+SOME, OFTEN, ESTABLISHED = 0.5, 1.5, 2.5
+# A word that the archive has is still taken for one that sounds the same, if that has this many times its uses.
+OUTNUMBERED = 5
+# In Zipf units. A commoner word than this is meant as it is typed.
+KNOWN = 3.3
+LISTED = 3.0
+# The lists hold common slips too, but they are rare, and far rarer than their words. Names are seldom both.
+RAREST_NAME, SLIP_GAP = 1.7, 3.6
+# A name may sound like a very common word, as `Xero` does.
+COMMONEST_HOMOPHONE = 5.0
+
+
+def correct(text: str, scopes: Sequence[Scope]) -> str | None:
+    """The text with each mistyped word as the archive has it, or None if there is none."""
+    spaced = [scope for scope in scopes if get_language(scope.block.language).word_separator]
+    if PRONUNCIATION.search(text) or not spaced:
+        return None
+    corrected = TYPED_WORD.sub(lambda typed: _meant(typed[0], spaced) or typed[0], text)
+    return None if corrected == text else corrected
+
+
+def _meant(typed: str, scopes: Sequence[Scope]) -> str | None:
+    spelling, languages = fold(typed), [get_language(scope.block.language) for scope in scopes]
+    if len(spelling) < SHORTEST or any(it.commonness(spelling) >= KNOWN for it in set(languages)):
+        return None
+    pairs = list(zip(scopes, languages, strict=True))
+    own = sum(sum(entries.uses_of(scope, entries.spelled(scope.block, it.plain(spelling)))) for scope, it in pairs)
+    uses, texts = defaultdict[tuple[str, str], float](float), defaultdict[tuple[str, str], float](float)
+    for scope, language in pairs:
+        for other, text, count in _neighbours(spelling, scope, language):
+            uses[other, language.code] += count
+            texts[other, text] += count
+    for (other, code), count in sorted(uses.items(), key=lambda it: (-round(it[1], 6), it[0])):
+        if count >= OUTNUMBERED * own and _is_meant(spelling, other, count, not own, get_language(code)):
+            text = max(sorted(it for own, it in texts if own == other), key=lambda it: round(texts[other, it], 6))
+            return text.lower() if typed.islower() else text
+    return None
+
+
+def _neighbours(spelling: str, scope: Scope, language: Language) -> Iterator[tuple[str, str, float]]:
+    """The spelling, text and uses of each word within two edits, and of its singular."""
+    block, letters = scope.block, np.frombuffer(bytearray(spelling.encode()), np.uint8)
+    near = entries.near(block, letters, 2 * round(len(letters) / len(spelling)))
+    for entry in near[~block.words.possessive[near]].tolist():
+        other = entries.spelling_at(block, entry)
+        is_slip = [OSA.distance(spelling, it) <= 1 for it in (other, other[:-1])]
+        if any(is_slip) or _sound_alike(spelling, other, language):
+            (count,), text = entries.uses_of(scope, [entry]), re.sub(r"^\W+|\W+$", "", entries.text_at(block, entry))
+            text = text if fold(text) == other else other
+            yield other, text, count
+            if is_slip[1] and language.commonness(other[:-1]) and language.morphology.is_form(other[:-1], other):
+                yield other[:-1], text[:-1], count
+
+
+def _is_meant(typed: str, other: str, uses: float, is_absent: bool, language: Language) -> bool:
+    own, theirs = fine_commonness(language.code, typed), fine_commonness(language.code, other)
+    if language.morphology.is_form(typed, other):
+        return False
+    is_slip = is_absent and OSA.distance(typed, other) == 1 and len(typed) >= SHORTEST_SLIP
+    if is_slip:
+        needed = ESTABLISHED if theirs < RAREST_NAME else SOME if len(typed) >= LONG and theirs >= LISTED else OFTEN
+        if uses >= needed and (not own or (own < RAREST_NAME and theirs - own >= SLIP_GAP)):
+            return True
+    # Two letters that are swapped seldom make a name.
+    if is_slip and len(typed) > LONG and sorted(typed) == sorted(other) and theirs > own + 1:
+        return uses >= SOME
+    is_likely = own < theirs and (theirs < COMMONEST_HOMOPHONE or len(typed) > LONG)
+    return uses >= ESTABLISHED and is_likely and _sound_alike(typed, other, language)
+
+
+@lru_cache(maxsize=4096)
+def _sound_alike(typed: str, other: str, language: Language) -> bool:
+    # Words that sound the same nearly always begin or end alike, and pronouncing takes long.
+    if typed[0] != other[:1] and typed[-2:] != other[-2:]:
+        return False
+    with suppress(InputError):
+        return phonemes_of(language.speak([other])[0]) == phonemes_of(language.speak([typed])[0])
+    return False

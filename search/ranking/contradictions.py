@@ -1,0 +1,90 @@
+"""Candidates that sound like the query and say something else: another number, or its opposite."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from saidwhen.indexer.arrays import Bools, Ints
+from saidwhen.indexer.languages import Language, get_language
+from saidwhen.indexer.languages.negation import is_opposite
+from saidwhen.search.blocks import Block
+from saidwhen.search.blocks.context import contexts, spellings_over
+from saidwhen.search.query import Query
+from saidwhen.search.ranking.places import Candidates
+from saidwhen.search.ranking.text_matches import PIVOT_TEXT_MATCH
+
+Numbers = tuple[str, ...]
+
+_SIGNS = {"percent": "%", "dollars": "$", "euros": "€", "pounds": "£", "yen": "¥"}
+_UNIT = re.compile(rf"[%$€£¥₹]|\b(?:{'|'.join(_SIGNS)})\b")
+
+
+def contradicted(query: Query, block: Block, found: Candidates) -> Bools:
+    """Where the first recognizer that is present contradicts the query, and no other bears it out."""
+    language = get_language(block.language)
+    numbers = _numbers_asked(query.text, tuple(query.spoken_words(block.language)), language)
+    is_spelled = found.text_matches == PIVOT_TEXT_MATCH
+    is_doubtful = ~is_spelled | (bool(numbers) & (bool(_unit(query.text)) | (found.feature("beside_numeral") > 0)))
+    is_doubtful &= (found.feature("pivot_spelling") >= 0) & (found.rival_odds == 0)
+    doubted = np.flatnonzero(is_doubtful)
+
+    def verdicts(chosen: Ints, source: int | None) -> Ints:
+        """1 for those that a source bears out, -1 for those that it contradicts, and else 0."""
+        firsts, lasts = found.firsts[chosen], found.lasts[chosen]
+        asked = query.spoken_words(block.language)
+        result = [
+            0 if not heard else -1 if is_opposite(asked[reading], heard, language, not distance) else 1
+            for heard, reading, distance in zip(
+                spellings_over(block, firsts, lasts, source),
+                found.readings[chosen].tolist(),
+                found.distances[chosen].tolist(),
+                strict=True,
+            )
+        ]
+        if numbers:
+            texts = contexts(block, firsts, lasts, source)
+            # `million` is said in `five million` too.
+            if asked[0][0] in language.numerals.scales:
+                texts = [(text[start:], (0, end - start)) for text, (start, end) in texts]
+            by_number = [_compare(numbers, _unit(query.text), *it, language) for it in texts]
+            return np.minimum(result, by_number)
+        return np.array(result, np.int64)
+
+    if len(doubted):
+        doubted = doubted[verdicts(doubted, None) < 0]
+    for source in range(1, block.most_sources if len(doubted) else 0):
+        has_it = source < block.words.voters[block.networks_of(found.firsts[doubted])]
+        if has_it.any():
+            doubted = np.setdiff1d(doubted, doubted[has_it][verdicts(doubted[has_it], source) > 0])
+    marks = np.zeros(len(found.firsts), np.bool_)
+    marks[doubted] = True
+    return marks
+
+
+@lru_cache(maxsize=256)
+def _numbers_asked(text: str, readings: Sequence[Sequence[str]], language: Language) -> list[Numbers]:
+    """As typed, and then as each reading has them: `$1.50` may be said `a dollar fifty`."""
+    # Without spaces, a numeral is as likely a part of a name.
+    if not (language.word_separator or any(map(str.isdecimal, text))):
+        return []
+    texts = [text, *map(language.word_separator.join, readings)]
+    ways = [tuple(it.digits for it in language.numerals.find(way)) for way in texts]
+    return [way for way in dict.fromkeys(ways) if way] if ways[0] else []
+
+
+def _unit(text: str) -> str:
+    """The one sign of a currency or a percentage that it has, if it has just one."""
+    signs = {_SIGNS.get(found, found) for found in _UNIT.findall(text.lower())}
+    return signs.pop() if len(signs) == 1 else ""
+
+
+def _compare(asked: Sequence[Numbers], unit: str, context: str, match: tuple[int, int], language: Language) -> int:
+    (start, end), find = match, language.numerals.find
+    heard = tuple(it.digits for it in find(context) if it.start < end and it.end > start)
+    if unit and (_unit(context[start:end]) or _unit("".join(re.findall(r"^ [a-z]+", context[end:])))) not in ("", unit):
+        return -1
+    if "".join(heard) in map("".join, asked) or set(heard) >= set(asked[0]):
+        return 1
+    return 0 if set(heard) < set(asked[0]) else -1

@@ -1,0 +1,151 @@
+"""Places found through the vocabulary: the query's words or their forms in order, and rare words spelled like it."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from saidwhen.indexer.arrays import Bools, Ints
+from saidwhen.indexer.compiled import count_up_to, helper, kernel
+from saidwhen.indexer.languages import Language, get_language
+from saidwhen.search.blocks import Block, entries
+from saidwhen.search.blocks.block import Times, WordTable, longest_pause
+from saidwhen.search.ranking.text_matches import LONGEST_PAUSE_TICKS
+
+UNRELATED, OTHER_FORM, SAME = range(3)
+# In tenths of Zipf units. A word that is commoner, and does not sound like the query, was seldom written for it.
+COMMONEST_NEAR_WORD = 42
+
+
+class Slot(NamedTuple):
+    """One word of a query."""
+
+    spelling: str
+    typed: str
+    """As stemmers want it. Empty if it has no forms."""
+
+
+class Kin(NamedTuple):
+    """The entries of a block that are a query's words, or forms of them."""
+
+    keys: Ints
+    """Sorted: the entry times the number of slots, plus the slot."""
+    kinds: Ints
+    slots: int
+
+    def without_forms(self) -> "Kin":
+        return Kin(self.keys[self.kinds == SAME], self.kinds[self.kinds == SAME], self.slots)
+
+
+class WordMatches(NamedTuple):
+    firsts: Ints
+    lasts: Ints
+    by_pivot: Bools
+    edits: Ints
+    """Words that are wrong, missing or added."""
+    is_form: Bools
+
+
+def find_kin(block: Block, slots: Sequence[Slot]) -> Kin:
+    language = get_language(block.language)
+    known = {slot: dict(_kin_of(slot, block, language)) for slot in set(slots)}
+    pairs = [(entry * len(slots) + at, kind) for at, slot in enumerate(slots) for entry, kind in known[slot].items()]
+    keys, kinds = np.array(sorted(pairs), np.int64).reshape(-1, 2).T.copy()
+    return Kin(keys, kinds, len(slots))
+
+
+def _kin_of(slot: Slot, block: Block, language: Language) -> Iterator[tuple[int, int]]:
+    """An entry may come twice, and then the later kind holds."""
+    morphology, plain = language.morphology, language.plain(slot.spelling)
+
+    def written(entry: int) -> str:
+        return morphology.written_word(entries.spelling_at(block, entry), entries.text_at(block, entry))
+
+    same = [it for it in entries.spelled(block, plain) if language.plain(entries.spelling_at(block, it)) == plain]
+    if slot.typed:
+        for entry in entries.with_stems(block, morphology.stems_of(slot.typed)):
+            if morphology.is_form(slot.typed, written(entry)):
+                yield entry, OTHER_FORM
+        for part in {plain, morphology.stem(slot.typed)} if morphology.compounds else ():
+            for entry in entries.containing(block, part):
+                if morphology.is_compound_of(part, entries.spelling_at(block, entry), entries.text_at(block, entry)):
+                    yield entry, OTHER_FORM
+    yield from ((entry, SAME) for entry in same if plain)
+
+
+def find_word_matches(block: Block, kin: Kin, rarest: Sequence[int], edits: int, wanted: Bools) -> WordMatches:
+    """`rarest` are the slots, from the rarest word on. With so many edits, a match has two of the first `edits + 2`."""
+    words, anchors = block.words, rarest[: edits + 1 + bool(edits)]
+    found, slots = np.divmod(kin.keys, kin.slots)
+    is_anchor = np.isin(slots, anchors) if edits else slots == anchors[0]
+    uses, counts = _uses(words, found[is_anchor])
+    origins = uses - slots[is_anchor].repeat(counts)
+    if edits:
+        order = origins.argsort()
+        order = order[:-1][np.diff(origins[order]) <= edits]
+        uses, origins = uses[order], origins[order]
+    return _align_words(words, block.times, kin, (uses, origins), edits, wanted)
+
+
+def find_near_words(block: Block, letters: Ints, edits: int, wanted: Bools) -> tuple[Ints, Ints]:
+    """The first and last bins of the rare words that are within so many edits of these letters."""
+    words = block.words
+    uses, _ = _uses(words, entries.near(block, letters, edits, COMMONEST_NEAR_WORD))
+    paths = words.word_offsets.searchsorted(uses, "right") - 1
+    networks = words.path_offsets.searchsorted(paths, "right") - 1
+    uses = uses[wanted[networks] & (paths - words.path_offsets[networks] < words.voters[networks])]
+    firsts = words.firsts[uses].astype(np.int64)
+    return firsts, firsts + words.spans[uses]
+
+
+def _uses(words: WordTable, chosen: Ints) -> tuple[Ints, Ints]:
+    starts, stops = words.use_offsets[chosen], words.use_offsets[chosen + 1]
+    parts = [words.uses[start:stop] for start, stop in zip(starts.tolist(), stops.tolist(), strict=True)]
+    return np.concatenate([np.empty(0, np.int64), *parts]), stops - starts
+
+
+@helper
+def kinship(kin: Kin, entry: int, slot: int) -> int:
+    key = np.int64(entry) * kin.slots + slot
+    at = count_up_to(kin.keys, key) - 1
+    return kin.kinds[at] if at >= 0 and kin.keys[at] == key else UNRELATED
+
+
+@kernel
+def _align_words(
+    words: WordTable, times: Times, kin: Kin, seeds: tuple[Ints, Ints], edits: int, wanted: Bools
+) -> WordMatches:
+    """`seeds` are words, each with the word at which a match would begin if it had no edits."""
+    most, slots = len(seeds[0]), kin.slots
+    firsts, lasts, costs = np.empty(most, np.int64), np.empty(most, np.int64), np.empty(most, np.int64)
+    by_pivot, is_form = np.empty(most, np.bool_), np.empty(most, np.bool_)
+    # A cell is edits << 40 | forms << 20 | words spanned, so that the least is the closest.
+    column, count, done_path, done_origin = np.empty(slots + 1, np.int64), 0, -1, -1
+    for seed in range(most):
+        origin, path = seeds[1][seed], count_up_to(words.word_offsets, seeds[0][seed]) - 1
+        network = count_up_to(words.path_offsets, path) - 1
+        is_voter = path < words.path_offsets[network] + words.voters[network]
+        if not (wanted[network] and is_voter) or (path == done_path and origin == done_origin):
+            continue
+        done_path, done_origin = path, origin
+        for row in range(slots + 1):
+            column[row] = row << 40
+        best, last = column[slots], 0
+        low, high = words.word_offsets[path], words.word_offsets[path + 1]
+        for word in range(max(low, origin - edits), min(high, origin + slots + 2 * edits)):
+            diagonal = 0
+            for row in range(1, slots + 1):
+                kind = kinship(kin, words.entries[word], row - 1)
+                joined = diagonal + 1 + (1 << 40 if kind == UNRELATED else (kind == OTHER_FORM) << 20)
+                missing = column[row - 1] + (1 << 40)
+                diagonal, column[row] = column[row], min(joined, column[row] + (1 << 40) + 1, missing)
+            if column[slots] < best:
+                best, last = column[slots], word
+        if best >> 40 > edits:
+            continue
+        firsts[count] = words.firsts[last + 1 - (best & 0xFFFFF)]
+        lasts[count] = words.firsts[last] + words.spans[last]
+        costs[count], is_form[count] = best >> 40, best >> 20 & 0xFFFFF > 0
+        by_pivot[count] = path == words.path_offsets[network]
+        count += longest_pause(times, firsts[count], lasts[count]) <= LONGEST_PAUSE_TICKS
+    return WordMatches(firsts[:count], lasts[:count], by_pivot[:count], costs[:count], is_form[:count])
