@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 import orjson
 
+from saidwhen.indexer.errors import InputError
 from saidwhen.indexer.files.writing import written_whole
 from saidwhen.indexer.languages import get_language
 from saidwhen.search.blocks.block import Block, Member
@@ -73,7 +74,7 @@ def open_block(path: Path, verify: bool = False) -> Block | None:
         arrays = {
             name: np.ndarray(shape, kind, data, body + position) for name, (kind, shape, position) in places.items()
         }
-    except (OSError, OverflowError, ValueError, struct.error):
+    except (InputError, OSError, OverflowError, ValueError, struct.error):
         return None
     return Block(language, symbols, [Member(*member) for member in members], arrays)
 

@@ -51,7 +51,7 @@ class Budget:
         numbers = Numbering[str](zip(RESERVED_SYMBOLS, range(FIRST_SYMBOL), strict=True))
         renumbered = {block: np.array([numbers[it] for it in block.symbols]) for block, _ in self.scopes}
         renumbered = {block: it.astype(np.min_scalar_type(len(numbers))) for block, it in renumbered.items()}
-        grids, bins, most = [], 0, max(LEAST_PART_BINS, SAMPLE_BINS // len(networks))
+        grids, bins, most = [], 0, max(LEAST_PART_BINS, SAMPLE_BINS // max(1, len(networks)))
         for *_, block, network in sorted(networks, key=itemgetter(0, 1)):
             if bins < SAMPLE_BINS:
                 grids.append(renumbered[block][block.cells_of(network)[: None if self.bins <= SAMPLE_BINS else most]])
@@ -66,7 +66,7 @@ class Budget:
     def expected_ends(self, phonemes: Phonemes, edits: int) -> float:
         planes, numbers, bins = self._sample
         symbols = np.array([numbers.get(name, ABSENT) for name in phonemes], np.int64)
-        return self.bins / bins * count_ends(planes, symbols, edits)
+        return self.bins / max(1, bins) * count_ends(planes, symbols, edits)
 
     def edits(self, readings: Sequence[Phonemes], ranks: Ints) -> tuple[list[int], float]:
         """The edits to allow each reading, and about how many candidates that gives in all."""

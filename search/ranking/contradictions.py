@@ -17,6 +17,8 @@ from saidwhen.search.ranking.text_matches import PIVOT_TEXT_MATCH
 
 Numbers = tuple[str, ...]
 
+# In a longer passage, a number or a `not` that differs was misheard or misremembered.
+MOST_WORDS = 20
 _SIGNS = {"percent": "%", "dollars": "$", "euros": "€", "pounds": "£", "yen": "¥"}
 _UNIT = re.compile(rf"[%$€£¥₹]|\b(?:{'|'.join(_SIGNS)})\b")
 
@@ -24,6 +26,8 @@ _UNIT = re.compile(rf"[%$€£¥₹]|\b(?:{'|'.join(_SIGNS)})\b")
 def contradicted(query: Query, block: Block, found: Candidates) -> Bools:
     """Where the first recognizer that is present contradicts the query, and no other bears it out."""
     language = get_language(block.language)
+    if len(query.text.split()) > MOST_WORDS:
+        return np.zeros(len(found.firsts), np.bool_)
     numbers = _numbers_asked(query.text, tuple(query.spoken_words(block.language)), language)
     is_spelled = found.text_matches == PIVOT_TEXT_MATCH
     is_doubtful = ~is_spelled | (bool(numbers) & (bool(_unit(query.text)) | (found.feature("beside_numeral") > 0)))

@@ -15,8 +15,9 @@ from saidwhen.search.ranking.word_matches import Slot
 
 # A quotation has so many words or more, and this share of them may be wrong, missing or added.
 QUOTATION_WORDS, WRONG_WORDS = 5, 0.42
-# About how many uses of its rarest words are tried. One of only common words gets fewer edits.
-MOST_SEEDS = 300_000
+MOST_WORD_EDITS = 40
+# About how many cells of the table are filled, around its rarest words. One of only common words gets fewer edits.
+MOST_CELLS = 40_000_000
 BINS_PER_WORD = 4
 # Words that are spelled much like the query are tried only for a short one, and for one that is rare.
 NEAR_WORDS, NEAR_ZIPF, WRONG_LETTERS = 2, 4.5, 0.5
@@ -94,4 +95,5 @@ def _word_edits(zipfs: np.ndarray, bins: int) -> int:
     if len(zipfs) < QUOTATION_WORDS:
         return 0
     seeds = np.cumsum(10 ** (zipfs - 9)) * bins / BINS_PER_WORD
-    return max(0, min(int(WRONG_WORDS * len(zipfs)), int(seeds.searchsorted(MOST_SEEDS)) - 2))
+    affordable = int(seeds.searchsorted(MOST_CELLS / len(zipfs) ** 2)) - 2
+    return max(0, min(int(WRONG_WORDS * len(zipfs)), MOST_WORD_EDITS, affordable))

@@ -111,6 +111,18 @@ def kinship(kin: Kin, entry: int, slot: int) -> int:
     return kin.kinds[at] if at >= 0 and kin.keys[at] == key else UNRELATED
 
 
+@helper
+def _has_enough_kin(kin: Kin, stretch: Ints, least: int) -> bool:
+    """In any order, which takes far less time to tell."""
+    spare = len(stretch) - least
+    for entry in stretch:
+        at = count_up_to(kin.keys, (np.int64(entry) + 1) * kin.slots - 1) - 1
+        spare -= at < 0 or kin.keys[at] // kin.slots != entry
+        if spare < 0:
+            return False
+    return True
+
+
 @kernel
 def _align_words(
     words: WordTable, times: Times, kin: Kin, seeds: tuple[Ints, Ints], edits: int, wanted: Bools
@@ -128,11 +140,14 @@ def _align_words(
         if not (wanted[network] and is_voter) or (path == done_path and origin == done_origin):
             continue
         done_path, done_origin = path, origin
+        low = max(words.word_offsets[path], origin - edits)
+        high = min(words.word_offsets[path + 1], origin + slots + 2 * edits)
+        if not _has_enough_kin(kin, words.entries[low:high], slots - edits):
+            continue
         for row in range(slots + 1):
             column[row] = row << 40
         best, last = column[slots], 0
-        low, high = words.word_offsets[path], words.word_offsets[path + 1]
-        for word in range(max(low, origin - edits), min(high, origin + slots + 2 * edits)):
+        for word in range(low, high):
             diagonal = 0
             for row in range(1, slots + 1):
                 kind = kinship(kin, words.entries[word], row - 1)

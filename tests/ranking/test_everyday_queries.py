@@ -7,6 +7,8 @@ import pytest
 
 from saidwhen.indexer.model.recipe import Selection
 from saidwhen.indexer.model.transcript import Alternative, Token, Transcript
+from saidwhen.search.blocks import Scope
+from saidwhen.search.engine import Engine
 from saidwhen.search.options import Ranking, SearchOptions
 from saidwhen.search.query import Query
 from tests.transcripts import document, engine_of, speech, timed
@@ -220,3 +222,15 @@ def test_the_shared_cases(saidwhen, shared, tmp_path):
         (result,) = json.loads(saidwhen("search", case["query"], "--format", "json", *db).out)
         is_in_time = [float(case["earliest"]) <= hit["start"] <= float(case["latest"]) for hit in result["hits"]]
         assert is_in_time == [True] * int(case["hits"]), case
+
+
+def test_a_language_whose_recordings_are_all_deleted_is_passed_over():
+    english, (block, wanted) = talk("rocket").scopes[0], talk("cohete", language="es").scopes[0]
+    assert found(Engine([english, Scope(block, ~wanted)]), "rocket", all=True)[:1] == ["rocket"]
+
+
+def test_a_long_passage_is_found_across_pauses_and_despite_a_wrong_number():
+    words = [*speech(60).split(), "15", *speech(60, 1).split()]
+    tokens = [Token(word, at / 2 + 3 * (at // 20), at / 2 + 3 * (at // 20) + 0.5) for at, word in enumerate(words)]
+    quoted = ["50" if word == "15" else "helicopter" if at % 6 == 3 else word for at, word in enumerate(words)]
+    assert search(engine_of(Transcript(tuple(tokens), "a")), " ".join(quoted)).total == 1
