@@ -83,6 +83,7 @@ class Morphology:
             and all(_ENGLISH_ENDING.fullmatch(word[shared:]) for word in (asked, heard))
             and (asked == heard or any(word.endswith(("s", "d", "ing")) for word in (asked, heard)))
             and (not asked.endswith("ing") or shared == len(asked))
+            and not _is_plural_of_y(*sorted((asked, heard), key=len))
         )
 
     def is_compound_of(self, part: str, spelling: str, text: str) -> bool:
@@ -113,6 +114,11 @@ class Morphology:
 
             word = lemmatize(word, self.code)
         return unmarked(fold(word))
+
+
+def _is_plural_of_y(shorter: str, longer: str) -> bool:
+    """`cities` is a form of `city`, and not of `Citi`."""
+    return shorter.endswith("i") and longer == f"{shorter}es"
 
 
 def _unlinked(letters: str) -> list[str]:

@@ -49,6 +49,8 @@ class Numerals:
     point: str = ""
     conjunction: str = ""
     fractions: Mapping[Phrase, Decimal] = field(default_factory=dict)
+    currencies: frozenset[str] = frozenset()
+    """The words that are said after an amount for a sign before it."""
 
     @cached_property
     def words(self) -> frozenset[str]:

@@ -18,7 +18,8 @@ GROUP_START = 2
 UNIT_SHIFT = 2
 
 # An entry's traits. An undivided one is a long run of phonemes, such as a whole sentence, with no word edges in it.
-CAPITAL, ALL_CAPITALS, ENDS_SENTENCE, NUMERAL, UNDIVIDED = 1, 2, 4, 8, 16
+# An implied one is the name of a currency that was written as a sign before its amount.
+CAPITAL, ALL_CAPITALS, ENDS_SENTENCE, NUMERAL, UNDIVIDED, IMPLIED = 1, 2, 4, 8, 16, 32
 
 UNKNOWN_SYMBOL = ABSENT
 """Stands in a query for a symbol that the block lacks."""

@@ -10,8 +10,9 @@ from saidwhen.indexer.arrays import Ints, to_offsets
 from saidwhen.indexer.compiled import helper, kernel
 from saidwhen.indexer.languages import Language
 from saidwhen.indexer.languages.frequency import fine_frequencies
+from saidwhen.indexer.languages.quantities import Numerals
 from saidwhen.indexer.languages.spelling import spelling_key
-from saidwhen.search.blocks.block import ALL_CAPITALS, CAPITAL, ENDS_SENTENCE, NUMERAL, Block, Scope
+from saidwhen.search.blocks.block import ALL_CAPITALS, CAPITAL, ENDS_SENTENCE, IMPLIED, NUMERAL, Block, Scope
 
 POSSESSIVE = re.compile(r"\w['’ʼ`]s\W*$", re.IGNORECASE)
 SENTENCE_END = re.compile(r"[.?!…]\W*$")
@@ -21,7 +22,7 @@ MOST_BYTES = 63
 
 def describe_entries(pairs: Sequence[tuple[str, str]], language: Language) -> dict[str, np.ndarray]:
     """The arrays for sorted (spelling, text) pairs."""
-    commonness, morphology, numerals = cache(language.commonness), language.morphology, language.numerals.words
+    commonness, morphology, numerals = cache(language.commonness), language.morphology, language.numerals
     letters, letter_offsets = _joined([spelling for spelling, _ in pairs])
     texts, text_offsets = _joined([text for _, text in pairs])
     keys = np.array([spelling_key(language.plain(spelling)) for spelling, _ in pairs], np.uint32)
@@ -39,15 +40,16 @@ def describe_entries(pairs: Sequence[tuple[str, str]], language: Language) -> di
         "commonness": np.array([round(10 * commonness(spelling)) for spelling, _ in pairs], np.uint8),
         "fine_commonness": fine_frequencies(language.code, keys),
         "possessive": np.array([POSSESSIVE.search(text) is not None for _, text in pairs]),
-        "traits": np.array([_traits(text) | NUMERAL * (spelling in numerals) for spelling, text in pairs], np.uint8),
+        "traits": np.array([_traits(*pair, numerals) for pair in pairs], np.uint8),
     }
 
 
-def _traits(text: str) -> int:
+def _traits(spelling: str, text: str, numerals: Numerals) -> int:
+    traits = NUMERAL * (spelling in numerals.words) | IMPLIED * (not text and spelling in numerals.currencies)
     if text.isalpha() and text.islower():
-        return 0
+        return traits
     is_capital = text.lstrip("\"'“‘«(¿¡")[:1].isupper()
-    traits = CAPITAL * is_capital | ALL_CAPITALS * text.isupper() | ENDS_SENTENCE * bool(SENTENCE_END.search(text))
+    traits |= CAPITAL * is_capital | ALL_CAPITALS * text.isupper() | ENDS_SENTENCE * bool(SENTENCE_END.search(text))
     return traits | NUMERAL * any(map(str.isdecimal, text))
 
 

@@ -7,11 +7,12 @@ from contextlib import suppress
 from functools import lru_cache
 
 import numpy as np
+from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from saidwhen.indexer.errors import InputError
 from saidwhen.indexer.languages import Language, fold, get_language
-from saidwhen.indexer.languages.frequency import fine_commonness
+from saidwhen.indexer.languages.frequency import common_words, fine_commonness
 from saidwhen.search.blocks import Scope, entries
 from saidwhen.search.query.parsing import PRONUNCIATION, TYPED_WORD, phonemes_of
 
@@ -28,6 +29,7 @@ LISTED = 3.0
 RAREST_NAME, SLIP_GAP = 1.7, 3.6
 # A name may sound like a very common word, as `Xero` does.
 COMMONEST_HOMOPHONE = 5.0
+_DOUBLED = re.compile(r"(.)\1+")
 
 
 def correct(text: str, scopes: Sequence[Scope]) -> str | None:
@@ -50,11 +52,32 @@ def _meant(typed: str, scopes: Sequence[Scope]) -> str | None:
         for other, text, count in _neighbours(spelling, scope, language):
             uses[other, language.code] += count
             texts[other, text] += count
-    for (other, code), count in sorted(uses.items(), key=lambda it: (-round(it[1], 6), it[0])):
+    likeliest = sorted(uses.items(), key=lambda it: (_oddness(spelling, it[0][0]), -round(it[1], 6), it[0]))
+    for (other, code), count in likeliest:
         if count >= OUTNUMBERED * own and _is_meant(spelling, other, count, not own, get_language(code)):
             text = max(sorted(it for own, it in texts if own == other), key=lambda it: round(texts[other, it], 6))
             return text.lower() if typed.islower() else text
-    return None
+    return None if own else _listed(spelling, sorted({it.code for it in languages}))
+
+
+def _oddness(typed: str, other: str) -> tuple[bool, bool]:
+    """People often mistake whether a letter is doubled, and seldom the first letter."""
+    return _DOUBLED.sub(r"\1", typed) != _DOUBLED.sub(r"\1", other), typed[0] != other[:1]
+
+
+def _listed(typed: str, codes: Sequence[str]) -> str | None:
+    """The commonest word that is a slip away from a long one in no list. The recognizers may have missed it."""
+    if len(typed) <= LONG or any(fine_commonness(code, typed) for code in codes):
+        return None
+    found = (
+        process.extractOne(typed, _beginning(code, typed[0]), scorer=OSA.distance, score_cutoff=1) for code in codes
+    )
+    return next((it[0] for it in found if it), None)
+
+
+@lru_cache(maxsize=256)
+def _beginning(code: str, letter: str) -> list[str]:
+    return [word for word in common_words(code) if word[0] == letter and word.isalpha()]
 
 
 def _neighbours(spelling: str, scope: Scope, language: Language) -> Iterator[tuple[str, str, float]]:
@@ -77,6 +100,7 @@ def _is_meant(typed: str, other: str, uses: float, is_absent: bool, language: La
     if language.morphology.is_form(typed, other):
         return False
     is_slip = is_absent and OSA.distance(typed, other) == 1 and len(typed) >= SHORTEST_SLIP
+    is_slip &= typed[0] in other[:2] or len(typed) > LONG
     if is_slip:
         needed = ESTABLISHED if theirs < RAREST_NAME else SOME if len(typed) >= LONG and theirs >= LISTED else OFTEN
         if uses >= needed and (not own or (own < RAREST_NAME and theirs - own >= SLIP_GAP)):

@@ -20,9 +20,19 @@ MOST_WORD_EDITS = 40
 MOST_CELLS = 40_000_000
 BINS_PER_WORD = 4
 # Words that are spelled much like the query are tried only for a short one, and for one that is rare.
-NEAR_WORDS, NEAR_ZIPF, WRONG_LETTERS = 2, 4.5, 0.5
-# In an archive of over about 50 hours, so many words have half of any one's letters that none stands out.
-LARGE_BINS, WRONG_LETTERS_IF_LARGE = 2_000_000, 0.35
+NEAR_WORDS, NEAR_ZIPF = 2, 4.5
+
+
+class Tolerance(NamedTuple):
+    wrong_letters: float
+    """The share that a word may have, and be tried for its spelling."""
+    hopeless: float
+    """A candidate is dropped if its cost is above this share of what the whole query is worth."""
+
+
+USUAL, STRICT = Tolerance(0.5, 0.6), Tolerance(0.35, 0.5)
+# In an archive of over about 50 hours, so many places are half like any query that none of them stands out.
+LARGE_BINS = 2_000_000
 
 
 class Plan(NamedTuple):
@@ -44,6 +54,7 @@ class Plan(NamedTuple):
     """The slots, from the rarest word on."""
     word_edits: int
     letter_edits: int
+    hopeless: float
 
 
 Plans = Mapping[str, Plan]
@@ -62,7 +73,7 @@ def make_plans(query: Query, forms: bool, budgets: Mapping[str, Budget], costs: 
         zipfs = np.array([language.commonness(slot.spelling) for slot in slots])
         is_near = len(slots) <= NEAR_WORDS and zipfs.min() < NEAR_ZIPF and bool(language.word_separator)
         spelling = spelling_of(readings[usual])
-        wrong_letters = WRONG_LETTERS if budgets[code].bins <= LARGE_BINS else WRONG_LETTERS_IF_LARGE
+        wrong_letters, hopeless = USUAL if budgets[code].bins <= LARGE_BINS else STRICT
         letter_edits = min(int(wrong_letters * len(spelling)), edits[usual] + 2) if is_near else 0
         # The edits are of bytes, and a wrong letter of two bytes may differ in both.
         letter_edits += letter_edits // 3 * (len(spelling.encode()) > 1.5 * len(spelling))
@@ -78,6 +89,7 @@ def make_plans(query: Query, forms: bool, budgets: Mapping[str, Budget], costs: 
             zipfs.argsort(kind="stable").tolist(),
             _word_edits(np.sort(zipfs), budgets[code].bins),
             letter_edits,
+            hopeless,
         )
         expected += count
     return plans, expected

@@ -35,11 +35,11 @@ class Proposals(NamedTuple):
 
 def find_candidates(plans: Plans, scope: Scope) -> Candidates:
     block, plan = scope.block, plans[scope.block.language]
-    sounds, letters = plan.confusions
+    sounds, _ = plan.confusions
     symbols, kin = block.encode(plan.phonemes), find_kin(block, plan.slots)
     proposals = [*_by_reading(scope, plan, symbols), *_by_vocabulary(scope, plan, kin)]
     pricing = Pricing(symbols, plan.query.rows, sounds.columns_of(block), sounds.table)
-    return describe(block, plan.query, pricing, letters.alphabet, kin, _one_for_each_place(proposals))
+    return describe(block, plan, pricing, kin, _one_for_each_place(proposals))
 
 
 def _by_reading(scope: Scope, plan: Plan, symbols: Ints) -> Iterator[Proposals]:

@@ -8,7 +8,7 @@ from numba.extending import register_jitable
 from saidwhen.indexer.arrays import Bools, Floats, Ints
 from saidwhen.indexer.compiled import count_up_to, helper, kernel
 from saidwhen.indexer.model.network import LONG_SILENCE_TICKS, TICKS_PER_SECOND
-from saidwhen.search.blocks.block import Times, WordTable, longest_pause
+from saidwhen.search.blocks.block import IMPLIED, NUMERAL, Times, WordTable, longest_pause
 
 TEXT_MATCH, PIVOT_TEXT_MATCH = 1, 2
 # Between the words of a phrase. One word that a recognizer wrote as two has no long silence in it.
@@ -131,6 +131,13 @@ def _spells(words: WordTable, entry: int, letters: Ints, start: int, length: int
 
 
 @helper
+def _may_be_unsaid(words: WordTable, word: int) -> bool:
+    """The `dollars` of `$5 million charge`. In `$20 one time`, it keeps two numbers apart."""
+    following = words.traits[words.entries[min(word + 1, len(words.entries) - 1)]]
+    return bool(words.traits[words.entries[word]] & IMPLIED and not following & NUMERAL)
+
+
+@helper
 def _reach_back(words: WordTable, letters: Ints, start: int, word: int, limit: int) -> int:
     """The word from which the letters before `start` are spelled, or -1."""
     while start:
@@ -139,8 +146,9 @@ def _reach_back(words: WordTable, letters: Ints, start: int, word: int, limit: i
             return -1
         entry = words.entries[word]
         length = words.letter_offsets[entry + 1] - words.letter_offsets[entry]
-        start -= length
-        if not _spells(words, entry, letters, start, length):
+        if _spells(words, entry, letters, start - length, length):
+            start -= length
+        elif not _may_be_unsaid(words, word):
             return -1
     return word
 
@@ -156,7 +164,8 @@ def _reach_on(words: WordTable, letters: Ints, stop: int, word: int, limit: int)
         length = words.letter_offsets[entry + 1] - words.letter_offsets[entry]
         if words.possessive[entry] and stop + length - 1 == len(letters):
             length -= 1
-        if not _spells(words, entry, letters, stop, length):
+        if _spells(words, entry, letters, stop, length):
+            stop += length
+        elif not _may_be_unsaid(words, word):
             return -1
-        stop += length
     return word

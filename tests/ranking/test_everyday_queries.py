@@ -34,6 +34,7 @@ def found(engine, term, **options):
         ("en", "customers", ["customer"], ["customs"]),
         ("en", "plan", ["plans", "planned", "planning"], ["planet", "plant"]),
         ("en", "policy", ["policies"], ["police"]),
+        ("en", "Citi", [], ["cities"]),
         ("en", "bonus", ["bonuses"], ["bones"]),
         ("en", "marketing", [], ["market", "markets"]),
         ("en", "remarkable", [], ["remarks"]),
@@ -93,6 +94,15 @@ def test_words_beside_a_number_are_still_found():
     assert [len(found(engine, term)) for term in ("2020", "first quarter", "million", "second quarter")] == [1] * 4
 
 
+@pytest.mark.parametrize("asked", ["million charge", "5 million charge", "a five million charge", "$5 million charge"])
+def test_a_phrase_is_found_across_a_currency_that_is_written_as_a_sign(asked):
+    assert [hit.kind for hit in search(talk("took a $5 million charge"), asked).hits] == ["exact"]
+
+
+def test_a_currency_keeps_two_numbers_apart():
+    assert found(talk("a $20 one time fee"), "21") == []
+
+
 def test_numbers_match_whole_in_other_languages():
     assert found(talk("en 2020 y en 2021 y en dos mil veinte", language="es"), "2020") == ["2020", "dos mil veinte"]
     assert found(talk("im Jahr 2021 kam 2020 nach 120", language="de"), "2020") == ["2020"]
@@ -132,7 +142,22 @@ def test_a_slip_finds_the_word_that_was_meant(typed, meant):
     )
 
 
-@pytest.mark.parametrize(("name", "word"), [("Corning", "morning"), ("Markel", "market"), ("Entergy", "energy")])
+@pytest.mark.parametrize(
+    ("typed", "meant", "commoner"),
+    [("rplacement", "replacement", "placement"), ("originaly", "originally", "original")],
+)
+def test_the_likelier_slip_wins_over_the_commoner_word(typed, meant, commoner):
+    assert search(talk(*[meant] * 3, *[commoner] * 8), typed).corrected == meant
+
+
+def test_a_slip_finds_a_word_that_the_recognizer_wrote_otherwise():
+    result = search(talk("above the base line"), "baselnie")
+    assert (result.corrected, [hit.heard for hit in result.hits]) == ("baseline", ["base line"])
+
+
+@pytest.mark.parametrize(
+    ("name", "word"), [("Corning", "morning"), ("Markel", "market"), ("Entergy", "energy"), ("NSTAR", "star")]
+)
 def test_a_name_does_not_turn_into_a_common_word(name, word):
     assert search(talk(*[word] * 20), name).corrected is None
 

@@ -4,11 +4,11 @@ import re
 from itertools import takewhile
 
 from saidwhen.indexer.languages.english import numbers
-from saidwhen.indexer.languages.english.written import CURRENCIES, NUMBER
+from saidwhen.indexer.languages.english.written import NUMBER
 
 _PRICE = re.compile(rf"(\W*?)([$€£¥₹])({NUMBER}(?:-[$€£¥₹]?{NUMBER})?)")
 _SCALE = re.compile(rf"({'|'.join(numbers.SCALES)})\W*")
-_CURRENCY_NAMES = {names[1] for names in CURRENCIES.values()}
+_CURRENCY_NAMES = {names[1] for names in numbers.CURRENCIES.values()}
 _LETTER = re.compile(r"[b-hj-z]\W*|&")
 _INITIALS = re.compile(r"[a-z]{1,2}\W*")
 _NUMBER_WORDS = {*numbers.VALUES, *numbers.SCALES, "hundred", "and", "oh"}
@@ -25,7 +25,7 @@ def in_context(texts: list[str]) -> list[str]:
                 padded[i] = "a."
         elif text == "&" and all(_INITIALS.fullmatch(neighbour) for neighbour in padded[i - 1 : i + 2 : 2]):
             padded[i - 1] = "".join(f"{letter}." for letter in padded[i - 1] if letter.isalpha())
-        elif text in CURRENCIES and padded[i + 1][:1].isdigit():
+        elif text in numbers.CURRENCIES and padded[i + 1][:1].isdigit():
             padded[i : i + 2] = "", text + padded[i + 1]
         elif (price := _PRICE.fullmatch(text)) and (scale := _SCALE.fullmatch(padded[i + 1])):
             sign, symbol, amount = price.groups()

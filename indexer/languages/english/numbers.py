@@ -105,6 +105,13 @@ def from_words(words: list[str]) -> int | None:
 
 VALUES = {word: n for n, word in enumerate(ONES)} | {word: 10 * n for n, word in enumerate(TENS) if word} | {"a": 1}
 
+CURRENCIES = {
+    "$": ("dollar", "dollars", "cent", "cents"),
+    "€": ("euro", "euros", "cent", "cents"),
+    "£": ("pound", "pounds", "penny", "pence"),
+    "¥": ("yen", "yen", "", ""),
+    "₹": ("rupee", "rupees", "", ""),
+}
 _MULTIPLIERS = SCALES | {"hundred": 100}
 _RANKS = {ordinal(cardinal(n)): n for n in [*range(1, 20), *range(20, 100, 10)]}
 NUMERALS = Numerals(
@@ -116,6 +123,7 @@ NUMERALS = Numerals(
     point="point",
     conjunction="and",
     fractions={("and", "a", "half"): Decimal("0.5")},
+    currencies=frozenset(name for names in CURRENCIES.values() for name in names[:2]),
 )
 
 

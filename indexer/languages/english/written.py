@@ -8,20 +8,13 @@ from saidwhen.indexer.languages.english import numbers
 Choice = list[str]
 """The ways to say one piece of text, likeliest first. Each is words between spaces; `a.` is the letter's name."""
 
-CURRENCIES = {
-    "$": ("dollar", "dollars", "cent", "cents"),
-    "€": ("euro", "euros", "cent", "cents"),
-    "£": ("pound", "pounds", "penny", "pence"),
-    "¥": ("yen", "yen", "", ""),
-    "₹": ("rupee", "rupees", "", ""),
-}
 NUMBER = r"(?:(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?|(?<![\w.])\.\d+)"
 _SCALE_LETTERS = {"k": "thousand", "t": "trillion", "tn": "trillion"}
 _SCALE_LETTERS |= dict.fromkeys(("m", "mm", "mn"), "million") | dict.fromkeys(("b", "bn"), "billion")
 _SYMBOLS = {
     **{"&": ["and"], "+": ["plus"], "@": ["at"], "%": ["percent"], "=": ["equals"], "×": ["times"]},
     **{"°": ["degrees"], "¢": ["cents"], "§": ["section"], "±": ["plus or minus"]},
-    **{symbol: [names[1], ""] for symbol, names in CURRENCIES.items()},
+    **{symbol: [names[1], ""] for symbol, names in numbers.CURRENCIES.items()},
 }
 _ABBREVIATIONS = {
     **{"mr": ["mister"], "dr": ["doctor", "drive"], "jr": ["junior"], "sr": ["senior"], "vs": ["versus", "v. s."]},
@@ -128,7 +121,7 @@ def _number(digits: str, suffix: str | None) -> Choice:
 
 
 def _money(piece: re.Match[str]) -> Iterator[Choice]:
-    one, many, cent, cents = CURRENCIES[piece["currency"]]
+    one, many, cent, cents = numbers.CURRENCIES[piece["currency"]]
     amount, scale = piece["upper"] or piece["amount"], _SCALE_LETTERS.get(piece["scale"], piece["scale"])
     whole, _, fraction = amount.partition(".")
     if piece["upper"]:

@@ -5,33 +5,29 @@ import numpy as np
 from saidwhen.indexer.arrays import Ints
 from saidwhen.indexer.compiled import helper, kernel
 from saidwhen.search.blocks.block import Block, Times, WordTable
-from saidwhen.search.ranking.costs import Alphabet
 from saidwhen.search.ranking.encoded_query import EncodedQuery
 from saidwhen.search.ranking.features.names import FEATURES, RECORD, UNKNOWN, Features
 from saidwhen.search.ranking.features.place import describe_timing, describe_unrest
 from saidwhen.search.ranking.features.sound import LONGEST_USUAL, describe_paths, describe_sound, plain_edits
 from saidwhen.search.ranking.features.words import LetterWork, describe_words, make_letter_work
 from saidwhen.search.ranking.places import UNMEASURED, Candidates
+from saidwhen.search.ranking.planning import Plan
 from saidwhen.search.ranking.weighted import MARGIN_BINS, Fit, Pricing, Work, cheapest, make_work, open_window, price
 from saidwhen.search.ranking.word_matches import Kin
 from saidwhen.search.scan.matches import Track
 
-# A candidate is not looked at further if its cost is above this share of what the whole query is worth.
-HOPELESS = 0.6
-
 Arrays = tuple[Track, WordTable, Times]
 
 
-def describe(
-    block: Block, query: EncodedQuery, pricing: Pricing, alphabet: Alphabet, kin: Kin, found: Candidates
-) -> Candidates:
+def describe(block: Block, plan: Plan, pricing: Pricing, kin: Kin, found: Candidates) -> Candidates:
     """The hopeful candidates, each moved to where it aligns best. `pricing` has all the readings."""
+    query, alphabet = plan.query, plan.confusions[1].alphabet
     bins = int((found.lasts - found.firsts).max(initial=0)) + 1 + 2 * MARGIN_BINS
     work = make_work(query.longest, bins, block.most_sources)
     features = np.full((len(found.firsts), len(FEATURES)), UNKNOWN, np.float32)
     records = features.reshape(-1).view(RECORD)
     arrays, letters = (block.track, block.words, block.times), make_letter_work(query, alphabet, kin)
-    kept, phrases = _describe(arrays, query, pricing, found, work, letters, records)
+    kept, phrases = _describe(arrays, query, pricing, found, plan.hopeless, work, letters, records)
     return Candidates._make([*(field[kept] for field in found[:-2]), phrases, features[: len(kept)]])
 
 
@@ -41,6 +37,7 @@ def _describe(
     query: EncodedQuery,
     whole: Pricing,
     found: Candidates,
+    hopeless: float,
     work: Work,
     letters: LetterWork,
     features: np.ndarray,
@@ -71,7 +68,7 @@ def _describe(
             distances[candidate] = plain_edits(window, own, work.totals) / len(own) if cost else 0.0
             if is_text_match or cost > worth:
                 cost, low, high = min(cost, worth), first - window.origin, last - window.origin
-        elif cost > HOPELESS * worth:
+        elif cost > hopeless * worth:
             continue
         firsts[candidate], lasts[candidate] = window.origin + low, window.origin + high
 
