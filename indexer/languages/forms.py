@@ -11,7 +11,7 @@ from Stemmer import Stemmer
 
 from saidwhen.indexer.languages.caching import cached_if_short
 from saidwhen.indexer.languages.frequency import zipf_frequency
-from saidwhen.indexer.languages.spelling import fold, normalize, unmarked
+from saidwhen.indexer.languages.spelling import INNER_CAPITAL, fold, normalize, unmarked
 
 RULES_VERSION = 1
 SHORTEST_PART = 4
@@ -87,9 +87,9 @@ class Morphology:
         )
 
     def is_compound_of(self, part: str, spelling: str, text: str) -> bool:
-        """Whether all the rest of a word is common words. A capital inside it marks a name, such as `JavaScript`."""
+        """Whether all the rest of a word is common words."""
         before, found, after = spelling.partition(part)
-        if not found or len(part) < SHORTEST_PART or re.search("[a-z][A-Z]", text):
+        if not found or len(part) < SHORTEST_PART or INNER_CAPITAL.search(text):
             return False
         is_last = self.is_form(part, part + after) or not after
         return (not before or self._is_words(before)) and (is_last or any(map(self._is_words, _unlinked(after))))

@@ -4,6 +4,9 @@ import re
 import unicodedata
 from zlib import crc32
 
+INNER_CAPITAL = re.compile("[a-z][A-Z]")
+"""It marks a name, such as `JavaScript`."""
+
 _LATIN_LETTERS = {"ø": "o", "æ": "ae", "œ": "oe", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "ı": "i", "ħ": "h", "ŋ": "n"}
 _PLAIN_LATIN = str.maketrans(_LATIN_LETTERS)
 _PLAIN_PUNCTUATION = str.maketrans(

@@ -13,6 +13,7 @@ from rapidfuzz.distance import OSA
 from saidwhen.indexer.errors import InputError
 from saidwhen.indexer.languages import Language, fold, get_language
 from saidwhen.indexer.languages.frequency import common_words, fine_commonness
+from saidwhen.indexer.languages.spelling import INNER_CAPITAL
 from saidwhen.search.blocks import Scope, entries
 from saidwhen.search.query.parsing import PRONUNCIATION, TYPED_WORD, phonemes_of
 
@@ -44,6 +45,8 @@ def correct(text: str, scopes: Sequence[Scope]) -> str | None:
 def _meant(typed: str, scopes: Sequence[Scope]) -> str | None:
     spelling, languages = fold(typed), [get_language(scope.block.language) for scope in scopes]
     if len(spelling) < SHORTEST or any(it.commonness(spelling) >= KNOWN for it in set(languages)):
+        return None
+    if INNER_CAPITAL.search(typed):
         return None
     pairs = list(zip(scopes, languages, strict=True))
     own = sum(sum(entries.uses_of(scope, entries.spelled(scope.block, it.plain(spelling)))) for scope, it in pairs)

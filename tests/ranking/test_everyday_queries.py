@@ -156,7 +156,8 @@ def test_a_slip_finds_a_word_that_the_recognizer_wrote_otherwise():
 
 
 @pytest.mark.parametrize(
-    ("name", "word"), [("Corning", "morning"), ("Markel", "market"), ("Entergy", "energy"), ("NSTAR", "star")]
+    ("name", "word"),
+    [("Corning", "morning"), ("Markel", "market"), ("Entergy", "energy"), ("NSTAR", "star"), ("MasTec", "master")],
 )
 def test_a_name_does_not_turn_into_a_common_word(name, word):
     assert search(talk(*[word] * 20), name).corrected is None
