@@ -103,7 +103,8 @@ def _is_meant(typed: str, other: str, uses: float, is_absent: bool, language: La
     if language.morphology.is_form(typed, other):
         return False
     is_slip = is_absent and OSA.distance(typed, other) == 1 and len(typed) >= SHORTEST_SLIP
-    is_slip &= typed[0] in other[:2] or len(typed) > LONG
+    # Many short names are one other letter away from a common word.
+    is_slip &= (typed[0] in other[:2] or len(typed) > LONG) and (set(typed) <= set(other) or len(typed) >= LONG)
     if is_slip:
         needed = ESTABLISHED if theirs < RAREST_NAME else SOME if len(typed) >= LONG and theirs >= LISTED else OFTEN
         if uses >= needed and (not own or (own < RAREST_NAME and theirs - own >= SLIP_GAP)):

@@ -157,7 +157,14 @@ def test_a_slip_finds_a_word_that_the_recognizer_wrote_otherwise():
 
 @pytest.mark.parametrize(
     ("name", "word"),
-    [("Corning", "morning"), ("Markel", "market"), ("Entergy", "energy"), ("NSTAR", "star"), ("MasTec", "master")],
+    [
+        ("Corning", "morning"),
+        ("Markel", "market"),
+        ("Entergy", "energy"),
+        ("NSTAR", "star"),
+        ("MasTec", "master"),
+        ("setar", "star"),
+    ],
 )
 def test_a_name_does_not_turn_into_a_common_word(name, word):
     assert search(talk(*[word] * 20), name).corrected is None
