@@ -47,6 +47,7 @@ def main() -> None:
         detection = roc(trials.recordings, trials.corpus.vocabulary)
         print(f"\n{name}: {found_at_20(*detection):.1%} of OOV words found at 20% false alarms")
         selections = _selections(trials)
+        _sweep_rivals(trials)
         _time_searches(trials)
         singles = _singles(trials)
         _compare_with_singles(selections, singles)
@@ -73,11 +74,19 @@ def _sweep_defaults(trials: Trials) -> None:
     methods |= {f"unit_threshold {it}": product(Selection.UNIT, unit_threshold=it) for it in SCORE_STEPS}
     for name, method in methods.items():
         _show(name, trials.index(method).result())
+    _sweep_rivals(trials)
+    for name in ("auto_unit_threshold", "auto_arc_threshold"):
+        _show_ranked(trials, {f"{name} {it}": product(Selection.AUTO, **{name: it}) for it in SCORE_STEPS})
+
+
+def _sweep_rivals(trials: Trials) -> None:
     methods = {"none": product(Selection.NONE)}
     if any(it.with_rivals.grid.best_paths < len(it.with_rivals.paths) for it in trials.recordings):
         methods |= {f"rivals from {it}": with_rivals(it) for it in (0, 0.15, 0.25)}
-    for name in ("auto_unit_threshold", "auto_arc_threshold"):
-        methods |= {f"{name} {it}": product(Selection.AUTO, **{name: it}) for it in SCORE_STEPS}
+    _show_ranked(trials, methods)
+
+
+def _show_ranked(trials: Trials, methods: dict[str, Method]) -> None:
     for name, method in methods.items():
         index = trials.index(method)
         ranked = index.result(Ranking.MODEL)
