@@ -1,6 +1,7 @@
 """Whether one phrase says the opposite of another that it resembles."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from rapidfuzz.distance import Indel
 
@@ -56,6 +57,7 @@ def _differences(asked: Sequence[str], heard: Sequence[str]) -> list[tuple[Seque
     return stretches
 
 
+@lru_cache(maxsize=4096)
 def _are_opposites(one: str, other: str, language: Language) -> bool:
     for first, second in ((one, other), (other, one)):
         for prefix, opposite in _OPPOSITE_PREFIXES:

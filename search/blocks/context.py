@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from saidwhen.indexer.arrays import Ints, gather, owners, to_offsets
+from saidwhen.indexer.arrays import Ints
 from saidwhen.indexer.compiled import kernel
 from saidwhen.indexer.languages import get_language
 from saidwhen.search.blocks.block import Block, WordTable, words_over
@@ -29,17 +29,19 @@ def contexts(block: Block, firsts: Ints, lasts: Ints, source: int | None = None)
 
 def spellings_over(block: Block, firsts: Ints, lasts: Ints, source: int | None = None) -> list[list[str]]:
     """The spoken words that matched in each span."""
-    words, spans = block.words, _spans(block, firsts, lasts, source)[:, [1, 1, 2, 2]].copy()
-    lines = _written(words.entries, words.letters, words.letter_offsets, spans, True).tobytes().decode().split("\n")
-    return [line.split() for line in lines[1::3]]
+    return [line.split() for line in _matched(block, "letter", _spans(block, firsts, lasts, source), True)]
 
 
-def phrase_hashes(block: Block, firsts: Ints, lasts: Ints) -> Ints:
-    """The same for spans whose words are written the same."""
-    _, starts, stops, _ = _spans(block, firsts, lasts, None).T
-    words, offsets = gather(block.words.entries, np.column_stack([starts, stops]).ravel(), 2 * np.arange(len(starts)))
-    places = np.arange(len(words)) - offsets[owners(offsets)]
-    return np.diff(to_offsets((words + 1) * np.int64(1_000_003) ** places)[offsets])
+def texts_over(block: Block, firsts: Ints, lasts: Ints) -> list[str]:
+    """The same as they are written. Each may end with a space."""
+    is_spaced = bool(get_language(block.language).word_separator)
+    return _matched(block, "text", _spans(block, firsts, lasts, None), is_spaced)
+
+
+def _matched(block: Block, name: str, spans: Ints, is_spaced: bool) -> list[str]:
+    joined, offsets = block.arrays[f"{name}s"], block.arrays[f"{name}_offsets"]
+    lines = _written(block.words.entries, joined, offsets, spans[:, [1, 1, 2, 2]].copy(), is_spaced)
+    return lines.tobytes().decode().split("\n")[1::3]
 
 
 def _spans(block: Block, firsts: Ints, lasts: Ints, source: int | None) -> Ints:

@@ -58,33 +58,29 @@ def _joined(texts: Sequence[str]) -> tuple[Ints, Ints]:
     return np.frombuffer(b"".join(encoded), np.uint8), to_offsets([len(text) for text in encoded])
 
 
-def spelling_at(block: Block, entry: int) -> str:
-    return _part(block, "letters", "letter_offsets", entry)
+def words_at(block: Block, chosen: Ints) -> Iterator[tuple[int, str, str]]:
+    """Each entry, its spelling and its text."""
+    parts = (_parts(block.arrays[f"{name}s"], block.arrays[f"{name}_offsets"], chosen) for name in ("letter", "text"))
+    return zip(chosen.tolist(), *parts, strict=True)
 
 
-def text_at(block: Block, entry: int) -> str:
-    return _part(block, "texts", "text_offsets", entry)
+def _parts(joined: Ints, offsets: Ints, chosen: Ints) -> list[str]:
+    data, starts, stops = joined.data, offsets[chosen].tolist(), offsets[1:][chosen].tolist()
+    return [str(data[start:stop], "utf-8") for start, stop in zip(starts, stops, strict=True)]
 
 
-def _part(block: Block, name: str, offsets: str, entry: int) -> str:
-    start, stop = block.arrays[offsets][entry : entry + 2].tolist()
-    return str(block.arrays[name].data[start:stop], "utf-8")
+def look_up(block: Block, plain: str, stems: Iterable[str] = ()) -> Ints:
+    """Those with this plain spelling or one of these stems and, very seldom, another whose key is the same."""
+    marks = block.arrays["keys"] == spelling_key(plain)
+    for stem in stems:
+        marks |= block.arrays["stem_keys"] == spelling_key(stem)
+    return marks.nonzero()[0]
 
 
-def spelled(block: Block, plain: str) -> list[int]:
-    return np.flatnonzero(block.arrays["keys"] == spelling_key(plain)).tolist()
-
-
-def with_stems(block: Block, stems: Iterable[str]) -> list[int]:
-    """And, very seldom, another whose key is the same."""
-    keys = block.arrays["stem_keys"]
-    return [entry for stem in stems for entry in np.flatnonzero(keys == spelling_key(stem)).tolist()]
-
-
-def containing(block: Block, part: str) -> list[int]:
+def containing(block: Block, part: str) -> Ints:
     """And those that it begins in."""
     starts = [found.start() for found in re.finditer(re.escape(part.encode()), block.words.letters.data)]
-    return np.unique(block.words.letter_offsets.searchsorted(starts, "right") - 1).tolist()
+    return np.unique(block.words.letter_offsets.searchsorted(starts, "right") - 1)
 
 
 def near(block: Block, letters: Ints, edits: int, commonest: int = 255) -> Ints:

@@ -49,7 +49,7 @@ def _meant(typed: str, scopes: Sequence[Scope]) -> str | None:
     if INNER_CAPITAL.search(typed):
         return None
     pairs = list(zip(scopes, languages, strict=True))
-    own = sum(sum(entries.uses_of(scope, entries.spelled(scope.block, it.plain(spelling)))) for scope, it in pairs)
+    own = sum(sum(entries.uses_of(scope, entries.look_up(scope.block, it.plain(spelling)))) for scope, it in pairs)
     uses, texts = defaultdict[tuple[str, str], float](float), defaultdict[tuple[str, str], float](float)
     for scope, language in pairs:
         for other, text, count in _neighbours(spelling, scope, language):
@@ -87,11 +87,10 @@ def _neighbours(spelling: str, scope: Scope, language: Language) -> Iterator[tup
     """The spelling, text and uses of each word within two edits, and of its singular."""
     block, letters = scope.block, np.frombuffer(bytearray(spelling.encode()), np.uint8)
     near = entries.near(block, letters, 2 * round(len(letters) / len(spelling)))
-    for entry in near[~block.words.possessive[near]].tolist():
-        other = entries.spelling_at(block, entry)
+    for entry, other, text in entries.words_at(block, near[~block.words.possessive[near]]):
         is_slip = [OSA.distance(spelling, it) <= 1 for it in (other, other[:-1])]
         if any(is_slip) or _sound_alike(spelling, other, language):
-            (count,), text = entries.uses_of(scope, [entry]), re.sub(r"^\W+|\W+$", "", entries.text_at(block, entry))
+            (count,), text = entries.uses_of(scope, [entry]), re.sub(r"^\W+|\W+$", "", text)
             text = text if fold(text) == other else other
             yield other, text, count
             if is_slip[1] and language.commonness(other[:-1]) and language.morphology.is_form(other[:-1], other):

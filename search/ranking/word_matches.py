@@ -57,20 +57,16 @@ def find_kin(block: Block, slots: Sequence[Slot]) -> Kin:
 def _kin_of(slot: Slot, block: Block, language: Language) -> Iterator[tuple[int, int]]:
     """An entry may come twice, and then the later kind holds."""
     morphology, plain = language.morphology, language.plain(slot.spelling)
-
-    def written(entry: int) -> str:
-        return morphology.written_word(entries.spelling_at(block, entry), entries.text_at(block, entry))
-
-    same = [it for it in entries.spelled(block, plain) if language.plain(entries.spelling_at(block, it)) == plain]
-    if slot.typed:
-        for entry in entries.with_stems(block, morphology.stems_of(slot.typed)):
-            if morphology.is_form(slot.typed, written(entry)):
+    for part in {plain, morphology.stem(slot.typed)} if slot.typed and morphology.compounds else ():
+        for entry, spelling, text in entries.words_at(block, entries.containing(block, part)):
+            if morphology.is_compound_of(part, spelling, text):
                 yield entry, OTHER_FORM
-        for part in {plain, morphology.stem(slot.typed)} if morphology.compounds else ():
-            for entry in entries.containing(block, part):
-                if morphology.is_compound_of(part, entries.spelling_at(block, entry), entries.text_at(block, entry)):
-                    yield entry, OTHER_FORM
-    yield from ((entry, SAME) for entry in same if plain)
+    found = entries.look_up(block, plain, morphology.stems_of(slot.typed) if slot.typed else ())
+    for entry, spelling, text in entries.words_at(block, found):
+        if plain and language.plain(spelling) == plain:
+            yield entry, SAME
+        elif slot.typed and morphology.is_form(slot.typed, morphology.written_word(spelling, text)):
+            yield entry, OTHER_FORM
 
 
 def find_word_matches(block: Block, kin: Kin, rarest: Sequence[int], edits: int, wanted: Bools) -> WordMatches:

@@ -4,11 +4,9 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
-import numpy as np
-
 from saidwhen.indexer.languages import fold
 from saidwhen.search.blocks import BlockSet
-from saidwhen.search.blocks.context import contexts, phrase_hashes
+from saidwhen.search.blocks.context import texts_over
 from saidwhen.search.ranking.places import KINDS, HitKind, Places
 
 MOST_SPELLINGS, MOST_NEAR_MISSES = 20, 5
@@ -30,14 +28,12 @@ def bare(matched: str) -> str:
 
 def commonest_spellings(blocks: BlockSet, places: Places, most: int) -> list[Spelling]:
     """Those that differ only in case and punctuation count as one, and are shown as most often written."""
-    written = Counter[tuple[str, int]]()
+    punctuated, written = Counter[tuple[str, int]](), Counter[tuple[str, int]]()
     for block, origin, here in blocks.by_block(places.firsts):
-        firsts, lasts, kinds = places.firsts[here] - origin, places.lasts[here] - origin, places.kinds[here]
-        hashes = phrase_hashes(block, firsts, lasts) * len(KINDS) + kinds
-        _, samples, counts = np.unique(hashes, return_index=True, return_counts=True)
-        texts = contexts(block, firsts[samples], lasts[samples])
-        for (text, (start, end)), kind, count in zip(texts, kinds[samples].tolist(), counts.tolist(), strict=True):
-            written[bare(text[start:end]), kind] += count
+        texts = texts_over(block, places.firsts[here] - origin, places.lasts[here] - origin)
+        punctuated.update(zip(texts, places.kinds[here].tolist(), strict=True))
+    for (text, kind), count in punctuated.items():
+        written[bare(text), kind] += count
     spellings: dict[str, Spelling] = {}
     for (heard, kind), count in sorted(written.items(), key=lambda it: (-it[1], it[0])):
         key = " ".join(map(fold, heard.split())) + re.sub(r"[^\d.%$']", "", heard.replace("’", "'")).strip(".")
