@@ -8,6 +8,9 @@ import numpy as np
 
 from saidwhen.indexer.arrays import Floats
 
+# For a larger product OpenBLAS starts threads, which then spin on the cores that the search needs.
+ROWS_AT_ONCE = 32
+
 
 @dataclass(frozen=True, eq=False)
 class Perceptrons:
@@ -22,11 +25,13 @@ class Perceptrons:
     biases: Sequence[Floats]
 
     def log_odds(self, inputs: Floats) -> Floats:
-        values = np.minimum(np.maximum(inputs, self.lows), self.highs)
+        padded = np.zeros((len(inputs) + -len(inputs) % ROWS_AT_ONCE, len(self.lows)))
+        np.minimum(np.maximum(inputs, self.lows), self.highs, out=padded[: len(inputs)])
+        values: Floats = padded.reshape(-1, 1, ROWS_AT_ONCE, len(self.lows))
         for layer, (weights, biases) in enumerate(zip(self.weights, self.biases, strict=True)):
             values = (np.maximum(values, 0, out=values) if layer else values) @ weights
             values += biases
-        return values[:, :, 0].sum(axis=0) / len(values)
+        return values[..., 0].mean(axis=1).ravel()[: len(inputs)]
 
     def probabilities(self, inputs: Floats) -> Floats:
         return 0.5 + 0.5 * np.tanh(self.log_odds(inputs) / 2)
