@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Self, Unpack
 
 import orjson
 
+# From deeper in the stack, importing Numba straddles two of CPython's chunks of frames, and takes 0.15 s longer.
+import saidwhen.indexer.compiled  # noqa: F401
 from saidwhen.app.archive.choices import IndexChoices, IndexOptions
 from saidwhen.app.archive.ingest import Task, ingest
 from saidwhen.app.archive.media import MediaLibrary
