@@ -1,6 +1,6 @@
 """Languages: how text is said."""
 
-from functools import cache, lru_cache
+from functools import cache
 
 from saidwhen.indexer.languages.base import Language
 from saidwhen.indexer.languages.codes import language_code
@@ -10,7 +10,6 @@ from saidwhen.indexer.languages.spelling import fold
 __all__ = ["Language", "Phonemes", "Reading", "Word", "fold", "get_language", "language_code"]
 
 
-@lru_cache(maxsize=256)
 def get_language(name: str) -> Language:
     """The language with this code, tag or English name. Raises InputError if there is none."""
     return _load(language_code(name))

@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from saidwhen.indexer.errors import InputError, quoted
+from saidwhen.indexer.languages.caching import cached_if_short
 
 # Under each script, `code=Name/Other name`. Latin letters are read in every language.
 _BY_SCRIPT = {
@@ -60,6 +61,7 @@ _CODES = {name.lower().replace(" ", "-"): code for code, about in LANGUAGES.item
 _CODES |= _OTHER_TAGS
 
 
+@cached_if_short
 def language_code(name: str) -> str:
     """One code for all the ways to name a language: `en` for `EN`, `en-US`, `en_GB`, `eng` and `English`."""
     parts = re.findall(r"[\w']+", name[:_LONGEST_NAME].lower().replace("_", "-"))
