@@ -74,16 +74,15 @@ def _sweep_defaults(trials: Trials) -> None:
     methods |= {f"unit_threshold {it}": product(Selection.UNIT, unit_threshold=it) for it in SCORE_STEPS}
     for name, method in methods.items():
         _show(name, trials.index(method).result())
+    _show_ranked(trials, {"none": product(Selection.NONE)})
     _sweep_rivals(trials)
     for name in ("auto_unit_threshold", "auto_arc_threshold"):
         _show_ranked(trials, {f"{name} {it}": product(Selection.AUTO, **{name: it}) for it in SCORE_STEPS})
 
 
 def _sweep_rivals(trials: Trials) -> None:
-    methods = {"none": product(Selection.NONE)}
     if any(it.with_rivals.grid.best_paths < len(it.with_rivals.paths) for it in trials.recordings):
-        methods |= {f"rivals from {it}": with_rivals(it) for it in (0, 0.15, 0.25)}
-    _show_ranked(trials, methods)
+        _show_ranked(trials, {f"rivals from {it}": with_rivals(it) for it in (0, 0.15, 0.25)})
 
 
 def _show_ranked(trials: Trials, methods: dict[str, Method]) -> None:

@@ -91,10 +91,10 @@ def _search(archive: "Archive", truth: "Truth", ranking: Ranking) -> Iterator["D
             f"The database lacks {len(missing):,} of the reference's {len(truth.recordings):,} recordings, "
             f"so all that is said in them counts as missed: {_some(missing)}."
         )
-    queries = []
+    queries, snapshot = [], archive.snapshots.current()
     for term in truth.terms:
         try:
-            queries.append(archive.pronounce(term))
+            queries.append(snapshot.pronounce(term))
         except InputError as error:
             say(f"The term {quoted(term)} counts as not found. {error}")
     excerpts, results = (

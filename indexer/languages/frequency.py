@@ -70,8 +70,8 @@ def _kept(name: str, make: Callable[[], bytes]) -> bytes:
     for path in paths:
         with suppress(OSError):
             stored = path.read_bytes()
-            if stored[:-4] and stored[-4:] == crc32(stored[:-4]).to_bytes(4):
-                return stored[:-4]
+            if (content := stored[:-4]) and stored[-4:] == crc32(content).to_bytes(4):
+                return content
     content = make()
     for path in paths:
         with suppress(OSError):

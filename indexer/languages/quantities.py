@@ -15,8 +15,8 @@ HUNDRED = 100
 LONGEST_NUMERAL = 4
 """In words, as `quatre vingt dix neuf`."""
 _PIECE = re.compile(r"(?:\d+(?:[.,]\d+)*|(?<![\w.])\.\d+)|[\u3400-\u9fff]|[^\W\d_\u3400-\u9fff]+|[.,;:?!]")
-_SCALE_LETTERS = {"k": 10**3, "m": 10**6, "mm": 10**6, "mn": 10**6, "b": 10**9, "bn": 10**9, "t": 10**12, "tn": 10**12}
-_SHORT_PRICE = re.compile(rf"(?<=[$€£¥₹])([\d.,]+)({'|'.join(_SCALE_LETTERS)})\b", re.IGNORECASE)
+SCALE_LETTERS = {"k": 10**3, "m": 10**6, "mm": 10**6, "mn": 10**6, "b": 10**9, "bn": 10**9, "t": 10**12, "tn": 10**12}
+_SHORT_PRICE = re.compile(rf"(?<=[$€£¥₹])([\d.,]+)({'|'.join(SCALE_LETTERS)})\b", re.IGNORECASE)
 
 
 class Quantity(NamedTuple):
@@ -70,7 +70,7 @@ class Numerals:
     def _pieces(self, text: str) -> Iterator[_Piece]:
         matches = list(_PIECE.finditer(text))
         words = tuple(fold(match[0]) or match[0] for match in matches)
-        scaled = {price.start(): _SCALE_LETTERS[price[2].lower()] for price in _SHORT_PRICE.finditer(text)}
+        scaled = {price.start(): SCALE_LETTERS[price[2].lower()] for price in _SHORT_PRICE.finditer(text)}
         position = 0
         while position < len(words):
             match, value, size = matches[position], None, 1

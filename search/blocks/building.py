@@ -11,7 +11,7 @@ from saidwhen.search.blocks.block import CAPITAL, GROUP_START, UNDIVIDED, UNIT_S
 from saidwhen.search.blocks.entries import describe_entries
 from saidwhen.search.blocks.phonemic import to_phonemes
 from saidwhen.search.scan.matches import BREAK
-from saidwhen.search.scan.planes import empty_planes, mark_cells
+from saidwhen.search.scan.planes import to_planes
 
 UNRATED_RIVAL_PERCENT = 25
 UNDIVIDED_PHONEMES = 12
@@ -53,12 +53,8 @@ def _arcs(networks: Sequence[Network], symbols: Sequence[str], bin_offsets: Ints
     numbers = {name: number for number, name in enumerate(symbols)}
     kind = np.min_scalar_type(len(symbols))
     grids = [np.array([numbers[name] for name in network.symbols], kind)[network.cells] for network in networks]
-    planes = empty_planes(len(symbols), int(bin_offsets[-1]))
-    for grid, first in zip(grids, bin_offsets, strict=False):
-        mark_cells(planes, np.ascontiguousarray(grid), first)
-    planes[ABSENT] = 0
     return {
-        "planes": planes,
+        "planes": to_planes(len(symbols), grids),
         "cells": np.concatenate([grid.ravel() for grid in grids]),
         "bin_offsets": bin_offsets,
         "cell_offsets": to_offsets([grid.size for grid in grids]),

@@ -11,7 +11,7 @@ CONTEXT_WORDS = 6
 FIRST_PRESENT = -1
 
 
-def contexts(block: Block, firsts: Ints, lasts: Ints, source: int | None = None) -> list[tuple[str, tuple[int, int]]]:
+def contexts(block: Block, firsts: Ints, lasts: Ints, source: int = FIRST_PRESENT) -> list[tuple[str, tuple[int, int]]]:
     """Each span's text, and the characters of it that matched.
 
     They are as one source wrote them. By default that is the pivot or, where it dropped the passage, the next one.
@@ -27,7 +27,7 @@ def contexts(block: Block, firsts: Ints, lasts: Ints, source: int | None = None)
     return result
 
 
-def spellings_over(block: Block, firsts: Ints, lasts: Ints, source: int | None = None) -> list[list[str]]:
+def spellings_over(block: Block, firsts: Ints, lasts: Ints, source: int = FIRST_PRESENT) -> list[list[str]]:
     """The spoken words that matched in each span."""
     return [line.split() for line in _matched(block, "letter", _spans(block, firsts, lasts, source), True)]
 
@@ -35,7 +35,7 @@ def spellings_over(block: Block, firsts: Ints, lasts: Ints, source: int | None =
 def texts_over(block: Block, firsts: Ints, lasts: Ints) -> list[str]:
     """The same as they are written. Each may end with a space."""
     is_spaced = bool(get_language(block.language).word_separator)
-    return _matched(block, "text", _spans(block, firsts, lasts, None), is_spaced)
+    return _matched(block, "text", _spans(block, firsts, lasts, FIRST_PRESENT), is_spaced)
 
 
 def _matched(block: Block, name: str, spans: Ints, is_spaced: bool) -> list[str]:
@@ -44,9 +44,8 @@ def _matched(block: Block, name: str, spans: Ints, is_spaced: bool) -> list[str]
     return lines.tobytes().decode().split("\n")[1::3]
 
 
-def _spans(block: Block, firsts: Ints, lasts: Ints, source: int | None) -> Ints:
-    offsets, chosen = block.arrays["text_offsets"], FIRST_PRESENT if source is None else source
-    return _word_spans(block.words, block.networks_of(firsts), firsts, lasts, offsets, chosen)
+def _spans(block: Block, firsts: Ints, lasts: Ints, source: int) -> Ints:
+    return _word_spans(block.words, block.networks_of(firsts), firsts, lasts, block.arrays["text_offsets"], source)
 
 
 @kernel

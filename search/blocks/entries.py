@@ -6,7 +6,7 @@ from functools import cache
 
 import numpy as np
 
-from saidwhen.indexer.arrays import Ints, to_offsets
+from saidwhen.indexer.arrays import Floats, Ints, to_offsets
 from saidwhen.indexer.compiled import helper, kernel
 from saidwhen.indexer.languages import Language
 from saidwhen.indexer.languages.frequency import fine_frequencies
@@ -93,14 +93,19 @@ def near(block: Block, letters: Ints, edits: int, commonest: int = 255) -> Ints:
     )
 
 
-def uses_of(scope: Scope, entries: Iterable[int]) -> Iterator[float]:
-    """How often the wanted networks have each, as a mean over each network's recognizers."""
-    block, words = scope.block, scope.block.words
-    for entry in entries:
-        paths = words.word_offsets.searchsorted(words.uses[slice(*words.use_offsets[entry : entry + 2])], "right") - 1
-        networks = words.path_offsets.searchsorted(paths, "right") - 1
-        counts = scope.wanted[networks] & (paths - words.path_offsets[networks] < words.voters[networks])
-        yield float((counts / block.words.voters[networks]).sum())
+def uses_of(scope: Scope, entry: int) -> float:
+    """How often the wanted networks have it, as a mean over each network's recognizers."""
+    words = scope.block.words
+    return float(votes_of(scope, words.uses[slice(*words.use_offsets[entry : entry + 2])]).sum())
+
+
+def votes_of(scope: Scope, uses: Ints) -> Floats:
+    """Each word's share of its network's votes: none, unless it is on a best path of a wanted network."""
+    words = scope.block.words
+    paths = words.word_offsets.searchsorted(uses, "right") - 1
+    networks = words.path_offsets.searchsorted(paths, "right") - 1
+    voters = words.voters[networks]
+    return (scope.wanted[networks] & (paths - words.path_offsets[networks] < voters)) / voters
 
 
 @helper

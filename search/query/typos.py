@@ -49,7 +49,10 @@ def _meant(typed: str, scopes: Sequence[Scope]) -> str | None:
     if INNER_CAPITAL.search(typed):
         return None
     pairs = list(zip(scopes, languages, strict=True))
-    own = sum(sum(entries.uses_of(scope, entries.look_up(scope.block, it.plain(spelling)))) for scope, it in pairs)
+    own = sum(
+        sum(entries.uses_of(scope, entry) for entry in entries.look_up(scope.block, language.plain(spelling)))
+        for scope, language in pairs
+    )
     uses, texts = defaultdict[tuple[str, str], float](float), defaultdict[tuple[str, str], float](float)
     for scope, language in pairs:
         for other, text, count in _neighbours(spelling, scope, language):
@@ -90,7 +93,7 @@ def _neighbours(spelling: str, scope: Scope, language: Language) -> Iterator[tup
     for entry, other, text in entries.words_at(block, near[~block.words.possessive[near]]):
         is_slip = [OSA.distance(spelling, it) <= 1 for it in (other, other[:-1])]
         if any(is_slip) or _sound_alike(spelling, other, language):
-            (count,), text = entries.uses_of(scope, [entry]), re.sub(r"^\W+|\W+$", "", text)
+            count, text = entries.uses_of(scope, entry), re.sub(r"^\W+|\W+$", "", text)
             text = text if fold(text) == other else other
             yield other, text, count
             if is_slip[1] and language.commonness(other[:-1]) and language.morphology.is_form(other[:-1], other):

@@ -9,12 +9,12 @@ from zlib import crc32
 
 import numpy as np
 
-from saidwhen.indexer.arrays import Ints, Numbering, to_offsets
+from saidwhen.indexer.arrays import Ints, Numbering
 from saidwhen.indexer.languages import Phonemes
 from saidwhen.indexer.model.network import ABSENT, FIRST_SYMBOL, RESERVED_SYMBOLS
 from saidwhen.search.blocks import Scope
 from saidwhen.search.scan.matches import count_ends
-from saidwhen.search.scan.planes import empty_planes, mark_cells
+from saidwhen.search.scan.planes import to_planes
 
 # About 15 hours. Up to this size an archive is counted whole, and a larger one is judged by a sample of this size.
 SAMPLE_BINS = 600_000
@@ -56,10 +56,7 @@ class Budget:
             if bins < SAMPLE_BINS:
                 grids.append(renumbered[block][block.cells_of(network)[: None if self.bins <= SAMPLE_BINS else most]])
                 bins += len(grids[-1])
-        planes = empty_planes(len(numbers), bins)
-        for grid, first in zip(grids, to_offsets([len(grid) for grid in grids]).tolist(), strict=False):
-            mark_cells(planes, grid, first)
-        planes[ABSENT] = 0
+        planes = to_planes(len(numbers), grids)
         planes.setflags(write=False)
         return planes, dict(numbers), bins
 

@@ -10,7 +10,7 @@ from saidwhen.indexer.arrays import Bools, Ints
 from saidwhen.indexer.languages import Language, get_language
 from saidwhen.indexer.languages.negation import is_opposite
 from saidwhen.search.blocks import Block
-from saidwhen.search.blocks.context import contexts, spellings_over
+from saidwhen.search.blocks.context import FIRST_PRESENT, contexts, spellings_over
 from saidwhen.search.query import Query
 from saidwhen.search.ranking.places import Candidates
 from saidwhen.search.ranking.text_matches import PIVOT_TEXT_MATCH
@@ -28,16 +28,16 @@ def contradicted(query: Query, block: Block, found: Candidates) -> Bools:
     language = get_language(block.language)
     if len(query.text.split()) > MOST_WORDS:
         return np.zeros(len(found.firsts), np.bool_)
-    numbers = _numbers_asked(query.text, tuple(query.spoken_words(block.language)), language)
+    asked, unit = tuple(query.spoken_words(block.language)), _unit(query.text)
+    numbers = _numbers_asked(query.text, asked, language)
     is_spelled = found.text_matches == PIVOT_TEXT_MATCH
-    is_doubtful = ~is_spelled | (bool(numbers) & (bool(_unit(query.text)) | (found.feature("beside_numeral") > 0)))
+    is_doubtful = ~is_spelled | (bool(numbers) & (bool(unit) | (found.feature("beside_numeral") > 0)))
     is_doubtful &= (found.feature("pivot_spelling") >= 0) & (found.rival_odds == 0)
     doubted = np.flatnonzero(is_doubtful)
 
-    def verdicts(chosen: Ints, source: int | None) -> Ints:
+    def verdicts(chosen: Ints, source: int) -> Ints:
         """1 for those that a source bears out, -1 for those that it contradicts, and else 0."""
         firsts, lasts = found.firsts[chosen], found.lasts[chosen]
-        asked = query.spoken_words(block.language)
         result = [
             0 if not heard else -1 if is_opposite(asked[reading], heard, language, not distance) else 1
             for heard, reading, distance in zip(
@@ -52,12 +52,12 @@ def contradicted(query: Query, block: Block, found: Candidates) -> Bools:
             # `million` is said in `five million` too.
             if asked[0][0] in language.numerals.scales:
                 texts = [(text[start:], (0, end - start)) for text, (start, end) in texts]
-            by_number = [_compare(numbers, _unit(query.text), *it, language) for it in texts]
+            by_number = [_compare(numbers, unit, *it, language) for it in texts]
             return np.minimum(result, by_number)
         return np.array(result, np.int64)
 
     if len(doubted):
-        doubted = doubted[verdicts(doubted, None) < 0]
+        doubted = doubted[verdicts(doubted, FIRST_PRESENT) < 0]
     for source in range(1, block.most_sources if len(doubted) else 0):
         has_it = source < block.words.voters[block.networks_of(found.firsts[doubted])]
         if has_it.any():

@@ -45,7 +45,6 @@ class Plan(NamedTuple):
     """Those of all the readings, one after another."""
     edits: Sequence[int]
     """The most that each reading may have."""
-    is_phrase: bool
     is_rare_word: bool
     usual: int
     """The likeliest reading that is not the user's own. The rest is about its words."""
@@ -82,7 +81,6 @@ def make_plans(query: Query, forms: bool, budgets: Mapping[str, Budget], costs: 
             costs.of(code),
             sum(phonemes, ()),
             edits,
-            len(slots) > 1,
             len(slots) == 1 and bool(spelling) and not zipfs[0],
             usual,
             slots,

@@ -54,7 +54,7 @@ def _by_reading(scope: Scope, plan: Plan, symbols: Ints) -> Iterator[Proposals]:
         if not len(letters):
             continue
         if (key := letters.tobytes()) not in spellings:
-            spellings[key] = find_text_matches(block.words, block.times, letters, plan.is_phrase, wanted)
+            spellings[key] = find_text_matches(block.words, block.times, letters, len(plan.slots) > 1, wanted)
         firsts, lasts, by_pivot, pauses, rival_odds = spellings[key]
         if len(firsts):
             kinds = TEXT_MATCH + by_pivot
@@ -73,7 +73,7 @@ def _by_vocabulary(scope: Scope, plan: Plan, kin: Kin) -> Iterator[Proposals]:
         costs = np.where(edits, edits - by_pivot / 2 - 1e4, SPELLED * (kinds - 0.25 - 0.25 * is_form))
         yield Proposals(firsts, lasts, costs, plan.usual, UNMEASURED, kinds, is_form & (edits == 0))
     if plan.letter_edits:
-        firsts, lasts = find_near_words(block, plan.query.letters_of(plan.usual), plan.letter_edits, wanted)
+        firsts, lasts = find_near_words(scope, plan.query.letters_of(plan.usual), plan.letter_edits)
         yield Proposals(firsts, lasts, 1 + 1 / (1 + lasts - firsts), plan.usual)
 
 

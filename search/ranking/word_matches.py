@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from saidwhen.indexer.arrays import Bools, Ints
+from saidwhen.indexer.arrays import Bools, Ints, gather
 from saidwhen.indexer.compiled import count_up_to, helper, kernel
 from saidwhen.indexer.languages import Language, get_language
-from saidwhen.search.blocks import Block, entries
+from saidwhen.search.blocks import Block, Scope, entries
 from saidwhen.search.blocks.block import Times, WordTable, longest_pause
 from saidwhen.search.ranking.text_matches import LONGEST_PAUSE_TICKS
 
@@ -74,8 +74,8 @@ def find_word_matches(block: Block, kin: Kin, rarest: Sequence[int], edits: int,
     words, anchors = block.words, rarest[: edits + 1 + bool(edits)]
     found, slots = np.divmod(kin.keys, kin.slots)
     is_anchor = np.isin(slots, anchors) if edits else slots == anchors[0]
-    uses, counts = _uses(words, found[is_anchor])
-    origins = uses - slots[is_anchor].repeat(counts)
+    uses, offsets = gather(words.uses, words.use_offsets, found[is_anchor])
+    origins = uses - slots[is_anchor].repeat(np.diff(offsets))
     if edits:
         order = origins.argsort()
         order = order[:-1][np.diff(origins[order]) <= edits]
@@ -83,21 +83,13 @@ def find_word_matches(block: Block, kin: Kin, rarest: Sequence[int], edits: int,
     return _align_words(words, block.times, kin, (uses, origins), edits, wanted)
 
 
-def find_near_words(block: Block, letters: Ints, edits: int, wanted: Bools) -> tuple[Ints, Ints]:
+def find_near_words(scope: Scope, letters: Ints, edits: int) -> tuple[Ints, Ints]:
     """The first and last bins of the rare words that are within so many edits of these letters."""
-    words = block.words
-    uses, _ = _uses(words, entries.near(block, letters, edits, COMMONEST_NEAR_WORD))
-    paths = words.word_offsets.searchsorted(uses, "right") - 1
-    networks = words.path_offsets.searchsorted(paths, "right") - 1
-    uses = uses[wanted[networks] & (paths - words.path_offsets[networks] < words.voters[networks])]
+    words = scope.block.words
+    uses, _ = gather(words.uses, words.use_offsets, entries.near(scope.block, letters, edits, COMMONEST_NEAR_WORD))
+    uses = uses[entries.votes_of(scope, uses) > 0]
     firsts = words.firsts[uses].astype(np.int64)
     return firsts, firsts + words.spans[uses]
-
-
-def _uses(words: WordTable, chosen: Ints) -> tuple[Ints, Ints]:
-    starts, stops = words.use_offsets[chosen], words.use_offsets[chosen + 1]
-    parts = [words.uses[start:stop] for start, stop in zip(starts.tolist(), stops.tolist(), strict=True)]
-    return np.concatenate([np.empty(0, np.int64), *parts]), stops - starts
 
 
 @helper

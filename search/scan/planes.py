@@ -4,10 +4,13 @@ The bins are cut into 512 stripes, and step t of a plane is a vector holding bin
 with the last OVERLAP bins of the one before, on which the scan warms up.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from saidwhen.indexer.arrays import Ints
+from saidwhen.indexer.arrays import Ints, to_offsets
 from saidwhen.indexer.compiled import helper, kernel
+from saidwhen.indexer.model.network import ABSENT
 from saidwhen.search.scan.lanes import LANES, WORDS
 
 OVERLAP = 32
@@ -15,6 +18,16 @@ OVERLAP = 32
 
 def empty_planes(symbols: int, bins: int) -> Ints:
     return np.zeros((symbols, OVERLAP + max(OVERLAP, -(-bins // LANES)), WORDS), np.uint64)
+
+
+def to_planes(symbols: int, grids: Sequence[Ints]) -> Ints:
+    """Of networks' grids, laid end to end. Nothing matches where a source is absent."""
+    offsets = to_offsets([len(grid) for grid in grids])
+    planes = empty_planes(symbols, int(offsets[-1]))
+    for grid, first in zip(grids, offsets, strict=False):
+        mark_cells(planes, np.ascontiguousarray(grid), first)
+    planes[ABSENT] = 0
+    return planes
 
 
 @helper

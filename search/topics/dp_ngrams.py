@@ -13,7 +13,7 @@ from saidwhen.indexer.parallel import Progress, no_progress
 from saidwhen.search.blocks.block import UNKNOWN_SYMBOL
 from saidwhen.search.scan import Track, find_matches
 from saidwhen.search.scan.matches import BREAK
-from saidwhen.search.scan.planes import empty_planes, mark_cells
+from saidwhen.search.scan.planes import to_planes
 from saidwhen.search.topics.ci_ngrams import Selector, find_ci_ngrams, fit_tally, tally
 from saidwhen.search.topics.sequences import Counts, Occurrences, SequenceSet, Text
 from saidwhen.search.topics.speech import Speech, phoneme_code
@@ -108,8 +108,7 @@ def _scan(
     numbers = {code: number for number, code in enumerate(codes.tolist(), FIRST_SYMBOL)}
     count = FIRST_SYMBOL + len(codes)
     cells = (symbols + FIRST_SYMBOL).astype(np.min_scalar_type(count))
-    planes = empty_planes(count, len(cells))
-    mark_cells(planes, cells.reshape(-1, 1), 0)
+    planes = to_planes(count, [cells.reshape(-1, 1)])
     offsets = np.array([0, len(cells)])
     arrays = cells, (text.path.breaks * BREAK).astype(np.uint8), offsets, offsets, np.array([1])
     # Like a block's, so that the scan is not compiled a second time.

@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator
 
 from saidwhen.indexer.languages.english import numbers
+from saidwhen.indexer.languages.quantities import SCALE_LETTERS
 
 Choice = list[str]
 """The ways to say one piece of text, likeliest first. Each is words between spaces; `a.` is the letter's name."""
 
 NUMBER = r"(?:(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?|(?<![\w.])\.\d+)"
-_SCALE_LETTERS = {"k": "thousand", "t": "trillion", "tn": "trillion"}
-_SCALE_LETTERS |= dict.fromkeys(("m", "mm", "mn"), "million") | dict.fromkeys(("b", "bn"), "billion")
+_SCALE_NAMES = {value: name for name, value in numbers.SCALES.items()}
+_SCALE_LETTERS = {letters: _SCALE_NAMES[value] for letters, value in SCALE_LETTERS.items()}
 _SYMBOLS = {
     **{"&": ["and"], "+": ["plus"], "@": ["at"], "%": ["percent"], "=": ["equals"], "×": ["times"]},
     **{"°": ["degrees"], "¢": ["cents"], "§": ["section"], "±": ["plus or minus"]},
