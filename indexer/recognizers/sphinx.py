@@ -10,9 +10,13 @@ from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import numpy as np
+
+from saidwhen.indexer.arrays import Floats
 from saidwhen.indexer.errors import InputError, missing_extra
 from saidwhen.indexer.languages import Phonemes, get_language
 from saidwhen.indexer.model.transcript import Alternative, Kind, Token
+from saidwhen.indexer.recognizers.adaptation import CEPSTRA
 from saidwhen.indexer.recognizers.features import Utterance, adapted_utterances
 from saidwhen.indexer.recognizers.lattice import NOTHING, FramedToken, Lattice
 from saidwhen.indexer.recognizers.model_files import SHIPPED_MODELS, ModelFiles
@@ -51,6 +55,7 @@ class SphinxRecognizer:
 
     def recognize(self, passage: Passage, paths: int) -> list[list[Token]]:
         decoder = _decoder(self, self.fingerprint(), threading.get_ident())
+        decoder.forget()
         hypotheses: list[list[Token]] = [[] for _ in range(paths)]
         for utterance in adapted_utterances(passage):
             found = list(islice(decoder.paths(passage, utterance, paths), paths)) or [[]]
@@ -76,11 +81,21 @@ class _Decoder:
         self._language_model = self._sphinx.get_lm()
         self._phonemes = cache(self._pronounce)
 
+    def forget(self) -> None:
+        """PocketSphinx settles ties between Gaussians by what it heard last, so it first hears a fixed noise.
+
+        Otherwise a passage's scores would depend on which worker had decoded what.
+        """
+        self._decode(np.random.default_rng(0).normal(0, 5, (30, CEPSTRA)).astype(np.float32))
+
+    def _decode(self, cepstra: Floats) -> None:
+        self._sphinx.start_utt()
+        self._sphinx.process_cep(cepstra.tobytes(), full_utt=True)
+        self._sphinx.end_utt()
+
     def paths(self, passage: Passage, utterance: Utterance, count: int) -> Iterator[list[Token]]:
         """Different token sequences, from the best down."""
-        self._sphinx.start_utt()
-        self._sphinx.process_cep(utterance.cepstra.tobytes(), full_utt=True)
-        self._sphinx.end_utt()
+        self._decode(utterance.cepstra)
         best = [
             FramedToken(segment.word.partition("(")[0], segment.start_frame, segment.end_frame + 1)
             for segment in self._sphinx.seg() or ()

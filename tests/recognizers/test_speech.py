@@ -70,6 +70,18 @@ def test_own_models_give_scores_rivals_and_five_paths(saidwhen, talk, tmp_path):
     assert "word.arpa.xz: damaged" in ran.err
 
 
+@pytest.mark.parametrize("name", ["word", "syllable"])
+def test_a_passage_is_heard_alike_whatever_came_before(name, tmp_path):
+    (recognizer,) = choose_recognizers([name])
+    files = [save(tmp_path / f"{len(text)}.wav", speak(text), rate=VOICE_RATE) for text in ("We walked by.", AFTER)]
+    walked, talked = (next(inspect(file).passages())[1] for file in files)
+    heard = []
+    for before in (walked, talked, Passage(0, babble(2))):
+        recognizer.recognize(before, 1)
+        heard.append(recognizer.recognize(walked, 1))
+    assert heard[0][0] and heard[0] == heard[1] == heard[2]
+
+
 def test_adaptation_undoes_much_of_a_distortion(talk):
     _, passage = next(inspect(talk[0]).passages())
     clean = np.concatenate([utterance.cepstra for utterance in adapted_utterances(passage)])
