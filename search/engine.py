@@ -86,7 +86,7 @@ class Engine:
         wordings = plan_wordings(query, options.forms, self._budgets, ranker)
         # A wave is scored whole, whichever of its networks are shown, so that no filter changes a score.
         searched = self._networks(tuple(query.readings), NO_FILTER)
-        waves = split_into_waves(blocks.sizes, searched, max(it.expected for it in wordings))
+        waves = split_into_waves(blocks, searched, max(it.expected for it in wordings))
         parts, misses, sure, done_bins, corrected = [], [], 0, 0, None
         due = [waves == number for number in np.unique(waves[shown])]
         for wave in due:

@@ -101,9 +101,7 @@ def _pronounced(archive: "Archive", terms: Iterable[str], file: Path | None) -> 
 def _naming_corrections(results: Iterable["Result"]) -> Iterator["Result"]:
     for result in results:
         if result.corrected:
-            say(
-                f"Also searched for {quoted(result.corrected)}, which is written more than {quoted(result.query.text)}."
-            )
+            say(f"Also searched for {quoted(result.corrected)}, which {quoted(result.query.text)} may stand for.")
         yield result
 
 

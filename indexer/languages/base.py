@@ -93,6 +93,10 @@ class Language(ABC):
         """A word's Zipf frequency (log10 of its uses in a billion words), or 0 if it is rare or unknown."""
         return zipf_frequency(self.code, spelling)
 
+    def is_in_dictionary(self, spelling: str) -> bool:
+        """Whether a dictionary has it as a word or a name. Unlike a list of frequencies, that holds no slips."""
+        return False
+
     def plain(self, spelling: str) -> str:
         """The same for all the ways to spell one word."""
         return unmarked(spelling)

@@ -11,6 +11,7 @@ from Stemmer import Stemmer
 
 from saidwhen.indexer.languages.caching import cached_if_short
 from saidwhen.indexer.languages.frequency import zipf_frequency
+from saidwhen.indexer.languages.irregular import IRREGULAR_FORMS
 from saidwhen.indexer.languages.spelling import INNER_CAPITAL, fold, normalize, unmarked
 
 RULES_VERSION = 1
@@ -69,12 +70,12 @@ class Morphology:
             plurals = [asked + "s"] if self.code in _PLURAL_S_KEPT else []
             return {unmarked(fold(asked)), *map(self.stem, [asked, *plurals])}
         plurals = [asked + "es", asked.removesuffix("is") + "es"] if asked.endswith("s") else []
-        return {self.stem(word) for word in (asked, *plurals)}
+        return {self.stem(word) for word in (asked, *plurals, *IRREGULAR_FORMS.get(asked, ()))}
 
     def is_form(self, asked: str, heard: str) -> bool:
         if self.stem(heard) not in self.stems_of(asked):
             return False
-        if self.code != "en":
+        if self.code != "en" or heard in IRREGULAR_FORMS.get(asked, ()):
             return True
         # Snowball also strips what makes another word, as in `customs` and `customer`, or `market` and `marketing`.
         shared = Prefix.similarity(asked, heard)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from saidwhen.indexer.arrays import Bools, Floats, Ints
-from saidwhen.indexer.compiled import count_up_to, helper
+from saidwhen.indexer.compiled import count_up_to, helper, kernel
 from saidwhen.indexer.model.network import ABSENT
 from saidwhen.search.scan import Track
 
@@ -20,6 +20,8 @@ UNIT_SHIFT = 2
 # An entry's traits. An undivided one is a long run of phonemes, such as a whole sentence, with no word edges in it.
 # An implied one is the name of a currency that was written as a sign before its amount.
 CAPITAL, ALL_CAPITALS, ENDS_SENTENCE, NUMERAL, UNDIVIDED, IMPLIED = 1, 2, 4, 8, 16, 32
+
+BINS_PER_WORD = 4
 
 UNKNOWN_SYMBOL = ABSENT
 """Stands in a query for a symbol that the block lacks."""
@@ -144,6 +146,32 @@ class Scope(NamedTuple):
     @classmethod
     def whole(cls, block: Block) -> "Scope":
         return cls(block, np.ones(len(block.members), np.bool_))
+
+    @property
+    def bins(self) -> int:
+        return int(np.diff(self.block.track.bin_offsets) @ self.wanted)
+
+
+@kernel
+def wanted_uses(words: WordTable, entries: Ints, wanted: Bools) -> tuple[Ints, Ints]:
+    """The entries' words in the wanted networks, and where each entry's begin. The rest are passed over in strides."""
+    most = 0
+    for entry in entries:
+        most += words.use_offsets[entry + 1] - words.use_offsets[entry]
+    kept, offsets = np.empty(most, np.int32), np.zeros(len(entries) + 1, np.int64)
+    for position, entry in enumerate(entries):
+        uses, count, at = words.uses[words.use_offsets[entry] : words.use_offsets[entry + 1]], offsets[position], 0
+        while at < len(uses):
+            network = after = count_up_to(words.path_offsets, count_up_to(words.word_offsets, uses[at]) - 1) - 1
+            while after < len(wanted) and wanted[after] == wanted[network]:
+                after += 1
+            stop = count_up_to(uses, words.word_offsets[words.path_offsets[after]] - 1)
+            for use in range(at, stop if wanted[network] else 0):
+                kept[count] = uses[use]
+                count += 1
+            at = stop
+        offsets[position + 1] = count
+    return kept[: offsets[-1]], offsets
 
 
 @helper

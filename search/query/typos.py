@@ -15,6 +15,7 @@ from saidwhen.indexer.languages import Language, fold, get_language
 from saidwhen.indexer.languages.frequency import common_words, fine_commonness
 from saidwhen.indexer.languages.spelling import INNER_CAPITAL
 from saidwhen.search.blocks import Scope, entries
+from saidwhen.search.blocks.block import BINS_PER_WORD
 from saidwhen.search.query.parsing import PRONUNCIATION, TYPED_WORD, phonemes_of
 
 # In letters. A shorter word is a slip away from many, and a long one from few, so that a single use of it will do.
@@ -30,6 +31,8 @@ LISTED = 3.0
 RAREST_NAME, SLIP_GAP = 1.7, 3.6
 # A name may sound like a very common word, as `Xero` does.
 COMMONEST_HOMOPHONE = 5.0
+# A name in the dictionary is taken for another word only if the archive has so many times that word's usual share.
+OVERUSE = 5
 _DOUBLED = re.compile(r"(.)\1+")
 
 
@@ -60,10 +63,18 @@ def _meant(typed: str, scopes: Sequence[Scope]) -> str | None:
             texts[other, text] += count
     likeliest = sorted(uses.items(), key=lambda it: (_oddness(spelling, it[0][0]), -round(it[1], 6), it[0]))
     for (other, code), count in likeliest:
-        if count >= OUTNUMBERED * own and _is_meant(spelling, other, count, not own, get_language(code)):
+        language = get_language(code)
+        least = max(OUTNUMBERED * own, OVERUSE * language.is_in_dictionary(spelling) * _usual_uses(other, code, scopes))
+        if count >= least and _is_meant(spelling, other, count, not own, language):
             text = max(sorted(it for own, it in texts if own == other), key=lambda it: round(texts[other, it], 6))
             return text.lower() if typed.islower() else text
     return None if own else _listed(spelling, sorted({it.code for it in languages}))
+
+
+def _usual_uses(spelling: str, code: str, scopes: Sequence[Scope]) -> float:
+    """In as much speech as the archive has."""
+    words = sum(scope.bins for scope in scopes if scope.block.language == code) / BINS_PER_WORD
+    return float(words * 10 ** (fine_commonness(code, spelling) - 9))
 
 
 def _oddness(typed: str, other: str) -> tuple[bool, bool]:

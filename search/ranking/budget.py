@@ -38,7 +38,7 @@ class Budget:
 
     @cached_property
     def bins(self) -> int:
-        return sum(int(np.diff(block.track.bin_offsets)[wanted].sum()) for block, wanted in self.scopes)
+        return sum(scope.bins for scope in self.scopes)
 
     @cached_property
     def _sample(self) -> tuple[Ints, dict[str, int], int]:

@@ -19,7 +19,7 @@ Numbers = tuple[str, ...]
 
 # In a longer passage, a number or a `not` that differs was misheard or misremembered.
 MOST_WORDS = 20
-_SIGNS = {"percent": "%", "dollars": "$", "euros": "€", "pounds": "£", "yen": "¥"}
+_SIGNS = {"percent": "%", "dollars": "$", "euros": "€", "pounds": "£", "yen": "¥", "rupees": "₹"}
 _UNIT = re.compile(rf"[%$€£¥₹]|\b(?:{'|'.join(_SIGNS)})\b")
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from saidwhen.indexer.languages import Language, Phonemes, Reading, fold, get_language
+from saidwhen.search.blocks.block import BINS_PER_WORD
 from saidwhen.search.query import Query, phonemes_of, spelling_of
 from saidwhen.search.query.parsing import TYPED_WORD
 from saidwhen.search.ranking.budget import Budget
@@ -18,7 +19,6 @@ QUOTATION_WORDS, WRONG_WORDS = 5, 0.42
 MOST_WORD_EDITS = 40
 # About how many cells of the table are filled, around its rarest words. One of only common words gets fewer edits.
 MOST_CELLS = 40_000_000
-BINS_PER_WORD = 4
 # Words that are spelled much like the query are tried only for a short one, and for one that is rare.
 NEAR_WORDS, NEAR_ZIPF = 2, 4.5
 

@@ -8,7 +8,7 @@ from numba.extending import register_jitable
 from saidwhen.indexer.arrays import Bools, Floats, Ints
 from saidwhen.indexer.compiled import count_up_to, helper, kernel
 from saidwhen.indexer.model.network import LONG_SILENCE_TICKS, TICKS_PER_SECOND
-from saidwhen.search.blocks.block import IMPLIED, NUMERAL, Times, WordTable, longest_pause
+from saidwhen.search.blocks.block import IMPLIED, NUMERAL, Times, WordTable, longest_pause, wanted_uses
 
 TEXT_MATCH, PIVOT_TEXT_MATCH = 1, 2
 # Between the words of a phrase. One word that a recognizer wrote as two has no long silence in it.
@@ -52,7 +52,7 @@ def find_text_matches(words: WordTable, times: Times, letters: Ints, is_phrase: 
     for start, stop, low, high in pieces:
         if not (start <= anchor < stop and completes[stop]):
             continue
-        for word in words.uses[words.use_offsets[low] : words.use_offsets[high]]:
+        for word in wanted_uses(words, np.arange(low, high), wanted)[0]:
             path = count_up_to(words.word_offsets, word) - 1
             first = _reach_back(words, letters, start, word, words.word_offsets[path])
             last = _reach_on(words, letters, stop, word, words.word_offsets[path + 1]) if first >= 0 else -1
@@ -64,7 +64,7 @@ def find_text_matches(words: WordTable, times: Times, letters: Ints, is_phrase: 
             pauses[count] = longest_pause(times, firsts[count], lasts[count]) if first < last else 0
             is_rival = path >= words.path_offsets[network] + words.voters[network]
             rival_odds[count] = _rival_confidence(words, first, last) / words.voters[network] if is_rival else 0.0
-            count += wanted[network] and pauses[count] <= limit and rival_odds[count] >= 0
+            count += pauses[count] <= limit and rival_odds[count] >= 0
     return TextMatches(firsts[:count], lasts[:count], by_pivot[:count], pauses[:count], rival_odds[:count])
 
 

@@ -4,7 +4,8 @@ from math import ceil, sqrt
 
 import numpy as np
 
-from saidwhen.indexer.arrays import Bools, Floats, Ints
+from saidwhen.indexer.arrays import Bools, Floats, Ints, to_offsets
+from saidwhen.search.blocks import BlockSet
 from saidwhen.search.ranking.budget import SAMPLE_BINS
 
 # The candidates of one wave in an archive of the sample's size. Like the budget, it grows with the square root.
@@ -14,12 +15,15 @@ LEAST_WAVE_CANDIDATES = 8000
 SURE = 0.9
 
 
-def split_into_waves(sizes: Ints, searched: Bools, candidates: float) -> Ints:
-    """Each network's wave, or -1 if it is not searched. `sizes` are their bins."""
-    sizes = sizes * searched
-    bins = int(sizes.sum())
+def split_into_waves(blocks: BlockSet, searched: Bools, candidates: float) -> Ints:
+    """Each network's wave, or -1 if it is not searched. They go by recording, however the networks are stored."""
+    bins = blocks.bins_in(searched)
     in_a_wave = max(LEAST_WAVE_CANDIDATES, WAVE_CANDIDATES * sqrt(bins / SAMPLE_BINS))
-    return np.where(searched, (sizes.cumsum() - sizes) // ceil(bins * in_a_wave / max(1, candidates)), -1)
+    if candidates <= in_a_wave:
+        return searched - 1
+    sizes = np.empty_like(blocks.sizes)
+    sizes[blocks.ranks] = blocks.sizes * searched
+    return np.where(searched, to_offsets(sizes)[blocks.ranks] // ceil(bins * in_a_wave / candidates), -1)
 
 
 def page_tiers(scores: Floats, waves: Ints) -> Ints:

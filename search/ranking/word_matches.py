@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from saidwhen.indexer.arrays import Bools, Ints, gather
+from saidwhen.indexer.arrays import Bools, Ints
 from saidwhen.indexer.compiled import count_up_to, helper, kernel
 from saidwhen.indexer.languages import Language, get_language
 from saidwhen.search.blocks import Block, Scope, entries
-from saidwhen.search.blocks.block import Times, WordTable, longest_pause
+from saidwhen.search.blocks.block import Times, WordTable, longest_pause, wanted_uses
 from saidwhen.search.ranking.text_matches import LONGEST_PAUSE_TICKS
 
 UNRELATED, OTHER_FORM, SAME = range(3)
@@ -74,19 +74,19 @@ def find_word_matches(block: Block, kin: Kin, rarest: Sequence[int], edits: int,
     words, anchors = block.words, rarest[: edits + 1 + bool(edits)]
     found, slots = np.divmod(kin.keys, kin.slots)
     is_anchor = np.isin(slots, anchors) if edits else slots == anchors[0]
-    uses, offsets = gather(words.uses, words.use_offsets, found[is_anchor])
+    uses, offsets = wanted_uses(words, found[is_anchor], wanted)
     origins = uses - slots[is_anchor].repeat(np.diff(offsets))
     if edits:
         order = origins.argsort()
         order = order[:-1][np.diff(origins[order]) <= edits]
         uses, origins = uses[order], origins[order]
-    return _align_words(words, block.times, kin, (uses, origins), edits, wanted)
+    return _align_words(words, block.times, kin, (uses, origins), edits)
 
 
 def find_near_words(scope: Scope, letters: Ints, edits: int) -> tuple[Ints, Ints]:
     """The first and last bins of the rare words that are within so many edits of these letters."""
     words = scope.block.words
-    uses, _ = gather(words.uses, words.use_offsets, entries.near(scope.block, letters, edits, COMMONEST_NEAR_WORD))
+    uses, _ = wanted_uses(words, entries.near(scope.block, letters, edits, COMMONEST_NEAR_WORD), scope.wanted)
     uses = uses[entries.votes_of(scope, uses) > 0]
     firsts = words.firsts[uses].astype(np.int64)
     return firsts, firsts + words.spans[uses]
@@ -112,9 +112,7 @@ def _has_enough_kin(kin: Kin, stretch: Ints, least: int) -> bool:
 
 
 @kernel
-def _align_words(
-    words: WordTable, times: Times, kin: Kin, seeds: tuple[Ints, Ints], edits: int, wanted: Bools
-) -> WordMatches:
+def _align_words(words: WordTable, times: Times, kin: Kin, seeds: tuple[Ints, Ints], edits: int) -> WordMatches:
     """`seeds` are words, each with the word at which a match would begin if it had no edits."""
     most, slots = len(seeds[0]), kin.slots
     firsts, lasts, costs = np.empty(most, np.int64), np.empty(most, np.int64), np.empty(most, np.int64)
@@ -125,7 +123,7 @@ def _align_words(
         origin, path = seeds[1][seed], count_up_to(words.word_offsets, seeds[0][seed]) - 1
         network = count_up_to(words.path_offsets, path) - 1
         is_voter = path < words.path_offsets[network] + words.voters[network]
-        if not (wanted[network] and is_voter) or (path == done_path and origin == done_origin):
+        if not is_voter or (path == done_path and origin == done_origin):
             continue
         done_path, done_origin = path, origin
         low = max(words.word_offsets[path], origin - edits)

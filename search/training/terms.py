@@ -72,6 +72,9 @@ def draw_quotations(
     """Passages as people remember them, with up to a quarter of the words wrong. Each has its reference and words."""
     for _ in range(count):
         number, span = _passage(references, chance.choice(QUOTATION_WORDS), chance)
+        # A reference may write a number without its point or sign, and then it is not what was said.
+        if any(character.isdecimal() for word in references[number].words[span] for character in word.text):
+            continue
         words = references[number].typed[span]
         for _ in range(chance.randint(0, len(words) // 4)):
             at, other = chance.randrange(len(words)), chance.choice(references[number].typed)

@@ -34,6 +34,8 @@ def found(engine, term, **options):
         ("en", "customers", ["customer"], ["customs"]),
         ("en", "plan", ["plans", "planned", "planning"], ["planet", "plant"]),
         ("en", "policy", ["policies"], ["police"]),
+        ("en", "grow", ["grew", "grown", "growing"], ["growth"]),
+        ("en", "child", ["children"], ["childish"]),
         ("en", "Citi", [], ["cities"]),
         ("en", "bonus", ["bonuses"], ["bones"]),
         ("en", "marketing", [], ["market", "markets"]),
@@ -168,6 +170,11 @@ def test_a_slip_finds_a_word_that_the_recognizer_wrote_otherwise():
 )
 def test_a_name_does_not_turn_into_a_common_word(name, word):
     assert search(talk(*[word] * 20), name).corrected is None
+
+
+def test_a_name_stands_for_its_homophone_only_where_that_is_far_commoner_than_usual():
+    assert search(talk(*["handle"] * 4), "Handel").corrected == "handle"
+    assert search(talk(*["handle"] * 4, speech(25_000)), "Handel").corrected is None
 
 
 def test_a_word_that_the_archive_has_is_not_corrected():

@@ -101,6 +101,16 @@ def test_a_common_query_stops_early_yet_paging_reaches_every_hit_once(engine, mo
     assert sorted((hit for page in pages for hit in page.hits), key=repr) == sorted(everything.hits, key=repr)
 
 
+@pytest.mark.parametrize("limit", [None, 3])
+@pytest.mark.parametrize("term", ["rocket", "the", "silver pocket"])
+def test_a_common_query_does_not_depend_on_the_order_of_indexing(engine, networks, monkeypatch, term, limit):
+    monkeypatch.setattr(waves, "LEAST_WAVE_CANDIDATES", 5)
+    monkeypatch.setattr(waves, "WAVE_CANDIDATES", 5)
+    shuffled = Engine([Scope.whole(to_block([networks[at] for at in part])) for part in [(5, 0, 3), (2, 4, 1)]])
+    one, other = (it.search(Query.from_text(term, ["en"]), SearchOptions(limit=limit)) for it in (engine, shuffled))
+    assert one.hits and (one.hits, one.total) == (other.hits, other.total)
+
+
 @settings(max_examples=60)
 @given(
     st.lists(st.sampled_from(["an", "a", "n", "ban", "bans", "ban's", "banana", "nab", "s"]), min_size=1, max_size=30),

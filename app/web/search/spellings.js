@@ -23,7 +23,7 @@ export function spellings({ query, corrected, spellings, near_misses }, values) 
         "p.corrected",
         "Also searched for ",
         h("a", { href: searchFor(corrected) }, corrected),
-        `, which is written more than “${query}”.`,
+        `, which “${query}” may stand for.`,
       ),
     spellings.length > 0 && !isAllAsTyped && line("Written as", spellings),
     near_misses.length > 0 && line("Near misses", near_misses),

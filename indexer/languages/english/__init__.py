@@ -6,7 +6,7 @@ from itertools import islice
 
 from saidwhen.indexer.languages.base import Language
 from saidwhen.indexer.languages.caching import cached_if_short
-from saidwhen.indexer.languages.english import arpabet, numbers
+from saidwhen.indexer.languages.english import arpabet, dictionary, numbers
 from saidwhen.indexer.languages.english.context import in_context, with_digits, without_currency
 from saidwhen.indexer.languages.english.pronunciation import pronunciations
 from saidwhen.indexer.languages.english.written import choices
@@ -37,6 +37,9 @@ class English(Language):
         phrasings = [texts, _prepared(_PARENTHESIS.sub("", normalize(query)).split()), with_digits(texts)]
         phrasings.append(without_currency(texts))
         return interleaved([_all_readings(phrasing) for phrasing in dict.fromkeys(map(tuple, phrasings))])
+
+    def is_in_dictionary(self, spelling: str) -> bool:
+        return bool(dictionary.look_up(spelling))
 
     def read_phonemes(self, symbols: Sequence[str]) -> Phonemes:
         return arpabet.read_phonemes(symbols)
