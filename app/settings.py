@@ -10,6 +10,8 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from saidwhen.indexer.errors import InputError
 from saidwhen.indexer.model.recipe import Thresholds
+from saidwhen.indexer.recognizers import DEFAULT_CTC_MODEL, DEFAULT_DEVICE, DEFAULT_WHISPER_MODEL
+from saidwhen.indexer.recognizers.registry import RecognizerChoices
 
 PREFIX = "SAIDWHEN_"
 MIB = 1024 * 1024
@@ -35,6 +37,10 @@ class Settings(BaseSettings):
     max_reads: PositiveInt = 64
     max_writes: PositiveInt = 32
     index_workers: int = Field(2, ge=0)
+    recognizers: str | None = None
+    whisper_models: str = DEFAULT_WHISPER_MODEL
+    ctc_models: str = DEFAULT_CTC_MODEL
+    device: str = DEFAULT_DEVICE
     log_level: Annotated[Literal["debug", "info", "warning", "error"], BeforeValidator(str.lower)] = "info"
     # Where one of these is not set, a recording keeps the value that it was built with.
     arc_share: Share = None
@@ -49,8 +55,24 @@ class Settings(BaseSettings):
         return {"db": self.db, "data": self.data, "model": self.model, "thresholds": thresholds}
 
     @property
+    def listeners(self) -> dict[str, list[str]]:
+        """What a request may choose for audio. The first model of each kind is the default."""
+        models = {"whisper_model": self.whisper_models, "ctc_model": self.ctc_models}
+        named = {choice: [it.strip() for it in names.split(",")] for choice, names in models.items()}
+        return {"recognizers": RecognizerChoices(self.recognizers).names} | named
+
+    @property
     def keys(self) -> list[str]:
         return [key.get_secret_value() for key in (self.api_key, self.read_key) if key]
+
+    @field_validator("recognizers", "device")
+    @classmethod
+    def _check_choice(cls, value: Any, info: ValidationInfo) -> Any:
+        try:
+            RecognizerChoices(**{str(info.field_name): value})
+        except InputError as error:
+            raise ValueError(error) from None
+        return value
 
     @field_validator("api_key", "read_key")
     @classmethod

@@ -17,11 +17,11 @@ from saidwhen.app.jobs.executor import Executor
 from saidwhen.indexer.files.text import read_text
 from saidwhen.indexer.model.transcript import Kind
 from saidwhen.indexer.parallel import cores
-from saidwhen.indexer.recognizers import DEFAULT_RECOGNIZERS
+from saidwhen.indexer.recognizers import PAPER_RECOGNIZERS
 from saidwhen.indexer.recognizers.base import Recognizer
 from saidwhen.indexer.recognizers.language_models import build_models
 from saidwhen.indexer.recognizers.model_files import ModelFiles
-from saidwhen.indexer.recognizers.registry import choose_recognizers
+from saidwhen.indexer.recognizers.registry import RecognizerChoices
 from saidwhen.indexer.recognizers.sphinx import SphinxRecognizer
 from saidwhen.indexer.recognizers.transcription import TranscriptionProgress, transcribe
 
@@ -49,17 +49,17 @@ def recognizer_folders(
     root = CACHE / (split if variant == "paper" else f"{split}-{variant}")
     root.mkdir(parents=True, exist_ok=True)
     with FileLock(CACHE / "views.lock"):
-        for name in DEFAULT_RECOGNIZERS:
+        for name in PAPER_RECOGNIZERS:
             (root / name).mkdir(exist_ok=True)
             for source in decoded.glob(f"{'stock-word' if (name, variant) == ('word', 'default') else name}/*.json"):
                 _copy_paths(source, root / name / source.name, name, 5 if variant == "5-best" else 1)
-    return {name: root / name for name in DEFAULT_RECOGNIZERS}
+    return {name: root / name for name in PAPER_RECOGNIZERS}
 
 
 def whisper_folder(split: str, model: str, every: int = 1) -> Path:
     out = CACHE / "whisper" / split / Path(model).name
     audio = sorted((DATA / split / "audio").iterdir())[::every]
-    _transcribe(audio, out, choose_recognizers(["whisper"], whisper_model=model), paths=1)
+    _transcribe(audio, out, RecognizerChoices("whisper", model).load(), paths=1)
     return out / "whisper"
 
 
@@ -69,7 +69,7 @@ def _decode(split: str, out: Path, every: int, with_stock_model: bool) -> None:
     # The shipped subword models are the ones from text.txt.
     recognizers = [
         SphinxRecognizer("word", Kind.WORD, models),
-        *(SphinxRecognizer(name, Kind(name)) for name in DEFAULT_RECOGNIZERS if name != "word"),
+        *(SphinxRecognizer(name, Kind(name)) for name in PAPER_RECOGNIZERS if name != "word"),
     ]
     if with_stock_model:
         recognizers.append(SphinxRecognizer("stock-word", Kind.WORD))
@@ -82,7 +82,9 @@ def _decode(split: str, out: Path, every: int, with_stock_model: bool) -> None:
 
 def _transcribe(audio: list[Path], out: Path, recognizers: Sequence[Recognizer], paths: int) -> None:
     with closing(Executor(cores())) as pool:
-        results = transcribe(audio, out, recognizers, paths=paths, map_passages=pool.map, on_progress=_report)
+        results = transcribe(
+            audio, out, recognizers, language="en", paths=paths, map_passages=pool.map, on_progress=_report
+        )
     if failures := [result.failure for result in results if result.failure]:
         sys.exit("\n".join(failures))
 

@@ -14,7 +14,7 @@ from rapidfuzz.distance import Levenshtein
 from benchmarks.audio_scoring import Scores, measure, print_header, print_row, spoken_words
 from benchmarks.librispeech import CACHE, Variant, recognizer_folders
 from saidwhen.indexer.languages import get_language
-from saidwhen.indexer.recognizers import DEFAULT_RECOGNIZERS
+from saidwhen.indexer.recognizers import PAPER_RECOGNIZERS
 
 PAPER_ACCURACY = {
     "word": (74.5, 88.6),
@@ -72,7 +72,7 @@ def recognizer_table() -> None:
 
 def single_table() -> None:
     print_header("Table 2. Each recognizer alone", "Recognizer", "Unit", "Paths", *COLUMNS)
-    for name in DEFAULT_RECOGNIZERS:
+    for name in PAPER_RECOGNIZERS:
         for unit in ("word", "syllable", "phoneme") if name.startswith("word") else ("syllable", "phoneme"):
             for paths in (1, 5):
                 scores = _scores((name,), unit, "paper" if paths == 1 else "5-best")
@@ -82,10 +82,10 @@ def single_table() -> None:
 def combined_table() -> None:
     print_header("Table 3. Combined", "Recognizers", "Unit", *COLUMNS)
     for (left_out, unit), paper in PAPER_COMBINED.items():
-        scores = _scores(tuple(name for name in DEFAULT_RECOGNIZERS if name != left_out), unit, "paper")
+        scores = _scores(tuple(name for name in PAPER_RECOGNIZERS if name != left_out), unit, "paper")
         print_row(f"all but {left_out}" if left_out else "all", unit, *_cells(scores, paper))
-    combined = _scores(DEFAULT_RECOGNIZERS, "phoneme", "paper")
-    singles = [_scores((name,), "phoneme", "paper") for name in DEFAULT_RECOGNIZERS]
+    combined = _scores(PAPER_RECOGNIZERS, "phoneme", "paper")
+    singles = [_scores((name,), "phoneme", "paper") for name in PAPER_RECOGNIZERS]
     print("\nRelative error reduction against the best single 1-best phoneme index:")
     for label, ours, best, paper in (
         ("iv", combined.iv, max(single.iv for single in singles), _error_reduction(80.6, 75.1)),

@@ -1,4 +1,4 @@
-"""Fit the shipped ranker on the train splits of Earnings-21, LibriSpeech and the read sentences.
+"""Fit the shipped ranker on the train splits of Earnings-21, LibriSpeech, Common Voice and the read sentences.
 
 It needs the audio, whisper and ja extras.
 
@@ -8,6 +8,7 @@ python -m benchmarks.ranker_model
 from contextlib import suppress
 from pathlib import Path
 
+from benchmarks import commonvoice
 from benchmarks.common import EARNINGS, EVERYDAY, SENTENCE_LANGUAGES, SENTENCES, THE_SEVEN
 from benchmarks.librispeech import whisper_folder
 from benchmarks.selection_data import CREDIT, earnings, examples_in, libri
@@ -15,7 +16,7 @@ from saidwhen.indexer.errors import InputError
 from saidwhen.indexer.files.tables import read_terms
 from saidwhen.indexer.model.recipe import Selection
 from saidwhen.indexer.model_file import write_model
-from saidwhen.indexer.recognizers import DEFAULT_RECOGNIZERS
+from saidwhen.indexer.recognizers import NEURAL_RECOGNIZERS, PAPER_RECOGNIZERS
 from saidwhen.search.evaluation import read_split
 from saidwhen.search.query import Query
 from saidwhen.search.ranking.ranker import SECTION, SHIPPED
@@ -24,20 +25,25 @@ from saidwhen.search.training.conditions import Condition
 
 # What `saidwhen transcribe` is likely to be asked for.
 AUDIO_CONDITIONS = (
-    Condition(DEFAULT_RECOGNIZERS),
-    Condition(DEFAULT_RECOGNIZERS, selection=Selection.NONE),
-    Condition(DEFAULT_RECOGNIZERS, keeps_confidences=False),
+    Condition(PAPER_RECOGNIZERS),
+    Condition(PAPER_RECOGNIZERS, selection=Selection.NONE),
+    Condition(PAPER_RECOGNIZERS, keeps_confidences=False),
     Condition(["word", "fragment"]),
     Condition(["word"]),
     Condition(["word"], selection=Selection.NONE),
     Condition(["fragment"]),
     Condition(["whisper", "fragment"]),
-    Condition(["whisper", *DEFAULT_RECOGNIZERS]),
+    Condition(["whisper", *PAPER_RECOGNIZERS]),
     Condition(["whisper"]),
 )
-SENTENCES_CREDIT = (
-    "Also fitted on Common Voice's sentences (Ardila et al., 2020; CC0), as modern recognizers wrote them."
+NEURAL_CONDITIONS = (
+    Condition(NEURAL_RECOGNIZERS),
+    Condition(NEURAL_RECOGNIZERS, selection=Selection.NONE),
+    Condition(NEURAL_RECOGNIZERS, keeps_confidences=False),
+    Condition(["whisper"]),
+    Condition(["ctc"]),
 )
+SENTENCES_CREDIT = "Also fitted on Common Voice (Ardila et al., 2020; CC0), as modern recognizers wrote them."
 
 
 def calls() -> Corpus:
@@ -56,6 +62,12 @@ def chapters() -> Corpus:
     )
 
 
+def voices() -> Corpus:
+    split = commonvoice.DATA / "train"
+    examples = examples_in(split, (commonvoice.whisper_folder("train", "base"), commonvoice.ctc_folder("train")))
+    return Corpus(examples, _queries(split, "en"), NEURAL_CONDITIONS)
+
+
 def sentences(language: str) -> Corpus:
     split = SENTENCES / language / "train"
     names = sorted(it.name for it in split.iterdir() if it.is_dir() and it.name != "reference")
@@ -68,7 +80,7 @@ def sentences(language: str) -> Corpus:
 
 
 def main() -> None:
-    corpora = [calls(), chapters(), *map(sentences, SENTENCE_LANGUAGES)]
+    corpora = [calls(), chapters(), voices(), *map(sentences, SENTENCE_LANGUAGES)]
     ranker = fit_ranker(corpora, lambda done, total: print(f"{done} of {total}", flush=True))
     write_model(SHIPPED, {"credit": f"{CREDIT} {SENTENCES_CREDIT}", SECTION: ranker.to_json()})
 

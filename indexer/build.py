@@ -1,7 +1,7 @@
 """A recording's transcripts in, its selected networks out."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from saidwhen.indexer.alignment.combine import Alignment, align, count_arcs
@@ -14,7 +14,8 @@ from saidwhen.indexer.model.network import Network
 from saidwhen.indexer.model.recipe import Recipe
 from saidwhen.indexer.model.transcript import Transcript
 from saidwhen.indexer.oov import Classifier, Evidence, shipped_classifier
-from saidwhen.indexer.selection.strategies import select
+from saidwhen.indexer.selection.posteriors import select_posteriors
+from saidwhen.indexer.selection.strategies import posterior_threshold, select
 
 # Raise it whenever the same transcripts would give another network, as under a new shipped classifier or default
 # threshold: stored networks are then rebuilt.
@@ -76,6 +77,8 @@ def build(
         scores = (classifier or shipped_classifier()).scores(evidence)
         alignment = without_needless_rivals(alignment)
         network = select(alignment, scores, evidence.lineup, recipe)
+        threshold = posterior_threshold(alignment, evidence.lineup, recipe)
+        network = replace(network, posteriors=select_posteriors(alignment, outputs, scores, threshold))
         built.append(Built(network, len(alignment.starts), count_arcs(alignment), _placed(alignment)))
     if not built:
         raise InputError(f"There is no speech to index: nothing in it can be pronounced in `{language.code}`.")

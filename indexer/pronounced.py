@@ -61,6 +61,7 @@ class PhonemePath:
     latest: Floats
     is_own: Bools
     """False for the words that a path of rivals borrows from its hypothesis in order to be aligned."""
+    has_posteriors: bool = False
 
     def word_bins(self, bins: Ints) -> tuple[Ints, Ints]:
         """The first and last bin of each of its own words, given the bin of each symbol."""
@@ -130,6 +131,7 @@ def to_path(tokens: Sequence[Token], source: Source, vocabulary: Vocabulary) -> 
         earliest=np.fmin(starts, ends),
         latest=np.fmax(starts, ends),
         is_own=np.ones(len(words), np.bool_),
+        has_posteriors=any(map(attrgetter("posteriors"), tokens)),
     )
 
 

@@ -30,6 +30,7 @@ class Sourced(NamedTuple):
     file: str
     format: str
     origin: str
+    hearing: str
 
 
 @dataclass
@@ -70,7 +71,7 @@ class _Part:
             recognizer = it.recognizer or self.recognizer
             language = it.language or self.language_tag or default_language
             filled = replace(it, recording=self.recording, recognizer=recognizer, language=language)
-            yield Sourced(filled, self.file.name or BODY, self.format, self.file.origin)
+            yield Sourced(filled, self.file.name or BODY, self.format, self.file.origin, self.file.hearing)
 
 
 def read_files(

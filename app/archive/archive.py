@@ -2,7 +2,8 @@
 
 import logging
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import chain
 from os import PathLike, fspath
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, Unpack
@@ -11,14 +12,15 @@ import orjson
 
 # From deeper in the stack, importing Numba straddles two of CPython's chunks of frames, and takes 0.15 s longer.
 import saidwhen.indexer.compiled  # noqa: F401
-from saidwhen.app.archive.choices import IndexChoices, IndexOptions
+from saidwhen.app.archive.audio.sources import AudioSource, match_audio
+from saidwhen.app.archive.choices import AudioChoices, IndexChoices, IndexOptions
 from saidwhen.app.archive.ingest import Task, ingest
 from saidwhen.app.archive.media import MediaLibrary
 from saidwhen.app.archive.preparing import check_removable, check_thresholds
 from saidwhen.app.archive.recordings import Recordings
 from saidwhen.app.archive.report import IndexReport
 from saidwhen.app.jobs.executor import Executor
-from saidwhen.app.jobs.tracking import JobKind
+from saidwhen.app.jobs.tracking import Job, JobKind
 from saidwhen.app.store import merging, recordings
 from saidwhen.app.store.database import Database
 from saidwhen.indexer.errors import InputError, StorageError
@@ -31,6 +33,7 @@ from saidwhen.indexer.parallel import Map
 
 # These load the search code, which takes longer than indexing a short recording, so they come when first needed.
 if TYPE_CHECKING:
+    from saidwhen.app.archive.audio.examples import Examples
     from saidwhen.app.archive.backup import Backups
     from saidwhen.app.archive.lexicon import UserLexicon
     from saidwhen.app.archive.searching import SearchChoices
@@ -98,6 +101,12 @@ class Archive:
         kind: Sequence[str] = (),
         replace: bool = False,
         exclude: Sequence[str] = (),
+        recognizers: Sequence[str] | str | None = None,
+        whisper_model: str | None = None,
+        ctc_model: str | None = None,
+        device: str = AudioChoices.device,
+        track: int | None = None,
+        link_media: bool = False,
     ) -> IndexReport:
         """What is in memory is stored all or nothing, and what is on disk recording by recording.
 
@@ -112,6 +121,7 @@ class Archive:
             kind=kind,
             replace=replace,
         )
+        audio = AudioChoices(recognizers, whisper_model, ctc_model, None, device, track, link_media)
         files = [it for it in sources if isinstance(it, File)]
         # Transcripts become a file, so that they are checked like any other.
         if transcripts := [it for it in sources if isinstance(it, Transcript)]:
@@ -121,14 +131,15 @@ class Archive:
             files.append(File("<transcripts>", document))
         paths = [Path(it) for it in sources if not isinstance(it, File | Transcript)]
         found = find(paths, [exclude] if isinstance(exclude, str) else exclude)
-        return IndexReport.whole(self.index_each(found, files, choices))
+        return IndexReport.whole(self.index_each(found, files, choices, audio))
 
-    def index_each(self, found: Found, in_memory: Sequence[File], choices: IndexChoices) -> Iterator[IndexReport]:
+    def index_each(
+        self, found: Found, in_memory: Sequence[File], choices: IndexChoices, audio: AudioChoices
+    ) -> Iterator[IndexReport]:
         """As `index`, with a report of each part as soon as it is stored or has failed."""
-        if choices.recording is not None and (len(found.groups) + bool(in_memory) > 1 or found.media):
-            raise InputError("`recording` is for the transcripts of one recording, and these are not.")
-        if found.media and choices.language not in (None, "en"):
-            raise InputError(f"{found.media[0]}: only English audio can be transcribed. Index a transcript instead.")
+        media = [*found.media, *found.media_among_transcripts]
+        if choices.recording is not None and max(len(found.groups) + bool(in_memory), len(media)) > 1:
+            raise InputError("`recording` is for the files of one recording, and these are not.")
         options = self._index_options.model_copy(update=dict(choices))
 
         def index(groups: Sequence[Sequence[File]], all_or_nothing: bool = False) -> Iterator[IndexReport]:
@@ -136,12 +147,29 @@ class Archive:
             return self._ingest("index", tasks)
 
         yield IndexReport([], found.skipped, found.failures)
-        yield from index([in_memory], all_or_nothing=True)
-        yield from index(found.groups)
-        if found.media:
-            from saidwhen.app.archive.audio import index_audio
+        transcripts: dict[str, str] = {}
+        for report in chain(index([in_memory], all_or_nothing=True), index(found.groups)):
+            transcripts |= {it.recording: it.read[0].file if it.read else "" for it in report.recordings}
+            yield report
+        if media:
+            sources, report = match_audio(found, transcripts, choices.recording, audio.recognizers is not None)
+            yield report
+            yield from self.index_audio(sources, choices, audio, self.executor, self.database.home.folder("heard"))
 
-            yield from index_audio(self.executor, self.media, self.database.home.folder("heard"), found.media, index)
+    def index_audio(
+        self,
+        sources: Sequence[AudioSource],
+        choices: IndexChoices,
+        audio: AudioChoices,
+        listener: Executor,
+        folder: Path,
+        job: Job | None = None,
+    ) -> Iterator[IndexReport]:
+        """A service has audio heard by an executor of its own, so that no other write waits behind it."""
+        from saidwhen.app.archive.audio.indexing import AudioIndexing
+
+        options, store = self._index_options.model_copy(update=dict(choices)), partial(self._ingest, "index")
+        return AudioIndexing(self.database, self.media, store, options, audio, listener, folder, job).run(sources)
 
     def reindex(
         self, *ids: str, selection: Selection | str | None = None, unit: Unit | str | None = None, reset: bool = False
@@ -212,6 +240,12 @@ class Archive:
         return UserLexicon(self.database)
 
     @cached_property
+    def examples(self) -> "Examples":
+        from saidwhen.app.archive.audio.examples import Examples
+
+        return Examples(self.recordings, self.executor)
+
+    @cached_property
     def topics(self) -> "Topics":
         from saidwhen.app.archive.topics import Topics
 
@@ -239,12 +273,15 @@ class Archive:
         from saidwhen.app.archive.searching import read_choices
 
         options, filter = read_choices(choices, self.database, lambda topic: self.topics.recordings_about(topic))
-        cluster = self.executor.cluster
+        cluster, also = self.executor.cluster, choices.get("also") or ()
+        others = [snapshot.pronounce(it) for it in ([also] if isinstance(also, str) else also)]
 
         def search(term: "str | Query") -> "Result":
             intact = snapshot if snapshot.is_intact() else self.snapshots.current()
             query = intact.pronounce(term) if isinstance(term, str) else term
-            return intact.engine.search(query, options, filter, cluster.map_blocks if cluster else map_blocks)
+            return intact.engine.search(
+                query.with_readings_of(others), options, filter, cluster.map_blocks if cluster else map_blocks
+            )
 
         return search
 

@@ -1,6 +1,7 @@
 """The choices in indexing. They have the same names on the command line, over HTTP and in Python."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any, Self
 
 from pydantic import BaseModel, Field, InstanceOf, ValidationError
@@ -11,6 +12,7 @@ from saidwhen.indexer.languages import get_language
 from saidwhen.indexer.model.recipe import Selection, Unit
 from saidwhen.indexer.model.transcript import Kind
 from saidwhen.indexer.oov import Classifier
+from saidwhen.indexer.recognizers.registry import RecognizerChoices
 
 
 class IndexChoices(BaseModel, extra="forbid"):
@@ -59,3 +61,18 @@ class IndexOptions(IndexChoices):
     """A recognizer whose outputs are to go."""
     is_same_run: bool = False
     """The recording was stored a moment ago, so what is sent counts as sent together with what it holds."""
+    is_one_audio: bool = False
+    """What is sent was all heard in one file, so it is the same speech however it differs."""
+
+
+@dataclass(frozen=True)
+class AudioChoices(RecognizerChoices):
+    """Apart from the rest, since a request over HTTP may make only some of them."""
+
+    track: int | None = None
+    link_media: bool = False
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.track is not None and self.track < 1:
+            raise InputError("Audio tracks are counted from 1.")

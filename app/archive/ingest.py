@@ -14,7 +14,7 @@ from saidwhen.app.jobs.tracking import Job
 from saidwhen.app.store import media, merging, recordings
 from saidwhen.app.store.blocks import Filling
 from saidwhen.app.store.database import Database
-from saidwhen.app.store.rows import Rows
+from saidwhen.app.store.rows import Origin, Rows
 from saidwhen.indexer.errors import InputError, NotFoundError, OutputError, quoted
 from saidwhen.indexer.files.finding import File
 from saidwhen.indexer.reading import Sourced, read_files
@@ -127,7 +127,11 @@ def _change(
         return None
     try:
         # A digest, since a path may hold a name, or bytes that are not text.
-        origins = {slot_of(it.transcript): it.origin and sha256(os.fsencode(it.origin)).hexdigest() for it in sent}
+        origins = {
+            slot_of(it.transcript): Origin(sha256(os.fsencode(it.origin)).hexdigest(), it.hearing)
+            for it in sent
+            if it.origin
+        }
         change = prepare(name, [it.transcript for it in sent], origins, stored, options)
     except InputError as error:
         culprits = error.recognizers if isinstance(error, OutputError) else ()

@@ -1,5 +1,6 @@
-"""Recordings' audio and video: copies that are kept beside the database, for the page to play."""
+"""Recordings' audio and video: copies that are kept beside the database, or links, for the page to play."""
 
+import filecmp
 import logging
 import os
 import re
@@ -15,6 +16,7 @@ from saidwhen.app.store import media, recordings
 from saidwhen.app.store.database import Database
 from saidwhen.app.store.home import make_private
 from saidwhen.app.store.media import MediaFile
+from saidwhen.app.store.rows import UNSTORABLE
 from saidwhen.indexer.errors import InputError, NotFoundError, StorageError, quoted
 
 log = logging.getLogger(__name__)
@@ -45,14 +47,24 @@ class MediaLibrary:
         self._database = database
         self.folder = database.home.folder("media")
 
-    def attach(self, recording: str, file: str | os.PathLike[str]) -> MediaFile:
-        """Keep a copy of the file, in place of any that the recording had."""
+    def attach(self, recording: str, file: str | os.PathLike[str], link_media: bool = False) -> MediaFile:
+        """Keep a copy of the file, or only its path, in place of any media that the recording had."""
         try:
             source = Path(file).open("rb")  # noqa: SIM115
         except OSError as error:
             raise InputError(f"{file}: can't be read: {error.strerror}") from error
         with source:
+            if link_media:
+                return self._link(recording, Path(file), _media_type(source.read(SIGNATURE_BYTES), str(file)))
             return self.receive(recording, iter(partial(source.read, CHUNK_BYTES), b""), str(file))
+
+    def is_copy(self, recording: str, file: Path) -> bool | None:
+        """Whether the recording's media has this file's content. None if it has none."""
+        try:
+            own, _ = self.locate(recording)
+            return own.samefile(file) or filecmp.cmp(own, file, shallow=False)
+        except (NotFoundError, OSError):
+            return None
 
     def receive(self, recording: str, chunks: Iterable[bytes], name: str) -> MediaFile:
         """All or nothing. The file is whole and on disk before a row points to it. `name` is for messages."""
@@ -70,6 +82,14 @@ class MediaLibrary:
         if found is None:
             raise _nothing_attached(recording)
         path = self.folder / found.file
+        if found.is_link:
+            # Whatever lies there now is served only if it is still such media.
+            with suppress(OSError, InputError), path.open("rb") as file:
+                if _media_type(file.read(SIGNATURE_BYTES), "") == found.type:
+                    return path, found
+            raise MissingMediaError(
+                f"The linked media of {quoted(recording)} has been moved or changed. Attach it again."
+            )
         if not FILE_NAME.fullmatch(found.file) or found.type not in SIGNATURES or not path.is_file():
             raise MissingMediaError(f"The media of {quoted(recording)} is missing from its folder. Attach it again.")
         return path, found
@@ -108,6 +128,15 @@ class MediaLibrary:
             with suppress(OSError):  # on a full disk, the database could record nothing until it is gone
                 path.unlink()
             raise StorageError(f"{self.folder.name}: the media folder can't be written: {error.strerror}") from error
+
+    def _link(self, recording: str, file: Path, kind: str) -> MediaFile:
+        if UNSTORABLE.search(str(path := file.resolve())) or not path.is_file() or path.parent == self.folder.resolve():
+            raise InputError(f"{file}: only an ordinary file of your own, with a UTF-8 path, can be linked.")
+        new = MediaFile(str(path), kind, path.stat().st_size)
+        with self._database.write() as connection:
+            media.write(connection, recordings.require(connection, recording)["key"], new)
+        self.sweep()
+        return new
 
     def sweep(self, abandoned: Sequence[str] = ()) -> None:
         """Remove the files that were given up, and what killed uploads left."""

@@ -50,8 +50,11 @@ def prepare(
         recipe = replace(stored.recipe, language=(declared if is_overruled else None) or stored.recipe.language)
         classifier = options.classifier or (None if options.reset else stored.classifier)
         # An upload of what is stored leaves it with the file that it came from.
-        renewed = {slot_of(new): origins[slot_of(new)] for new in sent if origins[slot_of(new)] or new not in held}
-        status, origins = Status.UPDATED, {**stored.origins, **renewed}
+        changed = {slot_of(new) for new in sent if new not in held}
+        status, origins = (
+            Status.UPDATED,
+            {**{slot: it for slot, it in stored.origins.items() if slot not in changed}, **origins},
+        )
     else:
         recipe, classifier = Recipe(declared or (stored.recipe if stored else Recipe).language), options.classifier
         status, kept = Status.REPLACED if stored else Status.CREATED, []
@@ -59,14 +62,14 @@ def prepare(
 
     repeated = duplicates(kept, sorted(sent, key=lambda new: new not in held))
     transcripts = [*kept, *(new for new in sent if slot_of(new) not in repeated)]
-    origins = {slot: path for slot in map(slot_of, transcripts) if (path := origins.get(slot))}
+    origins = {slot: origins[slot] for slot in map(slot_of, transcripts) if slot in origins}
     if len(transcripts) > MAX_OUTPUTS:
         raise TooLargeError(f"The recording would have {len(transcripts)} outputs. The limit is {MAX_OUTPUTS}.")
     is_same = len(transcripts) == len(held) and all(new in held for new in transcripts)
     is_current = stored and stored.recording["builder"] == builder_version(recipe.language)
     if stored and is_same and is_current and stored.recipe == recipe:
         return Change(Status.UNCHANGED, replace(stored, passages=[], origins=origins), repeated)
-    unchecked = {new.recognizer for new in sent}
+    unchecked = set() if options.is_one_audio else {new.recognizer for new in sent}
     return Change(status, build_rows(recording, recipe, classifier, transcripts, origins, unchecked), repeated)
 
 
@@ -121,7 +124,9 @@ def _kept(
     if all(new in stored.transcripts for new in sent):
         return [old for old in stored.transcripts if old not in sent]
     language = declared or stored.recipe.language
-    edited = {slot for slot, path in origins.items() if path and path == stored.origins.get(slot)}
+    edited = {
+        slot for slot in origins.keys() & stored.origins.keys() if origins[slot].path == stored.origins[slot].path
+    }
     is_beside = {new.channel for new in sent}.isdisjoint(old.channel for old in stored.transcripts)
     try:
         if is_beside and not (options.replace or options.is_same_run):

@@ -138,6 +138,10 @@ class Recordings:
         with self._database.read() as connection:
             return recordings.read_networks(connection, id)
 
+    def languages(self) -> list[str]:
+        with self._database.read() as connection:
+            return recordings.languages(connection)
+
     def totals(self) -> tuple[int, Seconds, int, int]:
         """Recordings, seconds, words and arcs."""
         with self._database.read() as connection:

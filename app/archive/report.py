@@ -42,11 +42,13 @@ class IndexReport:
     recordings: list[Indexed] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
     failures: list[InputError] = field(default_factory=list)
+    attached: dict[str, str] = field(default_factory=dict)
+    """The audio or video file that each recording was given."""
 
     def add(self, change: Change, sent: Sequence[Sourced]) -> None:
         row, kinds = change.rows.recording, {it["recognizer"]: Kind(it["kind"]) for it in change.rows.outputs}
         read = []
-        for it, file, format, _ in sent:
+        for it, file, format, *_ in sent:
             if twin := change.duplicates.get(slot_of(it)):
                 reason = f"{it.recognizer} has the same words and times as {twin}, which {row['id']} holds"
                 if (file, reason) not in self.skipped[-1:]:
@@ -66,6 +68,7 @@ class IndexReport:
             report.recordings += part.recordings
             report.skipped += part.skipped
             report.failures += part.failures
+            report.attached |= part.attached
         if report.failures:
             raise IncompleteError(report)
         return report

@@ -34,6 +34,8 @@ CONDITION = re.compile(rf"(.+?)({'|'.join(COMPARISONS)})([^\0]*)")
 
 class SearchChoices(TypedDict, total=False):
     ranking: Ranking | Literal["model", "distance"]
+    also: Sequence[str]
+    """Other ways to write or say the same term."""
     all: bool
     forms: bool
     min_score: float | None
@@ -53,7 +55,7 @@ def read_choices(
 ) -> tuple[SearchOptions, Filter]:
     """`about` gives the recordings that are about a topic."""
     options: dict[str, Any] = dict(choices)
-    named, topic, where = (options.pop(name, None) for name in ("recording", "topic", "where"))
+    named, topic, where, _ = (options.pop(name, None) for name in ("recording", "topic", "where", "also"))
     sets = [] if topic is None else [about(topic)]
     if named is not None:
         sets.append(frozenset(Recordings(database).require([named] if isinstance(named, str) else named)))

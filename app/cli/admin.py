@@ -56,7 +56,9 @@ def export(file: Annotated[Path, typer.Argument(help="The ZIP file to write.")],
     archive = open_archive(db, rebuild=False)
     contents, lost = archive.backups.export(file)
     for recording in lost:
-        fail(f"The media of {quoted(recording)} is not in {archive.media.folder}, so the backup lacks it.")
+        fail(
+            f"The media of {quoted(recording)} is gone from {archive.media.folder} or its link, so the backup lacks it."
+        )
     say(f"Exported to {file}: {_counts(contents)}.")
     if lost:
         raise typer.Exit(1)

@@ -9,8 +9,12 @@ import typer
 
 from saidwhen.app.cli.common import Db, Encoding, Kinds, Ray, open_archive
 from saidwhen.app.cli.console import fail, plain, say
+from saidwhen.app.cli.media import LinkMedia
+from saidwhen.app.cli.transcribe import CtcModel, Device, Recognizers, Track, WhisperModel
 from saidwhen.indexer.errors import InputError
+from saidwhen.indexer.files.names import is_media
 from saidwhen.indexer.model.recipe import Selection, Unit
+from saidwhen.indexer.recognizers import DEFAULT_DEVICE
 
 if TYPE_CHECKING:
     from saidwhen.app.archive.report import Indexed, IndexReport
@@ -36,7 +40,8 @@ def index(
     ],
     db: Db = None,
     language: Annotated[
-        str | None, typer.Option(help="The language spoken.", show_default="the recording's, the file's or en")
+        str | None,
+        typer.Option(help="The language spoken.", show_default="the recording's, the file's, detected in audio, or en"),
     ] = None,
     selection: SelectionChoice = None,
     kind: Kinds = None,
@@ -46,24 +51,31 @@ def index(
     exclude: Annotated[list[str] | None, typer.Option(metavar="GLOB", help="Leave out such files and folders.")] = None,
     encoding: Encoding = None,
     replace: Annotated[bool, typer.Option("--replace", help="Let other speech replace a stored recording.")] = False,
+    recognizers: Recognizers = None,
+    whisper_model: WhisperModel = None,
+    ctc_model: CtcModel = None,
+    device: Device = DEFAULT_DEVICE,
+    track: Track = None,
+    link_media: LinkMedia = False,
 ) -> None:
     """Index recognizers' outputs, or transcribe and index audio. Files with the same stem are one recording."""
-    from saidwhen.app.archive.choices import IndexChoices
+    from saidwhen.app.archive.choices import AudioChoices, IndexChoices
     from saidwhen.indexer.files.finding import find
 
     choices = IndexChoices.checked(
         language=language, encoding=encoding, selection=selection, unit=unit, kind=kind or [], replace=replace
     )
+    audio = AudioChoices(recognizers, whisper_model, ctc_model, None, device, track, link_media)
     found = find(paths, exclude or ())
     if not (found.groups or found.media):  # a slip in the command must leave no empty database behind
         _print_problems(found)
         raise typer.Exit(1) if found.failures else InputError(NOTHING)
     archive = open_archive(db, True, model, ray)
-    statuses, recognizers = _follow(archive.index_each(found, [], choices))
+    statuses, read = _follow(archive.index_each(found, [], choices, audio))
     if not statuses:
         raise InputError(NOTHING)
-    if recognizers and (unused := sorted(choices.kinds().keys() - recognizers)):
-        say(f"Warning: --kind names {', '.join(unused)}, but the recognizers are {', '.join(sorted(recognizers))}.")
+    if read and (unused := sorted(choices.kinds().keys() - read)):
+        say(f"Warning: --kind names {', '.join(unused)}, but the recognizers are {', '.join(sorted(read))}.")
     _sum_up(archive.database.name, statuses)
 
 
@@ -90,15 +102,20 @@ def reindex(
 
 def _follow(reports: Iterable["IndexReport"], with_outputs: bool = True) -> tuple[Counter[str], set[str]]:
     """Print a line for each recording as it is stored. Gives the counts of what happened, and the recognizers read."""
-    statuses, recognizers = Counter[str](), set()
+    latest, failures, recognizers = dict[str, str](), 0, set()
     for report in reports:
         _print_problems(report)
-        statuses.update([it.status for it in report.recordings] + ["failed"] * len(report.failures))
+        for it in report.recordings:
+            if latest.get(it.recording, "unchanged") == "unchanged":  # its audio may follow its transcript
+                latest[it.recording] = it.status
+        failures += len(report.failures)
+        for recording, file in report.attached.items():
+            say(f"Attached {file} to {recording}.")
         for indexed in report.recordings:
             outputs = f", {_outputs(indexed)}" if with_outputs else ""
             print(plain(f"{indexed.recording}: {indexed.status}{outputs}"), flush=True)
             recognizers |= {it.recognizer for it in indexed.read}
-    return statuses, recognizers
+    return Counter([*latest.values(), *["failed"] * failures]), recognizers
 
 
 def _sum_up(database: str, statuses: Counter[str]) -> None:
@@ -109,7 +126,10 @@ def _sum_up(database: str, statuses: Counter[str]) -> None:
 
 
 def _outputs(indexed: "Indexed") -> str:
-    read = ", ".join(dict.fromkeys(f"{it.recognizer} ({it.format})" for it in indexed.read))
+    heard = f"audio in {indexed.language}"
+    read = ", ".join(
+        dict.fromkeys(f"{it.recognizer} ({heard if is_media(it.file) else it.format})" for it in indexed.read)
+    )
     others = ", ".join(sorted(set(indexed.recognizers) - {it.recognizer for it in indexed.read}))
     if not read:
         return f"holding {others}"

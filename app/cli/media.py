@@ -13,19 +13,29 @@ from saidwhen.indexer.errors import InputError, NotFoundError
 media = typer.Typer(help="Give recordings their audio or video, for the page to play.", no_args_is_help=True)
 
 Recording = Annotated[str, typer.Argument(help="The recording's id.")]
+LinkMedia = Annotated[bool, typer.Option("--link-media", help="Refer to audio or video where it lies, with no copy.")]
 
 
 @media.command()
-def attach(recording: Recording, file: Annotated[Path, typer.Argument(help="Audio or video.")], db: Db = None) -> None:
+def attach(
+    recording: Recording,
+    file: Annotated[Path, typer.Argument(help="Audio or video.")],
+    db: Db = None,
+    link_media: LinkMedia = False,
+) -> None:
     """Keep a copy of FILE for a recording, in place of any that it had."""
     if file.is_dir():
         raise InputError(f"{file} is a folder. Use `saidwhen media attach-folder`.")
-    open_archive(db).media.attach(recording, file)
+    open_archive(db).media.attach(recording, file, link_media)
     say(f"Attached {file} to {recording}.")
 
 
 @media.command()
-def attach_folder(folder: Annotated[Path, typer.Argument(help="Subfolders are read too.")], db: Db = None) -> None:
+def attach_folder(
+    folder: Annotated[Path, typer.Argument(help="Subfolders are read too.")],
+    db: Db = None,
+    link_media: LinkMedia = False,
+) -> None:
     """Attach each audio or video file in FOLDER to the recording that it is named after."""
     from saidwhen.indexer.files import names
 
@@ -40,7 +50,7 @@ def attach_folder(folder: Annotated[Path, typer.Argument(help="Subfolders are re
                     raise InputError(
                         f"{file} and {others[0]} are both named after {recording}. Choose with `media attach`."
                     )
-                archive.media.attach(recording, file)
+                archive.media.attach(recording, file, link_media)
                 attached += 1
             except NotFoundError as error:
                 say(f"Skipped {file}: {error}")
@@ -54,6 +64,6 @@ def attach_folder(folder: Annotated[Path, typer.Argument(help="Subfolders are re
 
 @media.command()
 def detach(recording: Recording, db: Db = None) -> None:
-    """Remove the copy of a recording's audio or video. Its transcripts stay."""
+    """Remove the copy of a recording's audio or video, or the link to it. Its transcripts stay."""
     open_archive(db).media.detach(recording)
     say(f"Detached the media of {recording}.")

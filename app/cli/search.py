@@ -1,25 +1,30 @@
 """saidwhen search"""
 
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from saidwhen.app.cli.common import Db, Encoding, Model, Ray, open_archive
 from saidwhen.app.cli.console import fail, say
 from saidwhen.app.cli.hit_formats import HitFormat, counted, print_results
+from saidwhen.app.cli.transcribe import Recognizers, WhisperModel
 from saidwhen.indexer.errors import InputError, quoted
 from saidwhen.search.options import Ranking, SearchOptions
 
 if TYPE_CHECKING:
     from saidwhen.app.archive.archive import Archive
+    from saidwhen.app.archive.audio.examples import Example
     from saidwhen.search.evaluation.nist import KeywordList
     from saidwhen.search.query import Query
     from saidwhen.search.results import Result
 
 # A long list of terms has many that never occur, and a line for each would bury the errors.
 MOST_EXPLAINED = 20
+_CLOCK = r"(?:\d+:){0,2}\d+(?:\.\d+)?"
+STRETCH = re.compile(rf"(.+)@({_CLOCK})-({_CLOCK})(?:/(.+))?")
 
 
 def search(
@@ -29,6 +34,15 @@ def search(
     terms: Annotated[
         Path | None, typer.Option(metavar="FILE", help="One term a line, a table with a `term` column, or a kwlist.")
     ] = None,
+    example: Annotated[
+        str | None,
+        typer.Option(metavar="CLIP|ID@START-END", help="Search for what is said in a clip, or a stretch in seconds."),
+    ] = None,
+    also: Annotated[
+        list[str] | None, typer.Option(metavar="TERM", help="Another way to write or say it. It may be repeated.")
+    ] = None,
+    recognizers: Recognizers = None,
+    whisper_model: WhisperModel = None,
     db: Db = None,
     ranking: Annotated[Ranking, typer.Option(help="How hits are scored.")] = SearchOptions.ranking,
     weaker: Annotated[bool, typer.Option("--all", help="Also list candidates that are not accepted.")] = False,
@@ -52,12 +66,20 @@ def search(
     format: Annotated[HitFormat, typer.Option(help="How to print the hits.")] = HitFormat.TABLE,
 ) -> None:
     """Find where terms were spoken."""
-    if not term and not terms:
+    if not (term or terms or example):
         raise InputError("Give a term to search for, or --terms FILE.")
-    archive, keywords = open_archive(db, model=model, ray=ray), _keywords(term or [], terms, encoding)
+    if (example or also) and (terms or len(term or []) + bool(example) > 1):
+        raise InputError("--example and --also are for one term at a time.")
+    archive = open_archive(db, model=model, ray=ray)
+    if example:
+        heard = _example(archive, example, recognizers=recognizers, whisper_model=whisper_model)
+        term, also = [heard.q], [*heard.also, *(also or [])]
+        say(f"The example is heard as {' or '.join(map(quoted, [heard.q, *heard.also]))}.")
+    keywords = _keywords(term or [], terms, encoding)
     queries = list(_pronounced(archive, keywords.terms, terms))
     results = archive.search_many(
         queries,
+        also=also or [],
         ranking=ranking,
         all=weaker,
         forms=forms and format is not HitFormat.KWSLIST,
@@ -74,6 +96,19 @@ def search(
         print_results(_explaining_the_empty(_naming_corrections(results), weaker), format, keywords)
     if len(queries) < len(keywords.terms):
         raise typer.Exit(1)
+
+
+def _example(archive: "Archive", named: str, **recognizers: Any) -> "Example":
+    if not Path(named).exists() and (stretch := STRETCH.fullmatch(named)):
+        id, start, end, channel = stretch.groups()
+        return archive.examples.from_recording(id, _seconds(start), _seconds(end), channel)
+    if not Path(named).is_file():
+        raise InputError(f"{named}: no such file. A stretch of a recording is given as in talk@12.4-13.1")
+    return archive.examples.from_clip(named, **recognizers)
+
+
+def _seconds(clock: str) -> float:
+    return sum(float(part) * 60**power for power, part in enumerate(reversed(clock.split(":"))))
 
 
 def _keywords(terms: list[str], file: Path | None, encoding: str | None) -> "KeywordList":

@@ -8,38 +8,65 @@ import typer
 
 from saidwhen.app.cli.common import Encoding, Ray, media_in, new_executor
 from saidwhen.app.cli.console import fail, say
-from saidwhen.indexer.recognizers import DEFAULT_RECOGNIZERS, DEFAULT_WHISPER_MODEL, MAX_PATHS
+from saidwhen.indexer.recognizers import DEFAULT_CTC_MODEL, DEFAULT_DEVICE, DEFAULT_WHISPER_MODEL, MAX_PATHS
+
+Recognizers = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAMES",
+        help="For audio: any of whisper, ctc, word, syllable, word-syllable and fragment, joined by commas.",
+        show_default="whisper,ctc with the `whisper` extra, or else the other four",
+    ),
+]
+WhisperModel = Annotated[
+    str | None,
+    typer.Option(metavar="MODEL", help="A Hugging Face name or a folder.", show_default=DEFAULT_WHISPER_MODEL),
+]
+CtcModel = Annotated[
+    str | None, typer.Option(metavar="MODEL", help="A Hugging Face name or a folder.", show_default=DEFAULT_CTC_MODEL)
+]
+Device = Annotated[str, typer.Option(metavar="NAME", help="Where whisper and ctc run: cpu, cuda or such as cuda:1.")]
+Track = Annotated[
+    int | None, typer.Option(min=1, metavar="N", help="Which of a file's audio tracks.", show_default="1")
+]
 
 
 def transcribe(
     audio: Annotated[list[Path], typer.Argument(metavar="AUDIO...", help="Audio or video files, or folders of them.")],
     out: Annotated[Path, typer.Option(metavar="DIR", help="Gets a folder for each recognizer.")],
-    recognizers: Annotated[
-        str, typer.Option(metavar="NAMES", help="Any of the default four and whisper, joined by commas.")
-    ] = ",".join(DEFAULT_RECOGNIZERS),
+    recognizers: Recognizers = None,
+    language: Annotated[str | None, typer.Option(help="The language spoken.", show_default="detected")] = None,
+    track: Track = None,
     models: Annotated[
         Path | None,
         typer.Option(metavar="DIR", help="A folder from `saidwhen build-models`.", show_default="the shipped models"),
     ] = None,
-    whisper_model: Annotated[
-        str | None,
-        typer.Option(metavar="MODEL", help="A Hugging Face name or a folder.", show_default=DEFAULT_WHISPER_MODEL),
-    ] = None,
-    nbest: Annotated[int, typer.Option(min=1, max=MAX_PATHS, help="How many paths to keep. Whisper gives one.")] = 1,
+    whisper_model: WhisperModel = None,
+    ctc_model: CtcModel = None,
+    device: Device = DEFAULT_DEVICE,
+    nbest: Annotated[int, typer.Option(min=1, max=MAX_PATHS, help="How many paths the paper's four keep.")] = 1,
     workers: Annotated[
         int | None, typer.Option(min=1, help="Processes to decode in.", show_default="one a core")
     ] = None,
     ray: Ray = None,
 ) -> None:
-    """Transcribe English speech, ready for `saidwhen index DIR`. Run it again to go on after an interruption."""
-    from saidwhen.app.archive.audio import transcribe_files
-    from saidwhen.indexer.recognizers.registry import choose_recognizers
+    """Transcribe speech, ready for `saidwhen index DIR`. Run it again to go on after an interruption."""
+    from saidwhen.app.archive.audio.indexing import as_job
+    from saidwhen.indexer.languages import language_code
+    from saidwhen.indexer.recognizers import transcription
+    from saidwhen.indexer.recognizers.registry import RecognizerChoices
 
     files = [file for path in audio for file in (media_in(path) if path.is_dir() else [path])]
-    chosen = choose_recognizers(recognizers.split(","), models, whisper_model)
-    with closing(new_executor(ray, workers)) as executor:
-        failures = [it.failure for it in transcribe_files(executor, files, out, chosen, nbest) if it.failure]
-    for failure in failures:
+    code = language_code(language) if language else None
+    chosen = RecognizerChoices(recognizers, whisper_model, ctc_model, models, device).load()
+    with closing(new_executor(ray, workers)) as executor, executor.jobs.run("transcribe") as job:
+        results = transcription.transcribe(
+            files, out, chosen, language=code, track=track, paths=nbest, **as_job(executor, job, files)
+        )
+    for result in results:
+        for part in result.left_out:
+            say(f"Skipped {result.audio}: {part}")
+    for failure in (failures := [it.failure for it in results if it.failure]):
         fail(failure)
     say(f"Files transcribed into {out}: {len(files) - len(failures):,} of {len(files):,}.")
     if failures:

@@ -2,9 +2,9 @@
 
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future
-from contextlib import AbstractContextManager, contextmanager, nullcontext
-from dataclasses import dataclass
+from concurrent.futures import Future, InvalidStateError
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from dataclasses import dataclass, field
 from enum import StrEnum
 from operator import length_hint
 from secrets import token_hex
@@ -14,12 +14,24 @@ from saidwhen.indexer.errors import ConflictError, InputError, NotFoundError, St
 
 Item = TypeVar("Item")
 JobKind = Literal[
-    "index", "transcribe", "rebuild", "merge", "search", "attach", "train", "spot", "evaluate", "export", "import"
+    "index",
+    "transcribe",
+    "listen",
+    "rebuild",
+    "merge",
+    "search",
+    "attach",
+    "train",
+    "spot",
+    "evaluate",
+    "export",
+    "import",
 ]
 ENDED_JOBS_KEPT = 100
 
 
 class JobState(StrEnum):
+    WAITING = "waiting"
     RUNNING = "running"
     DONE = "done"
     FAILED = "failed"
@@ -42,10 +54,24 @@ class Job:
     """0 until it is known."""
     step: str = ""
     error: str | None = None
+    skipped: list[str] = field(default_factory=list)
+    """What was left out of audio, and why."""
 
     def __post_init__(self) -> None:
         self.cancelled = Future[Any]()
         self.on_change: Callable[[], object] | None = None
+
+    @property
+    def has_ended(self) -> bool:
+        return self.state not in (JobState.WAITING, JobState.RUNNING)
+
+    def cancel(self) -> None:
+        with suppress(InvalidStateError):
+            self.cancelled.set_result(None)
+
+    def end_with(self, error: BaseException) -> None:
+        self.state = JobState.CANCELLED if isinstance(error, CancelledError | GeneratorExit) else JobState.FAILED
+        self.error = str(error) if isinstance(error, InputError | StorageError) else type(error).__name__
 
     def report(self, done: int, total: int, step: str = "") -> None:
         """This is where a cancelled job stops."""
@@ -91,10 +117,9 @@ class Jobs:
 
     def cancel(self, id: str) -> None:
         with self._lock:
-            if (job := self.get(id)).state is not JobState.RUNNING:
+            if (job := self.get(id)).has_ended:
                 raise ConflictError(f"The job {id} has ended.")
-            if not job.cancelled.done():
-                job.cancelled.set_result(None)
+            job.cancel()
 
     @contextmanager
     def run(self, kind: JobKind, name: str = "", most: int | None = None) -> Iterator[Job]:
@@ -106,14 +131,13 @@ class Jobs:
                 raise ConflictError(
                     f"A job to {kind} {', '.join(map(quoted, names))} is running. Try again when it ends."
                 )
-            for ended in [it for it in self if it.state is not JobState.RUNNING][:-ENDED_JOBS_KEPT]:
+            for ended in [it for it in self if it.has_ended][:-ENDED_JOBS_KEPT]:
                 del self._jobs[ended.id]
             self._jobs[job.id] = job
         try:
             with self._watcher(job):
                 yield job
         except BaseException as error:
-            job.state = JobState.CANCELLED if isinstance(error, CancelledError | GeneratorExit) else JobState.FAILED
-            job.error = str(error) if isinstance(error, InputError | StorageError) else type(error).__name__
+            job.end_with(error)
             raise
         job.state, job.done = JobState.DONE, job.total

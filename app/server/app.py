@@ -18,6 +18,7 @@ from saidwhen.app.server.middleware.observing import Observe
 from saidwhen.app.server.parameters import check_parameters
 from saidwhen.app.server.routes import (
     admin,
+    audio,
     docs,
     index,
     jobs,
@@ -34,6 +35,7 @@ from saidwhen.app.server.turns import Turns
 from saidwhen.app.server.upkeep import Upkeep
 from saidwhen.app.settings import Settings
 
+RESOURCES = index, audio, search, recordings, transcripts, lexicon, media, topics, jobs, admin, session, docs, page
 # For the routes that the limits on reads and writes don't count.
 SPARE_THREADS = 16
 # A search gives up the GIL dozens of times. Beside a busy thread it would wait Python's usual 5 ms each time.
@@ -48,7 +50,7 @@ def create_app(settings: Settings, warm: bool = False) -> FastAPI:
         sys.setswitchinterval(SWITCH_SECONDS)
         current_default_thread_limiter().total_tokens = 2 * settings.max_reads + settings.max_writes + SPARE_THREADS
         with Upkeep(settings, warm) as app.state.upkeep:
-            app.state.archive = app.state.upkeep.archive
+            app.state.archive, app.state.queue = app.state.upkeep.archive, app.state.upkeep.queue
             yield
 
     keys, metrics, turns = Keys(settings), Metrics(), Turns()
@@ -70,7 +72,7 @@ def create_app(settings: Settings, warm: bool = False) -> FastAPI:
         ],
     )
     app.state.keys, app.state.metrics, app.state.settings, app.state.turns = keys, metrics, settings, turns
-    for resource in (index, search, recordings, transcripts, lexicon, media, topics, jobs, admin, session, docs, page):
+    for resource in RESOURCES:
         app.include_router(resource.router)
     errors.explain_errors(app)
     docs.describe_keys(app, keys.required)

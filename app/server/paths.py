@@ -16,4 +16,4 @@ def is_public(path: str) -> bool:
 
 
 def is_reading(method: str, path: str) -> bool:
-    return method in ("GET", "HEAD") or (method, path) == ("POST", "/search")
+    return method in ("GET", "HEAD") or (method == "POST" and path in ("/search", "/examples"))

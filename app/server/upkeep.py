@@ -1,4 +1,4 @@
-"""A service's Archive, and the thread that warms it up and keeps its files tidy."""
+"""A service's Archive, and the threads that warm it up, keep its files tidy and transcribe its audio."""
 
 import logging
 import os
@@ -12,6 +12,7 @@ from threading import Event, Thread
 from typing import Self
 
 from saidwhen.app.archive.archive import Archive
+from saidwhen.app.archive.audio.queue import AudioQueue
 from saidwhen.app.demo_sample import NAME, SAMPLE
 from saidwhen.app.jobs.executor import Executor
 from saidwhen.app.server.logs import configure_logs
@@ -25,6 +26,8 @@ log = logging.getLogger(__name__)
 TIDY_SECONDS = 60
 # Against a busy process a worker gets a quarter of a core. Much lower, and steady searching would starve it.
 NICENESS = 5
+# Audio takes minutes anyway, and gives way to those workers too.
+AUDIO_NICENESS = 15
 
 
 class Upkeep:
@@ -34,17 +37,24 @@ class Upkeep:
         # In this process, indexing would hold the GIL against the searches.
         executor = Executor(settings.index_workers, background=partial(_start_worker, settings))
         self.archive = Archive(**settings.for_archive, executor=executor, create=True, after_indexing=self._untidy.set)
-        self._thread = Thread(target=self._run, name="upkeep")
+        self.queue = AudioQueue(
+            self.archive,
+            partial(Executor, settings.index_workers, background=partial(_start_worker, settings, AUDIO_NICENESS)),
+        )
+        self._threads = Thread(target=self._run, name="upkeep"), Thread(target=self.queue.work, name="audio")
 
     def __enter__(self) -> Self:
-        self._thread.start()
+        for thread in self._threads:
+            thread.start()
         return self
 
     def __exit__(self, *_: object) -> None:
         self._is_stopping = True
         self._untidy.set()
+        self.queue.close()
         self.archive.executor.close()
-        self._thread.join()  # Python can't safely exit while a thread compiles
+        for thread in self._threads:
+            thread.join()  # Python can't safely exit while a thread compiles
         self.archive.close()
 
     def _run(self) -> None:
@@ -94,7 +104,7 @@ def _index_sample(db: Path, model: Path | None) -> None:
         archive.index(SAMPLE)
 
 
-def _start_worker(settings: Settings) -> None:
+def _start_worker(settings: Settings, niceness: int = NICENESS) -> None:
     if sys.platform != "win32":
-        os.nice(NICENESS)
+        os.nice(niceness)
     configure_logs(settings)

@@ -65,6 +65,10 @@ class Database:
         with self.read() as connection:
             return generation(connection)
 
+    def identity(self) -> str:
+        with self.read() as connection:
+            return str(connection.execute(select(schema.state.c.identity)).scalar_one())
+
     def forget_old_pages(self, seconds: float) -> bool:
         """Clear deleted rows from SQLite's WAL. False if it stayed in use for that long."""
         with self._explained():
@@ -81,13 +85,12 @@ class Database:
         from platformdirs import user_data_path
 
         with self.read() as connection:
-            identity = connection.execute(select(schema.state.c.identity)).scalar_one()
             if self.file:
                 name, address, serial = self.file.name, str(self.file), str(self.file.stat().st_ino)
             else:
                 name, address, serial = engines.postgres_whereabouts(connection)
         folder = data.expanduser().resolve() if data else user_data_path("saidwhen")
-        return Home.within(folder, f"{name}-{identity}", address, serial)
+        return Home.within(folder, f"{name}-{self.identity()}", address, serial)
 
     @contextmanager
     def _explained(self) -> Iterator[None]:

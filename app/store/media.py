@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from pathlib import PurePath
 from typing import NamedTuple
 
 from sqlalchemy import Connection, delete, insert, select
@@ -11,9 +12,13 @@ from saidwhen.app.store.schema import loose_media, media
 
 class MediaFile(NamedTuple):
     file: str
-    """Its name in the database's media folder."""
+    """Its name in the database's media folder, or the absolute path of a user's file that is only linked."""
     type: str
     bytes: int
+
+    @property
+    def is_link(self) -> bool:
+        return PurePath(self.file).is_absolute()
 
 
 def find(connection: Connection, key: int) -> MediaFile | None:
@@ -31,7 +36,7 @@ def release(connection: Connection, key: int) -> bool:
     """Leave a recording's file to the next sweep. False if it had none."""
     if old := find(connection, key):
         connection.execute(delete(media).where(media.c.recording == key))
-        loosen(connection, [old.file], 0)
+        loosen(connection, [] if old.is_link else [old.file], 0)
     return old is not None
 
 

@@ -11,7 +11,7 @@ from sqlalchemy import ColumnElement, Connection, RowMapping, Select, delete, fu
 
 from saidwhen.app.store import blocks, classifiers, media, schema
 from saidwhen.app.store.database import generation
-from saidwhen.app.store.rows import UNSTORABLE, Origins, Row, Rows, to_transcripts
+from saidwhen.app.store.rows import UNSTORABLE, Origin, Origins, Row, Rows, to_transcripts
 from saidwhen.app.store.schema import networks, origins, outputs, passages, recordings
 from saidwhen.indexer.build import builder_version, is_outdated
 from saidwhen.indexer.errors import MissingExtraError, NotFoundError, quoted
@@ -92,9 +92,22 @@ def read(connection: Connection, recording: str) -> Rows | None:
         {str(name): value for name, value in row.items()},
         *_transcript_rows(connection, row["key"]),
         networks=[],
-        origins={(it.recognizer, it.channel): it.path for it in paths},
+        origins={(it.recognizer, it.channel): Origin(it.path, it.hearing) for it in paths},
         classifier=classifiers.find(connection, row["recipe"].get("model")),
     )
+
+
+def hearings(connection: Connection, recording: str) -> dict[str, str]:
+    """For each recognizer that it holds, what that heard here. Empty for an output from elsewhere."""
+    if (row := find(connection, recording)) is None:
+        return {}
+    held = connection.scalars(select(outputs.c.recognizer).where(outputs.c.recording == row["key"]))
+    heard = connection.execute(select(origins.c.recognizer, origins.c.hearing).where(origins.c.recording == row["key"]))
+    return dict.fromkeys(held, "") | {name: hearing for name, hearing in heard if hearing}
+
+
+def languages(connection: Connection) -> list[str]:
+    return sorted(connection.scalars(select(recordings.c.language).distinct()))
 
 
 def read_transcripts(connection: Connection, key: int, start: Seconds = 0, end: Seconds = math.inf) -> list[Transcript]:
@@ -136,8 +149,10 @@ def write(connection: Connection, rows: Rows, filling: blocks.Filling) -> int:
 
 def write_origins(connection: Connection, key: int, paths: Origins) -> None:
     connection.execute(delete(origins).where(origins.c.recording == key))
-    for (recognizer, channel), path in paths.items():
-        connection.execute(insert(origins).values(recording=key, recognizer=recognizer, channel=channel, path=path))
+    for (recognizer, channel), origin in paths.items():
+        connection.execute(
+            insert(origins).values(recording=key, recognizer=recognizer, channel=channel, **origin._asdict())
+        )
 
 
 def remove(connection: Connection, recording: str) -> None:

@@ -4,15 +4,17 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from operator import attrgetter
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from saidwhen.indexer.build import Built, TokenTimes, builder_version
-from saidwhen.indexer.model.packing import pack_network, pack_tokens, unpack_tokens
+from saidwhen.indexer.model.packing import pack_network, pack_tokens, posterior_bytes, unpack_tokens
 from saidwhen.indexer.model.recipe import UNITS, Recipe
 from saidwhen.indexer.model.transcript import Kind, Token, Transcript
 from saidwhen.indexer.oov import Classifier
+from saidwhen.indexer.parallel import batched
 
 PASSAGE_TOKENS = 1024
 
@@ -20,8 +22,18 @@ PASSAGE_TOKENS = 1024
 UNSTORABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 Row = dict[str, Any]
-Origins = Mapping[tuple[str, str], str]
-"""A digest of the path of the file that each output came from, by recognizer and channel."""
+
+
+class Origin(NamedTuple):
+    """Where an output came from, as digests."""
+
+    path: str
+    hearing: str = ""
+    """Its audio and model, if it was transcribed here."""
+
+
+Origins = Mapping[tuple[str, str], Origin]
+"""By recognizer and channel. An upload has none."""
 
 
 @dataclass(frozen=True)
@@ -70,6 +82,13 @@ def to_rows(
         for passage in _passages(transcript, _placings(transcript, ordered, built))
     ]
     sizes = {part: sum(len(network[part]) for network in networks) for part in ("arcs", "times", "words")}
+    sizes["transcripts"] = sum(len(passage["tokens"]) for passage in passages)
+    for part, size in (
+        ("words", sum(posterior_bytes(it.network) for it in built)),
+        ("transcripts", _posterior_bytes(ordered)),
+    ):
+        if size:
+            sizes[part], sizes["posteriors"] = sizes[part] - size, sizes.get("posteriors", 0) + size
     arcs = np.sum([np.bincount(it.network.bin_units(), it.network.arcs_per_bin(), len(UNITS)) for it in built], 0)
     by_unit = {unit.value: int(count) for unit, count in zip(UNITS, arcs, strict=True)}
     return Rows(
@@ -87,7 +106,7 @@ def to_rows(
                 "references": {part.network.channel: part.network.sources[0].recognizer for part in built},
                 "arcs_before_selection": sum(part.arcs_before_selection for part in built),
                 "arcs_by_unit": by_unit,
-                "bytes": sizes | {"transcripts": sum(len(passage["tokens"]) for passage in passages)},
+                "bytes": sizes,
             },
         },
         outputs=[
@@ -99,6 +118,16 @@ def to_rows(
         networks=networks,
         origins=origins,
         classifier=classifier,
+    )
+
+
+def _posterior_bytes(transcripts: Sequence[Transcript]) -> int:
+    """How much smaller their passages would be without."""
+    passages = (it for own in transcripts for it in batched(own.tokens, PASSAGE_TOKENS))
+    return sum(
+        len(pack_tokens(tokens)) - len(pack_tokens([it._replace(posteriors=None) for it in tokens]))
+        for tokens in passages
+        if any(map(attrgetter("posteriors"), tokens))
     )
 
 

@@ -7,7 +7,10 @@ export function query(values) {
   return text && `?${text}`;
 }
 
-export const here = () => Object.fromEntries(new URLSearchParams(location.search));
+export function here() {
+  const values = new URLSearchParams(location.search);
+  return { ...Object.fromEntries(values), also: values.getAll("also") };
+}
 
 export const href = (values) => query(values) || "./";
 

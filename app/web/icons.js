@@ -9,6 +9,7 @@ const PATHS = {
   close: "M6 6l12 12M18 6L6 18",
   down: "M6 9.5l6 6l6-6",
   download: "M12 4v11M7.5 11l4.5 4.5l4.5-4.5M5 20h14",
+  microphone: "M9 6a3 3 0 0 1 6 0v5a3 3 0 0 1-6 0zM5.5 11a6.5 6.5 0 0 0 13 0M12 17.5V21",
   upload: "M12 16V4M7.5 8.5L12 4l4.5 4.5M4 15v5h16v-5",
 };
 

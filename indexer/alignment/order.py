@@ -16,7 +16,7 @@ GRAM_LENGTHS = (2, 8)
 
 
 def in_order(paths: Sequence[PhonemePath], vocabulary: Vocabulary) -> list[PhonemePath]:
-    """Best paths first, led by the word recognizer that agrees most with the others."""
+    """Best paths first, led by the word recognizer that agrees most with the others. One that only spells follows."""
     best = [path for path in paths if path.source.is_best_path]
     bags = {path: _bag(path.symbols) for path in best}
     agreements: dict[PhonemePath, list[float]] = {path: [] for path in paths}
@@ -31,7 +31,7 @@ def in_order(paths: Sequence[PhonemePath], vocabulary: Vocabulary) -> list[Phone
         content.update(np.concatenate([path.earliest, path.latest, path.confidences]).tobytes())
         source = path.source
         agreement = sum(sorted(agreements[path]))
-        kind = list(Kind).index(source.kind)
+        kind = list(Kind).index(source.kind), path.has_posteriors
         return source.rival, source.rank, kind, -agreement, -len(path.symbols), content.digest(), source.recognizer
 
     return sorted(paths, key=key)

@@ -48,6 +48,8 @@ def _clocks(paths: Sequence[PhonemePath], grid: Grid) -> Iterator[Floats]:
         return times
 
     exact = [row for row, path in enumerate(paths) if path.source.is_best_path and path.has_word_times]
+    # A CTC model places each letter, where Whisper may begin a sentence in the silence before it.
+    exact.sort(key=lambda row: not paths[row].has_posteriors)
     clocks = [by_bin(row) for row in exact]
     for clock in clocks[1:]:
         lags = clocks[0][0] - clock[0]

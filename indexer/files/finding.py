@@ -34,6 +34,8 @@ class File:
     doubt: str = ""
     """Why it is skipped if it turns out to be plain text."""
     failure: InputError | None = None
+    hearing: str = ""
+    """For a transcript that was made here, a digest of its audio and its model."""
 
     def read(self) -> bytes:
         if self.failure:
@@ -58,6 +60,7 @@ class Found:
     groups: list[Sequence[File]] = field(default_factory=list)
     """Each holds the files of one recording, and then their side files."""
     media: list[Path] = field(default_factory=list)
+    media_among_transcripts: list[Path] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
     failures: list[InputError] = field(default_factory=list)
 
@@ -236,7 +239,7 @@ class _Walk:
         for tree in self._trees:
             media = [self._given[path] for path in tree if names.is_media(path.name)]
             if any(path in files and not files[path].doubt and names.is_transcript(path.name) for path in tree):
-                self._found.skipped += [Skipped(_storable(it), "audio or video beside transcripts") for it in media]
+                self._found.media_among_transcripts += media
             else:
                 self._found.media += media
         self._group(files)

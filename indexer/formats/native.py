@@ -5,7 +5,15 @@ from dataclasses import replace
 from typing import Any
 
 from saidwhen.indexer.formats.json_text import Node
-from saidwhen.indexer.formats.tokens import MAX_SECONDS, MAX_TOKENS, channel_numbers, finished, too_many_tokens
+from saidwhen.indexer.formats.tokens import (
+    MAX_SECONDS,
+    MAX_TOKEN_CHARACTERS,
+    MAX_TOKENS,
+    channel_numbers,
+    finished,
+    too_many_tokens,
+)
+from saidwhen.indexer.model.posteriors import WELL_FORMED
 from saidwhen.indexer.model.transcript import DEFAULT_CHANNEL, Alternative, Kind, Token, Transcript
 
 MAX_RANK = 10_000
@@ -102,7 +110,14 @@ def _token(node: Node) -> Token:
     text, confidence, phonemes = _word(node)
     scores = node["acoustic_score"].number(), node["lm_score"].number()
     rivals = tuple(_word(rival) for rival in node["alternatives"])
-    return Token(text, start, end, confidence, phonemes, *scores, rivals, node["speaker"].label())
+    return Token(text, start, end, confidence, phonemes, *scores, rivals, node["speaker"].label(), _posteriors(node))
+
+
+def _posteriors(token: Node) -> str | None:
+    text = token["posteriors"].text()
+    if text and not (len(text) <= MAX_TOKEN_CHARACTERS and text.isprintable() and WELL_FORMED.fullmatch(text)):
+        raise token["posteriors"].error("expected frames such as `k ae2 t_4 |`")
+    return text or None
 
 
 def _word(node: Node) -> Alternative:

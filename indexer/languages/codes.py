@@ -43,6 +43,16 @@ _BY_SCRIPT = {
     "TELUGU": "te=Telugu",
     "THAI": "th=Thai",
 }
+# Whisper writes these, and eSpeak lacks them. Each is read by the rules of a language that spells much as it does.
+READ_AS = {
+    code: (name, rules)
+    for code, name, rules in re.findall(
+        r"(\w+)=(\w+):(\w+)",
+        """br=Breton:nl fo=Faroese:is gl=Galician:es ha=Hausa:sw jv=Javanese:id ln=Lingala:sw mg=Malagasy:id
+        mn=Mongolian:kk oc=Occitan:ca ps=Pashto:ur sa=Sanskrit:hi sn=Shona:sw so=Somali:om su=Sundanese:id
+        tg=Tajik:kk tl=Tagalog:id yi=Yiddish:he yo=Yoruba:sw""",
+    )
+}
 _OTHER_TAGS = {"cmn": "zh", "zh-hk": "yue", "zh-yue": "yue", "no": "nb", "nn": "nb", "jp": "ja", "tlh": "piqd"}
 _LONGEST_NAME = 64
 
@@ -57,8 +67,9 @@ LANGUAGES = {
     for scripts, entries in _BY_SCRIPT.items()
     for code, names in (entry.split("=") for entry in entries.split())
 }
+LANGUAGES |= {code: LanguageInfo([name], LANGUAGES[rules].scripts) for code, (name, rules) in READ_AS.items()}
 _CODES = {name.lower().replace(" ", "-"): code for code, about in LANGUAGES.items() for name in [code, *about.names]}
-_CODES |= _OTHER_TAGS
+_CODES |= _OTHER_TAGS | {"jw": "jv", "fil": "tl"}
 
 
 @cached_if_short

@@ -9,6 +9,7 @@ from functools import cached_property, lru_cache
 from saidwhen.indexer.languages import ipa
 from saidwhen.indexer.languages.base import Language
 from saidwhen.indexer.languages.caching import cached_if_short
+from saidwhen.indexer.languages.codes import READ_AS
 from saidwhen.indexer.languages.espeak import to_ipa
 from saidwhen.indexer.languages.frequency import common_words
 from saidwhen.indexer.languages.markers import is_silence, read_symbols, sounded, speech_only
@@ -22,7 +23,8 @@ LONGEST_WORD = 48
 ACCENT_MARGIN = 1.5
 """A word is taken to have lost its accents if it is this much commoner with them, in Zipf units."""
 
-_VOICES = {"pt": "pt-BR"}
+_VOICES = {"pt": "pt-BR"} | {code: rules for code, (_, rules) in READ_AS.items()}
+_BORROWED_LETTERS = str.maketrans("ɓɗƙƴɛɔҷҳӣӯښږټډړڼځڅګېۍيهك", "bdkyeoжхиуشژٹڈڑنزسگےییہک")
 _UNSPACED = frozenset({"my", "shn", "th", "yue"})
 _DOTLESS_I = frozenset({"az", "tr"})
 _ELIDING = frozenset({"ca", "fr", "it"})
@@ -128,7 +130,9 @@ class GeneralLanguage(Language):
         return dict(found)
 
     def _pronounce(self, written: str) -> Reading:
-        parts = (written[start : start + LONGEST_WORD] for start in range(0, len(written), LONGEST_WORD))
+        # Another language's rules would spell out the letters that they lack.
+        letters = without_accents(written).translate(_BORROWED_LETTERS) if self.code in READ_AS else written
+        parts = (letters[start : start + LONGEST_WORD] for start in range(0, len(letters), LONGEST_WORD))
         symbols = [symbol for part in parts for symbol in to_ipa(part, _VOICES.get(self.code, self.code))]
         phonemes = self._inventory.from_espeak(symbols)
         elided, _, rest = written.partition("'")

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from saidwhen.indexer.arrays import Bools, Ints, owners
+from saidwhen.indexer.model.posteriors import Posteriors
 from saidwhen.indexer.model.transcript import Kind
 
 ABSENT = 0
@@ -82,6 +83,7 @@ class Network:
     units: Ints
     """Each utterance's unit, as a position in UNITS."""
     words: Words
+    posteriors: Posteriors | None = None
 
     @property
     def bins(self) -> int:

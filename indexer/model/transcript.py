@@ -47,6 +47,8 @@ class Token(NamedTuple):
     lm_score: float | None = None
     alternatives: tuple[Alternative, ...] = ()
     speaker: str | None = None
+    posteriors: str | None = None
+    """A CTC recognizer's frames, as `posteriors.py` writes them."""
 
 
 @dataclass(frozen=True)

@@ -28,18 +28,21 @@ class Soundtrack(NamedTuple):
     """Counted from 1. Silent channels, and those that repeat another, are left out."""
     damage: str
     """A message if only a part can be read."""
+    track: int
+    tracks: int
+    """How many the file has."""
 
     def passages(self) -> Iterator[tuple[int, Passage]]:
         cutters = {channel: PassageCutter() for channel in self.channels}
-        for block in SoundReader(self.path).blocks():
+        for block in SoundReader(self.path, self.track).blocks():
             for channel, cutter in cutters.items():
                 yield from ((channel, passage) for passage in cutter.add(block[:, channel - 1]))
         for channel, cutter in cutters.items():
             yield from ((channel, passage) for passage in cutter.finish())
 
 
-def inspect(path: Path) -> Soundtrack:
-    reader = SoundReader(path)
+def inspect(path: Path, track: int = 1) -> Soundtrack:
+    reader = SoundReader(path, track)
     samples = 0
     most: list[Floats] = []
     for block in reader.blocks():
@@ -50,7 +53,7 @@ def inspect(path: Path) -> Soundtrack:
         raise InputError(f"{path}: holds no sound that can be read. It may be empty or cut short")
     if not (channels := _different_channels(*most)):
         raise InputError(f"{path}: the audio is silent")
-    return Soundtrack(path, samples / SAMPLE_RATE, channels, reader.damage(samples / SAMPLE_RATE))
+    return Soundtrack(path, samples / SAMPLE_RATE, channels, reader.damage(samples / SAMPLE_RATE), track, reader.tracks)
 
 
 def _levels(block: Samples) -> tuple[Floats, Floats, Floats]:

@@ -27,6 +27,10 @@ class Provenance(NamedTuple):
     paths: int = 1
     damage: str = ""
     """Why only a part of the audio was transcribed."""
+    track: int = 1
+    language: str = "en"
+    is_detected: bool = False
+    """Whether the language was."""
 
     @classmethod
     def from_path(cls, path: Path) -> "Provenance":
@@ -42,9 +46,9 @@ class Provenance(NamedTuple):
         return cls(path.name, _digest(bytes(path.resolve())), audio)
 
     @property
-    def work(self) -> tuple[str, str, int]:
-        """All that decides the tokens."""
-        return self.audio, self.model, self.paths
+    def work(self) -> str:
+        """A digest of all that decides the tokens."""
+        return _digest(orjson.dumps([self.audio, self.model, self.paths, self.track, self.language]))
 
 
 class TranscriptFile:
@@ -56,12 +60,18 @@ class TranscriptFile:
         self._recording = recording
         self._provenance = provenance
         self._attempts = out / UNFINISHED / _digest(bytes(self.path.relative_to(out)))
-        self._parts = self._attempts / _digest(orjson.dumps(provenance.work))
+        self._parts = self._attempts / provenance.work
 
     def finished(self) -> Provenance | None:
         """What the file says of itself, if it holds this very work."""
         stored = _stored_provenance(self.path) if self.path.exists() else None
         return stored if stored and stored.work == self._provenance.work else None
+
+    def detected_language(self) -> str | None:
+        """What an earlier run with this model made of this audio."""
+        stored = _stored_provenance(self.path) if self.path.exists() else None
+        is_same = stored and stored._replace(language=self._provenance.language).work == self._provenance.work
+        return stored.language if stored and is_same and stored.is_detected else None
 
     def has(self, channel: int, first_frame: int) -> bool:
         return self._part(channel, first_frame).exists()
@@ -90,7 +100,7 @@ class TranscriptFile:
         shutil.rmtree(self._attempts, ignore_errors=True)
 
     def _document(self, outputs: Sequence[tuple[int, int]], provenance: Provenance) -> Iterator[bytes]:
-        head = {"source": provenance._asdict(), "recording": self._recording, "language": "en"}
+        head = {"source": provenance._asdict(), "recording": self._recording, "language": provenance.language}
         yield orjson.dumps(head)[:-1] + b',\n"outputs":['
         for number, (channel, rank) in enumerate(outputs):
             names = {"recognizer": self.recognizer.name, "kind": self.recognizer.kind.value}

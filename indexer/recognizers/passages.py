@@ -24,6 +24,7 @@ AUDIBLE_PEAK = 16
 """About -66 dB of full scale. Anything fainter is silence."""
 STEADY_RATIO = 1.25
 """Hiss or hum whose loudness varies by no more than this (2 dB) hides no speech that could be recognized."""
+SILERO = {"threshold": 0.4, "neg_threshold": 0.1, "min_silence_duration_ms": 400, "speech_pad_ms": 200}
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,24 +66,42 @@ class PassageCutter:
         return passage
 
 
+def to_floats(samples: Samples) -> NDArray[np.float32]:
+    return samples.astype(np.float32) / np.float32(32768)
+
+
+def speech(samples: Samples) -> list[range]:
+    """The frames that Silero's detector takes for speech. Neural recognizers invent words for music and noise."""
+    from faster_whisper.vad import get_speech_timestamps
+
+    if not (gain := _gain(samples)):
+        return []
+    found = get_speech_timestamps(to_floats(samples) * np.float32(gain), **SILERO)
+    return [part for it in found for part in _split(samples, it["start"] // FRAME, it["end"] // FRAME)]
+
+
 def utterances(samples: Samples) -> list[range]:
     """The frames of each utterance. Silences of over a second are left out, but for a margin."""
     from pocketsphinx import Vad
 
-    peak = int(np.abs(samples.astype(np.int32)).max(initial=0))
-    if peak < AUDIBLE_PEAK or _is_steady(samples):
+    if not (gain := _gain(samples)):
         return []
-    # The detector goes by loudness too, and would miss all of a faint recording.
-    frames = (samples * min(30_000 / peak, 100)).astype(np.int16).reshape(-1, FRAME)
+    frames = (samples * gain).astype(np.int16).reshape(-1, FRAME)
     detector = Vad(Vad.LOOSE, SAMPLE_RATE, 1 / FRAME_RATE)
-    speech = np.flatnonzero([detector.is_speech(frame.tobytes()) for frame in frames])
-    runs = np.split(speech, np.flatnonzero(np.diff(speech) > SKIPPED_SILENCE) + 1)
+    voiced = np.flatnonzero([detector.is_speech(frame.tobytes()) for frame in frames])
+    runs = np.split(voiced, np.flatnonzero(np.diff(voiced) > SKIPPED_SILENCE) + 1)
     return [
         utterance
         for run in runs
         if len(run)
         for utterance in _split(samples, max(0, int(run[0]) - PAUSE), min(len(frames), int(run[-1]) + PAUSE))
     ]
+
+
+def _gain(samples: Samples) -> float:
+    """The detectors go by loudness too, and would miss all of a faint recording. 0 if there is nothing to hear."""
+    peak = int(np.abs(samples.astype(np.int32)).max(initial=0))
+    return 0 if peak < AUDIBLE_PEAK or _is_steady(samples) else min(30_000 / peak, 100)
 
 
 def _is_steady(samples: Samples) -> bool:

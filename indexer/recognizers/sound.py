@@ -1,4 +1,4 @@
-"""A file's first audio track at 16 kHz, a few seconds at a time."""
+"""One audio track of a file at 16 kHz, a few seconds at a time."""
 
 import re
 from collections.abc import Iterator
@@ -28,8 +28,9 @@ _UNKNOWN_SIZE = 0x7FFF0000
 
 
 class SoundReader:
-    def __init__(self, path: Path) -> None:
-        self._path = path
+    def __init__(self, path: Path, track: int = 1) -> None:
+        self._path, self._track = path, track - 1
+        self.tracks = 0
         self._format = ""
         self._stated: Seconds = 0.0
         self._first_byte = 0
@@ -40,11 +41,14 @@ class SoundReader:
         import av
 
         try:
-            # A playlist may carry any extension, and must not make us fetch what it lists.
-            options = {"protocol_whitelist": "file"}
-            with av.open(str(self._path.absolute()), options=options, metadata_errors="ignore") as container:
-                if not container.streams.audio:
+            # A playlist may carry any extension, and must not make us read what it lists.
+            options = {"protocol_whitelist": "none"}
+            with self._path.open("rb") as file, av.open(file, options=options, metadata_errors="ignore") as container:
+                self.tracks = len(container.streams.audio)
+                if not self.tracks:
                     raise InputError(f"{self._path}: has no audio track")
+                if self._track >= self.tracks:
+                    raise InputError(f"{self._path}: has no audio track {self._track + 1}. It has {self.tracks}")
                 self._note_header(container)
                 held: list[Samples] = []
                 count = 0
@@ -55,7 +59,7 @@ class SoundReader:
                         held, count = [], 0
                 if count:
                     yield np.concatenate(held)
-        except av.FFmpegError as error:
+        except (av.FFmpegError, OSError) as error:
             raise InputError(f"{self._path}: not audio or video, or cut short ({error.strerror})") from None
 
     def damage(self, seconds: Seconds) -> str:
@@ -67,7 +71,7 @@ class SoundReader:
         return ""
 
     def _note_header(self, container: Any) -> None:
-        stream = container.streams.audio[0]
+        stream = container.streams.audio[self._track]
         self._format = container.format.name.partition(",")[0]
         if self._format in _STATE_THEIR_DURATION and stream.duration:
             self._stated = float(stream.duration * stream.time_base)
@@ -123,7 +127,7 @@ class SoundReader:
         import av
 
         try:
-            for packet in container.demux(audio=0):
+            for packet in container.demux(audio=self._track):
                 self._first_byte = self._first_byte or packet.pos or 0
                 try:
                     yield from packet.decode()

@@ -1,11 +1,10 @@
 """The four recognizers of Kanda, Itoyama and Okuno: one acoustic model, and a language model each."""
 
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from importlib.metadata import version
-from importlib.util import find_spec
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -13,10 +12,11 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from saidwhen.indexer.arrays import Floats
-from saidwhen.indexer.errors import InputError, missing_extra
+from saidwhen.indexer.errors import InputError
 from saidwhen.indexer.languages import Phonemes, get_language
 from saidwhen.indexer.model.transcript import Alternative, Kind, Token
 from saidwhen.indexer.recognizers.adaptation import CEPSTRA
+from saidwhen.indexer.recognizers.base import english_or_other
 from saidwhen.indexer.recognizers.features import Utterance, adapted_utterances
 from saidwhen.indexer.recognizers.lattice import NOTHING, FramedToken, Lattice
 from saidwhen.indexer.recognizers.model_files import SHIPPED_MODELS, ModelFiles
@@ -31,6 +31,8 @@ BEAMS = {"beam": 1e-40, "pbeam": 1e-40, "wbeam": 1e-22, "lpbeam": 1e-30, "lponly
 STOCK_MODEL_SEARCH = {**BEAMS, "fwdflat": False, "fillprob": 1e-12, "lw": 4.0, "bestpathlw": 8.5, "maxhmmpf": 4000}
 BUILT_MODEL_SEARCH = {**STOCK_MODEL_SEARCH, "lw": 5.0, "bestpathlw": 8.0, "maxhmmpf": 1800}
 
+# For each phoneme. Common Voice's English gives -1.5 to -2.15, and five other languages -2.05 to -2.7.
+LEAST_ENGLISH_SCORE = -2.12
 MAX_RIVALS = 8
 MIN_RIVAL_POSTERIOR = 0.005
 
@@ -41,10 +43,9 @@ class SphinxRecognizer:
     kind: Kind
     models: Path | None = None
     """A folder from `build_models`. Without one: PocketSphinx's own word model, and the shipped subword models."""
+    names_languages = False
 
     def fingerprint(self) -> str:
-        if not find_spec("pocketsphinx"):
-            raise missing_extra("Transcribing audio", "audio")
         model = files.digest() if (files := self.files()) else "stock model"
         return f"pocketsphinx {version('pocketsphinx')}, revision {REVISION}, {model}"
 
@@ -53,7 +54,16 @@ class SphinxRecognizer:
             return None
         return ModelFiles(self.models or SHIPPED_MODELS, self.kind)
 
-    def recognize(self, passage: Passage, paths: int) -> list[list[Token]]:
+    def knows(self, language: str) -> bool:
+        return language == "en"
+
+    def identify(self, passage: Passage) -> Mapping[str, float]:
+        """By how probable the stock model finds its own words."""
+        (tokens,) = SphinxRecognizer("word", Kind.WORD).recognize(passage, 1, "en")
+        margin = sum((it.lm_score or 0) - LEAST_ENGLISH_SCORE * len(it.phonemes or ()) for it in tokens)
+        return english_or_other(margin / 10) if tokens else {}
+
+    def recognize(self, passage: Passage, paths: int, language: str) -> list[list[Token]]:
         decoder = _decoder(self, self.fingerprint(), threading.get_ident())
         decoder.forget()
         hypotheses: list[list[Token]] = [[] for _ in range(paths)]

@@ -3,7 +3,9 @@
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from saidwhen.indexer.alignment.combine import Alignment
 from saidwhen.indexer.arrays import Floats, Ints
+from saidwhen.indexer.model.network import ABSENT
 
 
 def with_neighbours(scores: Floats) -> Floats:
@@ -17,3 +19,9 @@ def by_bin(scores: Floats, firsts: Ints, lasts: Ints, bins: int) -> Floats:
     before = np.maximum(np.searchsorted(firsts, places, "right") - 1, 0)
     after = np.minimum(np.searchsorted(lasts, places), len(scores) - 1)
     return np.maximum(scores[before], scores[after])
+
+
+def bin_scores(alignment: Alignment, scores: Floats) -> Floats:
+    """Anything may hide in a passage that the pivot dropped."""
+    spread = by_bin(scores, *alignment.word_bins(0), len(alignment.starts))
+    return np.where(alignment.grid.cells[:, 0] == ABSENT, 1, spread)

@@ -48,6 +48,12 @@ def select(alignment: Alignment, scores: Floats, lineup: Lineup, recipe: Recipe)
     return replace(network, words=replace(network.words, oov_scores=np.rint(100 * scores).astype(np.uint8)))
 
 
+def posterior_threshold(alignment: Alignment, lineup: Lineup, recipe: Recipe) -> float:
+    """Posteriors go where subwords would."""
+    is_whole = recipe.selection is Selection.NONE or alignment.is_short
+    return 0 if is_whole else replace(DEFAULTS[lineup], **recipe.thresholds).auto_arc_threshold
+
+
 def select_arcs(network: Network, likely: Bools, unlikely: Bools) -> Network:
     """The paper's rules are for a network of best paths, so weak rivals go first."""
     network = prune(network, arcs.by_support(network, np.zeros_like(likely)))

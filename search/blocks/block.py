@@ -10,6 +10,7 @@ import numpy as np
 from saidwhen.indexer.arrays import Bools, Floats, Ints
 from saidwhen.indexer.compiled import count_up_to, helper, kernel
 from saidwhen.indexer.model.network import ABSENT
+from saidwhen.search.blocks.frames import Frames
 from saidwhen.search.scan import Track
 
 # A bin's flags, beside the scan's BREAK. A syllable or word is spelled out over several bins, of which the first has
@@ -104,6 +105,11 @@ class Block:
     @cached_property
     def words(self) -> WordTable:
         return WordTable(*(self.arrays[name] for name in WordTable._fields))
+
+    @cached_property
+    def frames(self) -> Frames | None:
+        """None unless some network has posteriors."""
+        return Frames(*(self.arrays[name] for name in Frames._fields)) if "alphabet" in self.arrays else None
 
     @cached_property
     def most_sources(self) -> int:

@@ -9,6 +9,7 @@ from saidwhen.indexer.languages import get_language
 from saidwhen.indexer.model.network import ABSENT, FIRST_SYMBOL, NO_CONFIDENCE, RESERVED_SYMBOLS, Network
 from saidwhen.search.blocks.block import CAPITAL, GROUP_START, UNDIVIDED, UNIT_SHIFT, Block, Member
 from saidwhen.search.blocks.entries import describe_entries
+from saidwhen.search.blocks.frames import lay_out_frames
 from saidwhen.search.blocks.phonemic import to_phonemes
 from saidwhen.search.scan.matches import BREAK
 from saidwhen.search.scan.planes import to_planes
@@ -30,6 +31,7 @@ def to_block(recordings: Sequence[tuple[str, Network]]) -> Block:
         "starts": np.concatenate([network.starts.astype(np.int32) for network in networks]),
         "lengths": np.concatenate([_clipped(network.ends - network.starts, np.uint16) for network in networks]),
         **_words(networks, bin_offsets),
+        **lay_out_frames(networks, bin_offsets),
     }
     # Numba compiles for read-only arrays apart, and a mapped file's arrays are read-only.
     for array in arrays.values():

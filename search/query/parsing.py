@@ -8,12 +8,13 @@ from itertools import accumulate, islice, product
 
 from saidwhen.indexer.errors import InputError, TooLargeError
 from saidwhen.indexer.languages import Phonemes, Reading, Word, get_language
-from saidwhen.indexer.languages.readings import MAX_READINGS
+from saidwhen.indexer.languages.readings import MAX_READINGS, interleaved
 
 MAX_QUERY_CHARACTERS = 1000
 # For all the readings in a language, since each is scanned. The most characters are about 700 phonemes of prose.
 MAX_QUERY_PHONEMES = 2500
 MAX_LEXICON_WORDS = 8
+MOST_ALSO = MAX_READINGS - 1
 
 Lexicon = Mapping[tuple[str, str], Sequence[Phonemes]]
 """Users' pronunciations, by language and spelling."""
@@ -55,6 +56,17 @@ class Query:
         if not readings:
             raise refusals[0]
         return cls(text, readings, given)
+
+    def with_readings_of(self, others: Sequence["Query"]) -> "Query":
+        """Each of them is another way to write or say this one."""
+        if len(others) > MOST_ALSO:
+            raise TooLargeError(f"The term has {len(others):,} other spellings. The limit is {MOST_ALSO}.")
+        if not others:
+            return self
+        queries = [self, *others]
+        rankings = {code: [it.readings.get(code, ()) for it in queries] for own in queries for code in own.readings}
+        readings = {code: _within_limit(interleaved(own)) for code, own in rankings.items()}
+        return Query(self.text, readings, [reading for it in queries for reading in it.given])
 
     def without_lexicon(self) -> "Query":
         usual = {code: [it for it in own if it not in self.given] for code, own in self.readings.items()}

@@ -25,7 +25,7 @@ EXACT, FORM, SOUND = range(len(KINDS))
 
 
 class Candidates(NamedTuple):
-    """In the order of their bins. The last two fields are empty until they are described."""
+    """In the order of their bins. The last three fields are empty until they are described."""
 
     firsts: Ints
     lasts: Ints
@@ -39,6 +39,8 @@ class Candidates(NamedTuple):
     phrases: Ints = np.empty(0, np.int64)
     """A hash of what the pivot wrote."""
     features: Floats = np.empty(0)
+    fits: Floats = np.empty(0)
+    """To the posteriors."""
 
     def feature(self, name: str) -> Floats:
         return self.features[:, FEATURES.index(name)]

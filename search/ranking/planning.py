@@ -21,6 +21,8 @@ MOST_WORD_EDITS = 40
 MOST_CELLS = 40_000_000
 # Words that are spelled much like the query are tried only for a short one, and for one that is rare.
 NEAR_WORDS, NEAR_ZIPF = 2, 4.5
+# The same holds for candidates from the posteriors, if the query has so many letters.
+DRAWN_LETTERS = range(5, 30)
 
 
 class Tolerance(NamedTuple):
@@ -53,6 +55,8 @@ class Plan(NamedTuple):
     """The slots, from the rarest word on."""
     word_edits: int
     letter_edits: int
+    posterior_edits: int
+    """Negative if no candidates are drawn from the posteriors."""
     hopeless: float
 
 
@@ -87,6 +91,7 @@ def make_plans(query: Query, forms: bool, budgets: Mapping[str, Budget], costs: 
             zipfs.argsort(kind="stable").tolist(),
             _word_edits(np.sort(zipfs), budgets[code].bins),
             letter_edits,
+            int(wrong_letters * (len(spelling) - 2) / 2) if is_near and len(spelling) in DRAWN_LETTERS else -1,
             hopeless,
         )
         expected += count

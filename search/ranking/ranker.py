@@ -1,7 +1,7 @@
 """The trained model behind the default ranking."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -11,10 +11,11 @@ import numpy as np
 from saidwhen.indexer.arrays import Floats, Ints
 from saidwhen.indexer.model_file import read_model
 from saidwhen.search.ranking.costs import CostModel
-from saidwhen.search.ranking.features.evidence import weigh_evidence
-from saidwhen.search.ranking.features.names import EVIDENCE, FEATURES, FORMER_NAMES
+from saidwhen.search.ranking.features.evidence import logit, weigh_evidence
+from saidwhen.search.ranking.features.names import EVIDENCE, FEATURES, FORMER_NAMES, THIRD_FEATURES
 from saidwhen.search.ranking.perceptron import Perceptrons
 from saidwhen.search.ranking.places import Candidates
+from saidwhen.search.ranking.posterior_matches import MISS
 
 SECTION = "ranker"
 SHIPPED = Path(__file__).with_name("model.json")
@@ -33,18 +34,28 @@ class Ranker:
     """Judges a candidate by its own features."""
     second: Perceptrons
     """Judges it again, beside the query's other candidates."""
+    third: Perceptrons | None = None
+    """Judges it once more where there are posteriors."""
 
     def score(self, candidates: Candidates, recordings: Ints, bins: int) -> Floats:
         """The probability of each of a query's candidates. `bins` is the size of all that they come from."""
-        opinions, chosen, inputs = second_inputs(self.first, candidates, recordings, bins)
-        opinions[chosen] = self.second.probabilities(inputs)
+        opinions = self.second_opinions(candidates, recordings, bins)
+        if self.third and (candidates.fits[:, 0] > 0).any():
+            chosen, inputs = third_inputs(opinions, candidates)
+            opinions[chosen] = self.third.probabilities(inputs)
         # The model has seen few rival words, so one that spells the query stays near the odds that it came with.
         odds = candidates.rival_odds
         is_sole_sign = (odds > 0) & (candidates.feature("best_path_cost_per_phoneme") > UNLIKE)
         return np.maximum(opinions.clip(odds, np.where(is_sole_sign, 2 * odds, 1)).round(4), LEAST_SCORE)
 
+    def second_opinions(self, candidates: Candidates, recordings: Ints, bins: int) -> Floats:
+        opinions, chosen, inputs = second_inputs(self.first, candidates, recordings, bins)
+        opinions[chosen] = self.second.probabilities(inputs)
+        return opinions
+
     def to_json(self) -> dict[str, Any]:
         opinions = {"first": self.first.to_json(), "second": self.second.to_json()}
+        opinions |= {"third": self.third.to_json() | {"features": THIRD_FEATURES}} if self.third else {}
         return {"features": [*FEATURES, *EVIDENCE]} | self.costs.to_json() | opinions
 
     @classmethod
@@ -52,12 +63,14 @@ class Ranker:
         """The file names the second opinion's inputs, of which the first opinion's are the leading ones."""
         names = [FORMER_NAMES.get(name, name) for name in fields["features"]]
         first, second = Perceptrons.from_json(fields["first"]), Perceptrons.from_json(fields["second"])
+        third = fields.get("third")
         if not len(first.lows) < len(second.lows) == len(set(names)) == len(names):
             raise ValueError("its features are not its networks' inputs")
         return cls(
             CostModel.from_json(fields),
             first.reading(FEATURES, names[: len(first.lows)]),
             second.reading([*FEATURES, *EVIDENCE], names),
+            Perceptrons.from_json(third).reading(THIRD_FEATURES, third["features"]) if third else None,
         )
 
 
@@ -75,8 +88,16 @@ def second_inputs(first: Perceptrons, found: Candidates, recordings: Ints, bins:
     )
 
 
+def third_inputs(opinions: Floats, found: Candidates) -> tuple[Ints, Floats]:
+    """The candidates that have posteriors, and their THIRD_FEATURES."""
+    chosen = np.flatnonzero(found.fits[:, 0] > 0)
+    letters, cost, pivot_cost = found.fits[chosen].T
+    own = [logit(opinions[chosen]), letters, cost, cost / letters, (pivot_cost - cost).clip(-2 * MISS, 2 * MISS)]
+    return chosen, np.column_stack([*own, *(found.feature(name)[chosen] for name in THIRD_FEATURES[len(own) :])])
+
+
 def load_ranker(path: Path | None = None) -> Ranker:
-    """The ranker in a file from `saidwhen train`, or the shipped one."""
+    """The ranker in a file from `saidwhen train`, or the shipped one. One fitted with no posteriors borrows from it."""
     modified = None
     with suppress(OSError):  # reading it gives the message
         modified = path.stat().st_mtime_ns if path else None
@@ -85,4 +106,5 @@ def load_ranker(path: Path | None = None) -> Ranker:
 
 @lru_cache(maxsize=4)
 def _load(path: Path, modified: int | None) -> Ranker:
-    return read_model(path, SECTION, Ranker.from_json)
+    ranker = read_model(path, SECTION, Ranker.from_json)
+    return ranker if ranker.third or path == SHIPPED else replace(ranker, third=load_ranker().third)

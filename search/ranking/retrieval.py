@@ -1,4 +1,4 @@
-"""Retrieval: a query's candidates in one block, by sound and through the vocabulary, with their features."""
+"""Retrieval: a query's candidates in one block, by sound, through the vocabulary and in the posteriors."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -10,6 +10,7 @@ from saidwhen.search.blocks import Scope
 from saidwhen.search.ranking.features.describing import describe
 from saidwhen.search.ranking.places import UNMEASURED, Candidates
 from saidwhen.search.ranking.planning import Plan, Plans
+from saidwhen.search.ranking.posterior_matches import find_posterior_matches
 from saidwhen.search.ranking.text_matches import TEXT_MATCH, find_text_matches
 from saidwhen.search.ranking.weighted import Pricing
 from saidwhen.search.ranking.word_matches import OTHER_FORM, Kin, find_kin, find_near_words, find_word_matches
@@ -37,7 +38,7 @@ def find_candidates(plans: Plans, scope: Scope) -> Candidates:
     block, plan = scope.block, plans[scope.block.language]
     sounds, _ = plan.confusions
     symbols, kin = block.encode(plan.phonemes), find_kin(block, plan.slots)
-    proposals = [*_by_reading(scope, plan, symbols), *_by_vocabulary(scope, plan, kin)]
+    proposals = [*_by_reading(scope, plan, symbols), *_by_vocabulary(scope, plan, kin), *_by_posteriors(scope, plan)]
     pricing = Pricing(symbols, plan.query.rows, sounds.columns_of(block), sounds.table)
     return describe(block, plan, pricing, kin, _one_for_each_place(proposals))
 
@@ -77,6 +78,13 @@ def _by_vocabulary(scope: Scope, plan: Plan, kin: Kin) -> Iterator[Proposals]:
         yield Proposals(firsts, lasts, 1 + 1 / (1 + lasts - firsts), plan.usual)
 
 
+def _by_posteriors(scope: Scope, plan: Plan) -> Iterator[Proposals]:
+    if scope.block.frames and plan.posterior_edits >= 0:
+        letters = plan.query.letters_of(plan.usual)
+        firsts, lasts = find_posterior_matches(scope, scope.block.frames, letters, plan.posterior_edits)
+        yield Proposals(firsts, lasts, 2 + 1 / (1 + lasts - firsts), plan.usual)
+
+
 def _one_for_each_place(proposals: list[Proposals]) -> Candidates:
     proposals = [it for it in proposals if len(it.firsts)] or proposals[:1]
     fields = [np.empty(sum(len(it.firsts) for it in proposals), kind) for kind in _FIELD_TYPES]
@@ -87,7 +95,11 @@ def _one_for_each_place(proposals: list[Proposals]) -> Candidates:
         start += len(part.firsts)
     firsts, lasts, costs, *rest = fields
     best = best_of([(firsts, lasts, costs)])
-    return Candidates(*(field[best] for field in (firsts, lasts, *rest)))
+    found = Candidates(*(field[best] for field in (firsts, lasts, *rest)))
+    # What the scan alone found may be dropped as hopeless, but not where a spelling points to the same place.
+    if len(spelled := np.flatnonzero(costs > 0)):
+        found.distances[found.lasts.searchsorted(firsts[spelled]).clip(max=len(best) - 1)] = UNMEASURED
+    return found
 
 
 _FIELD_TYPES = (np.int64, np.int64, float, np.int64, float, np.int64, np.bool_, float)

@@ -17,7 +17,7 @@ from saidwhen.search.ranking.planning import slots_of
 from saidwhen.search.ranking.word_matches import Slot
 from saidwhen.search.training.conditions import Condition, index_condition, plan_conditions
 from saidwhen.search.training.confusions import fit_costs
-from saidwhen.search.training.fitting import fit_first, fit_second
+from saidwhen.search.training.fitting import fit_first, fit_second, fit_third
 from saidwhen.search.training.labelling import LabelledCandidates, Term, label_candidates
 from saidwhen.search.training.references import Reference
 from saidwhen.search.training.terms import draw_quotations, draw_terms
@@ -54,7 +54,8 @@ def fit_ranker(corpora: Sequence[Corpus], on_progress: Progress = no_progress) -
         on_progress(done, steps)
     first = fit_first(searches)
     on_progress(steps - 1, steps)
-    return Ranker(costs, first, fit_second(searches, first))
+    ranker = Ranker(costs, first, fit_second(searches, first))
+    return replace(ranker, third=fit_third(searches, ranker))
 
 
 def _label(

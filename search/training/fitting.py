@@ -1,4 +1,4 @@
-"""Fitting the ranker's two opinions to marked candidates."""
+"""Fitting the ranker's opinions to marked candidates."""
 
 import warnings
 from collections.abc import Sequence
@@ -9,18 +9,18 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 from sklearn.neural_network import MLPClassifier
 
-from saidwhen.indexer.arrays import Bools, Floats
+from saidwhen.indexer.arrays import Bools, Floats, Ints
 from saidwhen.indexer.errors import InputError
 from saidwhen.search.ranking.features.names import FEATURES
 from saidwhen.search.ranking.perceptron import Perceptrons
-from saidwhen.search.ranking.ranker import second_inputs
+from saidwhen.search.ranking.ranker import Ranker, second_inputs, third_inputs
 from saidwhen.search.training.labelling import LabelledCandidates
 
 LEAST_OF_EACH = 50
 # A term that is said more often than this counts no more than one that is not, since users' terms count alike.
 USUAL_OCCURRENCES = 8
 LISTED_WEIGHT = 1.5
-LAYERS = (48, 16)
+LAYERS, THIRD_LAYERS = (48, 16), (12,)
 BATCH, STEPS = 256, 9000
 
 
@@ -30,18 +30,34 @@ def fit_first(searches: Sequence[LabelledCandidates]) -> Perceptrons:
     # Most candidates are plainly wrong. A few of them, with the weight of all, teach as much.
     badness = inputs[:, FEATURES.index("cost")] / inputs[:, FEATURES.index("worth")]
     shares = np.where(right | (badness < 0.25), 1, np.where(badness < 0.45, 0.2, 0.05))
-    return _fit(inputs, right, _weights(searches, [len(it.right) for it in searches]), shares, networks=1)
+    return _fit(inputs, right, _weights(searches, [len(it.right) for it in searches]), shares, LAYERS, networks=1)
 
 
 def fit_second(searches: Sequence[LabelledCandidates], first: Perceptrons) -> Perceptrons:
     parts = [second_inputs(first, search.found, search.networks, search.bins)[1:] for search in searches]
+    return _fit_opinion(searches, parts, LAYERS)
+
+
+def fit_third(searches: Sequence[LabelledCandidates], ranker: Ranker) -> Perceptrons | None:
+    """None if too few have posteriors. It is small, since there is far less speech with them than without."""
+    searches = [search for search in searches if (search.found.fits[:, 0] > 0).any()]
+    if sum(search.right.sum() for search in searches) < 10 * LEAST_OF_EACH:
+        return None
+    parts = [third_inputs(ranker.second_opinions(it.found, it.networks, it.bins), it.found) for it in searches]
+    return _fit_opinion(searches, parts, THIRD_LAYERS)
+
+
+def _fit_opinion(
+    searches: Sequence[LabelledCandidates], parts: Sequence[tuple[Ints, Floats]], layers: tuple[int, ...]
+) -> Perceptrons:
+    """Each search has its chosen candidates, and their inputs."""
     inputs = np.concatenate([part.astype(np.float32) for _, part in parts])
     right = np.concatenate([search.right[chosen] for search, (chosen, _) in zip(searches, parts, strict=True)])
     counts = [len(chosen) for chosen, _ in parts]
-    second = _fit(inputs, right, _weights(searches, counts), np.ones(len(right)), networks=4)
+    opinion = _fit(inputs, right, _weights(searches, counts), np.ones(len(right)), layers, networks=4)
     listed = np.repeat([search.is_listed for search in searches], counts)
     is_enough = min(np.count_nonzero(right[listed]), np.count_nonzero(~right[listed])) >= 10 * LEAST_OF_EACH
-    return _calibrated(second, inputs[listed], right[listed]) if is_enough else second
+    return _calibrated(opinion, inputs[listed], right[listed]) if is_enough else opinion
 
 
 def _weights(searches: Sequence[LabelledCandidates], counts: Sequence[int]) -> Floats:
@@ -52,7 +68,9 @@ def _weights(searches: Sequence[LabelledCandidates], counts: Sequence[int]) -> F
     return np.repeat(weights, counts)
 
 
-def _fit(inputs: Floats, right: Bools, weights: Floats, shares: Floats, networks: int) -> Perceptrons:
+def _fit(
+    inputs: Floats, right: Bools, weights: Floats, shares: Floats, layers: tuple[int, ...], networks: int
+) -> Perceptrons:
     """Each row is kept with the chance of its share and its weight, whichever are below 1."""
     if min(np.count_nonzero(right), np.count_nonzero(~right)) < LEAST_OF_EACH:
         raise InputError("There is too little to train on. Give at least some minutes of speech with references.")
@@ -63,7 +81,7 @@ def _fit(inputs: Floats, right: Bools, weights: Floats, shares: Floats, networks
     inputs = np.clip(inputs, lows, highs)
     means, spreads = inputs.mean(axis=0), inputs.std(axis=0) + 0.01
     scaled = ((inputs - means) / spreads).astype(np.float32)
-    fitted = [_descend(scaled, right, weights, seed) for seed in range(networks)]
+    fitted = [_descend(scaled, right, weights, layers, seed) for seed in range(networks)]
     matrices = [np.array(layer, float) for layer in zip(*(network.coefs_ for network in fitted), strict=True)]
     biases = [np.array(layer, float)[:, None] for layer in zip(*(it.intercepts_ for it in fitted), strict=True)]
     matrices[0] /= spreads[:, None]
@@ -71,10 +89,10 @@ def _fit(inputs: Floats, right: Bools, weights: Floats, shares: Floats, networks
     return Perceptrons(lows.astype(float), highs.astype(float), means.astype(float), matrices, biases)
 
 
-def _descend(inputs: Floats, right: Bools, weights: Floats, seed: int) -> MLPClassifier:
+def _descend(inputs: Floats, right: Bools, weights: Floats, layers: tuple[int, ...], seed: int) -> MLPClassifier:
     """With large steps and then with small ones, which settles the probabilities."""
     epochs = int(np.clip(STEPS * BATCH / len(right), 4, 20))
-    network = MLPClassifier(LAYERS, alpha=0.05, batch_size=min(BATCH, len(right)), random_state=seed, warm_start=True)
+    network = MLPClassifier(layers, alpha=0.05, batch_size=min(BATCH, len(right)), random_state=seed, warm_start=True)
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         for rate, passes in [(0.002, epochs), (0.0002, epochs // 4)]:
             network.set_params(learning_rate_init=rate, max_iter=passes).fit(inputs, right, sample_weight=weights)

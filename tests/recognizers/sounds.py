@@ -22,16 +22,16 @@ def write(samples, count, events):
     sys.stdout.buffer.write(ctypes.string_at(samples, 2 * count) if count else b"")
     return 0
 library.espeak_SetSynthCallback(write)
-library.espeak_SetVoiceByName(b"en-us")
+library.espeak_SetVoiceByName(sys.argv[2].encode())
 library.espeak_SetParameter(1, 150, 0)
 text = sys.argv[1].encode()
 library.espeak_Synth(text, ctypes.c_size_t(len(text) + 1), 0, 1, 0, 1, None, None)
 """
 
 
-def speak(text):
+def speak(text, voice="en-us"):
     """Samples at VOICE_RATE."""
-    spoken = subprocess.run([sys.executable, "-c", SYNTHESISER, text], capture_output=True, check=True).stdout
+    spoken = subprocess.run([sys.executable, "-c", SYNTHESISER, text, voice], capture_output=True, check=True).stdout
     return np.frombuffer(spoken, np.int16)
 
 
@@ -41,6 +41,14 @@ def babble(seconds, rate=RATE, seed=0):
     loudness = np.random.default_rng(seed).random(int(seconds * 5) + 1)[(time * 5).astype(int)] ** 2
     buzz = sum(np.sin(2 * np.pi * 150 * harmonic * time) / harmonic for harmonic in range(1, 8))
     return (8000 * loudness * buzz).astype(np.int16)
+
+
+def music(seconds, rate=RATE):
+    """A tune over chords, on plucked strings."""
+    time, chance = np.arange(rate // 2) / rate, np.random.default_rng(0)
+    pitches = 220 * 2 ** (chance.choice([0, 2, 4, 7, 9, 12], (2 * seconds, 3)) / 12)
+    strings = sum(np.sin(2 * np.pi * harmonic * pitches[..., None] * time) / harmonic**2 for harmonic in range(1, 6))
+    return (5000 * strings.sum(axis=1) * np.exp(-5 * time)).astype(np.int16).ravel()
 
 
 CODECS = {".wav": "pcm_s16le", ".flac": "flac", ".mp3": "mp3", ".ogg": "libopus", ".webm": "libopus"}
@@ -60,4 +68,14 @@ def save(path, *channels, rate=RATE, video=False, delay=0, options=None):
             for _ in range(5):
                 container.mux(pictures.encode(av.VideoFrame.from_ndarray(np.zeros((32, 32, 3), np.uint8))))
             container.mux(pictures.encode(None))
+    return path
+
+
+def save_tracks(path, *tracks):
+    with av.open(str(path), "w") as container:
+        streams = [container.add_stream("flac", rate=RATE, layout="mono") for _ in tracks]
+        for stream, samples in zip(streams, tracks, strict=True):
+            frame = av.AudioFrame.from_ndarray(samples.reshape(1, -1), "s16", "mono")
+            frame.sample_rate, frame.pts = RATE, 0
+            container.mux([*stream.encode(frame), *stream.encode(None)])
     return path

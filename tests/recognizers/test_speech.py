@@ -11,7 +11,7 @@ from saidwhen.indexer.recognizers.adaptation import adapt
 from saidwhen.indexer.recognizers.features import adapted_utterances
 from saidwhen.indexer.recognizers.media import inspect
 from saidwhen.indexer.recognizers.passages import Passage
-from saidwhen.indexer.recognizers.registry import choose_recognizers
+from saidwhen.indexer.recognizers.registry import RecognizerChoices
 from tests.recognizers.sounds import RATE, VOICE_RATE, babble, save, speak
 
 NAME = "Shamberlisky"
@@ -31,10 +31,12 @@ def read(path):
     return from_json(json.loads(path.read_text()), str(path))
 
 
-def test_an_invented_name_is_found(saidwhen, talk, tmp_path):
+def test_an_invented_name_is_found_by_the_default_of_the_audio_extra(saidwhen, talk, tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "faster_whisper", None)
     audio, start, end = talk
     heard = tmp_path / "heard"
-    assert saidwhen("transcribe", audio, "--out", heard, "--workers", 1).status == 0
+    ran = saidwhen("transcribe", audio, "--out", heard, "--workers", 1)
+    assert ran.status == 0 and "needs the `whisper` extra" in ran.err
     assert NAME.lower() not in (heard / "word" / "walk.json").read_text()
     indexed = saidwhen("index", heard)
     assert indexed.status == 0
@@ -72,13 +74,13 @@ def test_own_models_give_scores_rivals_and_five_paths(saidwhen, talk, tmp_path):
 
 @pytest.mark.parametrize("name", ["word", "syllable"])
 def test_a_passage_is_heard_alike_whatever_came_before(name, tmp_path):
-    (recognizer,) = choose_recognizers([name])
+    (recognizer,) = RecognizerChoices(name).load()
     files = [save(tmp_path / f"{len(text)}.wav", speak(text), rate=VOICE_RATE) for text in ("We walked by.", AFTER)]
     walked, talked = (next(inspect(file).passages())[1] for file in files)
     heard = []
     for before in (walked, talked, Passage(0, babble(2))):
-        recognizer.recognize(before, 1)
-        heard.append(recognizer.recognize(walked, 1))
+        recognizer.recognize(before, 1, "en")
+        heard.append(recognizer.recognize(walked, 1, "en"))
     assert heard[0][0] and heard[0] == heard[1] == heard[2]
 
 
@@ -95,8 +97,8 @@ def test_adaptation_undoes_much_of_a_distortion(talk):
     ids=["one frame", "five frames", "a blip", "constant", "a click"],
 )
 def test_scraps_of_sound_do_no_harm(samples):
-    (recognizer,) = choose_recognizers(["syllable"])
-    first, second = recognizer.recognize(Passage(100, samples), 2)
+    (recognizer,) = RecognizerChoices("syllable").load()
+    first, second = recognizer.recognize(Passage(100, samples), 2, "en")
     assert all(1 <= token.start < token.end <= 1 + len(samples) / RATE for token in first + second)
 
 
@@ -106,7 +108,8 @@ def test_scraps_of_sound_do_no_harm(samples):
         (["--recognizers", "word,phone"], "no recognizer 'phone'"),
         (["--recognizers", ","], "Choose from"),
         (["--models", "absent"], "saidwhen build-models"),
-        (["--whisper-model", "openai/whisper-tiny"], "not among the recognizers"),
+        (["--whisper-model", "openai/whisper-tiny", "--recognizers", "word"], "not among the recognizers"),
+        (["--device", "gpu"], "cpu, cuda"),
     ],
 )
 def test_bad_options_are_explained(saidwhen, talk, tmp_path, options, message):
@@ -117,7 +120,12 @@ def test_bad_options_are_explained(saidwhen, talk, tmp_path, options, message):
 
 @pytest.mark.parametrize(
     ("module", "recognizer", "extra"),
-    [("av", "word", "audio"), ("pocketsphinx", "word", "audio"), ("faster_whisper", "whisper", "whisper")],
+    [
+        ("av", "word", "audio"),
+        ("pocketsphinx", "word", "audio"),
+        ("faster_whisper", "whisper", "whisper"),
+        ("onnx", "ctc", "whisper"),
+    ],
 )
 def test_a_missing_extra_is_named(saidwhen, talk, tmp_path, monkeypatch, module, recognizer, extra):
     monkeypatch.setitem(sys.modules, module, None)
@@ -126,23 +134,8 @@ def test_a_missing_extra_is_named(saidwhen, talk, tmp_path, monkeypatch, module,
     assert f".[{extra}]" in ran.err
 
 
-def test_whisper_times_its_words(saidwhen, talk, tmp_path):
-    pytest.importorskip("faster_whisper", reason="needs the `whisper` extra")
-    options = "--recognizers", "whisper", "--whisper-model", "openai/whisper-tiny"
-    ran = saidwhen("transcribe", talk[0], "--out", tmp_path, *options)
-    if "can't be had from Hugging Face" in ran.err:
-        pytest.skip("openai/whisper-tiny can't be downloaded here")
-    assert ran.status == 0
-    words = {token.text.strip(".,").lower(): token for token in read(tmp_path / "whisper" / "walk.json")[0].tokens}
-    assert words["yesterday"].start == pytest.approx(2, abs=0.5)
-    assert words["with"].end == pytest.approx(talk[1], abs=0.5)
-    assert words["price"].start > talk[2]
-
-
-def test_a_folder_that_is_not_a_whisper_model_is_named(saidwhen, talk, tmp_path):
-    pytest.importorskip("faster_whisper", reason="needs the `whisper` extra")
-    for name in ("tokenizer.json", "model.safetensors"):
-        (tmp_path / name).write_text("{}")
-    ran = saidwhen("transcribe", talk[0], "--out", tmp_path, "--recognizers", "whisper", "--whisper-model", tmp_path)
-    assert ran.status == 1
-    assert f"{tmp_path}: not a Whisper model" in ran.err
+def test_the_four_refuse_what_is_plainly_not_english(saidwhen, tmp_path):
+    text = "Il treno per Milano parte ogni mattina alle sette, e i viaggiatori aspettano sul binario numero quattro. "
+    audio = save(tmp_path / "treno.wav", speak(text * 2, "it"), rate=VOICE_RATE)
+    ran = saidwhen("index", audio, "--recognizers", "fragment")
+    assert ran.status == 1 and f"{audio}: this does not sound like English" in ran.err

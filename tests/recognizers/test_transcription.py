@@ -12,7 +12,7 @@ from saidwhen.indexer.errors import InputError
 from saidwhen.indexer.formats.native import from_json
 from saidwhen.indexer.model.transcript import Kind, Token
 from saidwhen.indexer.recognizers.transcription import Transcribed, transcribe
-from tests.recognizers.sounds import babble, save
+from tests.recognizers.sounds import babble, save, save_tracks
 
 
 @dataclass(frozen=True)
@@ -20,11 +20,19 @@ class Reporter:
     name: str = "word"
     kind: Kind = Kind.WORD
     model: str = "one"
+    names_languages: bool = False
+    hears: str = "en"
 
     def fingerprint(self):
         return self.model
 
-    def recognize(self, passage, paths):
+    def knows(self, language):
+        return self.names_languages or language == "en"
+
+    def identify(self, passage):
+        return {self.hears: 1.0}
+
+    def recognize(self, passage, paths, language):
         span = passage.time_of(0), passage.time_of(passage.seconds * 100)
         return [[Token(f"{self.model}{rank}", *span)] if self.model else [] for rank in range(paths)]
 
@@ -60,7 +68,7 @@ def out(tmp_path):
 
 def run(audio, out, *recognizers, **options):
     remote = options.setdefault("map_passages", Remote())
-    results = transcribe(audio, out, recognizers or [Reporter()], **options)
+    results = transcribe(audio, out, recognizers or [Reporter()], **{"language": "en"} | options)
     return [result.failure for result in results if result.failure], remote.tasks
 
 
@@ -157,7 +165,7 @@ def test_a_cut_off_file_has_its_outputs_and_its_failure_on_every_run(tmp_path, o
     expected = [Transcribed(cut, outputs, f"{cut}: cut short. Only the first 2.0 s could be transcribed")]
     for tasks in (1, 0):
         remote = Remote()
-        assert transcribe([cut], out, [Reporter(), Reporter("other")], map_passages=remote) == expected
+        assert transcribe([cut], out, [Reporter(), Reporter("other")], language="en", map_passages=remote) == expected
         assert remote.tasks == tasks
     assert read(outputs[0])[0].tokens == (Token("one0", 0, pytest.approx(2, abs=0.011)),)
 
@@ -167,7 +175,7 @@ def test_results_and_progress_do_not_depend_on_how_far_the_map_reads_ahead(tmp_p
     long, short = save(tmp_path / "long.wav", babble(50)), save(tmp_path / "short.wav", babble(2))
     steps = []
     audio = [long, tmp_path / "absent.wav", short]
-    results = transcribe(audio, out, [Reporter()], map_passages=map_passages, on_progress=steps.append)
+    results = transcribe(audio, out, [Reporter()], language="en", map_passages=map_passages, on_progress=steps.append)
     assert [result.outputs for result in results] == [[out / "word" / "long.json"], [], [out / "word" / "short.json"]]
     assert [read(results[number].outputs[0])[0].tokens[-1].end for number in (0, 2)] == [50, 2]
     assert steps[1:] == [(long, 0, 50, 50), (short, 2, 2, 2)]
@@ -176,6 +184,42 @@ def test_results_and_progress_do_not_depend_on_how_far_the_map_reads_ahead(tmp_p
 def test_a_file_in_which_nothing_is_heard_is_named(tmp_path, out):
     hum = save(tmp_path / "hum.wav", babble(2))
     assert run([hum], out, Reporter(model=""))[0] == [f"{hum}: no speech was heard"]
+
+
+def test_the_language_is_detected_once_and_only_those_that_know_it_run(tmp_path, out):
+    talk, recognizers = (
+        save(tmp_path / "talk.wav", babble(2)),
+        [Reporter("ctc"), Reporter(names_languages=True, hears="es")],
+    )
+    run([talk], out, *recognizers)
+    for tasks in (2, 0):
+        (result,) = transcribe([talk], out, recognizers, map_passages=(remote := Remote()))
+        assert (result.outputs, result.failure, remote.tasks) == ([out / "word" / "talk.json"], None, tasks)
+        assert result.left_out == ("it is in Spanish, so ctc is left out",)
+    assert read(out / "word" / "talk.json")[0].language == "es" and not (out / "ctc" / "talk.json").exists()
+
+
+@pytest.mark.parametrize(("language", "cause"), [(None, "does not sound like English"), ("fr", "it is in French")])
+def test_an_english_recognizer_refuses_another_language(tmp_path, out, language, cause):
+    talk = save(tmp_path / "talk.wav", babble(2))
+    (failure,), _ = run([talk], out, Reporter(hears=""), language=language)
+    assert failure.startswith(f"{talk}: ") and cause in failure and not list(out.rglob("*.json"))
+    assert run([talk], out, Reporter(hears=""), language="en")[0] == []
+
+
+def test_a_track_can_be_chosen_and_the_others_are_mentioned(tmp_path, out):
+    film = save_tracks(tmp_path / "film.mkv", babble(2), babble(5))
+    for track, seconds, notes in [(None, 2, 1), (2, 5, 0)]:
+        (result,) = transcribe([film], out, [Reporter()], track=track)
+        assert (round(read(result.outputs[0])[0].tokens[0].end), len(result.left_out)) == (seconds, notes)
+    assert run([film], out, track=3)[0] == [f"{film}: has no audio track 3. It has 2"]
+
+
+def test_a_playlist_is_not_followed(tmp_path, out):
+    save(tmp_path / "secret.wav", babble(2))
+    (tmp_path / "list.mp3").write_text("ffconcat version 1.0\nfile secret.wav\n")
+    (failure,), tasks = run([tmp_path / "list.mp3"], out)
+    assert ("not audio" in failure, tasks) == (True, 0)
 
 
 def test_a_folder_in_use_or_a_file_is_refused_as_the_output(tmp_path, out):

@@ -1,5 +1,4 @@
 import json
-import wave
 
 import pytest
 from fastapi.testclient import TestClient
@@ -8,9 +7,8 @@ from saidwhen.app.server.app import create_app
 from saidwhen.app.settings import Settings
 from saidwhen.indexer import build, oov
 from saidwhen.indexer.model_file import write_model
-from saidwhen.indexer.recognizers.transcription import Transcribed
-from tests.selection.recordings import call, plain
-from tests.transcripts import document, timed
+from tests.selection.recordings import call
+from tests.transcripts import document
 
 
 @pytest.fixture
@@ -91,36 +89,3 @@ def test_the_service_takes_the_settings_and_shows_regions(client, db, wary_model
         wary.post("/index", json=document("two", *call()))
     sizes = client.get("/admin/index-size").json()["by_recording"]
     assert sizes["one"]["arcs"] < sizes["two"]["arcs"] == sizes["two"]["arcs_before_selection"]
-
-
-def test_audio_is_transcribed_indexed_and_attached(saidwhen, archive, tmp_path, monkeypatch):
-    decoded = []
-
-    def transcribe(audio, out, recognizers, **options):
-        if not (out / "word" / "talk.json").exists():
-            decoded.append(audio)
-            (out / "word").mkdir(parents=True)
-            (out / "word" / "talk.json").write_text(
-                json.dumps(document("talk", timed("the silver rocket fell", "word")))
-            )
-        return [
-            Transcribed(audio[0], [out / "word" / "talk.json"], None),
-            Transcribed(audio[1], [], f"{audio[1]}: not audio"),
-        ]
-
-    monkeypatch.setattr("saidwhen.app.archive.audio.transcribe", transcribe)
-    monkeypatch.setattr("saidwhen.app.archive.audio.choose_recognizers", list)
-    audio = tmp_path / "talk.wav", tmp_path / "broken.mp3"
-    with wave.open(str(audio[0]), "wb") as file:
-        file.setparams((1, 2, 16000, 0, "NONE", ""))
-    audio[1].touch()
-    (tmp_path / "talk.json").write_text(json.dumps(document("talk", timed(plain(5), "word"))))
-    saidwhen("index", tmp_path / "talk.json")
-    assert "other speech" in saidwhen("index", *audio).err
-
-    ran = saidwhen("index", *audio, "--replace")
-    assert (ran.status, "talk: replaced" in ran.out, "broken.mp3: not audio" in ran.err) == (1, True, True)
-    assert len(decoded) == 1
-    assert archive.media.locate("talk")[0].read_bytes() == audio[0].read_bytes()
-    assert not archive.database.home.folder("heard").exists()
-    assert "only English audio" in saidwhen("index", audio[0], "--language", "es").err

@@ -66,7 +66,7 @@ class BodyLimit:
     def _limit(self, method: str, path: str) -> tuple[int, str]:
         if is_public(path):
             return PUBLIC_BODY_BYTES, ""
-        is_media = method == "PUT" and path.startswith("/media/")
+        is_media = (method, path[:7]) in (("PUT", "/media/"), ("POST", "/audio/"))
         name = "max_body_bytes" if path == "/index" else "max_media_bytes" if is_media else "max_json_bytes"
         return getattr(self.settings, name), f" ({PREFIX}{name.upper()})"
 

@@ -1,18 +1,25 @@
 """/index"""
 
 from dataclasses import dataclass
+from pathlib import PurePath
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Query, Request
+from fastapi import APIRouter, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
+from fastapi.exceptions import RequestValidationError
+from pydantic import ValidationError
 from starlette.datastructures import UploadFile
 
+from saidwhen.app.archive.archive import Archive
 from saidwhen.app.archive.choices import IndexChoices
 from saidwhen.app.archive.preparing import MAX_OUTPUTS
 from saidwhen.app.archive.report import Indexed
+from saidwhen.app.jobs.tracking import Job
 from saidwhen.app.server.routes import TheArchive, native_json
+from saidwhen.app.server.routes.audio import AudioParameters, Listeners, enqueue
 from saidwhen.indexer.errors import InputError, quoted
-from saidwhen.indexer.files.finding import File
+from saidwhen.indexer.files.finding import File, Skipped
+from saidwhen.indexer.files.names import is_media
 
 router = APIRouter(tags=["index"])
 
@@ -23,6 +30,7 @@ class IndexReply(Indexed):
 
     others: list[Indexed]
     skipped: list[dict[str, str]]
+    job: Job | None
 
 
 FORM = {
@@ -37,23 +45,60 @@ CONTENT = {
 }
 
 
-@router.post("/index", openapi_extra={"requestBody": {"required": True, "content": CONTENT}})
-async def index(archive: TheArchive, request: Request, in_url: Annotated[IndexChoices, Query()]) -> IndexReply:
+class IndexParameters(IndexChoices, Listeners):
+    track: int | None = AudioParameters.model_fields["track"]  # type: ignore[assignment]
+
+
+@router.post(
+    "/index", openapi_extra={"requestBody": {"required": True, "content": CONTENT}}, responses={202: {"model": Job}}
+)
+async def index(
+    archive: TheArchive, request: Request, response: Response, in_url: Annotated[IndexParameters, Query()]
+) -> IndexReply | Job:
     """Add recognizers' outputs to a recording: one file for each, in a field named after it, or the native JSON.
 
     The choices may also come as form fields, or as keys of the JSON.
     A recognizer that is sent again replaces its earlier output of the same speech, and a new one joins the network.
+    Audio alone becomes a job. Beside a transcript it is attached, and is heard too if `recognizers` are named.
     """
     choices = in_url.model_dump()
     if request.headers.get("content-type", "").lower().startswith("multipart/"):
         files = await _read_form(request, choices)
     else:
         files = [File("", await request.body())]
-    report = await run_in_threadpool(lambda: archive.index(*files, **choices))
+    reply = await run_in_threadpool(_index, archive, request, files, choices)
+    response.status_code = 202 if isinstance(reply, Job) else 200
+    return reply
+
+
+def _index(archive: Archive, request: Request, files: list[File], choices: dict[str, Any]) -> IndexReply | Job:
+    audio, transcripts = ([it for it in files if is_media(it.name) == wanted] for wanted in (True, False))
+    if len(audio) > 1:
+        raise InputError(f"{audio[0].name} and {audio[1].name} are both audio. Send one recording's at a time.")
+    try:
+        asked = AudioParameters.model_validate(choices)
+    except ValidationError as error:
+        raise RequestValidationError(error.errors()) from None
+    asked.allowed_by(request.app.state.settings)
+    if audio and not transcripts:
+        return enqueue(
+            request, choices["recording"] or PurePath(audio[0].name).stem, [audio[0].read()], audio[0].name, asked
+        )
+    report = archive.index(*transcripts, **{name: choices[name] for name in IndexChoices.model_fields})
     if not report.recordings:
         raise InputError("There is no transcript in what was sent.")
-    first, *others = report.recordings
-    return IndexReply(**vars(first), others=others, skipped=[it._asdict() for it in report.skipped])
+    (first, *others), job = report.recordings, None
+    for file in audio:
+        id = next((it.recording for it in others if it.recording == PurePath(file.name).stem), first.recording)
+        try:
+            if archive.recordings.page(ids=[id]).recordings[0].media and not asked.replace:
+                raise InputError(f"{id} has media. To replace that, pass replace=true")
+            archive.media.receive(id, [file.read()], file.name)
+        except InputError as error:
+            report.skipped.append(Skipped(file.name, f"the page won't play it: {error}"))
+        if asked.recognizers is not None:
+            job = enqueue(request, id, [file.read()], file.name, asked.model_copy(update={"replace": False}), True)
+    return IndexReply(**vars(first), others=others, skipped=[it._asdict() for it in report.skipped], job=job)
 
 
 async def _read_form(request: Request, choices: dict[str, Any]) -> list[File]:

@@ -1,6 +1,6 @@
 """/jobs"""
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Request
 from pydantic import BaseModel
 
 from saidwhen.app.jobs.tracking import Job
@@ -14,18 +14,19 @@ class JobList(BaseModel):
 
 
 @router.get("/jobs")
-async def list_jobs(archive: TheArchive) -> JobList:
-    """The long work that this process is doing, and the latest that ended, oldest first."""
-    return JobList(jobs=list(archive.jobs))
+def list_jobs(archive: TheArchive, request: Request) -> JobList:
+    """The service's audio, and then the long work that this process is doing. Each has the latest that ended."""
+    return JobList(jobs=[*request.app.state.queue, *archive.jobs])
 
 
 @router.get("/jobs/{id}")
-async def get_job(archive: TheArchive, id: str) -> Job:
+def get_job(archive: TheArchive, request: Request, id: str) -> Job:
     """A job's state, progress and error."""
-    return archive.jobs.get(id)
+    return request.app.state.queue.find(id) or archive.jobs.get(id)
 
 
 @router.delete("/jobs/{id}", status_code=204)
-async def cancel_job(archive: TheArchive, id: str) -> None:
-    """Stop a job at its next step. The request that began it gets a 409, and nothing is half stored."""
-    archive.jobs.cancel(id)
+def cancel_job(archive: TheArchive, request: Request, id: str) -> None:
+    """Stop a job at its next step. A request that waits for it gets a 409, and nothing is half stored."""
+    queue = request.app.state.queue
+    (queue if queue.find(id) else archive.jobs).cancel(id)

@@ -30,7 +30,7 @@ class Attached(BaseModel):
 @router.put("/media/{id:path}", openapi_extra={"requestBody": {"required": True, "content": BINARY}})
 async def attach_media(archive: TheArchive, request: Request, id: str) -> Attached:
     """Give a recording its audio or video, as the request's body: `curl -T call1.mp3 .../media/call1`."""
-    stored = await run_in_threadpool(archive.media.receive, id, _body(request), "The file")
+    stored = await run_in_threadpool(archive.media.receive, id, body_chunks(request), "The file")
     return Attached(recording=id, type=stored.type, bytes=stored.bytes)
 
 
@@ -48,7 +48,7 @@ def detach_media(archive: TheArchive, id: str) -> None:
     archive.media.detach(id)
 
 
-def _body(request: Request) -> Iterator[bytes]:
+def body_chunks(request: Request) -> Iterator[bytes]:
     """The body as it arrives, for a worker thread. BodyLimit ends it at `max_media_bytes`."""
     stream = request.stream()
 

@@ -19,6 +19,7 @@ class JsonToken(JsonAlternative):
     acoustic_score: float | None = None
     lm_score: float | None = None
     speaker: str | None = None
+    posteriors: str | None = None
     alternatives: list[JsonAlternative] = []
 
 

@@ -71,6 +71,7 @@ class SearchParameters(BaseModel):
 
 class OneTerm(SearchParameters):
     q: str = Field(description="A word, a phrase, or /phonemes/ between slashes.", examples=["Tuktoyaktuk"])
+    also: list[str] = Field([], description="Other ways to write or say the same term.")
     format: Literal["json", "csv"] = "json"
 
 
@@ -93,8 +94,8 @@ def search(archive: TheArchive, request: Request, asked: Annotated[OneTerm, Quer
     turns: Turns = request.app.state.turns
     if asked.format == "json":
         # Validating thousands of hits against the reply's model would take longer than finding them.
-        return turns.reply(archive.search(asked.q, **asked.choices()).iter_json(), "application/json")
-    result = archive.search(asked.q, **asked.model_copy(update={"explain": False}).choices(limit=None))
+        return turns.reply(archive.search(asked.q, also=asked.also, **asked.choices()).iter_json(), "application/json")
+    result = archive.search(asked.q, also=asked.also, **asked.model_copy(update={"explain": False}).choices(limit=None))
     # Without the byte-order mark, Excel would not read it as UTF-8.
     return turns.reply(
         chain([BOM_UTF8], map(str.encode, to_csv([result]))), "text/csv", ATTACHMENT, streamed=not asked.limit

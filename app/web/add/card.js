@@ -3,12 +3,13 @@
 import { fill, h } from "../dom.js";
 import { count, duration, number } from "../format.js";
 import { menu, recordingLink } from "../parts.js";
+import { secondListener } from "./jobs.js";
 
 const MOST_REPORTED = 10;
 const VERBS = { created: "Indexed", updated: "Updated", replaced: "Replaced", unchanged: "Already indexed" };
 
 /** Gives the element, and a function that brings it up to date with the group. */
-export function groupCard(group, languages, { onEdit, onSend }) {
+export function groupCard(group, languages, listeners, { onEdit, onSend }) {
   function edit(owner, name, value) {
     owner[name] = value;
     reopen(group);
@@ -31,10 +32,17 @@ export function groupCard(group, languages, { onEdit, onSend }) {
         h("input", { type: "checkbox", checked: file.isChosen, onchange }),
         h("span", file.path, h("small", file.doubt)),
       ),
-      file === group.media
-        ? h("span.badge.good", "to play")
-        : h("label.menu", "Recognizer", field(file, "recognizer", naming)),
+      file === group.media ? mediaUse() : h("label.menu", "Recognizer", field(file, "recognizer", naming)),
     );
+  }
+
+  function mediaUse() {
+    if (!secondListener(listeners)) return h("span.badge.good", "to play");
+    const uses = [
+      ["", group.transcripts.length ? "To play" : "Transcribe if it is new"],
+      ["listen", "Also listen for names"],
+    ];
+    return menu("Use", uses, group.use, (use) => edit(group, "use", use));
   }
 
   const chooseLanguage = (code) => edit(group, "language", code);
@@ -43,7 +51,8 @@ export function groupCard(group, languages, { onEdit, onSend }) {
     h(
       "div.row",
       h("label.menu.name", "Recording", field(group, "recording", { placeholder: "As named in the files" })),
-      group.transcripts.length > 0 && menu("Language", languages, group.language, chooseLanguage),
+      (group.transcripts.length > 0 || listeners.recognizers.length > 0) &&
+        menu("Language", languages, group.language, chooseLanguage),
     ),
     h("ul", group.transcripts.concat(group.media ?? []).map(fileRow)),
   );
@@ -58,7 +67,7 @@ export function groupCard(group, languages, { onEdit, onSend }) {
   }
 
   function update() {
-    const { state, message, progress, indexed = [], leftOut = [], attached } = group;
+    const { state, message, progress, indexed = [], leftOut = [], attached, isQueued } = group;
     // With no id, the service names one recording in conflict, but would replace all that are.
     const conflict = group.recording.trim() ? "Replace the stored recording" : "Replace every recording in conflict";
     const consent = { asking: "Go ahead", conflict }[state];
@@ -70,6 +79,7 @@ export function groupCard(group, languages, { onEdit, onSend }) {
       firstOf(indexed, report, "stored"),
       firstOf(leftOut, ({ name, reason }) => h("p.left-out", `Left out: ${name}: ${reason}`), "left out"),
       attached && h("p.stored", "Attached ", group.media.path, " to ", recordingLink(attached), "."),
+      isQueued && h("p.stored", "Sent ", group.media.path, " to be transcribed. That goes on if you close this page."),
     );
     fill(
       status,

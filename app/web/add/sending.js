@@ -3,6 +3,7 @@
 
 import { resource, send, summaryOf } from "../api.js";
 import { unused } from "./grouping.js";
+import { listen, secondListener } from "./jobs.js";
 import { questionBefore } from "./losses.js";
 
 const BUSY_TRIES = 20;
@@ -11,10 +12,11 @@ const BUSY_MILLISECONDS = 2000;
 export const chosenIn = (group) => [...group.transcripts, group.media].filter((file) => file?.isChosen);
 
 /** `report` hears of each change. `isAgreed` says that the user has agreed to what the card now asks. */
-export async function sendGroup(group, report, isAgreed) {
+export async function sendGroup(group, listeners, report, isAgreed) {
   const update = (changes) => report(Object.assign(group, changes));
   const [replace, agreedTo] = [isAgreed && group.state === "conflict", isAgreed && group.message];
   update({ state: "sending", message: "Uploading…", progress: 0, indexed: [], leftOut: [], attached: null });
+  group.isQueued = false;
   try {
     let id = group.recording.trim();
     const stored = id && (await summaryOf(id));
@@ -36,13 +38,20 @@ export async function sendGroup(group, report, isAgreed) {
     if (media) {
       const file = await media.open();
       update({ message: `Uploading ${file.name}…`, progress: 0 });
-      await patiently(() => send("PUT", resource("media", id), file, (progress) => update({ progress })));
-      group.attached = id;
+      const onProgress = (progress) => update({ progress });
+      if (!files.length && !stored && listeners.recognizers.length) {
+        await patiently(() => listen(id, language ? { language } : {}, file, onProgress));
+        group.isQueued = true;
+      } else {
+        await patiently(() => send("PUT", resource("media", id), file, onProgress));
+        group.attached = id;
+        if (group.use) await patiently(() => listen(id, { recognizers: secondListener(listeners) }));
+      }
     }
     const isPartial = group.leftOut.some(({ reason }) => reason.startsWith("its recording"));
     update({ state: isPartial ? "partial" : "done", message: "" });
   } catch (error) {
-    const advice = error.status === 404 ? " Add its transcript too, or make one with `saidwhen transcribe`." : "";
+    const advice = error.status === 404 ? " Add its transcript too: this service has no recognizer installed." : "";
     update({ state: error.status === 409 ? "conflict" : "failed", message: error.message + advice });
   }
 }

@@ -8,6 +8,7 @@ import { announce, heading, menu, problem } from "../parts.js";
 import { groupCard, reopen } from "./card.js";
 import { dropZone } from "./files.js";
 import { sortInto } from "./grouping.js";
+import { jobList } from "./jobs.js";
 import { chosenIn, sendGroup } from "./sending.js";
 
 const PAGE_CARDS = 50;
@@ -16,6 +17,7 @@ const MOST_SKIPPED_LISTED = 100;
 const [notes, tools, list, rest] = [h("div"), h("div.row.toolbar"), h("ul.stack.groups"), h("div")];
 const cards = new Map();
 let [groups, skipped, languages] = [[], [], []];
+let listeners = null;
 let mostCards = PAGE_CARDS;
 let run = null;
 
@@ -23,7 +25,7 @@ const needsUser = ({ state }) => ["asking", "conflict", "failed", "partial"].inc
 const chosen = (...states) => groups.filter((it) => states.includes(it.state) && chosenIn(it).length);
 const unsent = () => chosen("ready", "asking", "conflict", "failed");
 
-export const addView = () => h("div.add", heading("Add files"), dropZone(receive), notes, tools, list, rest);
+export const addView = () => h("div.add", heading("Add files"), dropZone(receive), notes, tools, list, jobList(), rest);
 
 addEventListener("beforeunload", (event) => run && event.preventDefault());
 
@@ -33,7 +35,8 @@ export async function receive(arriving) {
   fill(notes, h("div.later", { "aria-busy": "true" }));
   try {
     const names = Object.entries(await get("page/languages")).sort(([, a], [, b]) => a.localeCompare(b));
-    languages = [["", "From the files, or English"], ...names];
+    languages = [["", "From the files or the audio"], ...names];
+    listeners = await get("audio");
     const files = await arriving;
     if (!run) groups = groups.filter(({ state }) => state !== "done");
     skipped = await sortInto(groups, files);
@@ -54,7 +57,7 @@ async function sendAll(sent, isAgreed) {
   if (isRunning) return;
   for (const [group, agreedTo] of run.queue) {
     if (run.isStopped) break;
-    if (chosenIn(group).length) await sendGroup(group, () => cards.get(group)?.update(), agreedTo === group.message);
+    if (chosenIn(group).length) await sendGroup(group, listeners, () => cards.get(group)?.update(), agreedTo === group.message);
     run.queue.delete(group);
     run.done++;
     showTools();
@@ -117,7 +120,7 @@ function showCards() {
   // Questions and failures come first, or those far down a long queue would go unseen.
   for (const group of groups.toSorted((a, b) => needsUser(b) - needsUser(a)).slice(0, mostCards)) {
     const onSend = (isAgreed) => sendAll([group], isAgreed);
-    cards.set(group, groupCard(group, languages, { onEdit: showTools, onSend }));
+    cards.set(group, groupCard(group, languages, listeners, { onEdit: showTools, onSend }));
   }
   list.replaceChildren(...[...cards.values()].map(({ element }) => element));
   const showMore = () => {

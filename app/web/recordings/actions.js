@@ -1,5 +1,6 @@
 // What can be done with one recording.
 
+import { listen, secondListener } from "../add/jobs.js";
 import { go, href, query, recordingHref, refresh } from "../address.js";
 import { resource, send, summaryOf } from "../api.js";
 import { fill, h } from "../dom.js";
@@ -8,7 +9,8 @@ import { icon } from "../icons.js";
 import { deleting, guarded } from "../parts.js";
 import { stop } from "../player.js";
 
-export function actions(id, hasMedia) {
+export function actions({ id, media, language, recognizers }, listeners) {
+  const hasMedia = Boolean(media);
   const notes = h("div.notes");
   const attach = guarded(notes, async () => {
     const [file] = picker.files;
@@ -33,11 +35,16 @@ export function actions(id, hasMedia) {
     go("?view=recordings"),
   );
 
+  const second = hasMedia && language === "en" && secondListener(listeners);
+  const hear = guarded(notes, () => listen(id, { recognizers: second }).then(() => go("?view=add")));
+  const hearing = { onclick: hear, title: "A second recognizer finds names that the transcript got wrong" };
+
   const attaching = hasMedia ? "Replace media" : "Attach audio or video";
   const buttons = h(
     "div.row.small.actions",
     h("a.button", { href: href({ recording: id }) }, icon("search"), "Search in it"),
     h("button.writes", { onclick: () => picker.click() }, icon("upload"), attaching),
+    second && !recognizers.includes(second) && h("button.writes", hearing, icon("microphone"), "Listen for names"),
     hasMedia && h("button.quiet.writes", { onclick: detach }, "Remove media"),
     h("button.quiet.danger.writes", { onclick: erase }, "Delete"),
     picker,

@@ -3,6 +3,7 @@
 import { h } from "../dom.js";
 import { clock } from "../format.js";
 import { onTime, play } from "../player.js";
+import { selectionBar } from "../search/examples.js";
 
 const PAUSE_SECONDS = 0.7;
 const SILENCE_SECONDS = 5;
@@ -45,7 +46,7 @@ export function transcript(recording, page, regions, hasMedia, sought) {
     requestAnimationFrame(() => bringIntoView(marks[0].element));
   }
   shown = { recording, words, element };
-  return element;
+  return [element, selectionBar(recording, page.channel, words)];
 }
 
 function bringIntoView(element) {

@@ -18,9 +18,10 @@ export const recordingView = (values) => later(() => content(values));
 async function content(values) {
   const { id = "", channel, recognizer } = values;
   const [at, until] = [secondsIn(values.t), secondsIn(values.end)];
-  const [recording, words] = await Promise.all([
+  const [recording, words, listeners] = await Promise.all([
     get(resource("recordings", id)),
     get(resource("page/words", id), { channel, recognizer, at, page: values.page && pageIn(values) }),
+    get("audio"),
   ]);
   const hasMedia = Boolean(recording.media);
   const regions = recording.oov_regions.filter((region) => region.channel === words.channel);
@@ -31,7 +32,7 @@ async function content(values) {
   const { seconds, language, timed } = recording;
   const about = facts(clock(seconds), count(recording.words, "word"), language, !timed && "times are estimated");
   return [
-    heading(id, h("p.muted", about), actions(id, hasMedia)),
+    heading(id, h("p.muted", about), actions(recording, listeners)),
     h(
       "div.overview",
       strip(
@@ -47,7 +48,7 @@ async function content(values) {
       "div.row.toolbar",
       menus(id, words, at ?? first),
       h("span.spacer"),
-      h("span.muted", h("span.oov", "Shaded"), " words are likely misheard.", hasMedia && HINT),
+      h("span.muted", h("span.oov", "Shaded"), " words are likely misheard. Select some to find them.", hasMedia && HINT),
     ),
     h(
       "div.columns",

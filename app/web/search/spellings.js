@@ -7,7 +7,7 @@ import { number } from "../format.js";
 const MOST_SHOWN = 8;
 
 export function spellings({ query, corrected, spellings, near_misses }, values) {
-  const searchFor = (q) => href({ ...values, q, term: null, language: null });
+  const searchFor = (q) => href({ ...values, q, also: null, term: null, language: null });
   const chip = ({ heard, hits }) =>
     h(
       "a.spelling",

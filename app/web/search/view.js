@@ -6,6 +6,7 @@ import { h } from "../dom.js";
 import { count } from "../format.js";
 import { icon } from "../icons.js";
 import { announce, blank, later, menu } from "../parts.js";
+import { clipButton } from "./examples.js";
 import { hitList } from "./hits.js";
 import { pronunciation } from "./pronunciation.js";
 import { spellings } from "./spellings.js";
@@ -26,8 +27,8 @@ const KEYS = [
 ];
 
 export function searchView(values) {
-  const { q = "", recording, topic, ranking, forms, min_score } = values;
-  const asked = { q, recording, topic, ranking, forms, min_score, all: values.all === "true" };
+  const { q = "", also, recording, topic, ranking, forms, min_score } = values;
+  const asked = { q, also, recording, topic, ranking, forms, min_score, all: values.all === "true" };
   if (!q.trim()) return h("div.landing", welcome(searchBox(asked), scopes(values)));
   return h(
     "div",
@@ -51,9 +52,10 @@ function searchBox(asked) {
     "data-focus": true,
   });
   input.setSelectionRange(asked.q.length, asked.q.length);
-  const onsubmit = () => go(href({ ...asked, q: input.value.trim(), all: false }));
+  const onsubmit = () => go(href({ ...asked, q: input.value.trim(), also: null, all: false }));
   const button = h("button.primary", "Search");
-  return h("form.card.line.search-box", { role: "search", onsubmit }, icon("search"), input, button);
+  const [clip, notes] = clipButton(asked);
+  return [h("form.card.line.search-box", { role: "search", onsubmit }, icon("search"), input, clip, button), notes];
 }
 
 function scopes(values) {
@@ -61,7 +63,11 @@ function scopes(values) {
     const lifting = { href: href({ ...values, [name]: null }), title: `Search without this ${name}` };
     return values[name] && h("a.chip", lifting, `Only in the ${name}`, h("b", values[name]), icon("close"));
   };
-  return h("div.row.scopes", chip("recording"), chip("topic"));
+  const also = values.also.map((term) => {
+    const lifting = { href: href({ ...values, also: values.also.filter((it) => it !== term) }), title: "Leave it out" };
+    return h("a.chip", lifting, "Also heard as", h("b", term), icon("close"));
+  });
+  return h("div.row.scopes", also, chip("recording"), chip("topic"));
 }
 
 async function results(asked, values) {

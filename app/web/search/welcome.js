@@ -29,12 +29,12 @@ export function welcome(box, scopes) {
 function firstSteps() {
   return h(
     "div.stack.first-steps",
-    h("h1", "Start with a ", h("mark", "transcript")),
-    h("p.muted", "This archive is empty. Add what a speech recognizer wrote, and search it by sound."),
+    h("h1", "Start with a ", h("mark", "recording")),
+    h("p.muted", "This archive is empty. Add audio, or what a speech recognizer wrote, and search it by sound."),
     h("div.writes", dropZone(receive)),
     h("p.muted", "From a terminal, give it a folder for each recognizer. Two or more find more than one."),
     command("saidwhen index whisper/ aws/"),
-    h("p.muted", "If you have only audio, transcribe it first."),
-    command("saidwhen transcribe talk.mp3 --out transcripts/"),
+    h("p.muted", "If you have only audio, it is transcribed."),
+    command("saidwhen index talk.mp3"),
   );
 }

@@ -9,6 +9,7 @@ from saidwhen.indexer.arrays import Ints, owners, to_offsets
 from saidwhen.indexer.model.network import Network, Source, Words
 from saidwhen.indexer.model.packing.cells import pack_cells, unpack_cells
 from saidwhen.indexer.model.packing.frames import from_frame, to_frame
+from saidwhen.indexer.model.posteriors import Posteriors
 from saidwhen.indexer.model.transcript import Kind
 
 NEARBY = 15
@@ -33,12 +34,13 @@ def pack_network(network: Network) -> PackedNetwork:
             {"timed": network.timed},
             {"gaps": network.starts - np.append(0, network.ends[:-1]), "lengths": network.ends - network.starts},
         ),
-        words=_pack_words(network.words),
+        words=_pack_words(network.words, network.posteriors),
     )
 
 
 def unpack_network(packed: PackedNetwork) -> Network:
-    arcs, times, words = from_frame(packed.arcs), from_frame(packed.times), _to_words(from_frame(packed.words))
+    arcs, times, table = map(from_frame, packed)
+    words = _to_words(table)
     utterances, units = to_offsets(arcs["utterances"]), arcs["units"].astype(np.uint8)
     symbols, cells = unpack_cells(arcs, units[owners(utterances)], words)
     ends = np.cumsum(times["gaps"] + times["lengths"])
@@ -54,10 +56,32 @@ def unpack_network(packed: PackedNetwork) -> Network:
         utterances=utterances,
         units=units,
         words=words,
+        posteriors=_to_posteriors(table) if "frames" in table else None,
     )
 
 
-def _pack_words(words: Words) -> bytes:
+def posterior_bytes(network: Network) -> int:
+    """About how much of the packed words they take."""
+    return len(to_frame({}, _posterior_arrays(network.posteriors))) if network.posteriors else 0
+
+
+def _posterior_arrays(posteriors: Posteriors | None) -> dict[str, Ints]:
+    if not posteriors:
+        return {}
+    starts, ends, frames, rivals, symbols, costs = posteriors
+    # A frame's first symbol never trails.
+    trailing = np.delete(costs, to_offsets(rivals + 1)[:-1])
+    times = {"pauses": starts - np.append(0, ends[:-1]), "durations": ends - starts}
+    return times | {"frames": frames, "rivals": rivals, "symbols": symbols, "costs": trailing}
+
+
+def _to_posteriors(packed: Mapping[str, Any]) -> Posteriors:
+    ends, rivals = np.cumsum(packed["pauses"] + packed["durations"]), packed["rivals"]
+    costs = np.insert(packed["costs"], to_offsets(rivals)[:-1], 0)
+    return Posteriors(ends - packed["durations"], ends, packed["frames"], rivals, packed["symbols"], costs)
+
+
+def _pack_words(words: Words, posteriors: Posteriors | None) -> bytes:
     """Each other source's word is told by how it differs from the pivot's word there: mostly not at all."""
     count = words.offsets[1]
     firsts, lasts, entries = (field[:count] for field in (words.first_bins, words.last_bins, words.entries))
@@ -71,7 +95,8 @@ def _pack_words(words: Words) -> bytes:
         | {"own_entries": np.append(entries, words.entries[count:][is_far])}
         | {"shifts": np.where(is_far, NEARBY + 1, shifts), "steps": np.diff(guides, prepend=0)}
         | {"late": words.first_bins[count:] - firsts[guides], "long": words.last_bins[count:] - lasts[guides]}
-        | {"confidences": words.confidences, "oov_scores": words.oov_scores},
+        | {"confidences": words.confidences, "oov_scores": words.oov_scores}
+        | _posterior_arrays(posteriors),
     )
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from saidwhen.indexer.arrays import Ints
+from saidwhen.indexer.arrays import Floats, Ints
 from saidwhen.indexer.compiled import helper, kernel
 from saidwhen.search.blocks.block import Block, Times, WordTable
 from saidwhen.search.ranking.encoded_query import EncodedQuery
@@ -12,6 +12,8 @@ from saidwhen.search.ranking.features.sound import LONGEST_USUAL, describe_paths
 from saidwhen.search.ranking.features.words import LetterWork, describe_words, make_letter_work
 from saidwhen.search.ranking.places import UNMEASURED, Candidates
 from saidwhen.search.ranking.planning import Plan
+from saidwhen.search.ranking.posterior_matches import FITS, fit_posteriors
+from saidwhen.search.ranking.text_matches import PIVOT_TEXT_MATCH
 from saidwhen.search.ranking.weighted import MARGIN_BINS, Fit, Pricing, Work, cheapest, make_work, open_window, price
 from saidwhen.search.ranking.word_matches import Kin
 from saidwhen.search.scan.matches import Track
@@ -28,7 +30,15 @@ def describe(block: Block, plan: Plan, pricing: Pricing, kin: Kin, found: Candid
     records = features.reshape(-1).view(RECORD)
     arrays, letters = (block.track, block.words, block.times), make_letter_work(query, alphabet, kin)
     kept, phrases = _describe(arrays, query, pricing, found, plan.hopeless, work, letters, records)
-    return Candidates._make([*(field[kept] for field in found[:-2]), phrases, features[: len(kept)]])
+    found = Candidates._make([*(field[kept] for field in found[:-3]), phrases, features[: len(kept)], found.fits])
+    return found._replace(fits=_fits(block, query, found))
+
+
+def _fits(block: Block, query: EncodedQuery, found: Candidates) -> Floats:
+    if not (block.frames and len(found.firsts)):
+        return np.full((len(found.firsts), len(FITS)), UNKNOWN, np.float32)
+    spans = np.stack([block.networks_of(found.firsts), found.firsts, found.lasts, found.readings], axis=1)
+    return fit_posteriors(block.frames, block.words, query, spans, found.text_matches == PIVOT_TEXT_MATCH)
 
 
 @kernel

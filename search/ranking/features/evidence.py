@@ -26,14 +26,14 @@ def weigh_evidence(opinions: Floats, recordings: Ints, found: Candidates, bins: 
         return np.log1p(scale * np.maximum(0, counts))
 
     evidence = {
-        "first_opinion": _logit(opinions),
-        "best_in_recording": _logit(_best_other(opinions, starts, homes)),
+        "first_opinion": logit(opinions),
+        "best_in_recording": logit(_best_other(opinions, starts, homes)),
         "likely_in_recording": np.log1p(likely - opinions),
         "spelled_in_recording": np.log1p(text_matches - is_text_match),
         "rivals_in_recording": np.log1p(np.bincount(homes)[homes] - 1),
         "same_words_in_recording": np.log1p(repeats - 1),
-        "opinion_of_same_words": _logit(repeats_likely / np.maximum(1, repeats - 1)),
-        "best_anywhere": _logit(_best_other(opinions, starts[:1], np.zeros_like(homes))),
+        "opinion_of_same_words": logit(repeats_likely / np.maximum(1, repeats - 1)),
+        "best_anywhere": logit(_best_other(opinions, starts[:1], np.zeros_like(homes))),
         "likely_elsewhere": scaled(opinions.sum() - likely),
         "spelled_elsewhere": scaled(is_text_match.sum() - text_matches),
         "rivals_anywhere": scaled(np.full(count, count - 1)),
@@ -41,12 +41,12 @@ def weigh_evidence(opinions: Floats, recordings: Ints, found: Candidates, bins: 
         "archive_size": np.full(count, np.log(scale * bins / USUAL_BINS)),
         # A word that is heard far more often than the language has it may well stand for another.
         "overuse": np.log10(np.bincount(phrases)[phrases] / bins).clip(min=-7) + found.feature("heard_surprise"),
-        "lead_over_other_words": _logit(opinions) - _logit(_best_of_other_words(opinions, phrases)),
+        "lead_over_other_words": logit(opinions) - logit(_best_of_other_words(opinions, phrases)),
     }
     return np.array([evidence[name] for name in EVIDENCE]).T
 
 
-def _logit(probabilities: Floats) -> Floats:
+def logit(probabilities: Floats) -> Floats:
     held = np.minimum(np.maximum(probabilities, 1e-4), 1 - 1e-4)
     return np.log(held / (1 - held))
 

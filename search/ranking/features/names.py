@@ -39,6 +39,11 @@ EVIDENCE = (
     *("best_anywhere", "likely_elsewhere", "spelled_elsewhere", "rivals_anywhere", "same_words_elsewhere"),
     *("archive_size", "overuse", "lead_over_other_words"),
 )
+# The posteriors
+THIRD_FEATURES = (
+    *("second_opinion", "letters", "posterior_cost", "posterior_cost_per_letter", "lead_over_pivot"),
+    *("rarest_word", "pivot_spelling", "words", "voters"),
+)
 FORMER_NAMES = {"reference_cost": "pivot_cost", "reference_spelling": "pivot_spelling"}
 
 RECORD = np.dtype([(name, np.float32) for name in FEATURES])

@@ -1,0 +1,46 @@
+"""Which recording each audio file is of."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from saidwhen.app.archive.report import IndexReport
+from saidwhen.indexer.errors import ConflictError
+from saidwhen.indexer.files import names
+from saidwhen.indexer.files.finding import Found, Skipped
+
+UNMATCHED = "it lies among transcripts, and none has its name. To transcribe it, name the file or give --recognizers"
+
+
+class AudioSource(NamedTuple):
+    path: Path
+    recording: str
+    has_transcript: bool
+    """Whether the user gave one with it. The audio then never takes its place."""
+
+
+def match_audio(
+    found: Found, transcripts: Mapping[str, str], recording: str | None, listens_to_all: bool
+) -> tuple[list[AudioSource], IndexReport]:
+    """`transcripts` has a file of each recording that was just read, and `recording` is the id that the user gave."""
+    report, claims, stray = IndexReport(), defaultdict(list), set(found.media_among_transcripts)
+    for path in dict.fromkeys([*found.media, *found.media_among_transcripts]):
+        ids = [recording] if recording else [path.stem, names.parse(path.name).recording, path.name]
+        id = next((it for it in ids if it in transcripts), ids[0])
+        if id in transcripts or path not in stray or listens_to_all:
+            claims[id].append(path)
+        else:
+            report.skipped.append(Skipped(str(path), UNMATCHED))
+    for id, paths in claims.items():
+        if id in transcripts:
+            paths.sort(key=lambda path: -_shared_folders(path, transcripts[id]))
+            report.skipped += [Skipped(str(it), f"{id} takes {paths[0]}") for it in paths[1:]]
+        else:
+            cause = f"has the same name as {paths[0]}, and the name is the recording's id. Rename one"
+            report.failures += [ConflictError(f"{it}: {cause}") for it in paths if not it.samefile(paths[0])]
+    return [AudioSource(paths[0], id, id in transcripts) for id, paths in claims.items()], report
+
+
+def _shared_folders(audio: Path, transcript: str) -> int:
+    return len(set(audio.absolute().parents) & set(Path(transcript).absolute().parents))
