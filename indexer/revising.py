@@ -44,7 +44,8 @@ def duplicates(kept: Sequence[Transcript], sent: Sequence[Transcript]) -> dict[S
     found = {}
     for position, it in enumerate([*kept, *sent]):
         if it.rank == 1 and it.tokens:
-            first = voters.setdefault((it.channel, tuple(token[:3] for token in it.tokens)), it.recognizer)
+            content = tuple((*token[:3], token.posteriors) for token in it.tokens)
+            first = voters.setdefault((it.channel, content), it.recognizer)
             if first != it.recognizer and position >= len(kept):
                 found[slot_of(it)] = first
     return found

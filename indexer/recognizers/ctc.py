@@ -27,8 +27,8 @@ from saidwhen.indexer.recognizers.passages import FRAME, SAMPLE_RATE, Passage, S
 
 REVISION = 1
 GRAPH = "model.onnx"
-# Of the letters. English gives 0.6 or more, and five other languages up to 0.4.
-LEAST_ENGLISH_SHARE = 0.5
+# Of the letters. Forty words of Common Voice's English give 0.42 or more, and four other languages up to 0.35.
+LEAST_ENGLISH_SHARE = 0.39
 LEAST_SAMPLES = SAMPLE_RATE // 10
 
 
@@ -59,12 +59,12 @@ class CtcRecognizer:
         return language in self.languages or not self.languages
 
     def identify(self, passage: Passage) -> Mapping[str, float]:
-        """An English model tells by how much of what it spells is common words. Any other is taken on trust."""
+        """An English model tells by how much it is sure to be common words. Any other is taken on trust."""
         if self.languages - {"en"}:
             return {"en" if "en" in self.languages else min(self.languages): 1.0}
-        words = [fold(token.text) for token in self.recognize(passage, 1, "en")[0]]
-        margin = sum(len(word) * (bool(zipf_frequency("en", word)) - LEAST_ENGLISH_SHARE) for word in words)
-        return english_or_other(margin / 6) if words else {}
+        words = [(fold(it.text), math.sqrt(it.confidence or 0)) for it in self.recognize(passage, 1, "en")[0]]
+        margin = sum(len(it) * (sure * bool(zipf_frequency("en", it)) - LEAST_ENGLISH_SHARE) for it, sure in words)
+        return english_or_other(margin / 5) if words else {}
 
     def recognize(self, passage: Passage, paths: int, language: str) -> list[list[Token]]:
         return [[token for span in speech(passage.samples) for token in self._tokens(passage, span)]]

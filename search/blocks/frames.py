@@ -21,7 +21,8 @@ FAINTEST_LETTER, FAINTEST_SKIP = 6, 4
 class Frames(NamedTuple):
     """A frame with no symbols stands for a token whose posteriors were not kept, or lies between two networks."""
 
-    frame_bins: Ints
+    frame_places: Ints
+    """Twice its bin, so that one can lie between two."""
     frame_offsets: Ints
     """Where each frame's symbols begin."""
     frame_symbols: Ints
@@ -40,17 +41,17 @@ def lay_out_frames(networks: Sequence[Network], bin_offsets: Ints) -> dict[str, 
     ]
     if not parts:
         return {}
-    bins, sizes, points, costs = map(np.concatenate, zip(*parts, strict=True))
+    places, sizes, points, costs = map(np.concatenate, zip(*parts, strict=True))
     alphabet, symbols = _numbered(points)
     offsets = to_offsets(sizes)
     planes = _planes(FIRST_LETTER + len(alphabet), offsets, symbols, costs)
     return Frames(
-        bins.astype(np.int32), offsets.astype(np.int32), symbols, costs.astype(np.uint8), alphabet, planes
+        places.astype(np.int32), offsets.astype(np.int32), symbols, costs.astype(np.uint8), alphabet, planes
     )._asdict()
 
 
 def _placed(network: Network, posteriors: Posteriors, origin: int) -> tuple[Ints, Ints]:
-    """Each frame's bin and its number of symbols. A token's frames are spread evenly over its time."""
+    """Each frame's place and its number of symbols. A token's frames are spread evenly over its time."""
     counts = np.maximum(posteriors.frames, 1)
     offsets = to_offsets(counts)
     tokens = owners(offsets)
@@ -59,7 +60,7 @@ def _placed(network: Network, posteriors: Posteriors, origin: int) -> tuple[Ints
     bins = np.maximum.accumulate(np.maximum.accumulate(network.starts).searchsorted(ticks, "right") - 1).clip(min=0)
     sizes = np.zeros(len(tokens), np.int64)
     sizes[posteriors.frames[tokens] > 0] = posteriors.rivals + 1
-    return origin + np.append(bins, network.bins - 1), np.append(sizes, 0)
+    return 2 * origin + np.append(2 * bins, 2 * network.bins - 1), np.append(sizes, 0)
 
 
 def _numbered(points: Ints) -> tuple[Ints, Ints]:

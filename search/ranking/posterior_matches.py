@@ -28,16 +28,17 @@ def find_posterior_matches(scope: Scope, frames: Frames, letters: Ints, edits: i
     """The first and last bins of the places where the posteriors spell these bytes, more or less."""
     symbols = np.empty(len(letters), np.int64)
     symbols = symbols[: _to_symbols(frames, letters, symbols)]
-    ends = candidate_ends(frames.letter_planes, NO_LETTER, symbols, edits)
+    ends = candidate_ends(frames.letter_planes, NO_LETTER, np.maximum(symbols, UNHEARD_LETTER), edits)
     return _verify(frames, symbols, ends, scope.block.track.bin_offsets, scope.wanted)
 
 
 @kernel
 def _to_symbols(frames: Frames, letters: Ints, out: Ints) -> int:
+    """A letter that the block lacks gets a negative one."""
     count = decode(letters, out)
     for at in range(count):
         place = count_up_to(frames.alphabet, out[at]) - 1
-        out[at] = FIRST_LETTER + place if place >= 0 and frames.alphabet[place] == out[at] else UNHEARD_LETTER
+        out[at] = FIRST_LETTER + place if place >= 0 and frames.alphabet[place] == out[at] else -out[at]
     return count
 
 
@@ -46,14 +47,14 @@ def _verify(frames: Frames, symbols: Ints, ends: Ints, bin_offsets: Ints, wanted
     firsts, lasts = np.empty(len(ends), np.int64), np.empty(len(ends), np.int64)
     cells, count = np.empty((2, len(symbols) + 1), np.int64), 0
     for at, end in enumerate(ends):
-        if end >= len(frames.frame_bins) or (
+        if end >= len(frames.frame_places) or (
             at + 1 < len(ends) and ends[at + 1] == end + 1 and _is_kept(frames, end + 1)
         ):
             continue
-        if _is_kept(frames, end) and wanted[count_up_to(bin_offsets, frames.frame_bins[end]) - 1]:
+        if _is_kept(frames, end) and wanted[count_up_to(bin_offsets, frames.frame_places[end] // 2) - 1]:
             low, high = _widened(frames, end, end + 1, 2 * len(symbols) + MARGIN_FRAMES, 3)
             cost, first, last = _viterbi(frames, low, high, symbols, cells)
-            firsts[count], lasts[count] = frames.frame_bins[first], frames.frame_bins[last]
+            firsts[count], lasts[count] = frames.frame_places[first] // 2, frames.frame_places[last] // 2
             count += cost <= DRAWN_COST * len(symbols)
     return firsts[:count], lasts[:count]
 
@@ -105,7 +106,7 @@ def _written(words: WordTable, path: int, first: int, last: int, out: Ints) -> i
 
 @helper
 def _is_kept(frames: Frames, frame: int) -> bool:
-    return 0 <= frame < len(frames.frame_bins) and frames.frame_offsets[frame + 1] > frames.frame_offsets[frame]
+    return 0 <= frame < len(frames.frame_places) and frames.frame_offsets[frame + 1] > frames.frame_offsets[frame]
 
 
 @helper
@@ -120,16 +121,15 @@ def _widened(frames: Frames, low: int, high: int, before: int, after: int) -> tu
 @helper
 def _window(frames: Frames, first: int, last: int) -> tuple[int, int]:
     """The frames over and beside a span of bins. None, unless all of its own were kept."""
-    bins = frames.frame_bins
-    low, high = count_up_to(bins, first - 1), count_up_to(bins, last)
-    # The frame that ends a network lies at its last bin, and is no token's.
-    high -= high > low and not _is_kept(frames, high - 1) and not _is_kept(frames, high) and bins[high - 1] == last
+    places = frames.frame_places
+    low, high = count_up_to(places, 2 * first - 1), count_up_to(places, 2 * last)
     for frame in range(low, high):
         if not _is_kept(frames, frame):
             return 0, 0
     if low == high:
         return 0, 0
-    before, after = low - count_up_to(bins, first - 1 - MARGIN_BINS), count_up_to(bins, last + MARGIN_BINS) - high
+    before = low - count_up_to(places, 2 * (first - MARGIN_BINS) - 1)
+    after = count_up_to(places, 2 * (last + MARGIN_BINS)) - high
     return _widened(frames, low, high, before + 1, after + 1)
 
 

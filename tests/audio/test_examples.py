@@ -23,7 +23,7 @@ def test_a_stretch_is_searched_for_as_each_recognizer_heard_it(talks, client, sa
     example = talks.examples.from_recording("a@b", 3, 5)
     assert sorted([example.q, *example.also]) == ["Tuck, toyak", "took toyact"]
     assert client.get("/examples/a@b?start=3&end=5").json() == vars(example)
-    (printed,) = json.loads(saidwhen("search", "--example", "a@b@0:03-0:05.0/1", "--format", "json").out)["results"]
+    (printed,) = json.loads(saidwhen("search", "--example", "a@b@0:03-0:05.0/1", "--format", "json").out)
     assert sorted((hit["recording"], hit["start"]) for hit in printed["hits"]) == [("a@b", 3), ("other", 3)]
     assert client.get("/search", params=vars(example)).json()["hits"] == printed["hits"]
 

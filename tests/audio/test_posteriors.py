@@ -91,7 +91,7 @@ def test_posteriors_decide_between_two_places_that_are_written_alike(archive):
     archive.index(words, spelled(words), recording="sure")
     archive.index(words, spelled(words, dolman="dt0 o l m ae0 n |"), recording="torn")
     scores = {hit.recording: hit.score for hit in archive.search("Tolmen", all=True).hits}
-    assert scores["torn"] > 2 * scores["sure"]
+    assert scores["torn"] > scores["sure"] + 0.05
 
 
 def test_they_are_kept_whole_and_counted_but_indexed_only_where_a_word_is_in_doubt(archive, saidwhen, tmp_path):

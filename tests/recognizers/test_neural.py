@@ -13,9 +13,9 @@ from saidwhen.indexer.errors import InputError
 from saidwhen.indexer.recognizers import DEFAULT_CTC_MODEL, DEFAULT_WHISPER_MODEL
 from saidwhen.indexer.recognizers.ctc import CtcRecognizer
 from saidwhen.indexer.recognizers.whisper_models import prepare_model
+from tests.recognizers.conftest import NAME, read
 from tests.recognizers.models import TINY_WHISPER, require
 from tests.recognizers.sounds import RATE, VOICE_RATE, music, save, speak
-from tests.recognizers.test_speech import NAME, read, talk  # noqa: F401
 
 pytest.importorskip("faster_whisper", reason="needs the `whisper` extra")
 
@@ -29,7 +29,7 @@ def own_cache(tmp_path, monkeypatch):
 
 
 def hits(saidwhen, *arguments):
-    (result,) = json.loads(saidwhen("search", *arguments, "--format", "json").out)["results"]
+    (result,) = json.loads(saidwhen("search", *arguments, "--format", "json").out)
     return result["hits"]
 
 
@@ -65,7 +65,7 @@ def test_another_architecture_is_refused(tmp_path, own_cache):
 @pytest.mark.parametrize(("recognizer", "cause"), [("whisper", "not a Whisper model"), ("ctc", "not a CTC model")])
 def test_a_bad_model_is_named_with_the_audio_and_transcripts_are_stored(
     saidwhen, talk, tmp_path, own_cache, recognizer, cause
-):  # noqa: F811
+):
     for name in ("tokenizer.json", "vocab.json", "model.safetensors"):
         (tmp_path / name).write_text("{}")
     (note := tmp_path / "note.txt").write_text("the silver rocket fell")
@@ -75,7 +75,7 @@ def test_a_bad_model_is_named_with_the_audio_and_transcripts_are_stored(
 
 
 @pytest.mark.slow
-def test_both_time_their_words_and_find_a_name_by_text_and_by_example(saidwhen, talk, tmp_path):  # noqa: F811
+def test_both_time_their_words_and_find_a_name_by_text_and_by_example(saidwhen, talk, tmp_path):
     require(TINY_WHISPER, DEFAULT_CTC_MODEL)
     audio, start, end = talk
     assert saidwhen("transcribe", audio, "--out", tmp_path / "heard", "--whisper-model", TINY_WHISPER).status == 0
@@ -93,7 +93,7 @@ def test_both_time_their_words_and_find_a_name_by_text_and_by_example(saidwhen, 
     ):
         (hit,) = hits(saidwhen, *asked)
         assert (hit["start"], hit["end"]) == pytest.approx((start, end), abs=0.5)
-    assert hit["context"].endswith(".")  # Whisper is the pivot
+    assert not hit["heard"].islower()  # Whisper is the pivot
 
 
 @pytest.mark.slow
@@ -105,7 +105,7 @@ def test_spanish_is_found_with_no_options(saidwhen, tmp_path):
 
 
 @pytest.mark.slow
-def test_what_is_not_english_speech_is_named_and_the_rest_is_stored(saidwhen, talk, tmp_path):  # noqa: F811
+def test_what_is_not_english_speech_is_named_and_the_rest_is_stored(saidwhen, talk, tmp_path):
     require(DEFAULT_CTC_MODEL)
     causes = {
         save(tmp_path / "tune.wav", music(8)): "no speech was heard",
@@ -119,7 +119,7 @@ def test_what_is_not_english_speech_is_named_and_the_rest_is_stored(saidwhen, ta
 
 @pytest.mark.slow
 @pytest.mark.parametrize("form", ["bfloat16", "converted"])
-def test_a_distilled_whisper_that_names_layers_which_it_lacks_runs(talk, tmp_path, form):  # noqa: F811
+def test_a_distilled_whisper_that_names_layers_which_it_lacks_runs(talk, tmp_path, form):
     import ml_dtypes
     from safetensors.numpy import load_file, save_file
 

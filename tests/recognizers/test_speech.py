@@ -1,34 +1,17 @@
 """The real recognizers, on speech from eSpeak NG."""
 
-import json
 import sys
 
 import numpy as np
 import pytest
 
-from saidwhen.indexer.formats.native import from_json
 from saidwhen.indexer.recognizers.adaptation import adapt
 from saidwhen.indexer.recognizers.features import adapted_utterances
 from saidwhen.indexer.recognizers.media import inspect
 from saidwhen.indexer.recognizers.passages import Passage
 from saidwhen.indexer.recognizers.registry import RecognizerChoices
+from tests.recognizers.conftest import AFTER, BEFORE, NAME, read
 from tests.recognizers.sounds import RATE, VOICE_RATE, babble, save, speak
-
-NAME = "Shamberlisky"
-BEFORE, AFTER = "Yesterday we walked by the river with", "and talked about the price of the old house."
-
-
-@pytest.fixture(scope="module")
-def talk(tmp_path_factory):
-    """An MP3, and when the name is said in it."""
-    parts = [np.zeros(2 * VOICE_RATE, np.int16), *(np.trim_zeros(speak(text)) for text in (BEFORE, NAME, AFTER))]
-    ends = np.cumsum([len(part) for part in parts]) / VOICE_RATE
-    path = save(tmp_path_factory.mktemp("audio") / "walk.mp3", np.concatenate(parts), rate=VOICE_RATE)
-    return path, ends[1], ends[2]
-
-
-def read(path):
-    return from_json(json.loads(path.read_text()), str(path))
 
 
 def test_an_invented_name_is_found_by_the_default_of_the_audio_extra(saidwhen, talk, tmp_path, monkeypatch):

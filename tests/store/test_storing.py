@@ -13,6 +13,7 @@ from saidwhen import Archive, IncompleteError
 from saidwhen.app.jobs.executor import Executor
 from saidwhen.app.store import recordings, schema
 from saidwhen.app.store.database import Database, generation
+from saidwhen.app.store.rows import Origin
 from saidwhen.indexer import build
 from saidwhen.indexer.errors import ConflictError, InputError, NotFoundError, StorageError
 from saidwhen.indexer.model.recipe import Selection
@@ -99,7 +100,7 @@ def test_other_speech_is_refused_unless_it_may_replace(archive):
 def test_a_write_that_fails_midway_leaves_nothing(archive, monkeypatch):
     write = recordings.write_origins
     monkeypatch.setattr(
-        recordings, "write_origins", lambda connection, key, _: write(connection, key, {("a", "1"): None})
+        recordings, "write_origins", lambda connection, key, _: write(connection, key, {("a", "1"): Origin(None)})
     )
     with pytest.raises(StorageError):
         index(archive, "talk", timed(TEXT))
