@@ -18,6 +18,7 @@ from saidwhen.app.jobs.executor import Executor
 from saidwhen.app.server.logs import configure_logs
 from saidwhen.app.settings import Settings
 from saidwhen.indexer.errors import InputError, StorageError
+from saidwhen.indexer.model.transcript import Token, Transcript
 from saidwhen.search.options import Ranking
 
 log = logging.getLogger(__name__)
@@ -102,6 +103,8 @@ class Upkeep:
 def _index_sample(db: Path, model: Path | None) -> None:
     with Archive(db, Executor(), create=True, model=model) as archive:
         archive.index(SAMPLE)
+        spelled = Token(NAME, 0.0, 1.0, posteriors=" ".join(NAME.lower()))
+        archive.index(Transcript((spelled,), "ctc"), recording="spelled")
 
 
 def _start_worker(settings: Settings, niceness: int = NICENESS) -> None:

@@ -10,13 +10,14 @@ from pathlib import Path
 from typing import Any
 
 from saidwhen.indexer.errors import InputError
+from saidwhen.indexer.formats.word_pieces import joined
 from saidwhen.indexer.languages import language_code
 from saidwhen.indexer.model.transcript import Kind, Token
 from saidwhen.indexer.recognizers import DEFAULT_DEVICE
 from saidwhen.indexer.recognizers.hub import model_digest
 from saidwhen.indexer.recognizers.passages import FRAME, FRAME_RATE, Passage, speech, to_floats, utterances
 
-REVISION = 1
+REVISION = 2
 # Few recordings are in these, and Whisper often takes an accent for one of them.
 _PRIORS = dict.fromkeys(["br", "cy", "haw", "jw", "la", "mi", "sa", "sn", "yi"], 0.1)
 
@@ -62,14 +63,9 @@ class WhisperRecognizer:
         def time_of(seconds: float) -> float:
             return passage.time_of(min(start + float(seconds) * FRAME_RATE, stop))
 
-        return [
-            [
-                Token(word.word.strip(), time_of(word.start), time_of(word.end), round(float(word.probability), 3))
-                for segment in segments
-                for word in segment.words
-                if word.word.strip()
-            ]
-        ]
+        words = (word for segment in segments for word in segment.words)
+        pieces = [Token(it.word, time_of(it.start), time_of(it.end), round(float(it.probability), 3)) for it in words]
+        return [joined(pieces, spaces_mark_words=any(piece.text.startswith(" ") for piece in pieces))]
 
     def _loaded(self) -> Any:
         return _load(self, self.fingerprint(), os.getpid())

@@ -25,7 +25,7 @@ const needsUser = ({ state }) => ["asking", "conflict", "failed", "partial"].inc
 const chosen = (...states) => groups.filter((it) => states.includes(it.state) && chosenIn(it).length);
 const unsent = () => chosen("ready", "asking", "conflict", "failed");
 
-export const addView = () => h("div.add", heading("Add files"), dropZone(receive), notes, tools, list, jobList(), rest);
+export const addView = () => h("div.add", heading("Add files"), dropZone(receive), notes, tools, jobList(), list, rest);
 
 addEventListener("beforeunload", (event) => run && event.preventDefault());
 
