@@ -1,6 +1,6 @@
 FROM python:3.11-slim
 
-# Add `ja` for Japanese: docker build --build-arg EXTRAS=postgres,ja .
+# Add `whisper` to transcribe audio, or `ja` for Japanese: docker build --build-arg EXTRAS=postgres,whisper .
 ARG EXTRAS=postgres
 COPY . /opt/source
 RUN python3 -m venv /opt/saidwhen \

@@ -2,7 +2,10 @@
 # docs/service.md has the details.
 services:
   saidwhen:
-    build: .
+    build:
+      context: .
+      args:
+        EXTRAS: ${EXTRAS:-postgres}
     environment:
       SAIDWHEN_API_KEY: ${SAIDWHEN_API_KEY:?Set it in .env to 16 or more random characters}
       SAIDWHEN_READ_KEY: ${SAIDWHEN_READ_KEY:-}

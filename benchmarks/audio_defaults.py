@@ -1,4 +1,4 @@
-"""From MP3 to hits on LibriSpeech's test half, with the shipped models and every default.
+"""From MP3 to hits on LibriSpeech's test half, with the paper's four as they are shipped.
 
 python -m benchmarks.audio_defaults [--every N]
 """

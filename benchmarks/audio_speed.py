@@ -1,13 +1,12 @@
-"""The time and memory of `saidwhen transcribe` with the four default recognizers, start-up included.
+"""The time and memory of `saidwhen transcribe` with the default recognizers or others, start-up included.
 
-python -m benchmarks.audio_speed [AUDIO]
+python -m benchmarks.audio_speed [RECOGNIZERS]
 """
 
 import resource
 import subprocess
 import sys
 import time
-from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.audio_scoring import TEST
@@ -16,12 +15,12 @@ from saidwhen.indexer.recognizers.media import inspect
 WORKERS = 2
 
 if __name__ == "__main__":
-    audio = Path(sys.argv[1]) if sys.argv[1:] else TEST / "audio" / "1988-147956.mp3"
+    audio, named = TEST / "audio" / "1988-147956.mp3", [f"--recognizers={it}" for it in sys.argv[1:]]
     seconds = inspect(audio).seconds
     with TemporaryDirectory() as out:
         started = time.perf_counter()
         command = sys.executable, "-m", "saidwhen", "transcribe", audio, "--out", out, "--workers", str(WORKERS)
-        subprocess.run(command, check=True)
+        subprocess.run([*command, *named], check=True)
         elapsed = time.perf_counter() - started
     usage = resource.getrusage(resource.RUSAGE_CHILDREN)
     cpu = usage.ru_utime + usage.ru_stime
