@@ -23,7 +23,7 @@ from saidwhen.indexer.model.transcript import Token, Transcript
 _SPECIAL_STARTS = MARKER_STARTS + "("
 _NOT_SPEECH = ("non-lex", "misc")
 _ABSENT = ("na", "<na>", "-", "*", "null", "nan")
-_UNSET = (None, None, None, (), None)
+_UNSET = Token("")[4:]
 
 
 def read(source: TextFile) -> list[Transcript]:
