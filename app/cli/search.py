@@ -16,7 +16,7 @@ from saidwhen.search.options import Ranking, SearchOptions
 
 if TYPE_CHECKING:
     from saidwhen.app.archive.archive import Archive
-    from saidwhen.app.archive.audio.examples import Example
+    from saidwhen.app.archive.audio.examples import ExampleQuery
     from saidwhen.search.evaluation.nist import KeywordList
     from saidwhen.search.query import Query
     from saidwhen.search.results import Result
@@ -98,7 +98,7 @@ def search(
         raise typer.Exit(1)
 
 
-def _example(archive: "Archive", named: str, **recognizers: Any) -> "Example":
+def _example(archive: "Archive", named: str, **recognizers: Any) -> "ExampleQuery":
     if not Path(named).exists() and (stretch := STRETCH.fullmatch(named)):
         id, start, end, channel = stretch.groups()
         return archive.examples.from_recording(id, _seconds(start), _seconds(end), channel)

@@ -46,19 +46,21 @@ def transcribe(
     device: Device = DEFAULT_DEVICE,
     nbest: Annotated[int, typer.Option(min=1, max=MAX_PATHS, help="How many paths the paper's four keep.")] = 1,
     workers: Annotated[
-        int | None, typer.Option(min=1, help="Processes to decode in.", show_default="one a core")
+        int | None, typer.Option(min=1, help="Processes to decode in.", show_default="one a core, as memory allows")
     ] = None,
     ray: Ray = None,
 ) -> None:
     """Transcribe speech, ready for `saidwhen index DIR`. Run it again to go on after an interruption."""
     from saidwhen.app.archive.audio.indexing import as_job
     from saidwhen.indexer.languages import language_code
+    from saidwhen.indexer.parallel import cores
     from saidwhen.indexer.recognizers import transcription
     from saidwhen.indexer.recognizers.registry import RecognizerChoices
 
     files = [file for path in audio for file in (media_in(path) if path.is_dir() else [path])]
     code = language_code(language) if language else None
-    chosen = RecognizerChoices(recognizers, whisper_model, ctc_model, models, device).load()
+    choices = RecognizerChoices(recognizers, whisper_model, ctc_model, models, device)
+    chosen, workers = choices.load(), workers or min(cores(), choices.most_workers or cores())
     with closing(new_executor(ray, workers)) as executor, executor.jobs.run("transcribe") as job:
         results = transcription.transcribe(
             files, out, chosen, language=code, track=track, paths=nbest, **as_job(executor, job, files)

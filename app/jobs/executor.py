@@ -10,7 +10,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent import futures
-from contextlib import nullcontext
+from contextlib import closing, contextmanager, nullcontext
 from functools import partial
 from itertools import chain, islice
 from multiprocessing.process import BaseProcess
@@ -71,6 +71,16 @@ class Executor:
         else:
             ahead = TASKS_PER_WORKER * self._workers
             yield from _map_ahead(partial(self._submit, function), chain(first, remaining), ahead, job)
+
+    @contextmanager
+    def at_most(self, workers: int | None) -> Iterator["Executor"]:
+        """Itself, or one with fewer workers and the same jobs, for work that needs much memory in each."""
+        if self.cluster or workers is None or self._workers <= workers or self._background:
+            yield self
+            return
+        with closing(Executor(workers)) as fewer:
+            fewer.jobs = self.jobs
+            yield fewer
 
     def run_here(self, function: Callable[..., Value], *arguments: object) -> Value:
         """One heavy task that needs this machine's files."""

@@ -94,11 +94,11 @@ class CtcRecognizer:
             posteriors = to_text(scores[first:stop], model.symbols)
             yield Token("".join(symbols[word[is_new[word]]]), start, end, round(confidence, 2), posteriors=posteriors)
 
-    def _loaded(self) -> "_Model":
+    def _loaded(self) -> "_Session":
         return _load(self.model, self.device, os.getpid())
 
 
-class _Model:
+class _Session:
     def __init__(self, folder: Path, device: str) -> None:
         import onnxruntime
 
@@ -130,8 +130,8 @@ _DESCRIPTIONS = "config.json", "preprocessor_config.json", "vocab.json"
 
 
 @cache
-def _load(folder: Path, device: str, process: int) -> _Model:
-    return _Model(folder, device)
+def _load(folder: Path, device: str, process: int) -> _Session:
+    return _Session(folder, device)
 
 
 def _convert(source: Path, target: Path) -> None:

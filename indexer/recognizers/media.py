@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from saidwhen.indexer.arrays import Floats
-from saidwhen.indexer.errors import InputError
+from saidwhen.indexer.errors import InputError, TooLargeError
+from saidwhen.indexer.formats.tokens import MAX_SECONDS
 from saidwhen.indexer.model.transcript import Seconds
 from saidwhen.indexer.recognizers.passages import AUDIBLE_PEAK, FRAME, SAMPLE_RATE, Passage, PassageCutter, Samples
 from saidwhen.indexer.recognizers.sound import SoundReader
@@ -41,14 +42,15 @@ class Soundtrack(NamedTuple):
             yield from ((channel, passage) for passage in cutter.finish())
 
 
-def inspect(path: Path, track: int = 1) -> Soundtrack:
+def inspect(path: Path, track: int = 1, longest: Seconds = MAX_SECONDS) -> Soundtrack:
     reader = SoundReader(path, track)
     samples = 0
     most: list[Floats] = []
     for block in reader.blocks():
         levels = _levels(block)
         most = list(map(np.maximum, most or levels, levels))
-        samples += len(block)
+        if (samples := samples + len(block)) > longest * SAMPLE_RATE:
+            raise TooLargeError(f"{path}: it is longer than the limit of {longest:,.0f} s")
     if not samples:
         raise InputError(f"{path}: holds no sound that can be read. It may be empty or cut short")
     if not (channels := _different_channels(*most)):

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from saidwhen.indexer.errors import InputError, missing_extra, quoted
 from saidwhen.indexer.model.transcript import Kind
+from saidwhen.indexer.parallel import memory
 from saidwhen.indexer.recognizers import (
     DEFAULT_CTC_MODEL,
     DEFAULT_DEVICE,
@@ -25,6 +26,7 @@ log = logging.getLogger(__name__)
 
 NAMES = (*NEURAL_RECOGNIZERS, *PAPER_RECOGNIZERS)
 DEVICE = re.compile(r"cpu|cuda(?::\d{1,3})?")
+WORKER_BYTES = 3 * 10**9
 _WHISPER_EXTRA = ("av", "faster_whisper", "ml_dtypes", "onnx", "pocketsphinx", "safetensors")
 
 
@@ -59,6 +61,13 @@ class RecognizerChoices:
             return list(NEURAL_RECOGNIZERS if is_neural else PAPER_RECOGNIZERS)
         joined = self.recognizers if isinstance(self.recognizers, str) else ",".join(self.recognizers)
         return list(dict.fromkeys(filter(None, (it.strip().lower().replace("_", "-") for it in joined.split(",")))))
+
+    @property
+    def most_workers(self) -> int | None:
+        """Each loads the neural models for itself."""
+        if set(self.names).isdisjoint(NEURAL_RECOGNIZERS) or not (size := memory()):
+            return None
+        return max(1, size // WORKER_BYTES) if self.device == "cpu" else 1
 
     def check_installed(self) -> None:
         if (neural := [name for name in self.names if name in NEURAL_RECOGNIZERS]) and not _has_whisper_extra():

@@ -57,7 +57,7 @@ def test_sibling_folders_are_recognizers_of_one_recording(read):
     assert read(files) == read({}, "in/aws", "in/kaldi", "in/yt", "in") == [("talk", ["aws", "kaldi", "yt"])]
     assert read.failures == []
     assert [one.transcript.language for one in read.outputs] == ["", "", "en"]
-    assert read.outputs[0][1:] == (str(Path("in/aws/talk.json")), "aws", str(Path("in/aws/talk.json").resolve()))
+    assert read.outputs[0][1:4] == (str(Path("in/aws/talk.json")), "aws", str(Path("in/aws/talk.json").resolve()))
 
 
 def test_the_current_folder_has_a_name(read, tmp_path):
@@ -114,7 +114,7 @@ def test_what_lies_beside_transcripts_is_skipped_with_a_reason(read):
     files = {f"in/{name}": text for name, text in clutter.items()} | {"in/talk.srt": TEXTS["srt"]}
     files |= {"in/__MACOSX/a.srt": "x", "in/saidwhen.db.blocks/a.json": "x"}
     assert read(files) == [("talk", ["in"])]
-    assert read.skipped.keys() == {*clutter, "__MACOSX", "saidwhen.db.blocks"}
+    assert read.skipped.keys() == {*clutter, "__MACOSX", "saidwhen.db.blocks"} - {"talk.mp3"}
     assert (read.failures, read.media) == ([], [])
 
 

@@ -13,6 +13,7 @@ from saidwhen.app.archive import ingest
 from saidwhen.app.jobs.executor import TASKS_PER_WORKER, Executor
 from saidwhen.app.jobs.tracking import ENDED_JOBS_KEPT, CancelledError, Jobs
 from saidwhen.indexer.errors import ConflictError, StorageError
+from saidwhen.indexer.recognizers.registry import RecognizerChoices
 from tests.transcripts import document, speech, timed
 
 
@@ -92,3 +93,10 @@ list(Executor(2).map(collect, range(4)))
 gc.collect()
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True, timeout=60) == "freed True\n"
+
+
+def test_neural_recognizers_get_no_more_workers_than_fit_in_memory(monkeypatch):
+    monkeypatch.setattr("saidwhen.indexer.recognizers.registry.memory", lambda: 4 * 10**9)
+    assert RecognizerChoices("word").most_workers is None
+    with closing(Executor(8)) as executor, executor.at_most(RecognizerChoices("ctc").most_workers) as fewer:
+        assert fewer.jobs is executor.jobs and set(fewer.map(lambda _: os.getpid(), range(8))) == {os.getpid()}

@@ -161,10 +161,12 @@ os.wait()
 
 def test_every_language_speaks_and_prints_nothing():
     result = run_python("""
-from saidwhen.indexer.languages.codes import LANGUAGES
+from saidwhen.indexer.languages.codes import LANGUAGES, READ_AS
 from saidwhen.indexer.languages.espeak import to_ipa
 from tests.languages.helpers import sounds
 assert sounds("おんがく", "ja")
-assert [code for code in LANGUAGES.keys() - {"ja", "zh"} if not to_ipa("mana", code)] == []
+assert [code for code in LANGUAGES.keys() - {"ja", "zh", *READ_AS} if not to_ipa("mana", code)] == []
+assert [code for code in READ_AS if not sounds("mana", code)] == []
+assert len(sounds("ọjọ́", "yo").split()) == 3
 """)
     assert (result.stdout, result.stderr) == ("", "")

@@ -42,7 +42,7 @@ def test_only_the_page_health_and_session_are_open(keyed):
 
 def test_the_read_key_may_get_and_search_and_nothing_else(keyed):
     for method, path in operations(keyed.app):
-        may = method in ("GET", "HEAD") or (method, path) == ("POST", "/search") or is_public(path)
+        may = method in ("GET", "HEAD") or path in ("/search", "/examples") or is_public(path)
         reply = keyed.request(method, filled(path), headers={"X-API-Key": READ_KEY})
         assert (reply.status_code not in (401, 403)) == may, (method, path)
 

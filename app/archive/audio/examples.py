@@ -8,7 +8,7 @@ from typing import Any
 
 from saidwhen.app.archive.recordings import Recordings
 from saidwhen.app.jobs.executor import Executor
-from saidwhen.indexer.errors import InputError, NotFoundError, TooLargeError, quoted
+from saidwhen.indexer.errors import InputError, NotFoundError, quoted
 from saidwhen.indexer.languages import fold, get_language
 from saidwhen.indexer.model.network import TICKS_PER_SECOND, Network
 from saidwhen.indexer.model.transcript import Kind, Seconds
@@ -21,7 +21,7 @@ LONGEST_SECONDS = 20
 
 
 @dataclass(frozen=True)
-class Example:
+class ExampleQuery:
     """To be searched for as `archive.search(example.q, also=example.also)`."""
 
     q: str
@@ -35,7 +35,7 @@ class Examples:
     _recordings: Recordings
     _executor: Executor
 
-    def from_recording(self, id: str, start: Seconds, end: Seconds, channel: str | None = None) -> Example:
+    def from_recording(self, id: str, start: Seconds, end: Seconds, channel: str | None = None) -> ExampleQuery:
         """The words whose middles lie between the times, by default on the first channel that has any."""
         if not 0 <= start < end <= start + LONGEST_SECONDS:
             raise InputError(f"An example ends after it starts, and is at most {LONGEST_SECONDS} s long.")
@@ -46,7 +46,7 @@ class Examples:
                 return found
         raise NotFoundError(f"{quoted(id)} has no words from {start:g} to {end:g} s.")
 
-    def from_clip(self, file: str | PathLike[str], language: str | None = None, **recognizers: Any) -> Example:
+    def from_clip(self, file: str | PathLike[str], language: str | None = None, **recognizers: Any) -> ExampleQuery:
         """By default in the language that the recordings share. `recognizers` are chosen as for `index`."""
         spoken = self._recordings.languages()
         code = get_language(language).code if language else spoken[0] if len(spoken) == 1 else None
@@ -70,13 +70,12 @@ def _between(network: Network, start: Seconds, end: Seconds) -> Heard:
             yield source.kind, texts
 
 
-def _listen(clip: Path, language: str | None, choices: RecognizerChoices) -> Example | None:
+def _listen(clip: Path, language: str | None, choices: RecognizerChoices) -> ExampleQuery | None:
     from saidwhen.indexer.recognizers.identifying import best_judge, identify
     from saidwhen.indexer.recognizers.media import inspect
 
     choices.check_installed()
-    if (sound := inspect(clip)).seconds > LONGEST_SECONDS:
-        raise TooLargeError(f"{clip}: it is {sound.seconds:,.0f} s long. An example has at most {LONGEST_SECONDS} s")
+    sound = inspect(clip, longest=LONGEST_SECONDS)
     recognizers, passages = choices.load(), [passage for _, passage in sound.passages()][:1]
     code = language or identify(best_judge(recognizers), passages) or "en"
     if not (fitting := [it for it in recognizers if it.knows(code)]):
@@ -85,7 +84,7 @@ def _listen(clip: Path, language: str | None, choices: RecognizerChoices) -> Exa
     return _example(heard, code)
 
 
-def _example(heard: Heard, code: str) -> Example | None:
+def _example(heard: Heard, code: str) -> ExampleQuery | None:
     language, terms = get_language(code), dict[str, str]()
 
     def typed(kind: Kind, text: str) -> str:
@@ -96,4 +95,4 @@ def _example(heard: Heard, code: str) -> Example | None:
         term = bare(language.word_separator.join(typed(kind, it) for it in texts if it).replace("/ /", " "))
         terms.setdefault(fold(term), term)
     first, *others = [term for key, term in terms.items() if key] or [""]
-    return Example(first, others[:MOST_ALSO]) if first else None
+    return ExampleQuery(first, others[:MOST_ALSO]) if first else None

@@ -4,7 +4,7 @@ import shutil
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import nullcontext, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from hashlib import sha256
 from pathlib import Path
@@ -43,7 +43,7 @@ def as_job(executor: Executor, job: Job, all_audio: Sequence[Path]) -> dict[str,
     return {"map_passages": partial(executor.map, job=job), "on_progress": report}
 
 
-class _Plan(NamedTuple):
+class _Due(NamedTuple):
     """What is still to be heard of one file."""
 
     source: AudioSource
@@ -78,25 +78,29 @@ class AudioIndexing:
             files = some_of([str(it.path) for it in heard]) if len(heard) > 1 else heard[0].path
             yield IndexReport(failures=[type(error)(f"{files}: {error}")])
             return
+        with self.executor.at_most(self.choices.most_workers) as executor:
+            yield from replace(self, executor=executor)._listen(heard, recognizers)
+
+    def _listen(self, heard: Sequence[AudioSource], recognizers: Sequence[Recognizer]) -> Iterator[IndexReport]:
         for batch in batched(heard, FILES_AT_ONCE):
             out = self.folder / sha256(b"\0".join(bytes(it.path.resolve()) for it in batch)).hexdigest()[:16]
             alike = defaultdict(list)
             for source in batch:
-                plan, report = self._plan(source, recognizers)
+                due, report = self._due(source, recognizers)
                 yield report
-                if plan and plan.hearings:
-                    alike[tuple(plan.hearings), plan.language].append(plan)
-                elif plan and not source.has_transcript:
+                if due and due.hearings:
+                    alike[tuple(due.hearings), due.language].append(due)
+                elif due and not source.has_transcript:
                     yield from self.ingest([Task((), [source.recording], self.options)])
                     yield self._attach(source, self.options.replace)
-            for plans in alike.values():
-                yield from self._hear(plans, make_private(out), [it.path for it in heard])
+            for dues in alike.values():
+                yield from self._hear(dues, make_private(out), [it.path for it in heard])
             if not any(out.glob("*/*.json")):
                 shutil.rmtree(out, ignore_errors=True)
         with suppress(OSError):  # another run's transcripts are there
             self.folder.rmdir()
 
-    def _plan(self, source: AudioSource, recognizers: Sequence[Recognizer]) -> tuple[_Plan | None, IndexReport]:
+    def _due(self, source: AudioSource, recognizers: Sequence[Recognizer]) -> tuple[_Due | None, IndexReport]:
         """No recognizer hears the same audio twice, and none takes the place of an output from elsewhere unasked."""
         path, id, has_transcript = source
         try:
@@ -113,46 +117,46 @@ class AudioIndexing:
         others = [] if self.options.replace else [it for it in recognizers if held.get(it.name) == ""]
         if stored and (done or has_transcript):
             language = language or stored["language"]
-        due = {it: hearings[it] for it in recognizers if it not in done and it not in others}
+        left = {it: hearings[it] for it in recognizers if it not in done and it not in others}
         reasons = [
             f"{id} holds an output of {it.name} from elsewhere. To replace that, pass --replace" for it in others
         ]
-        if stored and language and not any(it.knows(language) for it in due) and (done or others or has_transcript):
-            reasons, due = reasons + [f"{it.name} does not know `{language}`" for it in due if not done], {}
-        if not (due or done or has_transcript or self.media.is_copy(id, path)):
+        if stored and language and not any(it.knows(language) for it in left) and (done or others or has_transcript):
+            reasons, left = reasons + [f"{it.name} does not know `{language}`" for it in left if not done], {}
+        if not (left or done or has_transcript or self.media.is_copy(id, path)):
             return None, IndexReport(failures=[ConflictError(f"{path}: {reasons[0]}")])
-        return _Plan(source, due, language), IndexReport(skipped=[Skipped(str(path), it) for it in reasons])
+        return _Due(source, left, language), IndexReport(skipped=[Skipped(str(path), it) for it in reasons])
 
-    def _hear(self, plans: Sequence[_Plan], out: Path, all_audio: Sequence[Path]) -> Iterator[IndexReport]:
-        audio, recognizers = [it.source.path for it in plans], list(plans[0].hearings)
+    def _hear(self, dues: Sequence[_Due], out: Path, all_audio: Sequence[Path]) -> Iterator[IndexReport]:
+        audio, recognizers = [it.source.path for it in dues], list(dues[0].hearings)
         with nullcontext(self.job) if self.job else self.executor.jobs.run("transcribe") as job:
             results = transcribe(
                 audio,
                 out,
                 recognizers,
-                language=plans[0].language,
+                language=dues[0].language,
                 track=self.choices.track,
                 **as_job(self.executor, job, all_audio),
             )
             if self.job:
                 job.report(job.total, job.total)  # the last chance to cancel
         tasks, outputs = [], {}
-        for plan, result in zip(plans, results, strict=True):
+        for due, result in zip(dues, results, strict=True):
             skipped = [Skipped(str(result.audio), part) for part in result.left_out]
             yield IndexReport([], skipped, [InputError(result.failure)] if result.failure else [])
             if result.outputs:
-                tasks.append(self._task(plan, result.outputs))
-                outputs[plan.source.recording] = plan.source, result.outputs
+                tasks.append(self._task(due, result.outputs))
+                outputs[due.source.recording] = due.source, result.outputs
         for report in self.ingest(tasks):
             yield report
             for source, files in (outputs[it.recording] for it in report.recordings):
                 if not source.has_transcript:
-                    yield self._attach(source, replace=True)
+                    yield self._attach(source, may_replace=True)
                 for file in files:
                     file.unlink(missing_ok=True)
 
-    def _task(self, plan: _Plan, outputs: Sequence[Path]) -> Task:
-        (path, id, has_transcript), hearings = plan.source, {it.name: own for it, own in plan.hearings.items()}
+    def _task(self, due: _Due, outputs: Sequence[Path]) -> Task:
+        (path, id, has_transcript), hearings = due.source, {it.name: own for it, own in due.hearings.items()}
         files = [
             File(str(path), it, it.parent.name, str(path.resolve()), hearing=hearings[it.parent.name]) for it in outputs
         ]
@@ -160,11 +164,11 @@ class AudioIndexing:
         changes |= {"replace": False, "is_same_run": True} if has_transcript else {}
         return Task(files, [id], self.options.model_copy(update=changes))
 
-    def _attach(self, source: AudioSource, replace: bool) -> IndexReport:
+    def _attach(self, source: AudioSource, may_replace: bool) -> IndexReport:
         path, id, _ = source
         try:
             is_copy = self.media.is_copy(id, path)
-            if is_copy is False and not replace:
+            if is_copy is False and not may_replace:
                 raise ConflictError(f"{id} has other media. To replace that, pass --replace")
             if not is_copy:
                 self.media.attach(id, path, link_media=self.choices.link_media)

@@ -10,7 +10,7 @@ from fastapi import APIRouter, Query, Request
 from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field
 
-from saidwhen.app.archive.audio.examples import Example
+from saidwhen.app.archive.audio.examples import ExampleQuery
 from saidwhen.app.archive.choices import AudioChoices, IndexChoices
 from saidwhen.app.archive.media import CHUNK_BYTES
 from saidwhen.app.jobs.tracking import Job
@@ -92,7 +92,7 @@ async def transcribe_audio(
 @router.get("/examples/{id:path}")
 def example_from_recording(
     archive: TheArchive, id: str, start: float, end: float, channel: str | None = None
-) -> Example:
+) -> ExampleQuery:
     """The `q` and `also` that search for a stretch of a recording."""
     return archive.examples.from_recording(id, start, end, channel)
 
@@ -100,11 +100,11 @@ def example_from_recording(
 @router.post("/examples", openapi_extra={"requestBody": {"required": True, "content": BINARY}})
 async def example_from_clip(
     archive: TheArchive, request: Request, asked: Annotated[ClipParameters, Query()]
-) -> Example:
+) -> ExampleQuery:
     """The `q` and `also` that search for what is said in the short clip in the body."""
     listeners, clip = asked.allowed_by(request.app.state.settings), await request.body()
 
-    def listen() -> Example:
+    def listen() -> ExampleQuery:
         with archive.jobs.run("listen", "a clip", most=1), TemporaryDirectory() as folder:
             (path := Path(folder, "clip")).write_bytes(clip)
             try:
