@@ -126,7 +126,8 @@ def _is_meant(typed: str, other: str, uses: float, is_absent: bool, language: La
     if is_slip and len(typed) > LONG and sorted(typed) == sorted(other) and theirs > own + 1:
         return uses >= SOME
     is_likely = own < theirs and (theirs < COMMONEST_HOMOPHONE or len(typed) > LONG)
-    return uses >= ESTABLISHED and is_likely and _sound_alike(typed, other, language)
+    # The rules for pronouncing take the first letter of `tshirt` for a silent one.
+    return uses >= ESTABLISHED and is_likely and typed[1:] != other and _sound_alike(typed, other, language)
 
 
 @lru_cache(maxsize=4096)

@@ -15,7 +15,7 @@ from saidwhen.search.ranking.encoded_query import EncodedQuery
 from saidwhen.search.ranking.word_matches import Slot
 
 # A quotation has so many words or more, and this share of them may be wrong, missing or added.
-QUOTATION_WORDS, WRONG_WORDS = 5, 0.42
+QUOTATION_WORDS, WRONG_WORDS = 5, 0.5
 MOST_WORD_EDITS = 40
 # About how many cells of the table are filled, around its rarest words. One of only common words gets fewer edits.
 MOST_CELLS = 40_000_000
