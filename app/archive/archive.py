@@ -1,6 +1,7 @@
 """The Archive, which the command line, the routes and Python callers all go through."""
 
 import logging
+import shutil
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
 from itertools import chain
@@ -12,7 +13,7 @@ import orjson
 
 # From deeper in the stack, importing Numba straddles two of CPython's chunks of frames, and takes 0.15 s longer.
 import saidwhen.indexer.compiled  # noqa: F401
-from saidwhen.app.archive.audio.sources import AudioSource, match_audio
+from saidwhen.app.archive.audio.sources import AudioSource, match_audio, waiting_place
 from saidwhen.app.archive.choices import AudioChoices, IndexChoices, IndexOptions
 from saidwhen.app.archive.ingest import Task, ingest
 from saidwhen.app.archive.media import MediaLibrary
@@ -192,6 +193,8 @@ class Archive:
             with self.database.write() as connection:
                 for id in dict.fromkeys(ids):
                     recordings.remove(connection, id)
+            for id in ids:
+                shutil.rmtree(waiting_place(self.database.home.folder("heard"), id), ignore_errors=True)
         try:
             cause = "" if self.tidy(PATIENCE_SECONDS) else "another program is still reading them"
         except StorageError as error:

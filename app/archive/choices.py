@@ -63,6 +63,8 @@ class IndexOptions(IndexChoices):
     """The recording was stored a moment ago, so what is sent counts as sent together with what it holds."""
     is_one_audio: bool = False
     """What is sent was all heard in one file, so it is the same speech however it differs."""
+    is_addition: bool = False
+    """What is sent was heard for a stored recording's sake, and never makes or replaces one."""
 
 
 @dataclass(frozen=True)

@@ -122,9 +122,11 @@ def _change(
     name: str, sent: Sequence[Sourced], stored: Rows | None, options: IndexOptions, report: IndexReport
 ) -> Change | None:
     """An output that can't be used is left out, and the rest are indexed, unless it is unclear who is right."""
-    if not (sent or stored):
+    if not stored and (options.is_addition or not sent):
         report.failures.append(NotFoundError(f"There is no recording {quoted(name)}."))
         return None
+    if stored and options.is_addition:
+        sent = _on_its_channel(sent, stored)
     try:
         # A digest, since a path may hold a name, or bytes that are not text.
         origins = {
@@ -146,3 +148,11 @@ def _change(
         return None
     report.add(change, sent)
     return change
+
+
+def _on_its_channel(sent: Sequence[Sourced], stored: Rows) -> Sequence[Sourced]:
+    """Audio with one audible channel is that of a mono recording, whichever side it is on."""
+    own, heard = {it["channel"] for it in stored.outputs}, {it.transcript.channel for it in sent}
+    if len(own) > 1 or len(heard) > 1:
+        return sent
+    return [it._replace(transcript=replace(it.transcript, channel=min(own))) for it in sent]

@@ -85,7 +85,7 @@ class MediaLibrary:
         if found.is_link:
             # Whatever lies there now is served only if it is still such media.
             with suppress(OSError, InputError), path.open("rb") as file:
-                if _media_type(file.read(SIGNATURE_BYTES), "") == found.type:
+                if (_media_type(file.read(SIGNATURE_BYTES), ""), path.stat().st_size) == (found.type, found.bytes):
                     return path, found
             raise MissingMediaError(
                 f"The linked media of {quoted(recording)} has been moved or changed. Attach it again."

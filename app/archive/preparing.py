@@ -141,6 +141,7 @@ def _kept(
             return None
         cause = f"it holds speech in `{stored.recipe.language}`"
     advice = "Send this under another id, or ask to replace it (--replace, replace=true)"
+    advice = "Check that this is its audio" if options.is_addition else advice
     raise ConflictError(f"The recording {quoted(stored.recording['id'])} is unchanged: {cause}. {advice}.")
 
 

@@ -13,7 +13,7 @@ from saidwhen.app.jobs.tracking import Job
 TITLES = {
     "index": "Indexing",
     "transcribe": "Transcribing",
-    "listen": "Listening",
+    "hear": "Hearing",
     "rebuild": "Rebuilding networks",
     "merge": "Merging blocks",
     "search": "Searching",

@@ -75,7 +75,7 @@ class Executor:
     @contextmanager
     def at_most(self, workers: int | None) -> Iterator["Executor"]:
         """Itself, or one with fewer workers and the same jobs, for work that needs much memory in each."""
-        if self.cluster or workers is None or self._workers <= workers or self._background:
+        if self.cluster or workers is None or self._workers <= workers:
             yield self
             return
         with closing(Executor(workers)) as fewer:

@@ -16,7 +16,7 @@ Item = TypeVar("Item")
 JobKind = Literal[
     "index",
     "transcribe",
-    "listen",
+    "hear",
     "rebuild",
     "merge",
     "search",

@@ -19,6 +19,7 @@ from saidwhen.app.server.logs import configure_logs
 from saidwhen.app.settings import Settings
 from saidwhen.indexer.errors import InputError, StorageError
 from saidwhen.indexer.model.transcript import Token, Transcript
+from saidwhen.indexer.recognizers.registry import RecognizerChoices
 from saidwhen.search.options import Ranking
 
 log = logging.getLogger(__name__)
@@ -38,10 +39,7 @@ class Upkeep:
         # In this process, indexing would hold the GIL against the searches.
         executor = Executor(settings.index_workers, background=partial(_start_worker, settings))
         self.archive = Archive(**settings.for_archive, executor=executor, create=True, after_indexing=self._untidy.set)
-        self.queue = AudioQueue(
-            self.archive,
-            partial(Executor, settings.index_workers, background=partial(_start_worker, settings, AUDIO_NICENESS)),
-        )
+        self.queue = AudioQueue(self.archive, self.new_listener)
         self._threads = Thread(target=self._run, name="upkeep"), Thread(target=self.queue.work, name="audio")
 
     def __enter__(self) -> Self:
@@ -57,6 +55,12 @@ class Upkeep:
         for thread in self._threads:
             thread.join()  # Python can't safely exit while a thread compiles
         self.archive.close()
+
+    def new_listener(self) -> Executor:
+        """Audio has workers of its own, so that no write waits behind it, and their models go when they do."""
+        settings = self._settings
+        most = RecognizerChoices(settings.recognizers, device=settings.device).most_workers or settings.index_workers
+        return Executor(min(settings.index_workers, most), background=partial(_start_worker, settings, AUDIO_NICENESS))
 
     def _run(self) -> None:
         try:

@@ -37,7 +37,7 @@ class CtcRecognizer:
     model: Path
     """A folder with the graph."""
     languages: frozenset[str]
-    """Empty if the model does not say."""
+    """Those on its card, or else English if it writes only that one's letters. Empty if it may be any."""
     device: str = DEFAULT_DEVICE
     name: str = "ctc"
     kind: Kind = Kind.WORD
@@ -49,8 +49,9 @@ class CtcRecognizer:
         source = fetch(name, "CTC", DEFAULT_CTC_MODEL, ["*.json", "README.md", *SAFETENSORS])
         if not (source / "vocab.json").is_file() or not weight_files(source, SAFETENSORS):
             raise InputError(f"{name}: a CTC model needs vocab.json and model.safetensors")
-        languages = frozenset(["en"] if name == DEFAULT_CTC_MODEL else _languages_on_card(source / "README.md"))
-        return cls(converted(source, "CTC", name, _convert), languages, device)
+        folder, languages = converted(source, "CTC", name, _convert), set(_languages_on_card(source / "README.md"))
+        is_ascii = "".join(json.loads((folder / "vocab.json").read_bytes())).isascii()
+        return cls(folder, frozenset(languages or ["en"] * is_ascii), device)
 
     def fingerprint(self) -> str:
         return f"ctc, revision {REVISION}, {model_digest(self.model)}"

@@ -56,7 +56,9 @@ def converted(source: Path, family: str, name: str, convert: Callable[[Path, Pat
     except (KeyError, TypeError, ValueError, FileNotFoundError, SafetensorError) as error:
         raise InputError(f"{name}: not a {family} model, or a damaged one ({error!r})") from None
     except OSError as error:
-        raise StorageError(f"{target.parent}: the converted model can't be written: {error.strerror}") from None
+        raise StorageError(
+            f"{name}: the converted model can't be written to the cache folder: {error.strerror}"
+        ) from None
     return target
 
 

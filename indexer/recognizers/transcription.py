@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -42,7 +42,7 @@ class TranscriptionProgress(NamedTuple):
 
 def transcribe(
     audio: Sequence[Path],
-    out: Path,
+    out: Path | Mapping[Path, Path],
     recognizers: Sequence[Recognizer],
     *,
     language: str | None = None,
@@ -51,26 +51,37 @@ def transcribe(
     map_passages: Map = map,
     on_progress: Callable[[TranscriptionProgress], object] = lambda progress: None,
 ) -> list[Transcribed]:
-    """Write `out/RECOGNIZER/STEM.json` for each file. Without a `language`, each file's is detected.
+    """Write `out/RECOGNIZER/STEM.json` for each file, which may have an `out` of its own.
+
+    Without a `language`, each file's is detected.
 
     The passages of all files go through one map, so no core waits at a file's end. They carry their own samples,
     so its workers need no access to the audio.
     """
-    run = _Transcription(out, {it: it.fingerprint() for it in recognizers}, paths, track)
-    files = [_AudioFile(path, number, language) for number, path in enumerate(audio)]
+    run = _Transcription({it: it.fingerprint() for it in recognizers}, paths, track)
+    files = [
+        _AudioFile(path, out[path] if isinstance(out, Mapping) else out, number, language)
+        for number, path in enumerate(audio)
+    ]
+    folders = list(dict.fromkeys(file.out for file in files))
     try:
-        out.mkdir(parents=True, exist_ok=True)
-        with FileLock(out / ".lock", timeout=0):
+        with ExitStack() as locks:
+            for folder in folders:
+                folder.mkdir(parents=True, exist_ok=True)
+                locks.enter_context(FileLock(folder / ".lock", timeout=0))
             for found in map_passages(partial(_identify, best_judge(recognizers)), run.samples(files)):
                 on_progress(run.keep_language(found))
             for tokens in map_passages(partial(_decode, paths), run.tasks(files)):
                 on_progress(run.keep(tokens))
-            with suppress(OSError):
-                (out / UNFINISHED).rmdir()
-    except Timeout:
-        raise ConflictError(f"{out}: another transcription is writing to this folder") from None
+            for folder in folders:
+                with suppress(OSError):
+                    (folder / UNFINISHED).rmdir()
+    except Timeout as error:
+        raise ConflictError(
+            f"{Path(error.lock_file).parent}: another transcription is writing to this folder"
+        ) from None
     except OSError as error:
-        raise InputError(f"{error.filename or out}: can't be written: {error.strerror}") from None
+        raise InputError(f"{error.filename or folders[0]}: can't be written: {error.strerror}") from None
     return [(file.twin or file).result()._replace(audio=file.path) for file in files]
 
 
@@ -92,6 +103,7 @@ def _decode(paths: int, task: _Task) -> list[list[list[Token]]]:
 @dataclass(eq=False)
 class _AudioFile:
     path: Path
+    out: Path
     number: int
     language: str | None
     provenance: Provenance | None = None
@@ -116,11 +128,10 @@ class _AudioFile:
 
 @dataclass
 class _Transcription:
-    out: Path
     fingerprints: Mapping[Recognizer, str]
     paths: int
     track: int | None
-    claimed: dict[str, _AudioFile] = field(default_factory=dict)
+    claimed: dict[Path, _AudioFile] = field(default_factory=dict)
     sampled: deque[_AudioFile] = field(default_factory=deque)
     sent: deque[tuple[_AudioFile, int, Passage, list[TranscriptFile]]] = field(default_factory=deque)
     """What the map has taken, and not yet answered."""
@@ -191,21 +202,21 @@ class _Transcription:
         path = file.path
         file.provenance = Provenance.from_path(path)._replace(is_detected=file.language is None)
         # Many file systems ignore case.
-        if earlier := self.claimed.get(path.stem.casefold()):
+        if earlier := self.claimed.get(place := file.out / path.stem.casefold()):
             if earlier.provenance and earlier.provenance.audio != file.provenance.audio:
                 raise ConflictError(
                     f"{path}: has the same name as {earlier.path}, and the name is the recording's id. Rename one"
                 )
             file.twin = earlier
         else:
-            check_name_is_free(path, file.provenance, self.out, [recognizer.name for recognizer in self.fingerprints])
-            self.claimed[path.stem.casefold()] = file
+            check_name_is_free(path, file.provenance, file.out, [recognizer.name for recognizer in self.fingerprints])
+            self.claimed[place] = file
 
     def _outputs(self, file: _AudioFile) -> dict[Recognizer, TranscriptFile]:
         assert file.provenance
         own = file.provenance._replace(paths=self.paths, track=self.track or 1, language=file.language or "")
         return {
-            recognizer: TranscriptFile(self.out, file.path.stem, recognizer, own._replace(model=fingerprint))
+            recognizer: TranscriptFile(file.out, file.path.stem, recognizer, own._replace(model=fingerprint))
             for recognizer, fingerprint in self.fingerprints.items()
         }
 

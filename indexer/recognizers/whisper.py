@@ -99,4 +99,6 @@ def _load(recognizer: WhisperRecognizer, fingerprint: str, process: int) -> Any:
     try:
         return WhisperModel(str(recognizer.model), kind, **options)
     except (RuntimeError, ValueError, MemoryError) as error:
-        raise InputError(f"{recognizer.model}: can't be loaded as a Whisper model on {kind}: {error}") from None
+        raise InputError(
+            f"The Whisper model can't be loaded on {kind}: {str(error).replace(str(recognizer.model), '')}"
+        ) from None

@@ -42,7 +42,7 @@ class Scripted:
         return self.names_languages or language == "en"
 
     def identify(self, passage):
-        return {self.studio.language: 1.0}
+        return {self.studio.language if self.knows(self.studio.language) else "": 1.0}
 
     def recognize(self, passage, paths, language):
         self.studio.heard.append(self.name)

@@ -87,7 +87,7 @@ def test_audio_beside_a_transcript_is_attached_and_heard_only_when_asked(saidwhe
 def test_audio_among_transcripts_of_other_names_is_heard_only_when_asked(saidwhen, archive, studio, tmp_path):
     folder = transcript(tmp_path / "in" / "talk.srt").parent
     audio(folder / "other.wav", 25)
-    assert "none has its name" in saidwhen("index", folder).err and list(archive.recordings) == ["talk"]
+    assert "none of its name" in saidwhen("index", folder).err and list(archive.recordings) == ["talk"]
     assert saidwhen("index", folder, "--recognizers", "whisper").status == 0 and "other" in archive.recordings
 
 
@@ -97,6 +97,41 @@ def test_the_wrong_audio_never_replaces_a_transcript_or_its_media(saidwhen, arch
     assert "has other media" in saidwhen("index", text, wrong).err and playing(archive, "talk") == right.read_bytes()
     assert "other speech" in saidwhen("index", text, wrong, "--recognizers", "ctc", "--replace").err
     assert archive.recordings.get("talk").recognizers == ["in"]
+
+
+def test_an_untagged_transcript_does_not_make_its_audio_english(saidwhen, archive, studio, tmp_path):
+    studio.language, files = "es", [transcript(tmp_path / "in" / "talk.srt"), audio(tmp_path / "in" / "talk.wav")]
+    assert "does not sound like English" in saidwhen("index", *files, "--recognizers", "ctc").err
+    assert archive.recordings.get("talk").recognizers == ["in"]
+
+
+def test_correcting_the_language_removes_what_ctc_made_of_it(saidwhen, archive, studio, tmp_path):
+    saidwhen("index", talk := audio(tmp_path / "talk.wav"))
+    assert saidwhen("index", talk, "--language", "es").status == 0
+    assert (archive.recordings.get("talk").language, archive.recordings.get("talk").recognizers) == ("es", ["whisper"])
+
+
+@pytest.mark.parametrize(("seconds", "recognizers"), [(20, ["ctc", "in"]), (25, ["in"])])
+def test_audio_on_the_right_side_alone_is_checked_against_a_mono_transcript(
+    saidwhen, archive, studio, tmp_path, seconds, recognizers
+):
+    text, talk = (
+        transcript(tmp_path / "in" / "talk.srt"),
+        save(tmp_path / "talk.wav", 0 * babble(seconds), babble(seconds)),
+    )
+    saidwhen("index", text, talk, "--recognizers", "ctc")
+    assert [(it.recognizer, it.channel) for it in archive.recordings.get("talk").outputs] == [
+        (it, "1") for it in recognizers
+    ]
+
+
+def test_transcribing_keeps_other_media_and_a_delete_takes_what_waits(saidwhen, archive, studio, tmp_path):
+    saidwhen("index", transcript(tmp_path / "in" / "talk.srt"), first := audio(tmp_path / "in" / "talk.flac"))
+    assert "has other media" in saidwhen("index", audio(tmp_path / "talk.wav"), "--recognizers", "ctc").err
+    assert playing(archive, "talk") == first.read_bytes()
+    assert saidwhen("index", audio(tmp_path / "other" / "talk.wav", 25)).status == 1
+    heard = archive.database.home.folder("heard")
+    assert list(heard.rglob("*.json")) and saidwhen("delete", "talk").status == 0 and not list(heard.rglob("*"))
 
 
 def test_a_linked_file_is_played_and_backed_up_but_never_touched(saidwhen, archive, client, studio, tmp_path):

@@ -5,6 +5,7 @@ from threading import Timer
 import pytest
 from fastapi.testclient import TestClient
 
+from saidwhen.app.archive import ingest
 from saidwhen.app.server.app import create_app
 from saidwhen.app.settings import Settings
 from tests.audio.conftest import said
@@ -113,3 +114,22 @@ def test_the_operator_chooses_the_default_model_and_others(db, studio, tmp_path)
         for choice, passages in ("", 1), ("?whisper_model=quick", 1), ("?whisper_model=good", 2):
             assert ended(client, post(client, f"/audio/talk{choice}", audio(tmp_path / "talk.wav")))["state"] == "done"
             assert len(studio.heard) == passages
+
+
+def test_a_job_that_is_being_stored_is_not_cancelled(client, studio, tmp_path, monkeypatch):
+    commit, talk = ingest._commit, audio(tmp_path / "talk.wav")
+    monkeypatch.setattr(ingest, "_commit", lambda *arguments: studio.may_go_on.wait(30) and commit(*arguments))
+    id = post(client, "/audio/talk", talk)
+    until(lambda: client.get(f"/jobs/{id}").json()["step"] == "storing")
+    assert client.delete(f"/jobs/{id}").status_code == 409
+    studio.may_go_on.set()
+    assert ended(client, id)["state"] == "done" and client.get("/media/talk").content == talk.read_bytes()
+
+
+@pytest.mark.parametrize(("kind", "state"), [("recordings", "failed"), ("media", "done")])
+def test_what_is_deleted_while_it_is_heard_stays_deleted(client, studio, tmp_path, kind, state):
+    studio.stops_after, files = 0, (audio(tmp_path / "talk.wav"), transcript(tmp_path / "talk.srt"))
+    reply = client.post("/index?recognizers=ctc", files={it.suffix[1:]: (it.name, it.read_bytes()) for it in files})
+    assert client.delete(f"/{kind}/talk").status_code == 204
+    studio.may_go_on.set()
+    assert (ended(client, reply.json()["job"]["id"])["state"], client.get(f"/{kind}/talk").status_code) == (state, 404)

@@ -55,6 +55,12 @@ def test_a_model_knows_the_languages_on_its_card(tmp_path, own_cache, card, know
     assert list(filter(CtcRecognizer.from_name(str(folder)).knows, ["de", "en", "es", "fr"])) == known.split()
 
 
+def test_a_model_with_no_card_and_only_english_letters_is_english(tmp_path, own_cache):
+    folder = shutil.copytree(REFERENCES / "group", tmp_path / "model")
+    (folder / "vocab.json").write_text(json.dumps({it: at for at, it in enumerate(["<pad>", *"|ABC'"])}))
+    assert CtcRecognizer.from_name(str(folder)).languages == {"en"}
+
+
 def test_another_architecture_is_refused(tmp_path, own_cache):
     folder = shutil.copytree(REFERENCES / "group", tmp_path / "model")
     (folder / "config.json").write_text((folder / "config.json").read_text().replace("Wav2Vec2For", "WavLMFor"))

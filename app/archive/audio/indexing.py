@@ -6,30 +6,30 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass, replace
 from functools import partial
-from hashlib import sha256
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from saidwhen.app.archive.audio.sources import AudioSource
+from saidwhen.app.archive.audio.sources import AudioSource, waiting_place
 from saidwhen.app.archive.choices import AudioChoices, IndexOptions
 from saidwhen.app.archive.ingest import Task
 from saidwhen.app.archive.media import MediaLibrary
 from saidwhen.app.archive.preparing import check_name
 from saidwhen.app.archive.report import IndexReport
 from saidwhen.app.jobs.executor import Executor
-from saidwhen.app.jobs.tracking import Job
+from saidwhen.app.jobs.tracking import CancelledError, Job
 from saidwhen.app.store import recordings
 from saidwhen.app.store.database import Database
 from saidwhen.app.store.home import make_private
 from saidwhen.indexer.errors import ConflictError, InputError, some_of
 from saidwhen.indexer.files.finding import File, Skipped
-from saidwhen.indexer.parallel import batched
 from saidwhen.indexer.recognizers.base import Recognizer
 from saidwhen.indexer.recognizers.outputs import Provenance
 from saidwhen.indexer.recognizers.transcription import TranscriptionProgress, transcribe
 
 # So many are transcribed together, which keeps the cores busy, and are then stored.
 FILES_AT_ONCE = 16
+STORING = "storing"
+"""The step from which a caller's own job can't be cancelled."""
 
 
 def as_job(executor: Executor, job: Job, all_audio: Sequence[Path]) -> dict[str, Any]:
@@ -67,38 +67,50 @@ class AudioIndexing:
 
     def run(self, sources: Sequence[AudioSource]) -> Iterator[IndexReport]:
         """Audio with a transcript is attached, and is listened to only if recognizers are named."""
-        for source in sources:
-            if source.has_transcript:
-                yield self._attach(source, self.options.replace)
+        # A service has attached it by the time that its job runs, and its user may since have removed it.
+        for source in (it for it in sources if it.has_transcript and not self.job):
+            yield self._attach(source)
         if not (heard := [it for it in sources if self.choices.recognizers is not None or not it.has_transcript]):
             return
         try:
             recognizers = self.executor.run_here(self.choices.load)
-        except InputError as error:
+            with self.executor.at_most(self.choices.most_workers) as executor:
+                all_audio = [it.path for it in heard]
+                while batch := heard[:FILES_AT_ONCE]:
+                    yield from replace(self, executor=executor)._listen(batch, recognizers, all_audio)
+                    del heard[:FILES_AT_ONCE]
+        except CancelledError:
+            raise
+        except InputError as error:  # not one file's fault, but a model's
             files = some_of([str(it.path) for it in heard]) if len(heard) > 1 else heard[0].path
             yield IndexReport(failures=[type(error)(f"{files}: {error}")])
-            return
-        with self.executor.at_most(self.choices.most_workers) as executor:
-            yield from replace(self, executor=executor)._listen(heard, recognizers)
-
-    def _listen(self, heard: Sequence[AudioSource], recognizers: Sequence[Recognizer]) -> Iterator[IndexReport]:
-        for batch in batched(heard, FILES_AT_ONCE):
-            out = self.folder / sha256(b"\0".join(bytes(it.path.resolve()) for it in batch)).hexdigest()[:16]
-            alike = defaultdict(list)
-            for source in batch:
-                due, report = self._due(source, recognizers)
-                yield report
-                if due and due.hearings:
-                    alike[tuple(due.hearings), due.language].append(due)
-                elif due and not source.has_transcript:
-                    yield from self.ingest([Task((), [source.recording], self.options)])
-                    yield self._attach(source, self.options.replace)
-            for dues in alike.values():
-                yield from self._hear(dues, make_private(out), [it.path for it in heard])
-            if not any(out.glob("*/*.json")):
-                shutil.rmtree(out, ignore_errors=True)
         with suppress(OSError):  # another run's transcripts are there
             self.folder.rmdir()
+
+    def _listen(
+        self, batch: Sequence[AudioSource], recognizers: Sequence[Recognizer], all_audio: Sequence[Path]
+    ) -> Iterator[IndexReport]:
+        alike = defaultdict(list)
+        for source in batch:
+            due, report = self._due(source, recognizers)
+            yield report
+            if due and due.hearings:
+                alike[tuple(due.hearings), due.language].append(due)
+            elif due and not source.has_transcript:
+                yield from self.ingest([Task((), [source.recording], self.options)])
+                yield self._attach(source)
+        for dues in alike.values():
+            yield from self._hear(dues, all_audio)
+        for source in batch:
+            yield from self._remove_unfit(source.recording, recognizers)
+
+    def _remove_unfit(self, id: str, recognizers: Sequence[Recognizer]) -> Iterator[IndexReport]:
+        """What a recognizer made of a recording that has turned out to be in a language that it does not know."""
+        with self.database.read_to_write() as connection:
+            stored, held = recordings.find(connection, id), recordings.hearings(connection, id)
+        unfit = [it.name for it in recognizers if stored and held.get(it.name) and not it.knows(stored["language"])]
+        for name in unfit if len(unfit) < len(held) else ():
+            yield from self.ingest([Task((), [id], IndexOptions(without=name))])
 
     def _due(self, source: AudioSource, recognizers: Sequence[Recognizer]) -> tuple[_Due | None, IndexReport]:
         """No recognizer hears the same audio twice, and none takes the place of an output from elsewhere unasked."""
@@ -115,7 +127,8 @@ class AudioIndexing:
         done = [it for it in recognizers if stored and held.get(it.name) == hearings[it]]
         done = done if stored and language in (None, stored["language"]) else []
         others = [] if self.options.replace else [it for it in recognizers if held.get(it.name) == ""]
-        if stored and (done or has_transcript):
+        # A transcript counts as English unless it says otherwise, so there the audio must bear that out.
+        if stored and (done or (has_transcript and stored["language"] != "en")):
             language = language or stored["language"]
         left = {it: hearings[it] for it in recognizers if it not in done and it not in others}
         reasons = [
@@ -127,33 +140,29 @@ class AudioIndexing:
             return None, IndexReport(failures=[ConflictError(f"{path}: {reasons[0]}")])
         return _Due(source, left, language), IndexReport(skipped=[Skipped(str(path), it) for it in reasons])
 
-    def _hear(self, dues: Sequence[_Due], out: Path, all_audio: Sequence[Path]) -> Iterator[IndexReport]:
-        audio, recognizers = [it.source.path for it in dues], list(dues[0].hearings)
+    def _hear(self, dues: Sequence[_Due], all_audio: Sequence[Path]) -> Iterator[IndexReport]:
+        sources, (_, hearings, language) = {it.source.recording: it.source for it in dues}, dues[0]
+        outs = {it.path: make_private(waiting_place(self.folder, id, it.path)) for id, it in sources.items()}
         with nullcontext(self.job) if self.job else self.executor.jobs.run("transcribe") as job:
+            spread = as_job(self.executor, job, all_audio)
             results = transcribe(
-                audio,
-                out,
-                recognizers,
-                language=dues[0].language,
-                track=self.choices.track,
-                **as_job(self.executor, job, all_audio),
+                list(outs), outs, list(hearings), language=language, track=self.choices.track, **spread
             )
             if self.job:
-                job.report(job.total, job.total)  # the last chance to cancel
-        tasks, outputs = [], {}
-        for due, result in zip(dues, results, strict=True):
+                job.report(job.total, job.total, STORING)
+        for result in results:
             skipped = [Skipped(str(result.audio), part) for part in result.left_out]
             yield IndexReport([], skipped, [InputError(result.failure)] if result.failure else [])
-            if result.outputs:
-                tasks.append(self._task(due, result.outputs))
-                outputs[due.source.recording] = due.source, result.outputs
-        for report in self.ingest(tasks):
+            if not result.outputs:
+                _remove(outs[result.audio])
+        for report in self.ingest(
+            [self._task(due, it.outputs) for due, it in zip(dues, results, strict=True) if it.outputs]
+        ):
             yield report
-            for source, files in (outputs[it.recording] for it in report.recordings):
+            for source in (sources[it.recording] for it in report.recordings):
+                _remove(outs[source.path])
                 if not source.has_transcript:
-                    yield self._attach(source, may_replace=True)
-                for file in files:
-                    file.unlink(missing_ok=True)
+                    yield self._attach(source)
 
     def _task(self, due: _Due, outputs: Sequence[Path]) -> Task:
         (path, id, has_transcript), hearings = due.source, {it.name: own for it, own in due.hearings.items()}
@@ -161,17 +170,23 @@ class AudioIndexing:
             File(str(path), it, it.parent.name, str(path.resolve()), hearing=hearings[it.parent.name]) for it in outputs
         ]
         changes = {"recording": id, "encoding": None, "is_one_audio": True}
-        changes |= {"replace": False, "is_same_run": True} if has_transcript else {}
+        changes |= {"replace": False, "is_addition": True} if has_transcript else {}
         return Task(files, [id], self.options.model_copy(update=changes))
 
-    def _attach(self, source: AudioSource, may_replace: bool) -> IndexReport:
+    def _attach(self, source: AudioSource) -> IndexReport:
         path, id, _ = source
         try:
             is_copy = self.media.is_copy(id, path)
-            if is_copy is False and not may_replace:
+            if is_copy is False and not self.options.replace:
                 raise ConflictError(f"{id} has other media. To replace that, pass --replace")
-            if not is_copy:
+            if not is_copy or (self.choices.link_media and not self.media.locate(id)[1].is_link):
                 self.media.attach(id, path, link_media=self.choices.link_media)
         except InputError as error:
             return IndexReport(skipped=[Skipped(str(path), f"the page won't play it: {error}")])
         return IndexReport(attached={} if is_copy else {id: str(path)})
+
+
+def _remove(out: Path) -> None:
+    shutil.rmtree(out, ignore_errors=True)
+    with suppress(OSError):  # other audio of that recording waits there
+        out.parent.rmdir()

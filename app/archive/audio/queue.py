@@ -11,9 +11,10 @@ from pathlib import Path
 from threading import Event
 from typing import TYPE_CHECKING
 
-from filelock import FileLock, Timeout
+from filelock import BaseFileLock, FileLock, Timeout
 from pydantic import BaseModel, ValidationError
 
+from saidwhen.app.archive.audio.indexing import STORING
 from saidwhen.app.archive.audio.sources import AudioSource
 from saidwhen.app.archive.choices import AudioChoices, IndexChoices
 from saidwhen.app.archive.media import ABANDONED_SECONDS
@@ -92,9 +93,12 @@ class AudioQueue:
         return record.job if record else None
 
     def cancel(self, id: str) -> None:
-        if not (job := self.find(id)) or job.has_ended:
-            raise ConflictError(f"The job {id} has ended.")
-        (self._folder / id / CANCELLED).touch()
+        with self._deciding(id):
+            if not (job := self.find(id)) or job.has_ended:
+                raise ConflictError(f"The job {id} has ended.")
+            if job.step == STORING:
+                raise ConflictError(f"The job {id} is being stored, and can no longer be cancelled.")
+            (self._folder / id / CANCELLED).touch()
         if (running := self._running) and running.id == id:
             running.cancel()
         shutil.rmtree(self._folder / id / WORK, ignore_errors=True)
@@ -142,13 +146,15 @@ class AudioQueue:
         def on_change() -> None:
             if self._is_closed:
                 raise StorageError("saidwhen is shutting down.")
-            if (work.parent / CANCELLED).exists():
-                job.cancel()
-                job.check()
-            job.step, record.tries = "", 0 if job.done > furthest else record.tries
-            self._write(record)
+            with self._deciding(job.id):
+                if (work.parent / CANCELLED).exists():
+                    job.cancel()
+                    job.check()
+                job.step = STORING * (job.step == STORING)  # the other steps name the file as it lies here
+                record.tries = 0 if job.done > furthest else record.tries
+                self._write(record)
 
-        job.state, job.on_change, self._running = JobState.RUNNING, on_change, job
+        job.state, job.step, job.on_change, self._running = JobState.RUNNING, "", on_change, job
         record.tries += 1
         try:
             on_change()
@@ -158,7 +164,7 @@ class AudioQueue:
             self._close_executor()
             is_cancelled = isinstance(error, CancelledError) or (work.parent / CANCELLED).exists()
             if isinstance(error, StorageError) and not is_cancelled and (self._is_closed or record.tries < MOST_TRIES):
-                job.state, record.tries = JobState.WAITING, record.tries - self._is_closed
+                job.state, job.step, record.tries = JobState.WAITING, "", record.tries - self._is_closed
                 self._write(record)
                 raise
             if not (is_cancelled or isinstance(error, InputError | StorageError)):
@@ -166,6 +172,10 @@ class AudioQueue:
             job.end_with(CancelledError(f"The job {job.id} was cancelled.") if is_cancelled else error)
         finally:
             self._running = None
+        job.step, job.error = (
+            "",
+            job.error and job.error.replace(os.fspath(work / AUDIO), record.file).replace(f"{work}{os.sep}", ""),
+        )
         self._write(record)
         shutil.rmtree(work, ignore_errors=True)
 
@@ -173,17 +183,17 @@ class AudioQueue:
         job = record.job
         if record.tries > MOST_TRIES:
             raise InputError(f"{record.file}: the service stopped each time that it was transcribed.")
-
-        def named(message: object) -> str:
-            return str(message).replace(os.fspath(work / AUDIO), record.file)
-
         self._executor = self._executor or self._new_executor()
         source = AudioSource(work / AUDIO, job.name, record.has_transcript)
         reports = self._archive.index_audio([source], record.choices, record.audio, self._executor, work, job)
         job.skipped, job.error = [], None
         for report in reports:
-            job.skipped += [named(reason) for _, reason in report.skipped]
-            job.error = job.error or next(map(named, report.failures), None)
+            job.skipped += [reason.replace(os.fspath(work / AUDIO), record.file) for _, reason in report.skipped]
+            job.error = job.error or next(map(str, report.failures), None)
+
+    def _deciding(self, id: str) -> BaseFileLock:
+        """Held while it is settled whether a job is cancelled or stored."""
+        return FileLock(self._folder / id / "lock", mode=0o600)
 
     def _close_executor(self) -> None:
         if executor := self._executor:

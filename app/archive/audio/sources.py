@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
+from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ from saidwhen.indexer.errors import ConflictError
 from saidwhen.indexer.files import names
 from saidwhen.indexer.files.finding import Found, Skipped
 
-UNMATCHED = "it lies among transcripts, and none has its name. To transcribe it, name the file or give --recognizers"
+UNMATCHED = "it lies among transcripts, but none of its name was read. To transcribe it, name it or give --recognizers"
 
 
 class AudioSource(NamedTuple):
@@ -40,6 +41,12 @@ def match_audio(
             cause = f"has the same name as {paths[0]}, and the name is the recording's id. Rename one"
             report.failures += [ConflictError(f"{it}: {cause}") for it in paths if not it.samefile(paths[0])]
     return [AudioSource(paths[0], id, id in transcripts) for id, paths in claims.items()], report
+
+
+def waiting_place(folder: Path, recording: str, audio: Path | None = None) -> Path:
+    """Where the transcripts of a recording's audio wait until they are stored."""
+    names = [recording.encode(errors="replace"), *([bytes(audio.resolve())] if audio else [])]
+    return folder.joinpath(*(sha256(name).hexdigest()[:16] for name in names))
 
 
 def _shared_folders(audio: Path, transcript: str) -> int:

@@ -1,6 +1,7 @@
 """/audio and /examples"""
 
 from collections.abc import Iterable
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -10,7 +11,7 @@ from fastapi import APIRouter, Query, Request
 from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field
 
-from saidwhen.app.archive.audio.examples import ExampleQuery
+from saidwhen.app.archive.audio.examples import ExampleQuery, Examples
 from saidwhen.app.archive.choices import AudioChoices, IndexChoices
 from saidwhen.app.archive.media import CHUNK_BYTES
 from saidwhen.app.jobs.tracking import Job
@@ -18,7 +19,7 @@ from saidwhen.app.server.routes import TheArchive
 from saidwhen.app.server.routes.media import BINARY, body_chunks
 from saidwhen.app.settings import Settings
 from saidwhen.indexer.errors import InputError, MissingExtraError, quoted
-from saidwhen.indexer.model.recipe import Selection
+from saidwhen.indexer.model.recipe import Selection, Unit
 
 router = APIRouter(tags=["audio"])
 
@@ -45,6 +46,7 @@ class AudioParameters(Listeners):
     language: str | None = Field(None, description="By default it is detected.")
     track: int | None = Field(None, ge=1, le=1000, description="Which of the file's audio tracks.")
     selection: Selection | None = None
+    unit: Unit | None = None
     replace: bool = Field(False, description="Let other speech replace a stored recording.")
 
 
@@ -55,7 +57,9 @@ class ClipParameters(Listeners):
 def enqueue(
     request: Request, id: str, chunks: Iterable[bytes], file: str, asked: AudioParameters, has_transcript: bool = False
 ) -> Job:
-    choices = IndexChoices.checked(recording=id, **asked.model_dump(include={"language", "selection", "replace"}))
+    choices = IndexChoices.checked(
+        recording=id, **asked.model_dump(include={"language", "selection", "unit", "replace"})
+    )
     audio = AudioChoices(**asked.allowed_by(request.app.state.settings), track=asked.track)
     job: Job = request.app.state.queue.add(chunks, file, choices, audio, has_transcript)
     return job
@@ -105,10 +109,14 @@ async def example_from_clip(
     listeners, clip = asked.allowed_by(request.app.state.settings), await request.body()
 
     def listen() -> ExampleQuery:
-        with archive.jobs.run("listen", "a clip", most=1), TemporaryDirectory() as folder:
+        with (
+            archive.jobs.run("hear", "another clip", most=1),
+            closing(request.app.state.upkeep.new_listener()) as listener,
+            TemporaryDirectory() as folder,
+        ):
             (path := Path(folder, "clip")).write_bytes(clip)
             try:
-                return archive.examples.from_clip(path, asked.language, **listeners)
+                return Examples(archive.recordings, listener).from_clip(path, asked.language, **listeners)
             except InputError as error:
                 raise type(error)(str(error).replace(str(path), "The clip")) from None
 

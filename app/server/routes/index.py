@@ -96,8 +96,11 @@ def _index(archive: Archive, request: Request, files: list[File], choices: dict[
             archive.media.receive(id, [file.read()], file.name)
         except InputError as error:
             report.skipped.append(Skipped(file.name, f"the page won't play it: {error}"))
-        if asked.recognizers is not None:
-            job = enqueue(request, id, [file.read()], file.name, asked.model_copy(update={"replace": False}), True)
+        try:
+            if asked.recognizers is not None:
+                job = enqueue(request, id, [file.read()], file.name, asked.model_copy(update={"replace": False}), True)
+        except InputError as error:  # the transcripts are stored, so this is no refusal of the request
+            report.skipped.append(Skipped(file.name, f"it is not heard: {error}"))
     return IndexReply(**vars(first), others=others, skipped=[it._asdict() for it in report.skipped], job=job)
 
 

@@ -6,6 +6,7 @@ import { clock } from "../format.js";
 import { announce, guarded, recordingLink } from "../parts.js";
 
 const POLL_MILLISECONDS = 1000;
+const LATEST = 20;
 
 const list = h("ul.stack.groups.jobs");
 // Those that this page has seen under way, each with its row. They stay when they end.
@@ -32,7 +33,11 @@ export const secondListener = ({ recognizers }) => ["ctc", "fragment"].find((nam
 async function poll() {
   clearTimeout(timer);
   const reply = await get("jobs").catch(() => null);
-  const jobs = (reply?.jobs ?? []).filter((job) => job.kind === "transcribe" && (isUnderWay(job) || rows.has(job.id)));
+  const all = (reply?.jobs ?? []).filter(({ kind }) => kind === "transcribe");
+  // A failure while the page was closed must still be seen, unless the recording was sent again.
+  const latest = new Map(all.map((job) => [job.name, job]));
+  const isMissed = (job) => job.state === "failed" && latest.get(job.name) === job && all.slice(-LATEST).includes(job);
+  const jobs = all.filter((job) => isUnderWay(job) || rows.has(job.id) || isMissed(job));
   jobs.forEach(show);
   clearTimeout(timer);
   if (list.isConnected && (!reply || jobs.some(isUnderWay))) timer = setTimeout(poll, POLL_MILLISECONDS);

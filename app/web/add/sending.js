@@ -37,6 +37,7 @@ export async function sendGroup(group, listeners, report, isAgreed) {
     }
     if (media) {
       const file = await media.open();
+      if (!file.size) throw new Error(`${file.name} is empty.`);
       update({ message: `Uploading ${file.name}…`, progress: 0 });
       const onProgress = (progress) => update({ progress });
       if (!files.length && !stored && listeners.recognizers.length) {
@@ -51,7 +52,8 @@ export async function sendGroup(group, listeners, report, isAgreed) {
     const isPartial = group.leftOut.some(({ reason }) => reason.startsWith("its recording"));
     update({ state: isPartial ? "partial" : "done", message: "" });
   } catch (error) {
-    const advice = error.status === 404 ? " Add its transcript too: this service has no recognizer installed." : "";
+    const isUnheard = error.status === 404 && !listeners.recognizers.length;
+    const advice = isUnheard ? " Add its transcript too: this service has no recognizer installed." : "";
     update({ state: error.status === 409 ? "conflict" : "failed", message: error.message + advice });
   }
 }
