@@ -68,16 +68,21 @@ def _is_another_word(candidates: Candidates) -> Bools:
     is_longer = (
         holds_it & (feature("words") == 1) & (feature("rarest_heard") >= COMMON_ZIPF) & (feature("is_undivided") == 0)
     )
-    return (is_form | is_longer) & (candidates.text_matches == 0)
+    return ((is_form | is_longer) & (candidates.text_matches == 0)) | _is_spelled_by_accident(candidates)
+
+
+def _is_spelled_by_accident(candidates: Candidates) -> Bools:
+    """`as a` has the letters of `Asa`, and `us` those of `U.S.`, but neither is that word."""
+    feature = candidates.feature
+    is_common = (feature("regrouped_commonness") >= FUNCTION_WORD_ZIPF) & (feature("all_capitals_share") < 1)
+    is_unlike = (candidates.distances > 0) | (feature("phonemes") <= SHORT_PHONEMES)
+    return (candidates.text_matches == PIVOT_TEXT_MATCH) & is_common & is_unlike
 
 
 def _is_certain(candidates: Candidates) -> Bools:
     """Where the pivot has the query's spelling or a form of it. Where spelling is no guide, its very phonemes."""
     feature = candidates.feature
-    # `as a` has the letters of `Asa`, and `us` those of `U.S.`, but neither is that word.
-    by_accident = (feature("regrouped_commonness") >= FUNCTION_WORD_ZIPF) & (feature("all_capitals_share") < 1)
-    by_accident &= (candidates.distances > 0) | (feature("phonemes") <= SHORT_PHONEMES)
-    by_spelling = (candidates.text_matches == PIVOT_TEXT_MATCH) & ~by_accident
+    by_spelling = (candidates.text_matches == PIVOT_TEXT_MATCH) & ~_is_spelled_by_accident(candidates)
     is_pronunciation = (feature("commonest_word") < 0) & (feature("pivot_cost") == 0)
     in_long_token = (feature("is_undivided") > 0) & (candidates.distances == 0) & (feature("phonemes") > SHORT_PHONEMES)
     return np.asarray(by_spelling | is_pronunciation | in_long_token)

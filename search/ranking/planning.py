@@ -78,6 +78,8 @@ def make_plans(query: Query, forms: bool, budgets: Mapping[str, Budget], costs: 
         spelling = spelling_of(readings[usual])
         wrong_letters, hopeless = USUAL if budgets[code].bins <= LARGE_BINS else STRICT
         letter_edits = min(int(wrong_letters * len(spelling)), edits[usual] + 2) if is_near else 0
+        if len(slots) > 1:  # or one of its words would pass for both
+            letter_edits = max(0, min(letter_edits, *(len(slot.spelling) - 1 for slot in slots)))
         # The edits are of bytes, and a wrong letter of two bytes may differ in both.
         letter_edits += letter_edits // 3 * (len(spelling.encode()) > 1.5 * len(spelling))
         plans[code] = Plan(

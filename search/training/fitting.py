@@ -21,7 +21,7 @@ LEAST_OF_EACH = 50
 USUAL_OCCURRENCES = 8
 LISTED_WEIGHT = 1.5
 LAYERS, THIRD_LAYERS = (48, 16), (12,)
-BATCH, STEPS = 256, 20_000
+BATCH, STEPS = 256, 9000
 
 
 def fit_first(searches: Sequence[LabelledCandidates]) -> Perceptrons:
@@ -54,7 +54,7 @@ def _fit_opinion(
     inputs = np.concatenate([part.astype(np.float32) for _, part in parts])
     right = np.concatenate([search.right[chosen] for search, (chosen, _) in zip(searches, parts, strict=True)])
     counts = [len(chosen) for chosen, _ in parts]
-    opinion = _fit(inputs, right, _weights(searches, counts), np.ones(len(right)), layers, networks=6)
+    opinion = _fit(inputs, right, _weights(searches, counts), np.ones(len(right)), layers, networks=4)
     listed = np.repeat([search.is_listed for search in searches], counts)
     is_enough = min(np.count_nonzero(right[listed]), np.count_nonzero(~right[listed])) >= 10 * LEAST_OF_EACH
     return _calibrated(opinion, inputs[listed], right[listed]) if is_enough else opinion
