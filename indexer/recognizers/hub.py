@@ -20,17 +20,8 @@ def fetch(name: str, family: str, example: str, wanted: Sequence[str]) -> Path:
     if Path(name).is_dir():
         return Path(name).absolute()
     from huggingface_hub import snapshot_download
-    from huggingface_hub.errors import LocalEntryNotFoundError
-    from huggingface_hub.utils import disable_progress_bars
 
     try:
-        try:
-            with disable_progress_bars():
-                folder = Path(snapshot_download(name, allow_patterns=list(wanted), local_files_only=True))
-            if weight_files(folder) and (folder / "config.json").is_file():
-                return folder
-        except LocalEntryNotFoundError:
-            pass
         return Path(snapshot_download(name, allow_patterns=list(wanted)))
     except Exception as error:  # its errors come from several HTTP libraries, with no common base
         raise NotFoundError(
