@@ -1,6 +1,5 @@
 import time
 from contextlib import contextmanager
-from threading import Timer
 
 import pytest
 from fastapi.testclient import TestClient
@@ -84,7 +83,8 @@ def test_a_job_goes_on_after_a_restart_from_where_it_was(db, studio, tmp_path):
     with serving(db, recognizers="whisper") as client:
         id = post(client, "/audio/long", audio(tmp_path / "long.wav", 150))
         until(lambda: len(studio.heard) > 2)
-        Timer(0.5, studio.may_go_on.set).start()
+        client.app.state.queue.close()
+        studio.may_go_on.set()
     before = len(studio.heard)
     with serving(db, recognizers="whisper") as client:
         assert ended(client, id)["state"] == "done"
