@@ -2,7 +2,7 @@
 
 It needs the whisper extra. The first run transcribes the split, which takes about 45 minutes of CPU.
 
-python -m benchmarks.listening [--split dev] [--hours 100]
+python -m benchmarks.listening [--split dev] [--hours 50]
 """
 
 import argparse
@@ -74,7 +74,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--split", default="dev", choices=["dev", "train"])
     parser.add_argument(
-        "--hours", type=int, default=100, help="of the larger archive that is timed, or 0 to time nothing"
+        "--hours", type=int, default=50, help="of the larger archive that is timed, or 0 to time nothing"
     )
     chosen = parser.parse_args()
     truth, ctc = read_split(commonvoice.DATA / chosen.split), outputs(commonvoice.ctc_folder(chosen.split))

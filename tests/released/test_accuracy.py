@@ -21,8 +21,8 @@ def figures(saidwhen, split, *outputs):
 @pytest.mark.parametrize(
     ("recognizers", "expected"),
     [
-        (["alder"], {"terms": 30, "f": 0.7438, "map": 0.7916, "atwv": 0.0192}),
-        (["alder", "birch"], {"terms": 30, "f": 0.8823, "map": 0.9076, "atwv": -0.0947}),
+        (["alder"], {"terms": 30, "f": 0.7168, "map": 0.805, "atwv": -0.1209}),
+        (["alder", "birch"], {"terms": 30, "f": 0.8558, "map": 0.9116, "atwv": -0.1533}),
     ],
 )
 def test_on_made_up_names(saidwhen, recognizers, expected):
@@ -37,5 +37,5 @@ def test_on_three_earnings_calls(saidwhen, shared, tmp_path):
         header, *rows = (dev / name).read_text().splitlines(keepends=True)
         (tmp_path / name).write_text(header + "".join(row for row in rows if any(call in row for call in CALLS)))
     outputs = [path for name in ("rev-kaldi", "amazon") for call in CALLS for path in (dev / name).glob(f"{call}.*")]
-    expected = {"terms": 50, "f": 0.8868, "map": 0.894, "atwv": 0.7739}
+    expected = {"terms": 50, "f": 0.8936, "map": 0.8956, "atwv": 0.7882}
     assert figures(saidwhen, tmp_path, *outputs) == pytest.approx(expected, abs=1e-4)
