@@ -15,7 +15,7 @@ from saidwhen.search.scan.planes import empty_planes, mark_bins
 NO_LETTER, WORD_GAP, UNHEARD_LETTER, FIRST_LETTER = range(4)
 MOST_LETTERS = 250
 # In nats. The scan looks at no symbol that trails by more.
-FAINTEST_LETTER, FAINTEST_SKIP = 6, 4
+FAINTEST_LETTER, FAINTEST_SKIP = 4, 3
 
 
 class Frames(NamedTuple):
@@ -79,6 +79,8 @@ def _planes(count: int, offsets: Ints, symbols: Ints, costs: Ints) -> Ints:
     best_before = symbols[offsets[np.maximum(frames - 1, 0)]]
     is_skip = ((symbols < FIRST_LETTER) | (symbols == best_before)) & (costs <= FAINTEST_SKIP)
     mark_bins(planes, NO_LETTER, frames[is_skip])
+    is_gap = (symbols == WORD_GAP) & (costs <= FAINTEST_SKIP)
+    mark_bins(planes, WORD_GAP, np.append(frames[is_gap], np.flatnonzero(np.diff(offsets) == 0)))
     for letter in range(FIRST_LETTER, count):
         mark_bins(planes, letter, frames[(symbols == letter) & (costs <= FAINTEST_LETTER)])
     return planes

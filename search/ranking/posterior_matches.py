@@ -21,6 +21,7 @@ MARGIN_BINS, MARGIN_FRAMES = 3, 12
 # A cell is its cost << START_BITS | the frame of its first letter, counted from the window's first.
 START_BITS = 20
 FAR = 1 << 50
+SYMBOLS = 256
 FITS = ("letters", "cost", "pivot_cost")
 
 
@@ -28,7 +29,9 @@ def find_posterior_matches(scope: Scope, frames: Frames, letters: Ints, edits: i
     """The first and last bins of the places where the posteriors spell these bytes, more or less."""
     symbols = np.empty(len(letters), np.int64)
     symbols = symbols[: _to_symbols(frames, letters, symbols)]
-    ends = candidate_ends(frames.letter_planes, NO_LETTER, np.maximum(symbols, UNHEARD_LETTER), edits)
+    # With the gaps around it, since nearly any letters can be found in the frames' rivals somewhere inside a word.
+    whole_word = np.array([WORD_GAP, *np.maximum(symbols, UNHEARD_LETTER), WORD_GAP])
+    ends = candidate_ends(frames.letter_planes, NO_LETTER, whole_word, edits)
     return _verify(frames, symbols, ends, scope.block.track.bin_offsets, scope.wanted)
 
 
@@ -45,7 +48,7 @@ def _to_symbols(frames: Frames, letters: Ints, out: Ints) -> int:
 @kernel
 def _verify(frames: Frames, symbols: Ints, ends: Ints, bin_offsets: Ints, wanted: Bools) -> tuple[Ints, Ints]:
     firsts, lasts = np.empty(len(ends), np.int64), np.empty(len(ends), np.int64)
-    cells, count = np.empty((2, len(symbols) + 1), np.int64), 0
+    cells, count = np.full((3, max(len(symbols) + 1, SYMBOLS)), MISS), 0
     for at, end in enumerate(ends):
         if end >= len(frames.frame_places) or (
             at + 1 < len(ends) and ends[at + 1] == end + 1 and _is_kept(frames, end + 1)
@@ -67,7 +70,7 @@ def fit_posteriors(frames: Frames, words: WordTable, query: EncodedQuery, spans:
     """
     fits = np.full((len(is_spelled), len(FITS)), UNKNOWN, np.float32)
     text, symbols = np.empty(MOST_BYTES, np.uint8), np.empty(MOST_BYTES, np.int64)
-    cells = np.empty((2, MOST_BYTES + 1), np.int64)
+    cells = np.full((3, SYMBOLS), MISS)
     for candidate in range(len(is_spelled)):
         network, first, last, reading = spans[candidate]
         start, stop = (
@@ -137,9 +140,9 @@ def _window(frames: Frames, first: int, last: int) -> tuple[int, int]:
 def _viterbi(frames: Frames, low: int, high: int, symbols: Ints, cells: Ints) -> tuple[int, int, int]:
     """The symbols' least cost, where each frame is charged for trailing its best, and their first and last frames.
 
-    A row of cells is for being in each letter, and one for having left it.
+    A row of cells is for being in each letter, and one for having left it. The third is all MISS, and is left so.
     """
-    count, inside, after = len(symbols), cells[0], cells[1]
+    count, inside, after, costs = len(symbols), cells[0], cells[1], cells[2]
     for row in range(count + 1):
         inside[row] = after[row] = FAR
     opening, best, last = EDGE * _is_kept(frames, low - 1), FAR, low
@@ -149,22 +152,18 @@ def _viterbi(frames: Frames, low: int, high: int, symbols: Ints, cells: Ints) ->
             dropping = DOUBLE if row > 1 and symbols[row - 1] == symbols[row - 2] else MISS
             after[row] = min(after[row], min(inside[row - 1], after[row - 1]) + (dropping << START_BITS))
         start, stop = frames.frame_offsets[frame], frames.frame_offsets[frame + (frame < high)]
-        blank, gap = MISS, MISS * _is_kept(frames, frame)
         for entry in range(start, stop):
-            if frames.frame_symbols[entry] == NO_LETTER:
-                blank = min(blank, int(frames.frame_costs[entry]))
-            elif frames.frame_symbols[entry] == WORD_GAP:
-                gap = int(frames.frame_costs[entry])
+            costs[frames.frame_symbols[entry]] = min(costs[frames.frame_symbols[entry]], frames.frame_costs[entry])
+        blank, gap = costs[NO_LETTER], costs[WORD_GAP] * _is_kept(frames, frame)
         ended = min(inside[count], after[count]) + (min(EDGE, gap) << START_BITS)
         if ended < best:
             best, last = ended, max(low, frame - 1)
         passing = min(blank, gap + GAP) << START_BITS
         for row in range(count, 0, -1):
-            emitting = MISS
-            for entry in range(start, stop):
-                if frames.frame_symbols[entry] == symbols[row - 1]:
-                    emitting = min(emitting, int(frames.frame_costs[entry]))
+            emitting = costs[max(symbols[row - 1], UNHEARD_LETTER)]
             after[row] = min(inside[row], after[row]) + passing
             inside[row] = min(inside[row], inside[row - 1], after[row - 1]) + (emitting << START_BITS)
         opening = min(EDGE, gap, opening + blank)
+        for entry in range(start, stop):
+            costs[frames.frame_symbols[entry]] = MISS
     return best >> START_BITS, min(last, low + (best & (1 << START_BITS) - 1)), last

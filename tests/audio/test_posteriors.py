@@ -16,7 +16,7 @@ from saidwhen.search.query import Query
 from saidwhen.search.ranking import load_ranker
 from saidwhen.search.ranking.budget import Budget
 from saidwhen.search.ranking.planning import make_plans
-from saidwhen.search.ranking.posterior_matches import DOUBLE, EDGE, GAP, MISS, _to_symbols, _viterbi
+from saidwhen.search.ranking.posterior_matches import DOUBLE, EDGE, GAP, MISS, SYMBOLS, _to_symbols, _viterbi
 from saidwhen.search.ranking.retrieval import find_candidates
 from tests.transcripts import network_of, speech, timed
 
@@ -70,7 +70,7 @@ def test_the_cost_is_the_least_of_all_alignments(frames, word):
     def opening(frame):
         return min(EDGE, cost(frame - 1, "|"), opening(frame - 1) + cost(frame - 1, "_")) if frame else 0
 
-    symbols, cells = np.empty(len(word), np.int64), np.empty((2, len(word) + 1), np.int64)
+    symbols, cells = np.empty(len(word), np.int64), np.full((3, SYMBOLS), MISS)
     _to_symbols(table, np.frombuffer(bytearray(word.encode()), np.uint8), symbols)
     expected = min(opening(frame) + rest(frame, 0, False) for frame in range(len(frames) + 1))
     assert _viterbi(table, 0, len(frames), symbols, cells)[0] == expected
