@@ -20,7 +20,7 @@ from saidwhen.search.ranking.budget import Budget
 from saidwhen.search.ranking.distance import rank_by_distance
 from saidwhen.search.ranking.places import NOWHERE, Places
 from saidwhen.search.ranking.unranked import CHEAP_ENDS, expected_unranked, find_unranked
-from saidwhen.search.ranking.waves import SURE, page_tiers, split_into_waves
+from saidwhen.search.ranking.waves import is_sure, page_tiers, split_into_waves
 from saidwhen.search.ranking.wordings import best_of_wordings, plan_wordings, rank
 from saidwhen.search.results import Explanation, Result
 from saidwhen.search.results.explanation import explain
@@ -98,7 +98,7 @@ class Engine:
             listed = is_listed(places, options)
             parts.append(places.take(listed))
             misses.append(places.take(is_near_miss(places) & (options.all | ~listed)))
-            sure, done_bins = sure + int((parts[-1].scores >= SURE).sum()), done_bins + blocks.bins_in(wave)
+            sure, done_bins = sure + int(is_sure(parts[-1]).sum()), done_bins + blocks.bins_in(wave)
             if needed is not None and sure >= needed:
                 break
         places = Places.joined(parts)
@@ -112,7 +112,8 @@ class Engine:
             else:
                 places = Places.joined([places, blocks.gather(partial(find_unranked, query), shown, map_blocks)])
                 places = places.apart(-places.scores)
-        tiers = [] if needed is None else [page_tiers(places.scores, waves[blocks.networks_of(places.firsts)])]
+        is_paged = needed is not None and waves.max() > 0
+        tiers = [page_tiers(places, waves[blocks.networks_of(places.firsts)])] if is_paged else []
         return Outcome(self._best_first(places, *tiers), Places.joined(misses), ceil(unseen), corrected)
 
     def _best_first(self, places: Places, *tiers: Ints) -> Places:

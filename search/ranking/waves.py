@@ -4,9 +4,10 @@ from math import ceil, sqrt
 
 import numpy as np
 
-from saidwhen.indexer.arrays import Bools, Floats, Ints, to_offsets
+from saidwhen.indexer.arrays import Bools, Ints, to_offsets
 from saidwhen.search.blocks import BlockSet
 from saidwhen.search.ranking.budget import SAMPLE_BINS
+from saidwhen.search.ranking.places import SOUND, Places
 
 # The candidates of one wave in an archive of the sample's size. Like the budget, it grows with the square root.
 WAVE_CANDIDATES = 1000
@@ -26,6 +27,11 @@ def split_into_waves(blocks: BlockSet, searched: Bools, candidates: float) -> In
     return np.where(searched, to_offsets(sizes)[blocks.ranks] // ceil(bins * in_a_wave / candidates), -1)
 
 
-def page_tiers(scores: Floats, waves: Ints) -> Ints:
+def is_sure(places: Places) -> Bools:
+    """The model is never very sure of a word as short as `the`, so it is enough that the pivot spells it."""
+    return (places.scores >= SURE) | (places.accepted & (places.kinds != SOUND))
+
+
+def page_tiers(places: Places, waves: Ints) -> Ints:
     """An order that later waves can't disturb, so that pages neither skip nor repeat a hit."""
-    return np.where(scores >= SURE, waves, waves.max(initial=0) + 1)
+    return np.where(is_sure(places), waves, waves.max(initial=0) + 1)

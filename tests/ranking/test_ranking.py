@@ -101,6 +101,12 @@ def test_a_common_query_stops_early_yet_paging_reaches_every_hit_once(engine, mo
     assert sorted((hit for page in pages for hit in page.hits), key=repr) == sorted(everything.hits, key=repr)
 
 
+def test_a_common_word_stops_early_however_low_the_model_scores_it(engine, monkeypatch):
+    for name, value in {"LEAST_WAVE_CANDIDATES": 5, "WAVE_CANDIDATES": 5, "SURE": 2}.items():
+        monkeypatch.setattr(waves, name, value)
+    assert not engine.search(Query.from_text("the", ["en"]), SearchOptions(limit=2)).total_exact
+
+
 @pytest.mark.parametrize("limit", [None, 3])
 @pytest.mark.parametrize("term", ["rocket", "the", "silver pocket"])
 def test_a_common_query_does_not_depend_on_the_order_of_indexing(engine, networks, monkeypatch, term, limit):
