@@ -97,12 +97,10 @@ def read(connection: Connection, recording: str) -> Rows | None:
     )
 
 
-def hearings(connection: Connection, recording: str) -> dict[str, str]:
+def hearings(connection: Connection, key: int) -> dict[str, str]:
     """For each recognizer that it holds, what that heard here. Empty for an output from elsewhere."""
-    if (row := find(connection, recording)) is None:
-        return {}
-    held = connection.scalars(select(outputs.c.recognizer).where(outputs.c.recording == row["key"]))
-    heard = connection.execute(select(origins.c.recognizer, origins.c.hearing).where(origins.c.recording == row["key"]))
+    held = connection.scalars(select(outputs.c.recognizer).where(outputs.c.recording == key))
+    heard = connection.execute(select(origins.c.recognizer, origins.c.hearing).where(origins.c.recording == key))
     return dict.fromkeys(held, "") | {name: hearing for name, hearing in heard if hearing}
 
 

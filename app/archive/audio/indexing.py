@@ -20,6 +20,7 @@ from saidwhen.app.jobs.tracking import CancelledError, Job
 from saidwhen.app.store import recordings
 from saidwhen.app.store.database import Database
 from saidwhen.app.store.home import make_private
+from saidwhen.app.store.rows import Row
 from saidwhen.indexer.errors import ConflictError, InputError, some_of
 from saidwhen.indexer.files.finding import File, Skipped
 from saidwhen.indexer.recognizers.base import Recognizer
@@ -104,10 +105,15 @@ class AudioIndexing:
         for source in batch:
             yield from self._remove_unfit(source.recording, recognizers)
 
+    def _stored(self, id: str) -> tuple[Row | None, dict[str, str]]:
+        """The recording's row and its hearings."""
+        with self.database.read_to_write() as connection:
+            row = recordings.find(connection, id)
+            return (dict(row), recordings.hearings(connection, row["key"])) if row else (None, {})
+
     def _remove_unfit(self, id: str, recognizers: Sequence[Recognizer]) -> Iterator[IndexReport]:
         """What a recognizer made of a recording that has turned out to be in a language that it does not know."""
-        with self.database.read_to_write() as connection:
-            stored, held = recordings.find(connection, id), recordings.hearings(connection, id)
+        stored, held = self._stored(id)
         unfit = [it.name for it in recognizers if stored and held.get(it.name) and not it.knows(stored["language"])]
         for name in unfit if len(unfit) < len(held) else ():
             yield from self.ingest([Task((), [id], IndexOptions(without=name))])
@@ -121,8 +127,7 @@ class AudioIndexing:
         except InputError as error:
             return None, IndexReport(failures=[error])
         hearings = {it: audio._replace(model=it.fingerprint()).work for it in recognizers}
-        with self.database.read_to_write() as connection:
-            stored, held = recordings.find(connection, id), recordings.hearings(connection, id)
+        stored, held = self._stored(id)
         language = self.options.language
         done = [it for it in recognizers if stored and held.get(it.name) == hearings[it]]
         done = done if stored and language in (None, stored["language"]) else []
