@@ -1,8 +1,10 @@
-"""Hits as tsv and csv. No cell can be taken for a formula, except a tsv's term and recording, which stay as given."""
+"""Hits and counts as tsv and csv. No cell can be taken for a formula, but a tsv's term and recording stay as given."""
 
 import csv
 import io
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 
 from saidwhen.indexer.files.tables import as_text
 from saidwhen.indexer.parallel import batched
@@ -10,47 +12,64 @@ from saidwhen.search.results import Hit, Result
 
 COLUMNS = (
     *("term", "recording", "start", "end", "score", "accepted", "distance", "unit", "channel", "timed", "context"),
-    *("kind", "heard"),
+    *("kind", "heard", "speaker", "title", "date", "link"),
 )
-ONE_LINE = str.maketrans("\t\r\n", "   ")
+OPERATOR_COLUMNS = ("matched", "near", "near_start")
+COUNT_COLUMNS = ("value", "hits", "recordings")
 ROWS_AT_ONCE = 1000
+_BREAKS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
+
+Rows = Iterable[Sequence[str]]
 
 
-def to_tsv(results: Iterable[Result]) -> Iterator[str]:
-    yield "\t".join(COLUMNS) + "\n"
-    for term, hits in _in_pieces(results):
-        # A reader that expects quoting would run a context's opening quote on into the next rows.
-        rows = (
-            [term, hit.recording, _plain_cells(hit), as_text(hit.context.lstrip('"')), hit.kind, as_text(hit.heard)]
-            for hit in hits
-        )
-        yield "".join("\t".join(row) + "\n" for row in rows)
+def hit_table(results: Iterable[Result], is_csv: bool, has_operators: bool) -> Iterator[str]:
+    given, text = (as_text, as_text) if is_csv else (str, _in_tsv)
+    known = lru_cache(maxsize=ROWS_AT_ONCE)(lambda cell: text(_one_line(cell or "")))
 
+    def row(term: str, hit: Hit) -> list[str]:
+        cells = [
+            *(term, given(hit.recording), str(hit.start), str(hit.end), str(hit.score), _truth(hit.accepted)),
+            *(str(hit.distance), hit.unit, hit.channel, _truth(hit.timed), text(hit.context), hit.kind),
+            *(text(hit.heard), known(hit.speaker), known(hit.title), hit.date or "", hit.link),
+        ]
+        if has_operators:
+            cells += [known(hit.matched), *((text(hit.near.heard), str(hit.near.start)) if hit.near else ("", ""))]
+        return cells
 
-def to_csv(results: Iterable[Result]) -> Iterator[str]:
-    yield ",".join(COLUMNS) + "\n"
-    for term, hits in _in_pieces(results):
-        csv.writer(text := io.StringIO(), lineterminator="\n").writerows(
-            [
-                as_text(term),
-                as_text(hit.recording),
-                *_plain_cells(hit).split("\t"),
-                as_text(hit.context),
-                hit.kind,
-                as_text(hit.heard),
-            ]
-            for hit in hits
-        )
-        yield text.getvalue()
-
-
-def _in_pieces(results: Iterable[Result]) -> Iterator[tuple[str, list[Hit]]]:
+    yield _lines([COLUMNS + OPERATOR_COLUMNS * has_operators], is_csv)
     for result in results:
+        term = given(_one_line(result.query.text))
         for hits in batched(result.iter_hits(), ROWS_AT_ONCE):
-            yield result.query.text.translate(ONE_LINE), hits
+            yield _lines((row(term, hit) for hit in hits), is_csv)
 
 
-def _plain_cells(hit: Hit) -> str:
-    """The columns between the recording and the context."""
-    accepted, timed = "true" if hit.accepted else "false", "true" if hit.timed else "false"
-    return f"{hit.start}\t{hit.end}\t{hit.score}\t{accepted}\t{hit.distance}\t{hit.unit}\t{hit.channel}\t{timed}"
+def count_table(results: Iterable[Result], is_csv: bool, has_terms: bool) -> Iterator[str]:
+    """With several terms, a column before the others tells them apart."""
+    text = as_text if is_csv else _in_tsv
+    yield _lines([("term",) * has_terms + COUNT_COLUMNS], is_csv)
+    for result in results:
+        term = [(as_text if is_csv else str)(_one_line(result.query.text))] * has_terms
+        rows = (
+            [*term, text(_one_line(it.value or "")), str(it.hits), str(it.recordings)] for it in result.counts or ()
+        )
+        yield _lines(rows, is_csv)
+
+
+def _lines(rows: Rows, is_csv: bool) -> str:
+    if not is_csv:
+        return "".join("\t".join(row) + "\n" for row in rows)
+    csv.writer(text := io.StringIO(), lineterminator="\n").writerows(rows)
+    return text.getvalue()
+
+
+def _in_tsv(cell: str) -> str:
+    """A reader that expects quoting would run a cell's opening quote on into the next rows."""
+    return as_text(cell.lstrip('"'))
+
+
+def _one_line(cell: str) -> str:
+    return _BREAKS.sub(" ", cell)
+
+
+def _truth(value: bool) -> str:
+    return "true" if value else "false"

@@ -28,6 +28,7 @@ class Settings(BaseSettings):
     db: str = Field("saidwhen.db", repr=False)
     data: Path | None = None
     model: Path | None = None
+    page_url: Annotated[str, Field(pattern=r"^https?://[^\s?#]+$")] | None = None
     api_key: SecretStr | None = None
     read_key: SecretStr | None = None
     max_body_bytes: PositiveInt = 256 * MIB
@@ -52,7 +53,13 @@ class Settings(BaseSettings):
     def for_archive(self) -> dict[str, Any]:
         """The arguments of an Archive."""
         thresholds = self.model_dump(include={it.name for it in fields(Thresholds)}, exclude_none=True)
-        return {"db": self.db, "data": self.data, "model": self.model, "thresholds": thresholds}
+        return {
+            "db": self.db,
+            "data": self.data,
+            "model": self.model,
+            "thresholds": thresholds,
+            "page_url": self.page_url,
+        }
 
     @property
     def listeners(self) -> dict[str, list[str]]:

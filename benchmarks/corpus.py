@@ -24,7 +24,7 @@ from saidwhen.app.store.rows import Rows, to_rows
 from saidwhen.indexer.arrays import Bools, Ints, Numbering, gather, to_offsets
 from saidwhen.indexer.build import Built, build, builder_version
 from saidwhen.indexer.languages import get_language
-from saidwhen.indexer.model.network import FIRST_SYMBOL, RESERVED_SYMBOLS, TICKS_PER_SECOND, Network, Words
+from saidwhen.indexer.model.network import FIRST_SYMBOL, RESERVED_SYMBOLS, TICKS_PER_SECOND, Network, SpeakerTurns, Words
 from saidwhen.indexer.model.recipe import Recipe
 from saidwhen.indexer.model.transcript import Kind, Token, Transcript
 from saidwhen.indexer.parallel import cores
@@ -33,6 +33,7 @@ from saidwhen.search.evaluation.truth import Occurrence
 
 RUN_SLOTS, EXCHANGED_SHARE, CHANGED_SHARE = 24, 1 / 8, 0.05
 RARE_ZIPF = 3.0
+TURN_SLOTS, SPEAKERS = 150, 6
 # Terms are planted in this many recordings, so that every corpus has the same ones.
 PLANTED_RECORDINGS = 100
 
@@ -216,6 +217,7 @@ def _assembled(
     vocabulary, entries = _used(whole.words.entries[words], 0)
     lengths = whole.ends[bins] - whole.starts[bins]
     ends = np.cumsum(pool.gaps[bins] + lengths)
+    turns = offsets[:-1:TURN_SLOTS]
     utterances = np.union1d(np.flatnonzero(np.diff(units)) + 1, [*offsets[::RUN_SLOTS], len(bins)])
     return replace(
         whole,
@@ -225,6 +227,7 @@ def _assembled(
         ends=ends,
         utterances=utterances,
         units=units[utterances[:-1]],
+        turns=SpeakerTurns(turns, tuple(map(str, random.integers(1, SPEAKERS + 1, len(turns))))),
         words=Words(
             offsets=to_offsets([len(own) for own, _ in by_source]),
             first_bins=whole.words.first_bins[words] + moves,

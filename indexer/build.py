@@ -16,10 +16,11 @@ from saidwhen.indexer.model.transcript import Transcript
 from saidwhen.indexer.oov import Classifier, Evidence, shipped_classifier
 from saidwhen.indexer.selection.posteriors import select_posteriors
 from saidwhen.indexer.selection.strategies import posterior_threshold, select
+from saidwhen.indexer.speakers import choose_diarizer
 
 # Raise it whenever the same transcripts would give another network, as under a new shipped classifier or default
 # threshold: stored networks are then rebuilt.
-VERSION = 10
+VERSION = 11
 
 
 class TokenTimes(NamedTuple):
@@ -62,10 +63,10 @@ def build(
     if recipe.model and not classifier:
         raise ValueError(f"the recipe's classifier, {recipe.model}, must be given")
     language = get_language(recipe.language)
-    built = []
+    built, (diarizer, _) = [], choose_diarizer(transcripts, recipe.diarizer)
     for channel in sorted({transcript.channel for transcript in transcripts}):
         outputs = [transcript for transcript in transcripts if transcript.channel == channel]
-        alignment = align(outputs, language)
+        alignment = align(outputs, language, diarizer)
         if alignment is None:
             continue
         if unchecked and (odd := strangers(alignment, unchecked)):

@@ -62,6 +62,8 @@ class PhonemePath:
     is_own: Bools
     """False for the words that a path of rivals borrows from its hypothesis in order to be aligned."""
     has_posteriors: bool = False
+    speakers: tuple[str | None, ...] = ()
+    """Each token's."""
 
     def word_bins(self, bins: Ints) -> tuple[Ints, Ints]:
         """The first and last bin of each of its own words, given the bin of each symbol."""
@@ -132,6 +134,7 @@ def to_path(tokens: Sequence[Token], source: Source, vocabulary: Vocabulary) -> 
         latest=np.fmax(starts, ends),
         is_own=np.ones(len(words), np.bool_),
         has_posteriors=any(map(attrgetter("posteriors"), tokens)),
+        speakers=tuple(map(attrgetter("speaker"), tokens)),
     )
 
 

@@ -13,6 +13,7 @@ from saidwhen.indexer.errors import ConflictError, InputError, TooLargeError, qu
 from saidwhen.indexer.files import names
 from saidwhen.indexer.files.finding import LONE_SIDE_FILE, File, Skipped
 from saidwhen.indexer.files.text import NotTextError
+from saidwhen.indexer.metadata import Metadata
 from saidwhen.indexer.model.transcript import Kind, Transcript
 
 BODY = "the request's body"
@@ -40,6 +41,8 @@ class Contents:
     failures: list[InputError] = field(default_factory=list)
     choices: dict[str, Any] = field(default_factory=dict)
     """Those that a request's body makes, unchecked."""
+    metadata: dict[str, Metadata] = field(default_factory=dict)
+    """What the files say of each recording."""
 
 
 @dataclass(eq=False)
@@ -53,6 +56,7 @@ class _Part:
     """For the transcripts that name none."""
     language_tag: str
     transcripts: list[Transcript]
+    metadata: Metadata
 
     @cached_property
     def words(self) -> Counter[str]:
@@ -86,10 +90,15 @@ def read_files(
     if sides and len(sides) == len(files):
         contents.failures.append(InputError(f"{sides[0].name}: {LONE_SIDE_FILE}"))
     recordings: dict[str, list[_Part]] = defaultdict(list)
+    described = dict(_descriptions(sides, encoding, contents.skipped))
+    sides = [side for side in sides if not _described_by(side)]
     for file in (file for file in files if not names.is_side_file(file.name)):
         try:
             parsed = _parse(file, sides, encoding) if file.name else _parse_body(file, encoding, contents.choices)
-            for part in _parts(file, parsed, recording, contents.skipped):
+            about = described.get((file.folder, names.parse(PurePath(file.name).name).recording.lower()), {})
+            for part in _parts(
+                file, parsed._replace(metadata={**about, **parsed.metadata}), recording, contents.skipped
+            ):
                 recordings[part.recording].append(part)
         except InputError as error:
             if _is_no_transcript(file, error):
@@ -101,8 +110,25 @@ def read_files(
             _set_translations_apart(parts)
         for part in _one_vote_each(parts, contents):
             contents.recordings.setdefault(part.recording, []).extend(part.sourced(language or ""))
+            contents.metadata[part.recording] = {**contents.metadata.get(part.recording, {}), **part.metadata}
     contents.skipped = list(dict.fromkeys(contents.skipped))
     return contents
+
+
+def _described_by(file: File) -> str | None:
+    return names.described_by(PurePath(file.name).name)
+
+
+def _descriptions(
+    sides: Sequence[File], encoding: str | None, skipped: list[Skipped]
+) -> Iterator[tuple[tuple[str, str], Metadata]]:
+    """By folder and recording. A transcript is worth indexing without its title."""
+    for side in sides:
+        if recording := _described_by(side):
+            try:
+                yield (side.folder, recording.lower()), formats.yt_dlp.read_metadata(side.read(), side.name, encoding)
+            except InputError as error:
+                skipped.append(Skipped(side.name, str(error).removeprefix(side.name).lstrip(":, ")))
 
 
 def _parse(file: File, sides: Sequence[File], encoding: str | None) -> formats.Parsed:
@@ -148,7 +174,9 @@ def _parts(file: File, parsed: formats.Parsed, recording: str | None, skipped: l
         reason = f"only {quoted(recording)} was asked for"
         skipped += [Skipped(file.name or BODY, f"its recording {quoted(other)}: {reason}") for other in held]
     recognizer = file.recognizer or name.recognizer_in(PurePath(file.folder or path.parent).name) or "recognizer"
-    return [_Part(file, parsed.format, key, recognizer, name.language, own) for key, own in chosen.items()]
+    return [
+        _Part(file, parsed.format, it, recognizer, name.language, own, parsed.metadata) for it, own in chosen.items()
+    ]
 
 
 def _is_no_transcript(file: File, error: InputError) -> bool:

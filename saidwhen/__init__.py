@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from saidwhen.indexer.errors import ConflictError, InputError, NotFoundError, StorageError
     from saidwhen.indexer.files.finding import File
     from saidwhen.indexer.model.transcript import Kind, Token, Transcript
-    from saidwhen.search.results import Hit, Result
+    from saidwhen.search.results import Count, Hit, Result
 
 _HOMES = {
     "app.archive.archive": ("Archive", "open"),
@@ -28,12 +28,13 @@ _HOMES = {
     "indexer.errors": ("ConflictError", "InputError", "NotFoundError", "StorageError"),
     "indexer.files.finding": ("File",),
     "indexer.model.transcript": ("Kind", "Token", "Transcript"),
-    "search.results": ("Hit", "Result"),
+    "search.results": ("Count", "Hit", "Result"),
 }
 
 __all__ = [
     "Archive",
     "ConflictError",
+    "Count",
     "File",
     "Hit",
     "IncompleteError",

@@ -1,8 +1,8 @@
-"""A search from start to end: retrieve candidates, score them, decide which are hits, order them and cut a page."""
+"""A search from start to end: retrieve candidates, score them, decide which are hits, combine, order and page."""
 
-from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
-from functools import cached_property, lru_cache, partial
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from math import ceil
 from typing import NamedTuple
 
@@ -12,28 +12,35 @@ from saidwhen.indexer.arrays import Bools, Ints
 from saidwhen.indexer.model.transcript import Seconds
 from saidwhen.indexer.parallel import Map
 from saidwhen.search.blocks import BlockSet, Scope
-from saidwhen.search.options import NO_FILTER, Filter, Ranking, SearchOptions
-from saidwhen.search.query import Query
+from saidwhen.search.combining import Combination, Listing
+from saidwhen.search.metadata import Catalog
+from saidwhen.search.metadata.catalog import Shown
+from saidwhen.search.options import NO_FILTER, SCORE, TIME, Filter, Ranking, SearchOptions
+from saidwhen.search.query import Expression, Query
+from saidwhen.search.query.syntax import PlainTerm, Prefix, to_text
 from saidwhen.search.ranking import Ranker, load_ranker
 from saidwhen.search.ranking.acceptance import is_listed, is_near_miss
 from saidwhen.search.ranking.budget import Budget
 from saidwhen.search.ranking.distance import rank_by_distance
 from saidwhen.search.ranking.places import NOWHERE, Places
+from saidwhen.search.ranking.prefixes import find_prefix
 from saidwhen.search.ranking.unranked import CHEAP_ENDS, expected_unranked, find_unranked
-from saidwhen.search.ranking.waves import is_sure, page_tiers, split_into_waves
-from saidwhen.search.ranking.wordings import best_of_wordings, plan_wordings, rank
-from saidwhen.search.results import Explanation, Result
+from saidwhen.search.ranking.waves import WAVES_AT_ONCE, is_sure, page_tiers, sample_of, split_into_waves, wave_bins
+from saidwhen.search.ranking.wordings import Scorer, best_of_wordings, plan_wordings
+from saidwhen.search.results import Explanation, Hit, Result
 from saidwhen.search.results.explanation import explain
-from saidwhen.search.results.timeline import timelines
+from saidwhen.search.results.hits import HitMaker
 
 
 class Outcome(NamedTuple):
     places: Places
-    """Those that are listed, in order."""
+    """Those that are listed."""
     near_misses: Places = NOWHERE
     unseen: int = 0
     """About how many more lie past where the search stopped."""
     corrected: str | None = None
+    tiers: Sequence[Ints] = ()
+    """What comes before the score in the order of pages."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,53 +59,79 @@ class Engine:
     def bins(self) -> int:
         return sum(scope.block.bins for scope in self.scopes)
 
-    def search(self, query: Query, options: SearchOptions, filter: Filter = NO_FILTER, map_blocks: Map = map) -> Result:
+    @cached_property
+    def blocks(self) -> BlockSet:
+        return BlockSet(self.scopes)
+
+    def search(
+        self,
+        query: Query | Expression,
+        options: SearchOptions,
+        filter: Filter = NO_FILTER,
+        map_blocks: Map = map,
+        catalog: Catalog | None = None,
+    ) -> Result:
         """`map_blocks` is given scopes, and a function that can be pickled and holds no block."""
-        shown = self._networks(tuple(query.readings), filter)
-        if not shown.any():
-            found = Outcome(NOWHERE)
-        elif options.ranking == Ranking.MODEL:
-            found = self._rank_by_model(query, options, shown, map_blocks)
+        expression = Expression.from_query(query) if isinstance(query, Query) else query
+        catalog = catalog or Catalog(self.blocks)
+        if isinstance(expression.clause, PlainTerm):
+            found = self._find(expression, expression.clause, options, catalog.shown(filter), map_blocks)
+            listing = Listing.from_places(found.places)
         else:
-            places = self._blocks.gather(partial(rank_by_distance, query, options.lists_weaker), shown, map_blocks)
-            found = Outcome(self._best_first(places.take(is_listed(places, options))))
-        places, misses, unseen, corrected = found
+            listing, found = self._combine(expression, options, catalog.shown(filter), map_blocks)
+        order = self._order(listing.places, options.sort, catalog, found.tiers)
+        listing, page = listing.take(order), listing.take(order[options.page])
+        explain_hit = partial(self._explain_hit, expression) if options.explain else None
         return Result(
-            query,
-            corrected=corrected,
-            total=len(places.firsts) + unseen,
-            total_exact=not unseen,
-            timeline=timelines(self._blocks, places) if options.timeline else None,
-            _blocks=self._blocks,
-            _page=places.take(np.arange(len(places.firsts))[options.page]),  # a copy, so that the rest is freed
-            _spelled=places.take(places.accepted) if options.all else places,
-            _missed=misses,
-            _explain=partial(self.explain, query) if options.explain else None,
+            expression,
+            corrected=found.corrected,
+            total=len(order) + found.unseen,
+            total_exact=not found.unseen,
+            _options=options,
+            _blocks=self.blocks,
+            _catalog=catalog,
+            _listed=listing.places,
+            _missed=found.near_misses,
+            _page=HitMaker(self.blocks, expression, page, catalog.captions(page.places.firsts), options.page_url),
+            _explain=explain_hit,
         )
 
     def explain(self, query: Query, recording: str, channel: str, start: Seconds, end: Seconds) -> Explanation:
-        block, network = self._blocks.locate(recording, channel)
+        block, network = self.blocks.locate(recording, channel)
         confusions, _ = (self.ranker or load_ranker()).costs.of(block.language)
         return explain(block, network, query, start, end, confusions)
 
-    def _rank_by_model(self, query: Query, options: SearchOptions, shown: Bools, map_blocks: Map) -> Outcome:
-        blocks, ranker, needed = self._blocks, self.ranker or load_ranker(), options.page.stop
+    def _find(
+        self, expression: Expression, term: PlainTerm, options: SearchOptions, shown: Shown, map_blocks: Map
+    ) -> Outcome:
+        query, options = expression.queries[term.text], replace(options, forms=False) if term.is_quoted else options
+        shown = shown._replace(networks=shown.networks & self.blocks.select(query.readings))
+        if not shown.networks.any():
+            return Outcome(NOWHERE)
+        if options.ranking == Ranking.MODEL:
+            return self._rank_by_model(query, options, shown, map_blocks)
+        places = self.blocks.gather(partial(rank_by_distance, query, options.lists_weaker), shown.networks, map_blocks)
+        return Outcome(self._spoken(places.take(is_listed(places, options)), shown))
+
+    def _rank_by_model(self, query: Query, options: SearchOptions, shown: Shown, map_blocks: Map) -> Outcome:
+        blocks, ranker, searched = self.blocks, self.ranker or load_ranker(), self.blocks.select(query.readings)
         wordings = plan_wordings(query, options.forms, self._budgets, ranker)
-        # A wave is scored whole, whichever of its networks are shown, so that no filter changes a score.
-        searched = self._networks(tuple(query.readings), NO_FILTER)
-        waves = split_into_waves(blocks, searched, max(it.expected for it in wordings))
+        size = wave_bins(blocks.bins_in(searched), max(it.expected for it in wordings))
+        sample, waves = sample_of(blocks, searched, size), split_into_waves(blocks, shown.networks, size)
+        scorers = [Scorer(it, blocks, sample, ranker, map_blocks) for it in wordings]
+        needed = None if options.needs_all else options.page.stop
+        steps = waves // (WAVES_AT_ONCE if needed is None else 1)
+        due = [steps == number for number in np.flatnonzero(np.bincount(steps[shown.networks]))]
         parts, misses, sure, done_bins, corrected = [], [], 0, 0, None
-        due = [waves == number for number in np.unique(waves[shown])]
-        for wave in due:
-            ranked = [rank(wording, blocks, wave, ranker, map_blocks) for wording in wordings]
-            ranked = [places.take(shown[blocks.networks_of(places.firsts)]) for places in ranked]
+        for networks in due:
+            ranked = [scorer.rank(networks) for scorer in scorers]
             if wordings[-1].is_correction and ranked[-1].accepted.any():
                 corrected = wordings[-1].query.text
-            places = best_of_wordings(ranked)
+            places = self._spoken(best_of_wordings(ranked), shown)
             listed = is_listed(places, options)
             parts.append(places.take(listed))
             misses.append(places.take(is_near_miss(places) & (options.all | ~listed)))
-            sure, done_bins = sure + int(is_sure(parts[-1]).sum()), done_bins + blocks.bins_in(wave)
+            sure, done_bins = sure + int(is_sure(parts[-1]).sum()), done_bins + blocks.bins_in(networks)
             if needed is not None and sure >= needed:
                 break
         places = Places.joined(parts)
@@ -106,32 +139,61 @@ class Engine:
 
         if options.all and options.min_score is None:
             is_page_full = needed is not None and len(places.firsts) >= needed
-            ends = expected_unranked(query, self._budgets, blocks.bins_in(shown)) if is_page_full else 0
+            ends = expected_unranked(query, self._budgets, blocks.bins_in(shown.networks)) if is_page_full else 0
             if len(parts) < len(due) or ends > CHEAP_ENDS:
                 unseen = max(unseen, ends / 2, 1)
             else:
-                places = Places.joined([places, blocks.gather(partial(find_unranked, query), shown, map_blocks)])
+                unranked = self._spoken(blocks.gather(partial(find_unranked, query), shown.networks, map_blocks), shown)
+                places = Places.joined([places, unranked])
                 places = places.apart(-places.scores)
-        is_paged = needed is not None and waves.max() > 0
+        is_paged = options.limit is not None and waves.max() > 0
         tiers = [page_tiers(places, waves[blocks.networks_of(places.firsts)])] if is_paged else []
-        return Outcome(self._best_first(places, *tiers), Places.joined(misses), ceil(unseen), corrected)
+        return Outcome(places, Places.joined(misses), ceil(unseen), corrected, tiers)
 
-    def _best_first(self, places: Places, *tiers: Ints) -> Places:
+    def _combine(
+        self, expression: Expression, options: SearchOptions, shown: Shown, map_blocks: Map
+    ) -> tuple[Listing, Outcome]:
+        """Each term's hits are found in full. The speakers are those of the hits that are left."""
+        whole, corrections = replace(options, offset=0, limit=None), dict[str, str]()
+
+        def find(term: PlainTerm | Prefix, within: Bools) -> Places:
+            if isinstance(term, Prefix):
+                places = self.blocks.gather(partial(find_prefix, term.text), within, map_blocks)
+                return places.take(is_listed(places, options))
+            found = self._find(expression, term, whole, Shown(within, None), map_blocks)
+            corrections.update({term.text: found.corrected} if found.corrected else {})
+            return found.places
+
+        needs_acceptance = options.all and options.min_score is None
+        listing = Combination(expression, self.blocks, find, needs_acceptance).hits(expression.clause, shown.networks)
+        listing = listing.take(self._is_spoken(listing.places, shown))
+        corrected = to_text(expression.clause, lambda it: corrections.get(it.text, it.text)) if corrections else None
+        return listing, Outcome(listing.places, corrected=corrected)
+
+    def _spoken(self, places: Places, shown: Shown) -> Places:
+        return places if shown.speakers is None else places.take(self._is_spoken(places, shown))
+
+    def _is_spoken(self, places: Places, shown: Shown) -> Bools:
+        """By one of the speakers that are shown."""
+        if shown.speakers is None:
+            return np.ones(len(places.firsts), np.bool_)
+        return shown.speakers[self.blocks.speakers_at(places.firsts, places.lasts)]
+
+    def _order(self, places: Places, sort: str, catalog: Catalog, tiers: Sequence[Ints]) -> Ints:
         """Equal hits go by recording, channel and time, whichever blocks the recordings fell into."""
-        if len(places.firsts) < 2:
-            return places
-        ranks = self._blocks.ranks[self._blocks.networks_of(places.firsts)]
-        return places.take(np.lexsort([places.firsts, ranks, -places.scores, *tiers]))
+        blocks, networks = self.blocks, self.blocks.networks_of(places.firsts)
+        if sort == SCORE:
+            ranks = blocks.ranks[networks] if len(networks) > 1 else networks
+            return np.lexsort([places.lasts, places.firsts, ranks, -places.scores, *tiers])
+        (starts, ends), recordings = blocks.ticks(places.firsts, places.lasts), blocks.recordings[networks]
+        by_field = [] if sort == TIME else [catalog.fields.ranks(sort)[recordings]]
+        return np.lexsort([ends, blocks.ranks[networks], starts, recordings, *by_field])
 
-    @cached_property
-    def _blocks(self) -> BlockSet:
-        return BlockSet(self.scopes)
+    def _explain_hit(self, expression: Expression, hit: Hit) -> Explanation:
+        """A prefix has no pronunciation, so the word that it found stands for it."""
+        query = expression.queries.get(hit.matched) or Query.from_text(hit.heard, self.languages)
+        return self.explain(query, hit.recording, hit.channel, hit.start, hit.end)
 
     @cached_property
     def _budgets(self) -> dict[str, Budget]:
         return {code: Budget([it for it in self.scopes if it.block.language == code]) for code in self.languages}
-
-    @cached_property
-    def _networks(self) -> Callable[[tuple[str, ...], Filter], Bools]:
-        """Remembered, since all the queries of a batch have the same filter."""
-        return lru_cache(maxsize=16)(self._blocks.select)

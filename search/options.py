@@ -5,6 +5,9 @@ from enum import StrEnum
 
 from saidwhen.indexer.errors import InputError
 
+SCORE, TIME, SPEAKER = "score", "time", "speaker"
+DEFAULT_PAGE_URL = "http://127.0.0.1:8000/"
+
 
 class Ranking(StrEnum):
     MODEL = "model"
@@ -25,6 +28,12 @@ class SearchOptions:
     """The most hits to list. The search may stop once it has them."""
     explain: bool = False
     timeline: bool = False
+    sort: str = SCORE
+    """Or TIME, a field, or a field after a minus sign."""
+    count_by: str | None = None
+    """SPEAKER or a field."""
+    page_url: str = DEFAULT_PAGE_URL
+    """Where a hit's link leads if its recording has no URL."""
 
     def __post_init__(self) -> None:
         if self.ranking not in list(Ranking):
@@ -39,6 +48,11 @@ class SearchOptions:
         return self.all or self.min_score is not None
 
     @property
+    def needs_all(self) -> bool:
+        """Whether even a first page needs every hit."""
+        return self.timeline or self.count_by is not None or self.sort != SCORE
+
+    @property
     def page(self) -> slice:
         return slice(self.offset, None if self.limit is None else self.offset + self.limit)
 
@@ -48,6 +62,8 @@ class Filter:
     """Which hits are listed. It never changes a score."""
 
     recordings: frozenset[str] | None = None
+    where: tuple[str, ...] = ()
+    speakers: tuple[str, ...] | None = None
 
 
 NO_FILTER = Filter()

@@ -17,6 +17,7 @@ from saidwhen.app.archive.audio.sources import AudioSource, match_audio, waiting
 from saidwhen.app.archive.choices import AudioChoices, IndexChoices, IndexOptions
 from saidwhen.app.archive.ingest import Task, ingest
 from saidwhen.app.archive.media import MediaLibrary
+from saidwhen.app.archive.metadata import MetadataEditor
 from saidwhen.app.archive.preparing import check_removable, check_thresholds
 from saidwhen.app.archive.recordings import Recordings
 from saidwhen.app.archive.report import IndexReport
@@ -31,6 +32,7 @@ from saidwhen.indexer.model.recipe import Selection, Unit
 from saidwhen.indexer.model.transcript import DEFAULT_CHANNEL, Seconds, Transcript
 from saidwhen.indexer.oov import Classifier
 from saidwhen.indexer.parallel import Map
+from saidwhen.search.options import DEFAULT_PAGE_URL
 
 # These load the search code, which takes longer than indexing a short recording, so they come when first needed.
 if TYPE_CHECKING:
@@ -40,7 +42,7 @@ if TYPE_CHECKING:
     from saidwhen.app.archive.searching import SearchChoices
     from saidwhen.app.archive.topics import Topics
     from saidwhen.app.store.snapshots import Snapshot, Snapshots
-    from saidwhen.search.query import Query
+    from saidwhen.search.query import Expression, Query
     from saidwhen.search.results import Explanation, Result
 
 log = logging.getLogger(__name__)
@@ -64,13 +66,14 @@ class Archive:
         data: AnyPath | None = None,
         model: AnyPath | None = None,
         thresholds: Mapping[str, float] | None = None,
+        page_url: str | None = None,
         rebuild: bool = True,
         after_indexing: Callable[[], object] | None = None,
     ) -> None:
         """It closes the executor with itself. With `after_indexing`, it is the caller who sees to `tidy`."""
         self.executor, self.jobs = executor, executor.jobs
         self._model, self._thresholds = Path(model) if model else None, thresholds or {}
-        self._after_indexing = after_indexing or self.tidy
+        self.page_url, self._after_indexing = page_url, after_indexing or self.tidy
         try:
             check_thresholds(self._thresholds)
             self.database = Database(fspath(db), create, Path(data) if data else None)
@@ -78,6 +81,7 @@ class Archive:
             executor.close()
             raise
         self.recordings, self.media = Recordings(self.database), MediaLibrary(self.database)
+        self.metadata = MetadataEditor(self.database)
         if rebuild and not self.database.read_only:
             self._rebuild_outdated()
 
@@ -108,6 +112,7 @@ class Archive:
         device: str = AudioChoices.device,
         track: int | None = None,
         link_media: bool = False,
+        metadata: Mapping[str, object] | None = None,
     ) -> IndexReport:
         """What is in memory is stored all or nothing, and what is on disk recording by recording.
 
@@ -121,6 +126,7 @@ class Archive:
             unit=unit,
             kind=kind,
             replace=replace,
+            metadata=metadata,
         )
         audio = AudioChoices(recognizers, whisper_model, ctc_model, None, device, track, link_media)
         files = [it for it in sources if isinstance(it, File)]
@@ -187,7 +193,7 @@ class Archive:
         reports: list[IndexReport] = []
         if recognizer is not None:
             for id in (named := self.recordings.require(ids)):
-                check_removable(id, self.recordings.page(ids=[id]).recordings[0].recognizers, recognizer)
+                check_removable(id, self.recordings.summary(id).recognizers, recognizer)
             reports += self._rebuild(named, IndexOptions(without=recognizer))
         else:
             with self.database.write() as connection:
@@ -213,15 +219,17 @@ class Archive:
         """The query that a term becomes, with the lexicon and in the recordings' languages."""
         return self.snapshots.current().pronounce(term)
 
-    def search(self, term: "str | Query", **choices: Unpack["SearchChoices"]) -> "Result":
-        """Find where a word, a phrase or /phonemes/ were spoken. The best hits come first."""
+    def search(self, term: "str | Query | Expression", **choices: Unpack["SearchChoices"]) -> "Result":
+        """Find where a word, a phrase or /phonemes/ were spoken, or several that operators join."""
         self.executor.note_search()
         snapshot = self.snapshots.current()
         map_blocks = self.executor.map_blocks if snapshot.engine.bins >= THREADED_BINS else map
-        return self._searcher(snapshot, choices, map_blocks)(term)
+        return self._searcher(snapshot, choices, map_blocks)(snapshot.parse(term) if isinstance(term, str) else term)
 
-    def search_many(self, terms: Iterable["str | Query"], **choices: Unpack["SearchChoices"]) -> Iterator["Result"]:
-        """A result for each term, in order, found on all cores as they are read. Choices are checked at once."""
+    def search_many(
+        self, terms: Iterable["str | Query | Expression"], **choices: Unpack["SearchChoices"]
+    ) -> Iterator["Result"]:
+        """A result for each plain term, in order, found on all cores as they are read. Choices are checked at once."""
         terms = [terms] if isinstance(terms, str) else terms
         return self.executor.map_queries(self._searcher(self.snapshots.current(), choices, map), terms)
 
@@ -273,18 +281,17 @@ class Archive:
         return IndexOptions(classifier=classifier, thresholds=self._thresholds)
 
     def _searcher(self, snapshot: "Snapshot", choices: "SearchChoices", map_blocks: Map) -> Callable[..., "Result"]:
-        from saidwhen.app.archive.searching import read_choices
+        from saidwhen.app.archive.searching import as_tuple, read_choices
 
-        options, filter = read_choices(choices, self.database, lambda topic: self.topics.recordings_about(topic))
-        cluster, also = self.executor.cluster, choices.get("also") or ()
-        others = [snapshot.pronounce(it) for it in ([also] if isinstance(also, str) else also)]
+        choices = {"page_url": self.page_url or DEFAULT_PAGE_URL, **choices}
+        options, filter = read_choices(choices, snapshot.catalog, lambda topic: self.topics.recordings_about(topic))
+        others = [snapshot.pronounce(it) for it in as_tuple(choices.get("also") or ())]
+        map_blocks = self.executor.cluster.map_blocks if self.executor.cluster else map_blocks
 
-        def search(term: "str | Query") -> "Result":
+        def search(term: "str | Query | Expression") -> "Result":
             intact = snapshot if snapshot.is_intact() else self.snapshots.current()
             query = intact.pronounce(term) if isinstance(term, str) else term
-            return intact.engine.search(
-                query.with_readings_of(others), options, filter, cluster.map_blocks if cluster else map_blocks
-            )
+            return intact.engine.search(query.with_readings_of(others), options, filter, map_blocks, intact.catalog)
 
         return search
 
@@ -322,9 +329,11 @@ def open(
     thresholds: Mapping[str, float] | None = None,
     workers: int = 0,
     ray: str | None = None,
+    page_url: str | None = None,
 ) -> Archive:
     """Open a SQLite file or a postgresql:// URL. No SAIDWHEN_* variable is read.
 
     `workers` are processes that index. As with multiprocessing, a script then needs `if __name__ == "__main__"`.
     """
-    return Archive(db, Executor(workers, ray), create=create, data=data, model=model, thresholds=thresholds)
+    executor = Executor(workers, ray)
+    return Archive(db, executor, create=create, data=data, model=model, thresholds=thresholds, page_url=page_url)

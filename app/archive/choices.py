@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field, InstanceOf, ValidationError
 from saidwhen.indexer.errors import InputError, quoted
 from saidwhen.indexer.files.text import check_encoding
 from saidwhen.indexer.languages import get_language
+from saidwhen.indexer.metadata import to_metadata
 from saidwhen.indexer.model.recipe import Selection, Unit
 from saidwhen.indexer.model.transcript import Kind
 from saidwhen.indexer.oov import Classifier
@@ -25,9 +26,12 @@ class IndexChoices(BaseModel, extra="forbid"):
     unit: Unit | None = Field(default=None, description="Force one unit throughout.")
     kind: list[str] = Field(default=[], description="`NAME=KIND`, for a recognizer that does not write words.")
     replace: bool = Field(default=False, description="Let other speech replace a stored recording.")
+    metadata: dict[str, str] = Field(default={}, description="Fields to set, such as `title`, `date` and `url`.")
 
     @classmethod
     def checked(cls, /, **choices: Any) -> Self:
+        if "metadata" in choices:
+            choices["metadata"] = {} if choices["metadata"] is None else to_metadata(choices["metadata"])
         try:
             chosen = cls(**choices)
         except ValidationError as error:

@@ -11,12 +11,13 @@ from saidwhen.app.archive.preparing import Change, Status, prepare
 from saidwhen.app.archive.report import IndexReport
 from saidwhen.app.jobs.executor import Executor
 from saidwhen.app.jobs.tracking import Job
-from saidwhen.app.store import media, merging, recordings
+from saidwhen.app.store import media, merging, metadata, recordings
 from saidwhen.app.store.blocks import Filling
 from saidwhen.app.store.database import Database
 from saidwhen.app.store.rows import Origin, Rows
 from saidwhen.indexer.errors import InputError, NotFoundError, OutputError, quoted
 from saidwhen.indexer.files.finding import File
+from saidwhen.indexer.metadata import Metadata
 from saidwhen.indexer.reading import Sourced, read_files
 from saidwhen.indexer.revising import slot_of
 
@@ -86,22 +87,28 @@ def _commit(database: Database, draft: _Draft, job: Job) -> bool:
         if not recordings.are_at(connection, draft.revisions):
             return False
         filling = Filling()
-        for status, rows, _ in draft.changes:
-            if status is Status.UNCHANGED:
-                recordings.write_origins(connection, rows.recording["key"], rows.origins)
-            elif (key := recordings.write(connection, rows, filling)) and status is Status.REPLACED:
-                media.release(connection, key)  # it is of the old speech
+        for status, rows, _, brought, given in draft.changes:
+            if rows.networks:
+                key = recordings.write(connection, rows, filling)
+            else:
+                recordings.write_origins(connection, key := rows.recording["key"], rows.origins)
+            if status is Status.REPLACED:  # they are of the old speech
+                media.release(connection, key)
+                metadata.forget_brought(connection, key)
+            if brought or given:
+                metadata.write(connection, {key: metadata.changes(metadata.read(connection, key), brought, given)})
     return True
 
 
 def _draft(task: Task) -> _Draft:
     """A worker's part."""
     sent: Mapping[str, Sequence[Sourced]] = dict.fromkeys(task.recordings, ())
-    report, options, changes = IndexReport(), task.options, []
+    report, options, changes, brought = IndexReport(), task.options, [], {}
     if task.files:
         contents = read_files(task.files, options.recording, encoding=options.encoding)
         sent, report = contents.recordings, IndexReport([], contents.skipped, contents.failures)
         options = options.model_copy(update=IndexChoices.checked(**contents.choices).model_dump(exclude_unset=True))
+        brought = contents.metadata
         if not sent.keys() <= task.stored.keys():
             return _Draft(list(sent), frozenset(), {}, [], None)
     for name, outputs in sent.items():
@@ -109,7 +116,7 @@ def _draft(task: Task) -> _Draft:
         own = options.model_copy(update={"replace": False, "is_same_run": True}) if name in task.protected else options
         if task.all_or_nothing and report.failures:
             break
-        change = _change(name, outputs, stored, own, report)
+        change = _change(name, outputs, brought.get(name, {}), stored, own, report)
         if change and (change.status is not Status.UNCHANGED or (stored and change.rows.origins != stored.origins)):
             changes.append(change)
     if task.all_or_nothing and report.failures:
@@ -119,7 +126,12 @@ def _draft(task: Task) -> _Draft:
 
 
 def _change(
-    name: str, sent: Sequence[Sourced], stored: Rows | None, options: IndexOptions, report: IndexReport
+    name: str,
+    sent: Sequence[Sourced],
+    brought: Metadata,
+    stored: Rows | None,
+    options: IndexOptions,
+    report: IndexReport,
 ) -> Change | None:
     """An output that can't be used is left out, and the rest are indexed, unless it is unclear who is right."""
     if not stored and (options.is_addition or not sent):
@@ -140,12 +152,15 @@ def _change(
         blamed = [it for it in sent if it.transcript.recognizer in culprits] or sent
         report.failures.append(type(error)(f"{', '.join(dict.fromkeys(it.file for it in blamed)) or name}: {error}"))
         rest = [it for it in sent if it.transcript.recognizer not in culprits] if len(blamed) < len(sent) else []
-        return _change(name, rest, stored, options, report) if rest else None
+        return _change(name, rest, brought, stored, options, report) if rest else None
     except Exception as error:
         if sent:
             raise
         report.failures.append(InputError(f"{name}: what is stored for it is damaged: {error!r}"))
         return None
+    change = change._replace(brought=brought, given=options.metadata)
+    if stored and change.status is Status.UNCHANGED and metadata.changes(stored.metadata, brought, options.metadata):
+        change = change._replace(status=Status.UPDATED)
     report.add(change, sent)
     return change
 

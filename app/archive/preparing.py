@@ -12,10 +12,12 @@ from saidwhen.indexer.build import build, builder_version
 from saidwhen.indexer.channels import by_channel
 from saidwhen.indexer.errors import ConflictError, InputError, NotFoundError, OutputError, TooLargeError, quoted
 from saidwhen.indexer.languages import get_language, language_code
+from saidwhen.indexer.metadata import NO_METADATA, Metadata
 from saidwhen.indexer.model.recipe import Recipe, Thresholds
 from saidwhen.indexer.model.transcript import Kind, Transcript
 from saidwhen.indexer.oov import Classifier
 from saidwhen.indexer.revising import Slot, check_distinct, duplicates, revise, slot_of
+from saidwhen.indexer.speakers import labels_by_recognizer
 
 MAX_NAME_CHARACTERS = 255
 MAX_OUTPUTS = 200
@@ -33,6 +35,9 @@ class Change(NamedTuple):
     rows: Rows
     duplicates: Mapping[Slot, str]
     """The outputs that were left out, each with the recognizer under whose name the recording holds the same."""
+    brought: Metadata = NO_METADATA
+    """The metadata that came in the files."""
+    given: Metadata = NO_METADATA
 
 
 def prepare(
@@ -65,6 +70,8 @@ def prepare(
     origins = {slot: origins[slot] for slot in map(slot_of, transcripts) if slot in origins}
     if len(transcripts) > MAX_OUTPUTS:
         raise TooLargeError(f"The recording would have {len(transcripts)} outputs. The limit is {MAX_OUTPUTS}.")
+    if recipe.diarizer and recipe.diarizer not in labels_by_recognizer(transcripts):
+        recipe = replace(recipe, diarizer=None)
     is_same = len(transcripts) == len(held) and all(new in held for new in transcripts)
     is_current = stored and stored.recording["builder"] == builder_version(recipe.language)
     if stored and is_same and is_current and stored.recipe == recipe:

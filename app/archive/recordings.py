@@ -6,16 +6,25 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
+import numpy as np
 from pydantic import BaseModel, Field
 
+from saidwhen.app.archive.speakers import Speaker, describe_speakers
 from saidwhen.app.store import recordings
-from saidwhen.app.store.database import Database
+from saidwhen.app.store.database import Database, generation
+from saidwhen.app.store.metadata import StoredMetadata
 from saidwhen.app.store.rows import Row
+from saidwhen.indexer.arrays import Floats
+from saidwhen.indexer.metadata import RECORDING, TITLE
 from saidwhen.indexer.model.network import Network
 from saidwhen.indexer.model.recipe import Selection, Unit
 from saidwhen.indexer.model.transcript import Kind, Seconds, Token, Transcript
 from saidwhen.indexer.oov.regions import likely_regions
+
+if TYPE_CHECKING:
+    from saidwhen.search.metadata import Fields
 
 
 class StoredOutput(BaseModel):
@@ -39,6 +48,9 @@ class RecordingSummary(BaseModel):
     recognizers: list[str] = Field(examples=[["aws", "whisper"]])
     outputs: list[StoredOutput]
     media: str | None = Field(description="The type of its audio or video, if it has any.", examples=["audio/mpeg"])
+    metadata: dict[str, str] = Field(examples=[{"title": "Third quarter", "date": "2020-11-05", "sector": "Utilities"}])
+    speaker_labels: list[str] = Field(description="As a recognizer tells the speakers apart.", examples=[["1", "2"]])
+    speakers: dict[str, str] = Field(description="The names that were given, by label.", examples=[{"2": "CFO"}])
 
 
 class OovRegion(BaseModel):
@@ -80,11 +92,18 @@ class IndexSize(Size):
     by_recording: dict[str, Size]
 
 
+class _Listable(NamedTuple):
+    generation: int
+    fields: "Fields"
+    seconds: Floats
+
+
 class Recordings:
     """Iterating gives the ids, in the order in which they were first stored."""
 
     def __init__(self, database: Database) -> None:
-        self._database = database
+        self._database, self._metadata = database, StoredMetadata(database)
+        self._listing: _Listable | None = None
 
     def __iter__(self) -> Iterator[str]:
         with self._database.read() as connection:
@@ -104,20 +123,49 @@ class Recordings:
 
     def get(self, id: str) -> Recording:
         with self._database.read() as connection:
-            networks, [row] = recordings.read_networks(connection, id), recordings.listed(connection, among=[id])
+            networks, rows = recordings.read_networks(connection, id), recordings.listed(connection, [id])
         regions = [
             OovRegion(channel=it.channel, **region._asdict()) for it in networks for region in likely_regions(it)
         ]
-        return Recording(**dict(_summary(row)), oov_regions=regions)
+        return Recording(**dict(self._summaries(rows)[0]), oov_regions=regions)
+
+    def summary(self, id: str) -> RecordingSummary:
+        with self._database.read() as connection:
+            rows = recordings.listed(connection, [recordings.require(connection, id)["id"]])
+        return self._summaries(rows)[0]
 
     def page(
-        self, offset: int = 0, limit: int | None = None, containing: str = "", ids: Sequence[str] = ()
+        self,
+        offset: int = 0,
+        limit: int | None = None,
+        containing: str = "",
+        ids: Sequence[str] = (),
+        *,
+        where: str | Sequence[str] = (),
+        sort: str = RECORDING,
     ) -> RecordingList:
-        """In the order of their ids: all, or those with these `ids`, or those `containing` a text in their id."""
-        with self._database.read() as connection:
-            total, seconds, *_ = recordings.totals(connection, containing, ids)
-            rows = recordings.listed(connection, offset, limit, containing, ids)
-        return RecordingList(total=total, seconds=seconds, recordings=list(map(_summary, rows)))
+        """Those with these `ids`, or else those `containing` a text in their id or title, `where` conditions hold."""
+        if ids:
+            with self._database.read() as connection:
+                rows = recordings.listed(connection, sorted(ids))
+            total, seconds, rows = len(rows), sum(row["seconds"] for row in rows), rows[offset:][:limit]
+        else:
+            _, fields, lengths = self._listable()
+            met = fields.meeting([where] if isinstance(where, str) else where)
+            if containing:
+                met &= np.any(
+                    [fields.column(it).containing(containing) for it in {RECORDING, TITLE} & {*fields.names}], 0
+                )
+            chosen = np.flatnonzero(met)
+            order = chosen if sort == RECORDING else chosen[fields.ranks(sort)[chosen].argsort(kind="stable")]
+            total, seconds = len(chosen), float(lengths[chosen].sum())
+            with self._database.read() as connection:
+                rows = recordings.listed(connection, [fields.ids[it] for it in order[offset:][:limit].tolist()])
+        return RecordingList(total=total, seconds=seconds, recordings=self._summaries(rows))
+
+    def varieties(self) -> dict[str, tuple[int, int]]:
+        """For each field of the metadata, how many recordings have it, and how many values it has."""
+        return self._metadata.varieties()
 
     def transcripts(self, id: str, start: Seconds = 0, end: Seconds = math.inf) -> list[Transcript]:
         """What each recognizer wrote between two times. Untimed tokens come with the whole passage that they are in."""
@@ -138,6 +186,9 @@ class Recordings:
         with self._database.read() as connection:
             return recordings.read_networks(connection, id)
 
+    def speakers(self, id: str) -> list[Speaker]:
+        return describe_speakers(self.networks(id), self._metadata.speaker_names([id]).get(id, {}))
+
     def languages(self) -> list[str]:
         with self._database.read() as connection:
             return recordings.languages(connection)
@@ -149,7 +200,7 @@ class Recordings:
 
     def size(self) -> IndexSize:
         with self._database.read() as connection:
-            rows = recordings.listed(connection)
+            rows = recordings.listed(connection, sorted(recordings.ids(connection)))
         on_disk = {"blocks": _bytes(self._database.home.folder("blocks").glob("*.block"))}
         if file := self._database.file:
             on_disk["database"] = _bytes([file, Path(f"{file}-wal")])
@@ -161,13 +212,30 @@ class Recordings:
             by_recording={row["id"]: _size([row]) for row in rows},
         )
 
+    def _summaries(self, rows: Sequence[Row]) -> list[RecordingSummary]:
+        ids = [row["id"] for row in rows]
+        metadata, names = self._metadata.of(ids), self._metadata.speaker_names(ids)
+        return [_summary(row, metadata.get(id, {}), names.get(id, {})) for id, row in zip(ids, rows, strict=True)]
 
-def _summary(row: Row) -> RecordingSummary:
+    def _listable(self) -> _Listable:
+        """Kept until the next write, with each field that has been read."""
+        from saidwhen.search.metadata import Fields
+
+        with self._database.read() as connection:
+            if not ((known := self._listing) and known.generation == generation(connection)):
+                ids = sorted(lengths := recordings.lengths(connection))
+                seconds = np.array([lengths[id] for id in ids])
+                known = self._listing = _Listable(generation(connection), Fields(ids, self._metadata), seconds)
+        return known
+
+
+def _summary(row: Row, metadata: dict[str, str], names: dict[str, str]) -> RecordingSummary:
     pivots = row["breakdown"]["references"]
     outputs = [
         it | {"reference": it["rank"] == 1 and pivots.get(it["channel"]) == it["recognizer"]} for it in row["outputs"]
     ]
     more = {"timed": row["breakdown"]["timed"], "recognizers": sorted({it["recognizer"] for it in outputs})}
+    more |= {"metadata": metadata, "speaker_labels": row["breakdown"].get("speakers", []), "speakers": names}
     return RecordingSummary.model_validate(row["recipe"] | row | more | {"outputs": outputs})
 
 

@@ -1,35 +1,11 @@
-"""The choices in searching, and the recordings that they leave."""
+"""The choices in searching."""
 
-import logging
-import operator
-import re
 from collections.abc import Callable, Sequence
 from typing import Any, Literal, TypedDict
 
-from saidwhen.app.archive.recordings import Recordings
-from saidwhen.app.store import recordings
-from saidwhen.app.store.database import Database
-from saidwhen.indexer.errors import InputError, quoted
-from saidwhen.search.options import Filter, Ranking, SearchOptions
-
-log = logging.getLogger(__name__)
-
-FIELDS = {
-    "recording": ("id", str),
-    "language": ("language", str),
-    "seconds": ("seconds", float),
-    "words": ("words", float),
-}
-COMPARISONS = {
-    "!=": operator.ne,
-    "<=": operator.le,
-    ">=": operator.ge,
-    "==": operator.eq,
-    "=": operator.eq,
-    "<": operator.lt,
-    ">": operator.gt,
-}
-CONDITION = re.compile(rf"(.+?)({'|'.join(COMPARISONS)})([^\0]*)")
+from saidwhen.indexer.errors import NotFoundError, quoted
+from saidwhen.search.metadata import Catalog
+from saidwhen.search.options import SCORE, TIME, Filter, Ranking, SearchOptions
 
 
 class SearchChoices(TypedDict, total=False):
@@ -45,38 +21,38 @@ class SearchChoices(TypedDict, total=False):
     timeline: bool
     recording: str | Sequence[str] | None
     """Any of these."""
+    speaker: str | Sequence[str] | None
+    """Any of these."""
     topic: str | None
-    where: Sequence[str]
-    """All of these, each such as `language=en` or `seconds>60`."""
+    where: str | Sequence[str]
+    """All of these, each such as `sector=Utilities` or `date>=2020-07`."""
+    sort: str
+    """`score`, `time`, FIELD or -FIELD."""
+    count_by: str | None
+    """`speaker` or a field."""
+    page_url: str
 
 
 def read_choices(
-    choices: SearchChoices, database: Database, about: Callable[[str], frozenset[str]]
+    choices: SearchChoices, catalog: Catalog, about: Callable[[str], frozenset[str]]
 ) -> tuple[SearchOptions, Filter]:
-    """`about` gives the recordings that are about a topic."""
-    options: dict[str, Any] = dict(choices)
-    named, topic, where, _ = (options.pop(name, None) for name in ("recording", "topic", "where", "also"))
-    sets = [] if topic is None else [about(topic)]
+    """They are checked now, before any reply has begun. `about` gives the recordings that are about a topic."""
+    rest: dict[str, Any] = dict(choices)
+    named, speaker, topic, where, _ = (rest.pop(it, None) for it in ("recording", "speaker", "topic", "where", "also"))
+    options, sets = SearchOptions(**rest), [] if topic is None else [about(topic)]
     if named is not None:
-        sets.append(frozenset(Recordings(database).require([named] if isinstance(named, str) else named)))
-    if where:
-        sets.append(_meeting(database, [where] if isinstance(where, str) else where))
-    return SearchOptions(**options), Filter(frozenset.intersection(*sets) if sets else None)
+        sets.append(frozenset(ids := as_tuple(named)))
+        if (unknown := next((id for id in ids if not catalog.holds(id)), None)) is not None:
+            raise NotFoundError(f"There is no recording {quoted(unknown)}.")
+    speakers = None if speaker is None else as_tuple(speaker)
+    filter = Filter(frozenset.intersection(*sets) if sets else None, as_tuple(where or ()), speakers)
+    catalog.shown(filter)
+    if options.count_by is not None:
+        catalog.column(options.count_by)
+    if options.sort not in (SCORE, TIME):
+        catalog.fields.ranks(options.sort)
+    return options, filter
 
 
-def _meeting(database: Database, where: Sequence[str]) -> frozenset[str]:
-    conditions = []
-    for text in where:
-        if not (match := CONDITION.fullmatch(text)):
-            raise InputError(f"A condition is FIELD=VALUE, or has one of != < <= > >=, unlike {quoted(text)}.")
-        field, comparison, value = map(str.strip, match.groups())
-        if field not in FIELDS:
-            log.warning("No recording has the field %s. The fields are %s.", quoted(field), ", ".join(FIELDS))
-            return frozenset()
-        column, kind = FIELDS[field]
-        try:
-            conditions.append((column, COMPARISONS[comparison], kind(value)))
-        except ValueError:
-            raise InputError(f"The field {field} holds a number, unlike {quoted(value)}.") from None
-    with database.read() as connection:
-        return frozenset(recordings.ids(connection, conditions))
+def as_tuple(one_or_more: str | Sequence[str]) -> tuple[str, ...]:
+    return (one_or_more,) if isinstance(one_or_more, str) else tuple(one_or_more)

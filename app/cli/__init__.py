@@ -5,10 +5,24 @@ import gc
 import logging
 import os
 import sys
+from typing import Annotated
 
 import typer
 
-from saidwhen.app.cli import admin, demo, evaluate, index, lexicon, media, search, serve, topics, train, transcribe
+from saidwhen.app.cli import (
+    admin,
+    demo,
+    evaluate,
+    index,
+    lexicon,
+    media,
+    metadata,
+    search,
+    serve,
+    topics,
+    train,
+    transcribe,
+)
 from saidwhen.app.cli.common import until_command_ends
 from saidwhen.app.cli.console import Warnings, allow_any_text, fail
 from saidwhen.indexer.errors import InputError, StorageError
@@ -24,6 +38,7 @@ cli = typer.Typer(
 cli.command()(demo.demo)
 cli.command()(index.index)
 cli.command()(search.search)
+cli.command("list")(metadata.list_recordings)
 cli.command()(serve.serve)
 cli.command()(admin.stats)
 cli.command()(admin.delete)
@@ -34,9 +49,26 @@ cli.command()(transcribe.transcribe)
 cli.command("build-models")(transcribe.build_models)
 cli.command()(admin.export)
 cli.command("import")(admin.restore)
+cli.add_typer(metadata.meta, name="meta")
+cli.add_typer(metadata.speakers, name="speakers")
 cli.add_typer(lexicon.lexicon, name="lexicon")
 cli.add_typer(topics.topics, name="topics")
 cli.add_typer(media.media, name="media")
+
+
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        from importlib.metadata import version
+
+        print(f"saidwhen {version('saidwhen')}")
+        raise typer.Exit
+
+
+@cli.callback()
+def _options(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Show the version.")] = False,
+) -> None:
+    pass
 
 
 def main() -> None:

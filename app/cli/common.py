@@ -33,6 +33,10 @@ Encoding = Annotated[
 Kinds = Annotated[
     list[str] | None, typer.Option("--kind", metavar="NAME=KIND", help=f"What a recognizer writes: {', '.join(Kind)}.")
 ]
+Where = Annotated[
+    list[str] | None,
+    typer.Option(metavar="FIELD=VALUE", help="Only recordings that meet this. Also != < <= > >=. It may be repeated."),
+]
 
 until_command_ends = ExitStack()
 

@@ -1,20 +1,21 @@
 """The ways in which `saidwhen search` prints hits."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from typing import TYPE_CHECKING
 
 from typer import echo, style
 
 from saidwhen.app.cli.console import plain
-from saidwhen.app.cli.tables import aligned, clock
+from saidwhen.app.cli.tables import RowFormat, aligned, clock, print_rows, shortened
 
 if TYPE_CHECKING:
     from saidwhen.search.evaluation.nist import KeywordList
-    from saidwhen.search.results import Explanation, Result, Spelling
+    from saidwhen.search.results import Explanation, Hit, Result, Spelling
 
 SEEN_AT_A_GLANCE = 5
+WIDEST_CELL = 30
 
 
 class HitFormat(StrEnum):
@@ -25,13 +26,15 @@ class HitFormat(StrEnum):
     KWSLIST = "kwslist"
 
 
-def print_results(results: Iterable["Result"], format: HitFormat, keywords: "KeywordList") -> None:
-    from saidwhen.app.hit_tables import to_csv, to_tsv
+def print_results(
+    results: Iterable["Result"], format: HitFormat, keywords: "KeywordList", has_operators: bool, is_counted: bool
+) -> None:
+    from saidwhen.app.hit_tables import count_table, hit_table
     from saidwhen.search.evaluation import detections
     from saidwhen.search.evaluation.nist import to_kwslist
 
     if format is HitFormat.TABLE:
-        print_tables(results)
+        (print_counts if is_counted else print_tables)(results)
     elif format is HitFormat.JSON:
         print("[", end="")
         for position, result in enumerate(results):
@@ -39,30 +42,34 @@ def print_results(results: Iterable["Result"], format: HitFormat, keywords: "Key
         print("\n]")
     elif format is HitFormat.KWSLIST:
         sys.stdout.write(to_kwslist(keywords, (it for result in results for it in detections(result))))
+    elif is_counted:
+        sys.stdout.writelines(count_table(results, format is HitFormat.CSV, len(keywords.terms) > 1))
     else:
-        sys.stdout.writelines((to_tsv if format is HitFormat.TSV else to_csv)(results))
+        sys.stdout.writelines(hit_table(results, format is HitFormat.CSV, has_operators))
+
+
+def print_counts(results: Iterable["Result"]) -> None:
+    from saidwhen.app.hit_tables import COUNT_COLUMNS
+
+    for result in results:
+        if result.counts:
+            echo(_heading(result))
+            rows = [("(none)" if it.value is None else it.value, it.hits, it.recordings) for it in result.counts]
+            print_rows(COUNT_COLUMNS, rows, RowFormat.TABLE, "  ")
+            echo()
 
 
 def print_tables(results: Iterable["Result"]) -> None:
     for result in results:
         if not result.hits:
             continue
-        total = f"{'' if result.total_exact else 'about '}{result.total:,} hit{'s' * (result.total != 1)}"
-        shown = "" if len(result.hits) == result.total else f", of which the best {len(result.hits):,} follow"
-        lines = [f"{style(plain(result.query.text), bold=True)}: {total}{shown}"]
-        rows = [
-            (
-                hit.recording if hit.channel == "1" else f"{hit.recording} ({hit.channel})",
-                clock(hit.start, hit.timed),
-                f"{hit.score:5.2f}{' ' if hit.accepted else '?'}",
-                _marked(hit.context, hit.match),
-            )
-            for hit in result.hits
-        ]
-        header, *body = aligned([("recording", f"{'time':>10}", "score ", "heard as"), *rows], left=(0, 3))
+        shown = "" if len(result.hits) == result.total else f", of which {len(result.hits):,} follow"
+        lines, (header, *body) = [_heading(result) + shown], _hit_lines(result.hits)
         lines.append(style(f"  {header}", dim=True))
         for hit, line in zip(result.hits, body, strict=True):
             lines.append(f"  {line}")
+            if hit.near:
+                lines.append(f"      {_neighbour(hit.near)}")
             if hit.explanation:
                 lines += [f"      {line}" for line in _explained(hit.explanation)] + [""]
         if len(result.spellings) > 1 and result.total > min(len(result.hits), SEEN_AT_A_GLANCE):
@@ -70,6 +77,32 @@ def print_tables(results: Iterable["Result"]) -> None:
         if result.near_misses:
             lines.append(f"  Near misses: {counted(result.near_misses)}")
         echo("\n".join(lines) + "\n")
+
+
+def _heading(result: "Result") -> str:
+    total = f"{'' if result.total_exact else 'about '}{result.total:,} hit{'s' * (result.total != 1)}"
+    return f"{style(plain(result.understood), bold=True)}: {total}"
+
+
+def _hit_lines(hits: Sequence["Hit"]) -> list[str]:
+    """Titles, dates and speakers have a column where some hit has one."""
+    columns = {
+        "recording": [it.recording if it.channel == "1" else f"{it.recording} ({it.channel})" for it in hits],
+        "title": [shortened(it.title or "", WIDEST_CELL) for it in hits],
+        "date": [(it.date or "")[:10] for it in hits],
+        f"{'time':>10}": [clock(it.start, it.timed) for it in hits],
+        "score ": [f"{it.score:5.2f}{' ' if it.accepted else '?'}" for it in hits],
+        "speaker": [shortened(it.speaker or "", WIDEST_CELL) for it in hits],
+        "heard as": [_marked(it.context, it.match) for it in hits],
+    }
+    used = [[name, *cells] for name, cells in columns.items() if any(cells)]
+    left = [at for at, (name, *_) in enumerate(used) if name.strip() not in ("time", "score")]
+    return aligned(list(zip(*used, strict=True)), left)
+
+
+def _neighbour(hit: "Hit") -> str:
+    who = f", {plain(hit.speaker)}" if hit.speaker else ""
+    return f"near {clock(hit.start, hit.timed)}{who}: {_marked(hit.context, hit.match)}"
 
 
 def counted(spellings: Iterable["Spelling"]) -> str:

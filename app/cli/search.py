@@ -1,35 +1,41 @@
 """saidwhen search"""
 
 import re
+import shlex
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from saidwhen.app.cli.common import Db, Encoding, Model, Ray, open_archive
+from saidwhen.app.cli.common import Db, Encoding, Model, Ray, Where, open_archive
 from saidwhen.app.cli.console import fail, say
 from saidwhen.app.cli.hit_formats import HitFormat, counted, print_results
 from saidwhen.app.cli.transcribe import Recognizers, WhisperModel
-from saidwhen.indexer.errors import InputError, quoted
+from saidwhen.indexer.errors import InputError, quoted, some_of
 from saidwhen.search.options import Ranking, SearchOptions
 
 if TYPE_CHECKING:
     from saidwhen.app.archive.archive import Archive
     from saidwhen.app.archive.audio.examples import ExampleQuery
     from saidwhen.search.evaluation.nist import KeywordList
-    from saidwhen.search.query import Query
+    from saidwhen.search.query import Expression
     from saidwhen.search.results import Result
 
 # A long list of terms has many that never occur, and a line for each would bury the errors.
 MOST_EXPLAINED = 20
 _CLOCK = r"(?:\d+:){0,2}\d+(?:\.\d+)?"
+OPERATOR = re.compile(r"AND|OR|NOT|NEAR(/.*)?")
 STRETCH = re.compile(rf"(.+)@({_CLOCK})-({_CLOCK})(?:/(.+))?")
 
 
 def search(
     term: Annotated[
-        list[str] | None, typer.Argument(metavar="[TERM]...", help="A word, a phrase, or /phonemes/ between slashes.")
+        list[str] | None,
+        typer.Argument(
+            metavar="[QUERY]...",
+            help='A word, a phrase, "exact", prefix* or /phonemes/, or several with OR, AND, NOT or NEAR.',
+        ),
     ] = None,
     terms: Annotated[
         Path | None, typer.Option(metavar="FILE", help="One term a line, a table with a `term` column, or a kwlist.")
@@ -54,6 +60,17 @@ def search(
     recording: Annotated[
         list[str] | None, typer.Option(metavar="ID", help="Search only this recording. It may be repeated.")
     ] = None,
+    speaker: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="List only what this speaker said. It may be repeated.")
+    ] = None,
+    where: Where = None,
+    sort: Annotated[
+        str, typer.Option(metavar="score|time|FIELD|-FIELD", help="The order of the hits.")
+    ] = SearchOptions.sort,
+    count_by: Annotated[
+        str | None,
+        typer.Option(metavar="recording|speaker|year|month|FIELD", help="Count the hits in place of listing them."),
+    ] = None,
     topic: Annotated[
         str | None, typer.Option(metavar="[MODEL/]TOPIC", help="Search only what is about a topic.")
     ] = None,
@@ -70,13 +87,16 @@ def search(
         raise InputError("Give a term to search for, or --terms FILE.")
     if (example or also) and (terms or len(term or []) + bool(example) > 1):
         raise InputError("--example and --also are for one term at a time.")
+    if count_by is not None and format is HitFormat.KWSLIST:
+        raise InputError("A kwslist holds hits, and not counts. Choose another --format.")
+    _check_quoted(term or [])
     archive = open_archive(db, model=model, ray=ray)
     if example:
         heard = _example(archive, example, recognizers=recognizers, whisper_model=whisper_model)
         term, also = [heard.q], [*heard.also, *(also or [])]
         say(f"The example is heard as {' or '.join(map(quoted, [heard.q, *heard.also]))}.")
     keywords = _keywords(term or [], terms, encoding)
-    queries = list(_pronounced(archive, keywords.terms, terms))
+    queries = list(_pronounced(archive, keywords.terms, term or [], terms))
     results = archive.search_many(
         queries,
         also=also or [],
@@ -87,13 +107,19 @@ def search(
         limit=limit,
         explain=explain,
         recording=recording or None,
+        speaker=speaker or None,
+        where=where or [],
+        sort=sort,
+        count_by=count_by,
         topic=topic,
     )
+    _note_unknown(speaker or [], archive)
+    layout = format, keywords, any(it.has_operators for it in queries), count_by is not None
     if len(queries) > MOST_EXPLAINED:
         with archive.jobs.run("search") as job:
-            print_results(_naming_corrections(job.tracked(results, len(queries))), format, keywords)
+            print_results(_naming_corrections(job.tracked(results, len(queries))), *layout)
     elif queries:
-        print_results(_explaining_the_empty(_naming_corrections(results), weaker), format, keywords)
+        print_results(_explaining_the_empty(_naming_corrections(results), weaker), *layout)
     if len(queries) < len(keywords.terms):
         raise typer.Exit(1)
 
@@ -123,14 +149,32 @@ def _keywords(terms: list[str], file: Path | None, encoding: str | None) -> "Key
     return KeywordList.from_terms([*terms, *(read_terms(file, encoding) if file else [])])
 
 
-def _pronounced(archive: "Archive", terms: Iterable[str], file: Path | None) -> Iterator["Query"]:
-    """One bad term does not stop the others."""
+def _check_quoted(queries: list[str]) -> None:
+    if len(queries) > 1 and (operator := next(filter(OPERATOR.fullmatch, queries), None)):
+        raise InputError(
+            f"Each argument is a query, so put one with {operator} in quotes: {shlex.quote(' '.join(queries))}"
+        )
+
+
+def _pronounced(
+    archive: "Archive", terms: Iterable[str], typed: list[str], file: Path | None
+) -> Iterator["Expression"]:
+    """Only what is `typed` may have operators. One bad term does not stop the others."""
+    from saidwhen.search.query import Expression
+
     snapshot = archive.snapshots.current()
     for term in terms:
         try:
-            yield snapshot.pronounce(term)
+            yield snapshot.parse(term) if term in typed else Expression.from_query(snapshot.pronounce(term))
         except InputError as error:
-            fail(f"{file}, term {quoted(term)}: {error}" if file else str(error))
+            fail(f"{file}, term {quoted(term)}: {error}" if term not in typed else str(error))
+
+
+def _note_unknown(speakers: list[str], archive: "Archive") -> None:
+    for speaker in speakers:
+        if not (known := archive.snapshots.current().catalog.speakers).among([speaker]).any():
+            others = f" The speakers are {some_of(known.values)}." if known.values else ""
+            say(f"Warning: no recording has a speaker {quoted(speaker)}.{others}")
 
 
 def _naming_corrections(results: Iterable["Result"]) -> Iterator["Result"]:
@@ -144,7 +188,8 @@ def _explaining_the_empty(results: Iterable["Result"], weaker: bool) -> Iterator
     for result in results:
         if not result.total:
             readings = " or ".join(f"/{' '.join(phonemes)}/" for _, phonemes in result.query.pronunciations())
+            said = f", pronounced {readings}" if readings and not result.query.has_operators else ""
             advice = "" if weaker else " --all lists weaker candidates."
             misses = f" Near misses: {counted(result.near_misses)}." if result.near_misses else ""
-            say(f"No hits for {quoted(result.query.text)}, pronounced {readings}.{misses}{advice}")
+            say(f"No hits for {quoted(result.understood)}{said}.{misses}{advice}")
         yield result

@@ -44,6 +44,10 @@ def clock(seconds: float, timed: bool = True) -> str:
     return f"{'' if timed else '~'}{minutes // 60}:{minutes % 60:02}:{tenths / 10:04.1f}"
 
 
+def shortened(text: str, width: int) -> str:
+    return plain(text if len(text) <= width else f"{text[: width - 1]}…")
+
+
 def print_json(document: object) -> None:
     import orjson
 

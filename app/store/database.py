@@ -9,7 +9,7 @@ from sqlalchemy import Connection, exc, select, update
 
 from saidwhen.app.store import engines, schema
 from saidwhen.app.store.home import Home
-from saidwhen.app.store.migrating import migrate
+from saidwhen.app.store.migrating import is_current, migrate
 from saidwhen.indexer.errors import InputError, NotFoundError, StorageError
 
 
@@ -60,6 +60,10 @@ class Database:
                 pass
         with self.read() as connection:
             yield connection
+
+    def is_current(self, connection: Connection) -> bool:
+        """False for a database of an earlier release that could not be migrated, as when it is read-only."""
+        return self._is_current or is_current(connection, self.name)
 
     def generation(self) -> int:
         with self.read() as connection:

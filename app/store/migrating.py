@@ -14,7 +14,7 @@ from saidwhen.indexer.errors import InputError, NotFoundError
 FOLDER = Path(migrations.__file__).parent
 # Migrations are named by number, so that a database is seen to be current without the cost of importing Alembic.
 REVISIONS = sorted(path.name.partition("_")[0] for path in (FOLDER / "versions").glob("[0-9]*.py"))
-# Later ones only add tables for writers, so a read-only file or a full disk is searched as it is.
+# Later ones only add tables that a search can do without, so a read-only file or a full disk is searched as it is.
 OLDEST_READABLE = "0005"
 ADVISORY_LOCK = int.from_bytes(b"said")
 # Alembic keeps the migration under way in module globals.
@@ -42,6 +42,10 @@ def migrate(engine: Engine, name: str, create: bool, must: bool) -> bool:
             raise
         return False
     return True
+
+
+def is_current(connection: Connection, name: str) -> bool:
+    return _revision(connection, name) == REVISIONS[-1]
 
 
 def upgrade(connection: Connection) -> None:

@@ -1,15 +1,13 @@
 """Reading and writing recordings."""
 
 import math
-import operator
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, RowMapping, Select, delete, func, insert, select, update
 
-from saidwhen.app.store import blocks, classifiers, media, schema
+from saidwhen.app.store import blocks, classifiers, media, metadata, schema
 from saidwhen.app.store.database import generation
 from saidwhen.app.store.rows import UNSTORABLE, Origin, Origins, Row, Rows, to_transcripts
 from saidwhen.app.store.schema import networks, origins, outputs, passages, recordings
@@ -18,9 +16,7 @@ from saidwhen.indexer.errors import MissingExtraError, NotFoundError, quoted
 from saidwhen.indexer.model.network import Network
 from saidwhen.indexer.model.packing import PackedNetwork, unpack_network
 from saidwhen.indexer.model.transcript import Seconds, Transcript
-
-Condition = tuple[str, Callable[[Any, Any], Any], object]
-"""A column, a comparison and a value."""
+from saidwhen.indexer.parallel import batched
 
 
 def find(connection: Connection, recording: str) -> RowMapping | None:
@@ -35,9 +31,8 @@ def require(connection: Connection, recording: str) -> RowMapping:
     return row
 
 
-def ids(connection: Connection, conditions: Iterable[Condition] = ()) -> list[str]:
+def ids(connection: Connection, *met: ColumnElement[bool]) -> list[str]:
     """In the order in which they were first stored."""
-    met = [compare(recordings.c[column], value) for column, compare, value in conditions]
     return list(connection.scalars(select(recordings.c.id).where(*met).order_by(recordings.c.key)))
 
 
@@ -53,8 +48,8 @@ def outdated(connection: Connection) -> dict[str, str]:
     for language, builder in connection.execute(select(recordings.c.language, recordings.c.builder).distinct()).all():
         with suppress(MissingExtraError):
             if builder != (failed := f"not {builder_version(language)}") and is_outdated(builder, language):
-                its = [("language", operator.eq, language), ("builder", operator.eq, builder)]
-                found |= dict.fromkeys(ids(connection, its), failed)
+                its = recordings.c.language == language, recordings.c.builder == builder
+                found |= dict.fromkeys(ids(connection, *its), failed)
     return found
 
 
@@ -62,25 +57,32 @@ def set_builder(connection: Connection, recording: str, builder: str) -> None:
     connection.execute(update(recordings).where(recordings.c.id == recording).values(builder=builder))
 
 
-def totals(connection: Connection, containing: str = "", among: Sequence[str] = ()) -> tuple[int, Seconds, int, int]:
+def keys(connection: Connection) -> dict[str, int]:
+    return dict(connection.execute(select(recordings.c.id, recordings.c.key)).tuples().all())
+
+
+def lengths(connection: Connection) -> dict[str, Seconds]:
+    return dict(connection.execute(select(recordings.c.id, recordings.c.seconds)).tuples().all())
+
+
+def totals(connection: Connection) -> tuple[int, Seconds, int, int]:
     """Recordings, seconds, words and arcs."""
     sums = [func.coalesce(func.sum(recordings.c[name]), 0) for name in ("seconds", "words", "arcs")]
-    chosen = select(func.count(), *sums).where(*_named(containing, among))
-    count, seconds, words, arcs = connection.execute(chosen).one()
+    count, seconds, words, arcs = connection.execute(select(func.count(), *sums)).one()
     return count, float(seconds), int(words), int(arcs)
 
 
-def listed(
-    connection: Connection, offset: int = 0, limit: int | None = None, containing: str = "", among: Sequence[str] = ()
-) -> list[Row]:
-    """In the order of their ids, each with its `outputs` and the type of its `media`."""
-    page = select(recordings).where(*_named(containing, among)).order_by(recordings.c.id).offset(offset).limit(limit)
-    held = defaultdict(list)
-    keys = page.with_only_columns(recordings.c.key)
-    for output in _rows(connection, select(outputs).where(outputs.c.recording.in_(keys)).order_by(outputs.c.position)):
-        held[output["recording"]].append(output)
-    rows = _rows(connection, page.add_columns(schema.media.c.type.label("media")).outerjoin(schema.media))
-    return [row | {"outputs": held[row["key"]]} for row in rows]
+def listed(connection: Connection, among: Sequence[str]) -> list[Row]:
+    """Those of these that are stored, in this order, each with its `outputs` and the type of its `media`."""
+    found: dict[str, Row] = {}
+    for some in batched((it for it in among if not UNSTORABLE.search(it)), metadata.IDS_AT_ONCE):
+        chosen, held = select(recordings).where(recordings.c.id.in_(some)), defaultdict(list)
+        theirs = select(outputs).where(outputs.c.recording.in_(chosen.with_only_columns(recordings.c.key)))
+        for output in _rows(connection, theirs.order_by(outputs.c.position)):
+            held[output["recording"]].append(output)
+        rows = _rows(connection, chosen.add_columns(schema.media.c.type.label("media")).outerjoin(schema.media))
+        found |= {row["id"]: row | {"outputs": held[row["key"]]} for row in rows}
+    return [found[id] for id in dict.fromkeys(among) if id in found]
 
 
 def read(connection: Connection, recording: str) -> Rows | None:
@@ -94,6 +96,7 @@ def read(connection: Connection, recording: str) -> Rows | None:
         networks=[],
         origins={(it.recognizer, it.channel): Origin(it.path, it.hearing) for it in paths},
         classifier=classifiers.find(connection, row["recipe"].get("model")),
+        metadata=metadata.read(connection, row["key"]),
     )
 
 
@@ -132,6 +135,7 @@ def write(connection: Connection, rows: Rows, filling: blocks.Filling) -> int:
         key = old["key"]
         blocks.leave(connection, old["block"], old["bins"])
         connection.execute(update(recordings).where(recordings.c.key == key).values(values))
+        metadata.keep_names(connection, key, rows.recording["breakdown"]["speakers"] if rows.recipe.diarizer else [])
     else:
         key = connection.execute(insert(recordings).returning(recordings.c.key), values).scalar_one()
     for table, parts in (outputs, rows.outputs), (passages, rows.passages), (networks, rows.networks):
@@ -158,11 +162,6 @@ def remove(connection: Connection, recording: str) -> None:
     blocks.leave(connection, row["block"], row["bins"])
     media.release(connection, row["key"])
     connection.execute(delete(recordings).where(recordings.c.key == row["key"]))
-
-
-def _named(containing: str, among: Sequence[str]) -> list[ColumnElement[bool]]:
-    wanted = [recordings.c.id.icontains(UNSTORABLE.sub(" ", containing), autoescape=True)] if containing else []
-    return wanted + ([recordings.c.id.in_([it for it in among if not UNSTORABLE.search(it)])] if among else [])
 
 
 def _transcript_rows(connection: Connection, key: int, *which: ColumnElement[bool]) -> tuple[list[Row], list[Row]]:

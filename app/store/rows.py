@@ -2,19 +2,21 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from saidwhen.app.store.metadata import Value
 from saidwhen.indexer.build import Built, TokenTimes, builder_version
 from saidwhen.indexer.model.packing import pack_network, pack_tokens, posterior_bytes, unpack_tokens
 from saidwhen.indexer.model.recipe import UNITS, Recipe
 from saidwhen.indexer.model.transcript import Kind, Token, Transcript
 from saidwhen.indexer.oov import Classifier
 from saidwhen.indexer.parallel import batched
+from saidwhen.indexer.speakers import choose_diarizer
 
 PASSAGE_TOKENS = 1024
 
@@ -46,6 +48,8 @@ class Rows:
     origins: Origins
     classifier: Classifier | None
     """The user's own, if the networks were built with it."""
+    metadata: Mapping[str, Value] = field(default_factory=dict)
+    """As it is stored. Writing the rows leaves it alone."""
 
     @property
     def recipe(self) -> Recipe:
@@ -91,6 +95,7 @@ def to_rows(
             sizes[part], sizes["posteriors"] = sizes[part] - size, sizes.get("posteriors", 0) + size
     arcs = np.sum([np.bincount(it.network.bin_units(), it.network.arcs_per_bin(), len(UNITS)) for it in built], 0)
     by_unit = {unit.value: int(count) for unit, count in zip(UNITS, arcs, strict=True)}
+    diarizer, labels = choose_diarizer(transcripts, recipe.diarizer)
     return Rows(
         recording={
             "id": recording,
@@ -107,6 +112,8 @@ def to_rows(
                 "arcs_before_selection": sum(part.arcs_before_selection for part in built),
                 "arcs_by_unit": by_unit,
                 "bytes": sizes,
+                "diarizer": diarizer,
+                "speakers": labels,
             },
         },
         outputs=[

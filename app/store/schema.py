@@ -85,6 +85,17 @@ networks = _table(
     *_required(sa.LargeBinary, "arcs", "times", "words"),
 )
 
+fields = _table(
+    "fields",
+    _part_of("recording", "recordings.key"),
+    sa.Column("field", sa.String, primary_key=True, index=True),
+    *_required(sa.String, "value"),
+    # What a file brought yields to a later file. What the user set does not.
+    *_required(sa.Boolean, "is_from_file"),
+)
+
+speakers = _table("speakers", _part_of("recording", "recordings.key"), _key("label"), *_required(sa.String, "name"))
+
 classifiers = _table("models", _key("digest"), *_required(sa.JSON, "classifier"))
 
 lexicon = _table(

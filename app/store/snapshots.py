@@ -10,11 +10,13 @@ from sqlalchemy import Connection, Row
 
 from saidwhen.app.store import blocks, lexicon
 from saidwhen.app.store.database import Database, generation
+from saidwhen.app.store.metadata import StoredMetadata
 from saidwhen.indexer.model.recipe import Recipe
 from saidwhen.search.blocks import Block, Scope
 from saidwhen.search.blocks.files import open_block
 from saidwhen.search.engine import Engine
-from saidwhen.search.query import Lexicon, Query
+from saidwhen.search.metadata import Catalog
+from saidwhen.search.query import Expression, Lexicon, Query
 from saidwhen.search.ranking import Ranker
 
 Stamp = tuple[int, int, int] | None
@@ -38,12 +40,16 @@ class Snapshot:
 
     generation: int
     engine: Engine
+    catalog: Catalog
     lexicon: Lexicon
     lexicon_version: object
     blocks: dict[str, _Opened]
 
     def pronounce(self, term: str) -> Query:
         return Query.from_text(term, self.engine.languages or [Recipe.language], self.lexicon)
+
+    def parse(self, query: str) -> Expression:
+        return Expression.from_text(query, self.pronounce)
 
     def is_intact(self) -> bool:
         return all(block.is_intact() for block in self.blocks.values())
@@ -53,7 +59,7 @@ class Snapshots:
     def __init__(self, database: Database, ranker: Ranker | None) -> None:
         self._database, self._ranker = database, ranker
         self._lock = threading.Lock()
-        self._latest = Snapshot(-1, Engine([]), {}, None, {})
+        self._latest = Snapshot(-1, engine := Engine([], ranker), Catalog(engine.blocks), {}, None, {})
 
     def current(self) -> Snapshot:
         """With every write committed so far, by any process."""
@@ -70,8 +76,10 @@ class Snapshots:
         if (version := lexicon.lexicon_version(connection)) != last.lexicon_version:
             entries = lexicon.read_entries(connection)
             known = {it[:2]: [tuple(phonemes.split()) for phonemes in it.pronunciations] for it in entries}
-        engine = Engine([it.scope for it in opened.values()], self._ranker)
-        return Snapshot(generation(connection), engine, known, version, opened)
+        is_same = len(opened) == len(last.blocks) and all(it is last.blocks.get(id) for id, it in opened.items())
+        engine = last.engine if is_same else Engine([it.scope for it in opened.values()], self._ranker)
+        catalog = Catalog(engine.blocks, StoredMetadata(self._database))
+        return Snapshot(generation(connection), engine, catalog, known, version, opened)
 
     def _open(self, connection: Connection, row: Row, known: _Opened | None) -> _Opened:
         path = blocks.path_of(self._database, row.id)

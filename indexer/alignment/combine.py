@@ -18,13 +18,16 @@ from saidwhen.indexer.model.network import (
     FIRST_SYMBOL,
     LONG_SILENCE_TICKS,
     NO_CONFIDENCE,
+    NO_TURNS,
     TICKS_PER_SECOND,
     Network,
+    SpeakerTurns,
     Words,
     arcs_per_bin,
 )
 from saidwhen.indexer.model.transcript import Transcript
 from saidwhen.indexer.pronounced import PhonemePath, Vocabulary, to_paths
+from saidwhen.indexer.speakers import NO_LABELS
 
 SHORT_WORDS = 100
 
@@ -40,6 +43,8 @@ class Alignment:
     starts: Floats
     ends: Floats
     utterances: Ints
+    diarizer: str | None = None
+    """The recognizer whose labels say who speaks."""
 
     @property
     def is_short(self) -> bool:
@@ -55,7 +60,7 @@ class Alignment:
         return self.starts[firsts], self.ends[lasts]
 
 
-def align(transcripts: Sequence[Transcript], language: Language) -> Alignment | None:
+def align(transcripts: Sequence[Transcript], language: Language, diarizer: str | None = None) -> Alignment | None:
     """Align one channel's transcripts. None if they hold no speech."""
     vocabulary = Vocabulary(language)
     paths = [path for transcript in transcripts for path in to_paths(transcript, vocabulary) if len(path.symbols)]
@@ -65,7 +70,7 @@ def align(transcripts: Sequence[Transcript], language: Language) -> Alignment | 
     grid = align_paths(paths, vocabulary)
     starts, ends = bin_times(paths, grid)
     utterances = find_utterances(starts, ends, word_starts(paths, grid))
-    return Alignment(transcripts[0].channel, vocabulary, paths, grid, starts, ends, utterances)
+    return Alignment(transcripts[0].channel, vocabulary, paths, grid, starts, ends, utterances, diarizer)
 
 
 def align_paths(paths: Sequence[PhonemePath], vocabulary: Vocabulary) -> Grid:
@@ -119,7 +124,17 @@ def to_network(alignment: Alignment, units: Ints | None = None) -> Network:
         utterances=utterances,
         units=units.astype(np.uint8),
         words=_words(paths, grid, vocabulary),
+        turns=_turns(paths, grid, alignment.diarizer),
     )
+
+
+def _turns(paths: Sequence[PhonemePath], grid: Grid, diarizer: str | None) -> SpeakerTurns:
+    for path, bins in zip(paths, grid.bins, strict=True):
+        if path.source.is_best_path and path.source.recognizer == diarizer:
+            labels = ["" if it in NO_LABELS else str(it) for it in map(path.speakers.__getitem__, path.tokens.tolist())]
+            firsts = [word for word, label in enumerate(labels) if not word or label != labels[word - 1]]
+            return SpeakerTurns(path.word_bins(bins)[0][firsts], tuple(labels[word] for word in firsts))
+    return NO_TURNS
 
 
 def to_ticks(alignment: Alignment) -> tuple[Ints, Ints]:

@@ -14,7 +14,7 @@ from saidwhen.indexer.files.text import read_bytes
 
 MAX_DEPTH = 64
 
-SIDE_FILE = "a side file, read only with the Kaldi output beside it"
+SIDE_FILE = "a side file, read only with the output or audio that it belongs to"
 LONE_SIDE_FILE = f"{SIDE_FILE}. Give at least one transcript with it, or rename this file"
 
 
@@ -118,7 +118,7 @@ def _placement(path: PurePath) -> Placement:
     if reason := next(filter(None, [*reasons, names.reason_to_skip(path.name, is_folder=False)]), None):
         return Placement("skipped", doubt=reason)
     if names.is_side_file(path.name):
-        return Placement("side")
+        return Placement("side", names.described_by(path.name) or "")
     name = names.parse(path.name)
     if names.is_media(path.name):
         return Placement("media", name.recording)
@@ -263,10 +263,13 @@ class _Walk:
             used.update(sides)
             self._found.groups.append((*(files[path] for path in groups[key]), *sides.values()))
         kaldi_folders = {path.parent for path in files if names.is_kaldi_output(path.name)}
+        used.update(it.with_name(names.info_file_of(it.name)) for it in self._given if names.is_media(it.name))
         for path, given in self._given.items():
-            if names.is_side_file(path.name) and path in self._named and path not in used:
+            if not names.is_side_file(path.name) or path in used:
+                continue
+            if path in self._named and not names.described_by(path.name):
                 self._fail(given, LONE_SIDE_FILE)
-            elif names.is_side_file(path.name) and path not in self._named and path.parent not in kaldi_folders:
+            elif path.parent not in kaldi_folders:
                 self._skip(given, SIDE_FILE)
 
     def _side_files_in(self, folder: Path) -> dict[str, Path]:

@@ -16,6 +16,7 @@ MEDIA = _set(
 TRANSCRIPTS = _set("ctm json jsonl lat ndjson nlp sau slf srt text textgrid txt vtt")
 # What recognizers write beside their full output, poorest first: each ending, with its format.
 EXPORTS = {"txt": "text", "tsv": "timed-text", "srt": "srt", "vtt": "vtt"}
+INFO = ".info.json"
 _PLAIN = ("", "txt", "text", "lab")
 _SIDE_FILES = ("segments", "words.txt", "frame_shift", "frame_subsampling_factor")
 _SHARED_TIMES = ("times", "times.txt")
@@ -105,9 +106,18 @@ def is_kaldi_output(file_name: str) -> bool:
 
 
 def is_side_file(file_name: str) -> bool:
-    """Whether a file of this name serves a Kaldi output, and is no transcript itself."""
+    """Whether a file of this name serves a Kaldi output or describes a download, and is no transcript itself."""
     name = plain_name(file_name)
-    return name in _SIDE_FILES + _SHARED_TIMES or name.endswith((".times", ".sau_times"))
+    return name in _SIDE_FILES + _SHARED_TIMES or name.endswith((".times", ".sau_times", INFO))
+
+
+def described_by(file_name: str) -> str | None:
+    """The recording that yt-dlp's file of this name is about. None for any other file."""
+    return parse(f"{file_name[: -len(INFO)]}.json").recording if file_name.lower().endswith(INFO) else None
+
+
+def info_file_of(file_name: str) -> str:
+    return parse(file_name).recording + INFO
 
 
 def times_files_of(file_name: str) -> tuple[str, ...]:
@@ -118,7 +128,7 @@ def times_files_of(file_name: str) -> tuple[str, ...]:
 
 
 def side_files_of(file_name: str) -> tuple[str, ...]:
-    return _SIDE_FILES + times_files_of(file_name)
+    return *_SIDE_FILES, *times_files_of(file_name), info_file_of(file_name).lower()
 
 
 def richness(file_name: str) -> int:
@@ -151,6 +161,6 @@ def reason_to_skip(name: str, is_folder: bool) -> str | None:
         return None
     if name.endswith("~"):
         return "an editor's backup"
-    if extension(name) in _OTHER_FILES or _KALDI_TABLES.fullmatch(lower) or lower.endswith(".info.json"):
+    if extension(name) in _OTHER_FILES or _KALDI_TABLES.fullmatch(lower):
         return "not a transcript"
     return None

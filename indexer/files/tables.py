@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
@@ -32,9 +33,10 @@ def read_table(path: Path, columns: Sequence[str], encoding: str | None = None) 
     return parse_table(read_text(path, encoding), str(path), columns)
 
 
-def parse_table(text: str, name: str, columns: Sequence[str]) -> list[Row]:
+def parse_table(text: str, name: str, columns: Sequence[str], takes_all: bool = False) -> list[Row]:
+    """Where the caller `takes_all` columns, no two may have the same name."""
     text, separators = _declared_separators(text)
-    rows = _table(text, name, separators, columns)
+    rows = _table(text, name, separators, columns, takes_all)
     if rows is None:
         raise InputError(f"{name}: no header row with the columns {', '.join(columns)}. Add one above the data")
     return rows
@@ -56,6 +58,11 @@ def as_text(cell: str) -> str:
     return "'" + cell if cell.startswith(FORMULA_STARTS) or cell.lstrip().startswith(FORMULA_STARTS) else cell
 
 
+def unguarded(cell: str) -> str:
+    """Without the guard that our own tables put before a cell such as `-ism`."""
+    return cell[1:] if cell[:1] == "'" and as_text(cell[1:]) == cell else cell
+
+
 def _declared_separators(text: str) -> tuple[str, str]:
     """The text less Excel's `sep=` line and any Markdown fence, and the separators that it may use."""
     text = _FENCE.sub("", text)
@@ -63,7 +70,7 @@ def _declared_separators(text: str) -> tuple[str, str]:
     return (text[declared.end() :], declared[1]) if declared and declared[1] != '"' else (text, SEPARATORS)
 
 
-def _table(text: str, name: str, separators: str, columns: Sequence[str]) -> list[Row] | None:
+def _table(text: str, name: str, separators: str, columns: Sequence[str], takes_all: bool = False) -> list[Row] | None:
     headers = [
         (line, -len(cells), order, [cell.lower() for cell in cells])
         for order, separator in enumerate(separators)
@@ -74,8 +81,8 @@ def _table(text: str, name: str, separators: str, columns: Sequence[str]) -> lis
         return None
     header_line, _, order, header = min(headers)
     lines = text.split("\n")
-    for column in columns:
-        if header.count(column.lower()) > 1:
+    for column, count in Counter(header).items():
+        if count > 1 and column and (takes_all or column in map(str.lower, columns)):
             raise bad_line(name, header_line, lines[header_line - 1], f"two columns are named {column}")
     # With one column nothing needs separating, so a comma is part of the cell.
     separator = separators[order] if len(header) > 1 else "\x1f"

@@ -5,13 +5,14 @@ from importlib import import_module
 from typing import NamedTuple
 
 from saidwhen.indexer.files.text import decode, gunzip
-from saidwhen.indexer.formats import native, recognition, vosk, whisper_cpp
+from saidwhen.indexer.formats import native, recognition, vosk, whisper_cpp, yt_dlp
 from saidwhen.indexer.formats.json_text import Node, loads_stream, parse_json
 from saidwhen.indexer.formats.text_file import EmptyFileError, TextFile, UnknownFormatError
 from saidwhen.indexer.formats.tokens import finished
+from saidwhen.indexer.metadata import NO_METADATA, Metadata
 from saidwhen.indexer.model.transcript import Transcript
 
-__all__ = ["EmptyFileError", "Parsed", "UnknownFormatError", "native", "parse_json", "read"]
+__all__ = ["EmptyFileError", "Parsed", "UnknownFormatError", "native", "parse_json", "read", "yt_dlp"]
 
 # Any other format is read by the module of its own name.
 _SHARED_READERS = {"srt": "captions", "vtt": "captions", "text": "plain_text"}
@@ -20,6 +21,7 @@ _SHARED_READERS = {"srt": "captions", "vtt": "captions", "text": "plain_text"}
 class Parsed(NamedTuple):
     format: str
     transcripts: tuple[Transcript, ...]
+    metadata: Metadata = NO_METADATA
 
 
 def read(data: bytes, name: str, side_files: Mapping[str, bytes] | None = None, encoding: str | None = None) -> Parsed:
@@ -33,4 +35,5 @@ def read(data: bytes, name: str, side_files: Mapping[str, bytes] | None = None, 
     found = recognition.text_format(source) if root is None else recognition.json_format(root, name)
     reader = import_module(f"{__name__}.{_SHARED_READERS.get(found, found.replace('-', '_'))}")
     with source.placing_errors():
-        return Parsed(found, finished(reader.read(source if root is None else root), name))
+        transcripts = finished(reader.read(source if root is None else root), name)
+        return Parsed(found, transcripts, native.read_metadata(root) if root is not None and reader is native else {})

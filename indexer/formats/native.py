@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from saidwhen.indexer.errors import InputError
 from saidwhen.indexer.formats.json_text import Node
 from saidwhen.indexer.formats.tokens import (
     MAX_SECONDS,
@@ -13,6 +14,7 @@ from saidwhen.indexer.formats.tokens import (
     finished,
     too_many_tokens,
 )
+from saidwhen.indexer.metadata import Metadata, to_metadata
 from saidwhen.indexer.model.posteriors import WELL_FORMED
 from saidwhen.indexer.model.transcript import DEFAULT_CHANNEL, Alternative, Kind, Token, Transcript
 
@@ -54,6 +56,13 @@ def read(root: Node) -> list[Transcript]:
     transcripts = [_output(output, root) for output in root["outputs"]]
     channels = channel_numbers({transcript.channel for transcript in transcripts} - {""}) | {"": DEFAULT_CHANNEL}
     return [replace(transcript, channel=channels[transcript.channel]) for transcript in transcripts]
+
+
+def read_metadata(root: Node) -> Metadata:
+    try:
+        return {} if root["metadata"].value is None else to_metadata(root["metadata"].value)
+    except InputError as error:
+        raise root["metadata"].error(str(error)) from error
 
 
 def _output(output: Node, root: Node) -> Transcript:

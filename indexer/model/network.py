@@ -59,6 +59,17 @@ class Words:
         return slice(self.offsets[source], self.offsets[source + 1])
 
 
+class SpeakerTurns(NamedTuple):
+    """Each lasts until the next begins. There are none where no recognizer tells who speaks."""
+
+    first_bins: Ints = np.empty(0, np.int64)
+    labels: tuple[str, ...] = ()
+    """Empty for a turn that has no label."""
+
+
+NO_TURNS = SpeakerTurns()
+
+
 @dataclass(frozen=True, eq=False)
 class Network:
     """A grid with a row for each bin and a column for each source.
@@ -84,6 +95,7 @@ class Network:
     """Each utterance's unit, as a position in UNITS."""
     words: Words
     posteriors: Posteriors | None = None
+    turns: SpeakerTurns = NO_TURNS
 
     @property
     def bins(self) -> int:
@@ -102,6 +114,11 @@ class Network:
 
     def arcs_per_bin(self) -> Ints:
         return arcs_per_bin(self.cells)
+
+    def speakers_at(self, firsts: Ints, lasts: Ints) -> list[str]:
+        """The label in the middle of each span, or an empty one."""
+        turns = self.turns.first_bins[1:].searchsorted((firsts + lasts) // 2, "right")
+        return [(self.turns.labels or ("",))[turn] for turn in turns.tolist()]
 
     def after_silence(self) -> Bools:
         """The bins that no hit may reach from the bin before."""

@@ -47,6 +47,8 @@ class Recipe:
     """The fields of Thresholds that the user set."""
     model: str | None = None
     """The digest of the user's own classifier, which is stored apart. Without one, the shipped one is used."""
+    diarizer: str | None = None
+    """The recognizer whose speakers the user has named. No other's labels then take the place of its own."""
 
     def to_json(self) -> dict[str, Any]:
         return dict(vars(self))

@@ -23,6 +23,7 @@ UNIT_SHIFT = 2
 CAPITAL, ALL_CAPITALS, ENDS_SENTENCE, NUMERAL, UNDIVIDED, IMPLIED = 1, 2, 4, 8, 16, 32
 
 BINS_PER_WORD = 4
+NOBODY = -1
 
 UNKNOWN_SYMBOL = ABSENT
 """Stands in a query for a symbol that the block lacks."""
@@ -36,6 +37,8 @@ class Member(NamedTuple):
     timed: bool
     recognizers: Sequence[str]
     """The names of the sources that are best paths, which come first."""
+    speakers: Sequence[str]
+    """Their labels."""
 
 
 class Times(NamedTuple):
@@ -128,6 +131,10 @@ class Block:
 
     def networks_of(self, bins: Ints) -> Ints:
         return np.searchsorted(self.track.bin_offsets, bins, "right") - 1
+
+    def speakers_at(self, firsts: Ints, lasts: Ints) -> Ints:
+        """Who speaks in the middle of each span, as a position in its member's speakers, or NOBODY."""
+        return self.arrays["turn_speakers"][self.arrays["turn_bins"].searchsorted((firsts + lasts) // 2, "right") - 1]
 
     def cells_of(self, network: int) -> Ints:
         """A network's grid of bins by sources."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cached_property
-from itertools import pairwise
+from itertools import compress, pairwise
 from typing import Any, TypeVar
 
 import numpy as np
@@ -10,8 +10,8 @@ import numpy as np
 from saidwhen.indexer.arrays import Bools, Ints, to_offsets
 from saidwhen.indexer.errors import NotFoundError, quoted
 from saidwhen.indexer.parallel import Map
-from saidwhen.search.blocks.block import Block, Scope
-from saidwhen.search.options import Filter
+from saidwhen.search.blocks.block import NOBODY, Block, Scope
+from saidwhen.search.blocks.context import next_words
 
 Spans = TypeVar("Spans", bound=Any)
 """A named tuple of arrays, among which are the bins `firsts` and `lasts`."""
@@ -38,10 +38,24 @@ class BlockSet:
         return np.argsort(sorted(range(len(self.members)), key=lambda network: self.members[network][:2]))
 
     @cached_property
+    def recording_ids(self) -> list[str]:
+        """Sorted, and without those that have left their blocks."""
+        return sorted({member.recording for member in compress(self.members, self.wanted.tolist())})
+
+    @cached_property
     def recordings(self) -> Ints:
-        """For each network, its recording's place in the order of their ids."""
-        numbers = {name: number for number, name in enumerate(sorted({it.recording for it in self.members}))}
-        return np.array([numbers[member.recording] for member in self.members], np.int64)
+        """For each network, its recording's position among the ids. One past the last if that has left."""
+        numbers = self.recording_numbers
+        return np.array([numbers.get(member.recording, len(numbers)) for member in self.members], np.int64)
+
+    @cached_property
+    def recording_numbers(self) -> dict[str, int]:
+        return {id: number for number, id in enumerate(self.recording_ids)}
+
+    @cached_property
+    def _first_speakers(self) -> Ints:
+        """Speakers are numbered throughout too."""
+        return to_offsets([len(member.speakers) for member in self.members])
 
     @cached_property
     def _channels(self) -> dict[tuple[str, str], tuple[Block, int]]:
@@ -51,18 +65,42 @@ class BlockSet:
             for network in np.flatnonzero(wanted).tolist()
         }
 
-    def select(self, languages: Collection[str], filter: Filter) -> Bools:
+    def select(self, languages: Collection[str]) -> Bools:
         chosen = np.array([block.language in languages for block in self.blocks], np.bool_)
-        chosen = self.wanted & chosen.repeat(np.diff(self._first_networks))
-        if filter.recordings is not None:
-            chosen &= np.array([member.recording in filter.recordings for member in self.members], np.bool_)
-        return chosen
+        return self.wanted if chosen.all() else self.wanted & chosen.repeat(np.diff(self._first_networks))
+
+    def networks_in(self, recordings: Collection[str]) -> Bools:
+        numbers = self.recording_numbers
+        return np.isin(self.recordings, [numbers[id] for id in recordings if id in numbers])
+
+    def networks_with(self, speakers: Bools) -> Bools:
+        """And the other channels of their recordings, where an operator's other side may be."""
+        has_one = np.diff(to_offsets(speakers.view(np.uint8))[self._first_speakers]) > 0
+        return np.isin(self.recordings, self.recordings[has_one & self.wanted])
 
     def bins_in(self, networks: Bools) -> int:
         return int(self.sizes @ networks)
 
     def networks_of(self, bins: Ints) -> Ints:
         return self._bin_offsets.searchsorted(bins, "right") - 1
+
+    def recordings_of(self, bins: Ints) -> Ints:
+        return self.recordings[self.networks_of(bins)]
+
+    def speakers_at(self, firsts: Ints, lasts: Ints) -> Ints:
+        """Each span's speaker, or NOBODY."""
+        speakers = self._first_speakers[self.networks_of(firsts)]
+        for block, origin, here in self.by_block(firsts):
+            own = block.speakers_at(firsts[here] - origin, lasts[here] - origin)
+            speakers[here] = np.where(own == NOBODY, NOBODY, speakers[here] + own)
+        return speakers
+
+    def next_words(self, bins: Ints) -> Ints:
+        """After each bin, the last bin of the pivot's next word."""
+        found = np.empty_like(bins)
+        for block, origin, here in self.by_block(bins):
+            found[here] = origin + next_words(block, bins[here] - origin)
+        return found
 
     def last_bins(self, networks: Ints) -> Ints:
         return self._bin_offsets[networks + 1] - 1
@@ -89,7 +127,7 @@ class BlockSet:
     def by_block(self, bins: Ints) -> Iterator[tuple[Block, int, Ints]]:
         """Each block that has some of the bins, the number of its first bin, and their positions among `bins`."""
         homes = self._first_bins.searchsorted(bins, "right") - 1
-        for home in set(homes.tolist()):
+        for home in np.flatnonzero(np.bincount(homes)).tolist():
             yield self.blocks[home], int(self._first_bins[home]), np.flatnonzero(homes == home)
 
     def ticks(self, firsts: Ints, lasts: Ints) -> Ints:

@@ -7,7 +7,7 @@ import numpy as np
 from saidwhen.indexer.arrays import Ints, to_offsets
 from saidwhen.indexer.languages import get_language
 from saidwhen.indexer.model.network import ABSENT, FIRST_SYMBOL, NO_CONFIDENCE, RESERVED_SYMBOLS, Network
-from saidwhen.search.blocks.block import CAPITAL, GROUP_START, UNDIVIDED, UNIT_SHIFT, Block, Member
+from saidwhen.search.blocks.block import CAPITAL, GROUP_START, NOBODY, UNDIVIDED, UNIT_SHIFT, Block, Member
 from saidwhen.search.blocks.entries import describe_entries
 from saidwhen.search.blocks.frames import lay_out_frames
 from saidwhen.search.blocks.phonemic import to_phonemes
@@ -23,7 +23,7 @@ def to_block(recordings: Sequence[tuple[str, Network]]) -> Block:
     phonemic = [to_phonemes(network) for _, network in recordings]
     networks = [network for network, _ in phonemic]
     symbols = [*RESERVED_SYMBOLS, *sorted({name for network in networks for name in network.symbols[FIRST_SYMBOL:]})]
-    members = [Member(name, it.channel, it.timed, _recognizers(it)) for name, it in recordings]
+    members = [Member(name, it.channel, it.timed, _recognizers(it), _speakers(it)) for name, it in recordings]
     bin_offsets = to_offsets([network.bins for network in networks])
     arrays = {
         **_arcs(networks, symbols, bin_offsets),
@@ -31,6 +31,7 @@ def to_block(recordings: Sequence[tuple[str, Network]]) -> Block:
         "starts": np.concatenate([network.starts.astype(np.int32) for network in networks]),
         "lengths": np.concatenate([_clipped(network.ends - network.starts, np.uint16) for network in networks]),
         **_words(networks, bin_offsets),
+        **_turns(networks, bin_offsets),
         **lay_out_frames(networks, bin_offsets),
     }
     # Numba compiles for read-only arrays apart, and a mapped file's arrays are read-only.
@@ -45,6 +46,20 @@ def _voters(network: Network) -> int:
 
 def _recognizers(network: Network) -> list[str]:
     return [source.recognizer for source in network.sources[: _voters(network)]]
+
+
+def _speakers(network: Network) -> list[str]:
+    return sorted(set(network.turns.labels) - {""})
+
+
+def _turns(networks: Sequence[Network], bin_offsets: Ints) -> dict[str, Ints]:
+    """Each network's first turn begins with it."""
+    bins, speakers = [], []
+    for network, origin in zip(networks, bin_offsets.tolist(), strict=False):
+        numbers = {label: number for number, label in enumerate(_speakers(network))}
+        bins += [origin, *(origin + network.turns.first_bins[1:]).tolist()]
+        speakers += [numbers.get(label, NOBODY) for label in network.turns.labels or [""]]
+    return {"turn_bins": np.array(bins, np.int32), "turn_speakers": np.array(speakers, np.int32)}
 
 
 def _clipped(values: Ints, kind: type[np.unsignedinteger]) -> Ints:

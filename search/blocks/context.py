@@ -38,6 +38,12 @@ def texts_over(block: Block, firsts: Ints, lasts: Ints) -> list[str]:
     return _matched(block, "text", _spans(block, firsts, lasts, FIRST_PRESENT), is_spaced)
 
 
+def next_words(block: Block, bins: Ints) -> Ints:
+    """After each bin, the last bin of the next word."""
+    after = _spans(block, bins, bins, FIRST_PRESENT)[:, 2].clip(max=len(block.words.firsts) - 1)
+    return block.words.firsts[after] + block.words.spans[after]
+
+
 def _matched(block: Block, name: str, spans: Ints, is_spaced: bool) -> list[str]:
     joined, offsets = block.arrays[f"{name}s"], block.arrays[f"{name}_offsets"]
     lines = _written(block.words.entries, joined, offsets, spans[:, [1, 1, 2, 2]].copy(), is_spaced)

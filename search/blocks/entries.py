@@ -1,6 +1,7 @@
 """A block's vocabulary: what is known of each distinct written word, and how to look words up."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 
@@ -8,10 +9,10 @@ import numpy as np
 
 from saidwhen.indexer.arrays import Floats, Ints, to_offsets
 from saidwhen.indexer.compiled import helper, kernel
-from saidwhen.indexer.languages import Language
+from saidwhen.indexer.languages import Language, get_language
 from saidwhen.indexer.languages.frequency import fine_frequencies
 from saidwhen.indexer.languages.quantities import Numerals
-from saidwhen.indexer.languages.spelling import spelling_key
+from saidwhen.indexer.languages.spelling import fold, spelling_key
 from saidwhen.search.blocks.block import ALL_CAPITALS, CAPITAL, ENDS_SENTENCE, IMPLIED, NUMERAL, Block, Scope
 
 POSSESSIVE = re.compile(r"\w['’ʼ`]s\W*$", re.IGNORECASE)
@@ -27,7 +28,9 @@ def describe_entries(pairs: Sequence[tuple[str, str]], language: Language) -> di
     texts, text_offsets = _joined([text for _, text in pairs])
     keys = np.array([spelling_key(language.plain(spelling)) for spelling, _ in pairs], np.uint32)
     stems = [spelling_key(morphology.stem(morphology.written_word(*pair))) for pair in pairs]
+    headwords = [_headword(*pair, language) for pair in pairs]
     return {
+        "alphabetical": np.array(sorted(range(len(pairs)), key=headwords.__getitem__), np.int32),
         "letters": letters,
         "letter_offsets": letter_offsets,
         "letter_sets": np.bitwise_or.reduceat(
@@ -42,6 +45,11 @@ def describe_entries(pairs: Sequence[tuple[str, str]], language: Language) -> di
         "possessive": np.array([POSSESSIVE.search(text) is not None for _, text in pairs]),
         "traits": np.array([_traits(*pair, numerals) for pair in pairs], np.uint8),
     }
+
+
+def _headword(spelling: str, text: str, language: Language) -> str:
+    """What a prefix is compared with: the word as it is written, without case, marks or punctuation."""
+    return language.plain(fold(text) or spelling) if spelling else ""
 
 
 def _traits(spelling: str, text: str, numerals: Numerals) -> int:
@@ -75,6 +83,18 @@ def look_up(block: Block, plain: str, stems: Iterable[str] = ()) -> Ints:
     for stem in stems:
         marks |= block.arrays["stem_keys"] == spelling_key(stem)
     return marks.nonzero()[0]
+
+
+def beginning_with(block: Block, prefix: str) -> Ints:
+    language, ordered = get_language(block.language), block.arrays["alphabetical"]
+
+    def headword(position: int) -> str:
+        [(_, spelling, text)] = words_at(block, ordered[position : position + 1])
+        return _headword(spelling, text, language)
+
+    prefix = language.plain(fold(prefix))
+    low, high = (bisect_left(range(len(ordered)), it, key=headword) for it in (prefix, f"{prefix}\U0010ffff"))
+    return ordered[low : high if prefix else low].astype(np.int64)
 
 
 def containing(block: Block, part: str) -> Ints:

@@ -9,7 +9,8 @@ from pathlib import Path
 from unicodedata import normalize
 
 from saidwhen.indexer.errors import InputError, NotFoundError, bad_line, quoted
-from saidwhen.indexer.files.tables import Row, as_text, read_table
+from saidwhen.indexer.files.tables import Row, read_table, unguarded
+from saidwhen.indexer.files.values import NUMBERS, without_grouping
 from saidwhen.indexer.model.transcript import DEFAULT_CHANNEL, Seconds
 from saidwhen.search.evaluation.matching import Detection
 from saidwhen.search.evaluation.truth import Occurrence, Truth, to_number
@@ -17,11 +18,6 @@ from saidwhen.search.names import Spellings
 
 ANSWERS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 EITHER_WAY = re.compile(r"-?[1-9]\d{0,2}[.,]\d{3}")
-# By decimal mark, a number whose thousands may be grouped.
-WRITTEN = {
-    ".": re.compile(r"-?(?:\d*(?:\.\d+)?(?:[eE][-+]?\d+)?|[1-9]\d{0,2}(?:[, '’]\d{3})+(?:\.\d+)?)"),
-    ",": re.compile(r"-?(?:\d*(?:,\d+)?(?:[eE][-+]?\d+)?|[1-9]\d{0,2}(?:[. '’]\d{3})+(?:,\d+)?)"),
-}
 TOTAL = re.compile(r"(?i)\b(?:total|sum|gesamt|ergebnis|somm|итог)|合計|合计|总计")
 
 
@@ -42,8 +38,7 @@ class Table:
         cell = row.values[column]
         if not cell:
             raise self.error(row, f"the {column} is empty")
-        # Our own tables guard a cell such as "-ism" from spreadsheets.
-        return cell[1:] if cell[0] == "'" and as_text(cell[1:]) == cell else cell
+        return unguarded(cell)
 
     def number(self, row: Row, column: str) -> float:
         cell = row.values[column]
@@ -63,7 +58,7 @@ class Table:
         marks = _decimal_marks(cell)
         if EITHER_WAY.fullmatch(cell):
             marks = self._settled_marks if len(self._settled_marks) == 1 else set()
-        return re.sub(f"[^-+\\deE{min(marks)}]", "", cell).replace(",", ".") if marks else cell
+        return without_grouping(cell, min(marks)) if marks else cell
 
     @cached_property
     def _settled_marks(self) -> set[str]:
@@ -74,7 +69,7 @@ class Table:
 
 def _decimal_marks(cell: str) -> set[str]:
     """Those with which the cell is a number."""
-    return {mark for mark, number in WRITTEN.items() if number.fullmatch(cell)}
+    return {mark for mark, number in NUMBERS.items() if number.fullmatch(cell)}
 
 
 def read_split(folder: Path, encoding: str | None = None) -> Truth:

@@ -39,10 +39,7 @@ class Query:
         """Pronounce a query in each language that can. What stands between slashes is a pronunciation already."""
         if len(text) > MAX_QUERY_CHARACTERS:
             raise TooLargeError(f"The query has {len(text):,} characters. The limit is {MAX_QUERY_CHARACTERS:,}.")
-        if not text.strip():
-            raise InputError("The query is empty.")
-        if re.search(r"[\ud800-\udfff]", text):
-            raise InputError("The query is not valid Unicode text.")
+        check_text(text)
         readings, given, refusals = {}, [], []
         for code in sorted(languages):
             try:
@@ -80,6 +77,13 @@ class Query:
         """Each distinct (language, phonemes)."""
         pairs = [(code, phonemes_of(reading)) for code, readings in self.readings.items() for reading in readings]
         return list(dict.fromkeys(pairs))
+
+
+def check_text(text: str) -> None:
+    if not text.strip():
+        raise InputError("The query is empty.")
+    if re.search(r"[\ud800-\udfff]", text):
+        raise InputError("The query is not valid Unicode text.")
 
 
 def phonemes_of(reading: Reading) -> Phonemes:

@@ -5,7 +5,7 @@ import numpy as np
 from saidwhen.indexer.arrays import Bools, Floats
 from saidwhen.search.options import SearchOptions
 from saidwhen.search.ranking.distance import WEAKEST_DISTANCE
-from saidwhen.search.ranking.features.evidence import USUAL_BINS
+from saidwhen.search.ranking.features.evidence import USUAL_BINS, Whereabouts
 from saidwhen.search.ranking.places import EXACT, FORM, SOUND, Candidates, Places
 from saidwhen.search.ranking.ranker import LEAST_SCORE
 from saidwhen.search.ranking.text_matches import PIVOT_TEXT_MATCH
@@ -24,8 +24,9 @@ UNWANTED = 0.9 * LEAST_THRESHOLD
 NOTEWORTHY = 0.001
 
 
-def decide(candidates: Candidates, scores: Floats, contradicted: Bools, bins: int, is_rare_word: bool) -> Places:
-    """`bins` is the size of all that the candidates come from."""
+def decide(
+    candidates: Candidates, scores: Floats, contradicted: Bools, where: Whereabouts, is_rare_word: bool
+) -> Places:
     certain = _is_certain(candidates) & ~contradicted
     scores = np.where(certain, np.maximum(scores, MOST_THRESHOLD), np.where(contradicted, LEAST_SCORE, scores))
     scores = np.where(_is_another_word(candidates), np.maximum(LEAST_SCORE, (scores * UNWANTED).round(4)), scores)
@@ -35,7 +36,7 @@ def decide(candidates: Candidates, scores: Floats, contradicted: Bools, bins: in
     ) & ~contradicted
     kinds = np.where(is_spelled, np.where(candidates.is_form, FORM, EXACT), SOUND).astype(np.int8)
     # Some other rare word sounds much like any one, and with a single recognizer nothing tells the two apart.
-    accepted = scores >= (MOST_THRESHOLD if is_rare_word else _threshold(scores, bins))
+    accepted = scores >= (MOST_THRESHOLD if is_rare_word else _thresholds(scores, where))
     # Aligning may have moved two candidates onto one place.
     places = Places(candidates.firsts, candidates.lasts, scores, accepted, candidates.distances, kinds)
     return places.apart(-scores - certain)
@@ -53,10 +54,11 @@ def is_listed(places: Places, options: SearchOptions) -> Bools:
     return places.accepted | is_noteworthy
 
 
-def _threshold(scores: Floats, bins: int) -> float:
+def _thresholds(scores: Floats, where: Whereabouts) -> Floats:
     """Where a hit's expected gain in term-weighted value is nil, taking a small archive for one of the usual size."""
-    expected, seconds = scores.sum(), max(bins, USUAL_BINS) / BINS_PER_SECOND
-    return float(min(max(expected / (seconds / FALSE_ALARM_COST + expected), LEAST_THRESHOLD), MOST_THRESHOLD))
+    (_, homes), seconds = where.homes(), max(where.sampled_bins, USUAL_BINS) / BINS_PER_SECOND
+    expected = scores @ where.is_sampled + np.bincount(homes, scores * ~where.is_sampled)[homes]
+    return (expected / (seconds / FALSE_ALARM_COST + expected)).clip(LEAST_THRESHOLD, MOST_THRESHOLD)
 
 
 def _is_another_word(candidates: Candidates) -> Bools:

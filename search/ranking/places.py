@@ -42,6 +42,14 @@ class Candidates(NamedTuple):
     fits: Floats = np.empty(0)
     """To the posteriors."""
 
+    @classmethod
+    def joined(cls, parts: Sequence["Candidates"]) -> "Candidates":
+        return cls(*map(np.concatenate, zip(*parts, strict=True)))
+
+    @property
+    def has_posteriors(self) -> Bools:
+        return self.fits[:, 0] > 0
+
     def feature(self, name: str) -> Floats:
         return self.features[:, FEATURES.index(name)]
 

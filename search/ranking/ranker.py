@@ -11,7 +11,7 @@ import numpy as np
 from saidwhen.indexer.arrays import Floats, Ints
 from saidwhen.indexer.model_file import read_model
 from saidwhen.search.ranking.costs import CostModel
-from saidwhen.search.ranking.features.evidence import logit, weigh_evidence
+from saidwhen.search.ranking.features.evidence import Whereabouts, logit, weigh_evidence
 from saidwhen.search.ranking.features.names import EVIDENCE, FEATURES, FORMER_NAMES, THIRD_FEATURES
 from saidwhen.search.ranking.perceptron import Perceptrons
 from saidwhen.search.ranking.places import Candidates
@@ -37,10 +37,10 @@ class Ranker:
     third: Perceptrons | None = None
     """Judges it once more where there are posteriors."""
 
-    def score(self, candidates: Candidates, recordings: Ints, bins: int) -> Floats:
-        """The probability of each of a query's candidates. `bins` is the size of all that they come from."""
-        opinions = self.second_opinions(candidates, recordings, bins)
-        if self.third and (candidates.fits[:, 0] > 0).any():
+    def score(self, candidates: Candidates, where: Whereabouts) -> Floats:
+        """The probability of each of a query's candidates."""
+        opinions = self.second_opinions(candidates, where)
+        if self.third and candidates.has_posteriors.any():
             chosen, inputs = third_inputs(opinions, candidates)
             opinions[chosen] = self.third.probabilities(inputs)
         # The model has seen few rival words, so one that spells the query stays near the odds that it came with.
@@ -48,8 +48,8 @@ class Ranker:
         is_sole_sign = (odds > 0) & (candidates.feature("best_path_cost_per_phoneme") > UNLIKE)
         return np.maximum(opinions.clip(odds, np.where(is_sole_sign, 2 * odds, 1)).round(4), LEAST_SCORE)
 
-    def second_opinions(self, candidates: Candidates, recordings: Ints, bins: int) -> Floats:
-        opinions, chosen, inputs = second_inputs(self.first, candidates, recordings, bins)
+    def second_opinions(self, candidates: Candidates, where: Whereabouts) -> Floats:
+        opinions, chosen, inputs = second_inputs(self.first, candidates, where)
         opinions[chosen] = self.second.probabilities(inputs)
         return opinions
 
@@ -74,23 +74,19 @@ class Ranker:
         )
 
 
-def second_inputs(first: Perceptrons, found: Candidates, recordings: Ints, bins: int) -> tuple[Floats, Ints, Floats]:
+def second_inputs(first: Perceptrons, found: Candidates, where: Whereabouts) -> tuple[Floats, Ints, Floats]:
     """The first opinions, the candidates that get a second, and what it is based on."""
     opinions = first.probabilities(found.features)
     chosen = np.flatnonzero(opinions >= WORTH_A_SECOND_OPINION)
     if not len(chosen):
         return opinions, chosen, np.empty((0, len(FEATURES) + len(EVIDENCE)))
     likely = found.take(chosen)
-    return (
-        opinions,
-        chosen,
-        np.hstack([likely.features, weigh_evidence(opinions[chosen], recordings[chosen], likely, bins)]),
-    )
+    return opinions, chosen, np.hstack([likely.features, weigh_evidence(opinions[chosen], where.take(chosen), likely)])
 
 
 def third_inputs(opinions: Floats, found: Candidates) -> tuple[Ints, Floats]:
     """The candidates that have posteriors, and their THIRD_FEATURES."""
-    chosen = np.flatnonzero(found.fits[:, 0] > 0)
+    chosen = np.flatnonzero(found.has_posteriors)
     letters, cost, pivot_cost = found.fits[chosen].T
     own = [logit(opinions[chosen]), letters, cost, cost / letters, (pivot_cost - cost).clip(-2 * MISS, 2 * MISS)]
     return chosen, np.column_stack([*own, *(found.feature(name)[chosen] for name in THIRD_FEATURES[len(own) :])])

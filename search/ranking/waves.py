@@ -8,23 +8,35 @@ from saidwhen.indexer.arrays import Bools, Ints, to_offsets
 from saidwhen.search.blocks import BlockSet
 from saidwhen.search.ranking.budget import SAMPLE_BINS
 from saidwhen.search.ranking.places import SOUND, Places
+from saidwhen.search.ranking.planning import LARGE_BINS
 
-# The candidates of one wave in an archive of the sample's size. Like the budget, it grows with the square root.
+# The candidates of one wave in an archive of SAMPLE_BINS. Like the budget, it grows with the square root.
 WAVE_CANDIDATES = 1000
 LEAST_WAVE_CANDIDATES = 8000
+# Each step scores the sample again, so a search that can't stop early takes this many waves in one.
+WAVES_AT_ONCE = 8
 # Hits from this score up are as good as each other, and a page lists them as their waves come.
 SURE = 0.9
 
 
-def split_into_waves(blocks: BlockSet, searched: Bools, candidates: float) -> Ints:
-    """Each network's wave, or -1 if it is not searched. They go by recording, however the networks are stored."""
-    bins = blocks.bins_in(searched)
+def wave_bins(bins: int, candidates: float) -> int:
+    """Of so many bins with so many candidates, those of one wave."""
     in_a_wave = max(LEAST_WAVE_CANDIDATES, WAVE_CANDIDATES * sqrt(bins / SAMPLE_BINS))
-    if candidates <= in_a_wave:
-        return searched - 1
+    return ceil(bins * in_a_wave / max(candidates, in_a_wave))
+
+
+def split_into_waves(blocks: BlockSet, networks: Bools, bins: int) -> Ints:
+    """Each network's wave, or -1 for the others. They go by recording, however the networks are stored."""
+    if blocks.bins_in(networks) <= bins:
+        return networks - 1
     sizes = np.empty_like(blocks.sizes)
-    sizes[blocks.ranks] = blocks.sizes * searched
-    return np.where(searched, to_offsets(sizes)[blocks.ranks] // ceil(bins * in_a_wave / candidates), -1)
+    sizes[blocks.ranks] = blocks.sizes * networks
+    return np.where(networks, to_offsets(sizes)[blocks.ranks] // bins, -1)
+
+
+def sample_of(blocks: BlockSet, searched: Bools, bins: int) -> Bools:
+    """The networks beside whose candidates all others are weighed: the first by id, up to a wave of so many bins."""
+    return split_into_waves(blocks, searched, min(bins, LARGE_BINS)) == 0
 
 
 def is_sure(places: Places) -> Bools:

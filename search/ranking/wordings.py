@@ -11,13 +11,13 @@ from saidwhen.indexer.arrays import Bools
 from saidwhen.indexer.errors import InputError
 from saidwhen.indexer.parallel import Map
 from saidwhen.search.blocks import BlockSet
-from saidwhen.search.options import NO_FILTER
 from saidwhen.search.query import Query
 from saidwhen.search.query.typos import correct
 from saidwhen.search.ranking.acceptance import NEAR_MISS, decide
 from saidwhen.search.ranking.budget import Budget
 from saidwhen.search.ranking.contradictions import contradicted
-from saidwhen.search.ranking.places import NOWHERE, SOUND, Places
+from saidwhen.search.ranking.features.evidence import Whereabouts
+from saidwhen.search.ranking.places import NOWHERE, SOUND, Candidates, Places
 from saidwhen.search.ranking.planning import Plans, make_plans
 from saidwhen.search.ranking.ranker import Ranker
 from saidwhen.search.ranking.retrieval import find_candidates
@@ -47,26 +47,43 @@ def plan_wordings(query: Query, forms: bool, budgets: Mapping[str, Budget], rank
     ]
 
 
-def rank(wording: Wording, blocks: BlockSet, networks: Bools, ranker: Ranker, map_blocks: Map) -> Places:
-    """Retrieve, score and decide."""
-    networks = networks & blocks.select(wording.plans, NO_FILTER)
-    if not networks.any():
-        return NOWHERE
-    bins, candidates = (
-        blocks.bins_in(networks),
-        blocks.gather(partial(find_candidates, wording.plans), networks, map_blocks),
-    )
-    if not len(candidates.firsts):
-        return NOWHERE
-    scores = ranker.score(candidates, blocks.networks_of(candidates.firsts), bins)
-    contradictions = np.zeros(len(scores), np.bool_)
-    likely = np.flatnonzero((scores >= NEAR_MISS) | (candidates.text_matches > 0))
-    for block, origin, here in blocks.by_block(candidates.firsts[likely]):
-        own = candidates.take(likely[here])
-        own = own._replace(firsts=own.firsts - origin, lasts=own.lasts - origin)
-        contradictions[likely[here]] = contradicted(wording.query, block, own)
-    places = decide(candidates, scores, contradictions, bins, all(it.is_rare_word for it in wording.plans.values()))
-    return places._replace(kinds=np.full_like(places.kinds, SOUND)) if wording.is_correction else places
+class Scorer:
+    """Ranks a wording in one set of networks after another. The sample's candidates are retrieved only once."""
+
+    def __init__(self, wording: Wording, blocks: BlockSet, sample: Bools, ranker: Ranker, map_blocks: Map) -> None:
+        self._wording, self._blocks, self._ranker, self._map_blocks = wording, blocks, ranker, map_blocks
+        self._searched, self._sample = blocks.select(wording.plans), sample
+        self._sampled: Candidates | None = None
+
+    def rank(self, networks: Bools) -> Places:
+        """Retrieve, score and decide."""
+        blocks, wording = self._blocks, self._wording
+        candidates = self._retrieve(networks & self._searched)
+        if not (candidates and len(candidates.firsts)):
+            return NOWHERE
+        homes = blocks.networks_of(candidates.firsts)
+        where = Whereabouts(homes, self._sample[homes], blocks.bins_in(self._sample))
+        if self._sampled is None:
+            self._sampled = candidates if where.is_sampled.all() else candidates.take(where.is_sampled)
+        scores = self._ranker.score(candidates, where)
+        contradictions = np.zeros(len(scores), np.bool_)
+        likely = np.flatnonzero((scores >= NEAR_MISS) | (candidates.text_matches > 0))
+        for block, origin, here in blocks.by_block(candidates.firsts[likely]):
+            own = candidates.take(likely[here])
+            own = own._replace(firsts=own.firsts - origin, lasts=own.lasts - origin)
+            contradictions[likely[here]] = contradicted(wording.query, block, own)
+        is_rare_word = all(it.is_rare_word for it in wording.plans.values())
+        places = decide(candidates, scores, contradictions, where, is_rare_word)
+        places = places.take(networks[blocks.networks_of(places.firsts)])
+        return places._replace(kinds=np.full_like(places.kinds, SOUND)) if wording.is_correction else places
+
+    def _retrieve(self, networks: Bools) -> Candidates | None:
+        """With all of the sample's."""
+        due = (networks | self._sample if self._sampled is None else networks & ~self._sample) & self._searched
+        if not (networks.any() and due.any()):
+            return None
+        found = self._blocks.gather(partial(find_candidates, self._wording.plans), due, self._map_blocks)
+        return found if self._sampled is None else Candidates.joined([self._sampled, found])
 
 
 def best_of_wordings(ranked: Sequence[Places]) -> Places:

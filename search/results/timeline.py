@@ -23,7 +23,7 @@ class Timeline:
 
 
 def timelines(blocks: BlockSet, places: Places) -> list[Timeline]:
-    """The places come best first."""
+    places = places.take(np.argsort(-places.scores, kind="stable"))
     networks = blocks.networks_of(places.firsts)
     recordings = blocks.recordings[networks]
     numbers, counts = np.unique(recordings, return_counts=True)

@@ -34,16 +34,16 @@ def fit_first(searches: Sequence[LabelledCandidates]) -> Perceptrons:
 
 
 def fit_second(searches: Sequence[LabelledCandidates], first: Perceptrons) -> Perceptrons:
-    parts = [second_inputs(first, search.found, search.networks, search.bins)[1:] for search in searches]
+    parts = [second_inputs(first, search.found, search.where)[1:] for search in searches]
     return _fit_opinion(searches, parts, LAYERS)
 
 
 def fit_third(searches: Sequence[LabelledCandidates], ranker: Ranker) -> Perceptrons | None:
     """None if too few have posteriors. It is small, since there is far less speech with them than without."""
-    searches = [search for search in searches if (search.found.fits[:, 0] > 0).any()]
+    searches = [search for search in searches if search.found.has_posteriors.any()]
     if sum(search.right.sum() for search in searches) < 10 * LEAST_OF_EACH:
         return None
-    parts = [third_inputs(ranker.second_opinions(it.found, it.networks, it.bins), it.found) for it in searches]
+    parts = [third_inputs(ranker.second_opinions(it.found, it.where), it.found) for it in searches]
     return _fit_opinion(searches, parts, THIRD_LAYERS)
 
 

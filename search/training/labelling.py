@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from saidwhen.indexer.arrays import Bools, Ints
+from saidwhen.indexer.arrays import Bools
 from saidwhen.indexer.languages import Word
 from saidwhen.indexer.model.network import TICKS_PER_SECOND
 from saidwhen.search.blocks import Block, Scope
@@ -16,6 +16,7 @@ from saidwhen.search.query import Query
 from saidwhen.search.ranking.budget import Budget
 from saidwhen.search.ranking.contradictions import contradicted
 from saidwhen.search.ranking.costs import CostModel
+from saidwhen.search.ranking.features.evidence import Whereabouts
 from saidwhen.search.ranking.places import Candidates
 from saidwhen.search.ranking.planning import make_plans
 from saidwhen.search.ranking.retrieval import find_candidates
@@ -39,9 +40,8 @@ class LabelledCandidates(NamedTuple):
     """One term's candidates in one archive."""
 
     found: Candidates
-    networks: Ints
+    where: Whereabouts
     right: Bools
-    bins: int
     is_listed: bool
 
 
@@ -66,7 +66,7 @@ def label_candidates(
         )
         if len(found.firsts):
             networks, right = block.networks_of(found.firsts), _marks(block, examples, term, found)
-            yield LabelledCandidates(found, networks, right, budget.bins, term.is_listed)
+            yield LabelledCandidates(found, Whereabouts.all_sampled(networks, budget.bins), right, term.is_listed)
 
 
 def _a_few(examples: Sequence[int], term: Term, chance: random.Random) -> tuple[int, ...]:

@@ -15,6 +15,7 @@ from saidwhen.indexer.model.transcript import Kind, Seconds
 from saidwhen.indexer.recognizers.registry import RecognizerChoices
 from saidwhen.indexer.selection.tokens import ELLIPSIS
 from saidwhen.search.query.parsing import MOST_ALSO
+from saidwhen.search.query.syntax import without_syntax
 from saidwhen.search.results.spellings import bare
 
 LONGEST_SECONDS = 20
@@ -93,6 +94,6 @@ def _example(heard: Heard, code: str) -> ExampleQuery | None:
 
     for kind, texts in heard:
         term = bare(language.word_separator.join(typed(kind, it) for it in texts if it).replace("/ /", " "))
-        terms.setdefault(fold(term), term)
+        terms.setdefault(fold(term), without_syntax(term))
     first, *others = [term for key, term in terms.items() if key] or [""]
     return ExampleQuery(first, others[:MOST_ALSO]) if first else None

@@ -17,15 +17,17 @@ from saidwhen.app.archive.backup import format
 from saidwhen.app.archive.backup.reading import Backup, is_backup
 from saidwhen.app.archive.lexicon import to_entry
 from saidwhen.app.archive.media import CHUNK_BYTES, MediaLibrary, MissingMediaError
+from saidwhen.app.archive.metadata import name_speakers
 from saidwhen.app.archive.preparing import build_rows, check_name, check_thresholds
 from saidwhen.app.jobs.tracking import Job, Jobs
-from saidwhen.app.store import classifiers, lexicon, media, recordings, topics
+from saidwhen.app.store import classifiers, lexicon, media, metadata, recordings, topics
 from saidwhen.app.store.blocks import Filling
 from saidwhen.app.store.database import Database
 from saidwhen.indexer.errors import ConflictError, InputError, NotFoundError, StorageError, TooLargeError, quoted
 from saidwhen.indexer.files.writing import written_whole
 from saidwhen.indexer.formats import native
 from saidwhen.indexer.languages import language_code
+from saidwhen.indexer.metadata import to_metadata
 from saidwhen.indexer.model.recipe import Recipe
 from saidwhen.indexer.model.transcript import Kind
 from saidwhen.indexer.revising import check_distinct
@@ -73,11 +75,16 @@ class Backups:
             row, entry = recordings.require(snapshot, name), format.MEDIA.format(contents.recordings)
             media_type = media.find(snapshot, row["key"]) and self._copy_media(backup, entry, name, lost)
             contents.media += bool(media_type)
+            is_current = self._database.is_current(snapshot)
+            fields = metadata.read(snapshot, row["key"]) if is_current else {}
             document = {
                 "recording": name,
                 "language": row["language"],
                 "recipe": row["recipe"],
                 "media_type": media_type,
+                "metadata": {field: value.text for field, value in fields.items()},
+                "fields_from_files": [field for field, value in fields.items() if value.is_from_file],
+                "speakers": metadata.read_names(snapshot, row["key"]) if is_current else {},
             }
             transcripts = native.to_json(recordings.read_transcripts(snapshot, row["key"]))
             _add(backup, format.RECORDING.format(contents.recordings), document | transcripts)
@@ -162,7 +169,11 @@ def _restore_recording(connection: Connection, saved: format.SavedRecording, fil
     check_thresholds(recipe.thresholds)
     classifier = classifiers.find(connection, recipe.model and str(recipe.model))
     recipe = replace(recipe, language=language_code(saved.language), model=classifier.digest if classifier else None)
-    return recordings.write(connection, build_rows(saved.recording, recipe, classifier, transcripts, {}, ()), filling)
+    key = recordings.write(connection, build_rows(saved.recording, recipe, classifier, transcripts, {}, ()), filling)
+    fields = to_metadata(saved.metadata)
+    metadata.write(connection, {key: {it: metadata.Value(fields[it], it in saved.fields_from_files) for it in fields}})
+    name_speakers(connection, saved.recording, saved.speakers)
+    return key
 
 
 def _restore_topic_model(connection: Connection, saved: format.SavedTopicModel, arrays: bytes) -> None:

@@ -9,7 +9,7 @@ from saidwhen.search.topics.options import Method
 
 FORMAT = "saidwhen backup"
 # Every later release must import every earlier version.
-VERSION = 1
+VERSION = 2
 
 MANIFEST = "manifest.json"
 LEXICON = "lexicon.json"
@@ -47,13 +47,16 @@ class SavedClassifier(BaseModel):
 
 
 class SavedRecording(BaseModel):
-    """The native JSON, with two more keys."""
+    """The native JSON, with more keys."""
 
     recording: Name
     language: Name
     recipe: dict[str, JsonValue]
     media_type: str | None
     outputs: Any
+    metadata: dict[str, str] = {}
+    fields_from_files: list[str] = []
+    speakers: dict[str, str] = {}
 
 
 class SavedTerm(BaseModel):

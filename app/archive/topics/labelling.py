@@ -1,16 +1,13 @@
 """Labels as users give them, matched to the archive's recordings."""
 
-from collections import defaultdict
 from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from rapidfuzz import fuzz, process
-
-from saidwhen.app.archive.preparing import MAX_NAME_CHARACTERS, check_name
-from saidwhen.indexer.errors import InputError, quoted
+from saidwhen.app.archive.ids import TypedIds
+from saidwhen.app.archive.preparing import check_name
+from saidwhen.indexer.errors import InputError
 from saidwhen.indexer.files.tables import read_table
-from saidwhen.search.names import folded
 from saidwhen.search.topics.labels import Labels
 
 
@@ -30,27 +27,19 @@ def read_labels(path: Path, encoding: str | None = None) -> list[Label]:
 
 
 def to_labels(given: Iterable[Label], recordings: Collection[str]) -> Labels:
-    """A recording's id may differ in letter case or spacing, so long as that leaves no doubt."""
-    alike = defaultdict(list)
-    for recording in recordings:
-        alike[folded(recording)].append(recording)
-    pairs, unknown = [], []
+    ids, pairs, unknown = TypedIds(recordings), [], []
     for label in given:
         if not (topic := " ".join(label.topic.split())):
             continue
         check_name(f"topic ({label.origin})", topic)
-        matches = [label.recording] if label.recording in recordings else alike[folded(label.recording)]
-        if len(matches) == 1:
-            pairs.append((matches[0], topic))
+        if (id := ids.find(label.recording)) is not None:
+            pairs.append((id, topic))
         else:
             unknown.append(label)
     if unknown:
         asked, _, origin = unknown[0]
-        nearest = process.extractOne(asked[:MAX_NAME_CHARACTERS], list(recordings), scorer=fuzz.ratio, score_cutoff=70)
         raise InputError(
-            f"{origin}: there is no recording {quoted(asked)}"
-            + (f" (the nearest is {quoted(nearest[0])})" if nearest else "")
-            + ". Index it first, or correct or remove its label."
+            f"{origin}: {ids.absence(asked)}. Index it first, or correct or remove its label."
             + (f" Unknown recordings have {len(unknown):,} labels in all." if unknown[1:] else "")
         )
     labels = Labels.from_pairs(pairs)

@@ -52,7 +52,7 @@ class BodyLimit:
             size, is_arriving = len(message.get("body", b"")), message.get("more_body", False)
             if (received := received + size) > limit:
                 raise HTTPException(413, refusal)
-            if path == "/index":
+            if path in ("/index", "/metadata"):
                 held, self._held = held + size, self._held + size
                 if self._held > HELD_BODIES * limit:
                     raise HTTPException(429, "Too many large uploads are waiting to be indexed. Try again.", RETRY)
@@ -67,7 +67,9 @@ class BodyLimit:
         if is_public(path):
             return PUBLIC_BODY_BYTES, ""
         is_media = (method, path[:7]) in (("PUT", "/media/"), ("POST", "/audio/"))
-        name = "max_body_bytes" if path == "/index" else "max_media_bytes" if is_media else "max_json_bytes"
+        name = (
+            "max_body_bytes" if path in ("/index", "/metadata") else "max_media_bytes" if is_media else "max_json_bytes"
+        )
         return getattr(self.settings, name), f" ({PREFIX}{name.upper()})"
 
 

@@ -19,6 +19,7 @@ from saidwhen.app.server.routes import TheArchive
 from saidwhen.app.server.routes.media import BINARY, body_chunks
 from saidwhen.app.settings import Settings
 from saidwhen.indexer.errors import InputError, MissingExtraError, quoted
+from saidwhen.indexer.formats.json_text import loads
 from saidwhen.indexer.model.recipe import Selection, Unit
 
 router = APIRouter(tags=["audio"])
@@ -48,6 +49,10 @@ class AudioParameters(Listeners):
     selection: Selection | None = None
     unit: Unit | None = None
     replace: bool = Field(False, description="Let other speech replace a stored recording.")
+    metadata: str | None = Field(None, description="Fields to set, as a JSON object.", examples=['{"title": "Q3"}'])
+
+    def fields(self) -> object:
+        return loads(self.metadata, "metadata") if self.metadata else None
 
 
 class ClipParameters(Listeners):
@@ -58,7 +63,7 @@ def enqueue(
     request: Request, id: str, chunks: Iterable[bytes], file: str, asked: AudioParameters, has_transcript: bool = False
 ) -> Job:
     choices = IndexChoices.checked(
-        recording=id, **asked.model_dump(include={"language", "selection", "unit", "replace"})
+        recording=id, metadata=asked.fields(), **asked.model_dump(include={"language", "selection", "unit", "replace"})
     )
     audio = AudioChoices(**asked.allowed_by(request.app.state.settings), track=asked.track)
     job: Job = request.app.state.queue.add(chunks, file, choices, audio, has_transcript)

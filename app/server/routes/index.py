@@ -35,7 +35,7 @@ class IndexReply(Indexed):
 
 FORM = {
     "type": "object",
-    "properties": {"recording": {"type": "string"}, "language": {"type": "string"}}
+    "properties": {"recording": {"type": "string"}, "language": {"type": "string"}, "metadata": {"type": "string"}}
     | {"whisper": {"type": "string", "format": "binary", "description": "A file. The field may have any name."}},
     "additionalProperties": {"type": "string", "format": "binary"},
 }
@@ -47,6 +47,7 @@ CONTENT = {
 
 class IndexParameters(IndexChoices, Listeners):
     track: int | None = AudioParameters.model_fields["track"]  # type: ignore[assignment]
+    metadata: str | None = AudioParameters.model_fields["metadata"]  # type: ignore[assignment]
 
 
 @router.post(
@@ -84,6 +85,7 @@ def _index(archive: Archive, request: Request, files: list[File], choices: dict[
         return enqueue(
             request, choices["recording"] or PurePath(audio[0].name).stem, [audio[0].read()], audio[0].name, asked
         )
+    choices |= {"metadata": asked.fields()}
     report = archive.index(*transcripts, **{name: choices[name] for name in IndexChoices.model_fields})
     if not report.recordings:
         raise InputError("There is no transcript in what was sent.")
@@ -91,14 +93,21 @@ def _index(archive: Archive, request: Request, files: list[File], choices: dict[
     for file in audio:
         id = next((it.recording for it in others if it.recording == PurePath(file.name).stem), first.recording)
         try:
-            if archive.recordings.page(ids=[id]).recordings[0].media and not asked.replace:
+            if archive.recordings.summary(id).media and not asked.replace:
                 raise InputError(f"{id} has media. To replace that, pass replace=true")
             archive.media.receive(id, [file.read()], file.name)
         except InputError as error:
             report.skipped.append(Skipped(file.name, f"the page won't play it: {error}"))
         try:
             if asked.recognizers is not None:
-                job = enqueue(request, id, [file.read()], file.name, asked.model_copy(update={"replace": False}), True)
+                job = enqueue(
+                    request,
+                    id,
+                    [file.read()],
+                    file.name,
+                    asked.model_copy(update={"replace": False, "metadata": None}),
+                    True,
+                )
         except InputError as error:  # the transcripts are stored, so this is no refusal of the request
             report.skipped.append(Skipped(file.name, f"it is not heard: {error}"))
     return IndexReply(**vars(first), others=others, skipped=[it._asdict() for it in report.skipped], job=job)

@@ -34,6 +34,7 @@ class JsonOutput(BaseModel):
 class NativeJson(BaseModel):
     recording: str
     language: str | None = None
+    metadata: dict[str, str | None] = {}
     outputs: list[JsonOutput] = Field(min_length=1)
 
 

@@ -18,6 +18,6 @@ Time = Annotated[float | None, Query(ge=0, allow_inf_nan=False, description="Sec
 @router.get("/transcripts/{id:path}", response_model=NativeJson)
 def get_transcripts(archive: TheArchive, id: str, start: Time = None, end: Time = None) -> JSONResponse:
     """What each recognizer wrote, whole or between two times, in the JSON that `POST /index` takes."""
-    return JSONResponse(
-        native.to_json(archive.recordings.transcripts(id, start or 0, math.inf if end is None else end))
-    )
+    document = native.to_json(archive.recordings.transcripts(id, start or 0, math.inf if end is None else end))
+    metadata = archive.recordings.summary(id).metadata
+    return JSONResponse(({"metadata": metadata} if metadata else {}) | document)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from saidwhen.indexer.arrays import Ints, owners, to_offsets
-from saidwhen.indexer.model.network import Network, Source, Words
+from saidwhen.indexer.model.network import NO_TURNS, Network, Source, SpeakerTurns, Words
 from saidwhen.indexer.model.packing.cells import pack_cells, unpack_cells
 from saidwhen.indexer.model.packing.frames import from_frame, to_frame
 from saidwhen.indexer.model.posteriors import Posteriors
@@ -34,7 +34,7 @@ def pack_network(network: Network) -> PackedNetwork:
             {"timed": network.timed},
             {"gaps": network.starts - np.append(0, network.ends[:-1]), "lengths": network.ends - network.starts},
         ),
-        words=_pack_words(network.words, network.posteriors),
+        words=_pack_words(network.words, network.posteriors, network.turns),
     )
 
 
@@ -57,6 +57,7 @@ def unpack_network(packed: PackedNetwork) -> Network:
         units=units,
         words=words,
         posteriors=_to_posteriors(table) if "frames" in table else None,
+        turns=SpeakerTurns(np.cumsum(table["turns"]), tuple(table["speakers"])) if "turns" in table else NO_TURNS,
     )
 
 
@@ -81,7 +82,7 @@ def _to_posteriors(packed: Mapping[str, Any]) -> Posteriors:
     return Posteriors(ends - packed["durations"], ends, packed["frames"], rivals, packed["symbols"], costs)
 
 
-def _pack_words(words: Words, posteriors: Posteriors | None) -> bytes:
+def _pack_words(words: Words, posteriors: Posteriors | None, turns: SpeakerTurns) -> bytes:
     """Each other source's word is told by how it differs from the pivot's word there: mostly not at all."""
     count = words.offsets[1]
     firsts, lasts, entries = (field[:count] for field in (words.first_bins, words.last_bins, words.entries))
@@ -90,12 +91,14 @@ def _pack_words(words: Words, posteriors: Posteriors | None) -> bytes:
     # The same word in another case or with other punctuation is a nearby entry.
     is_far = np.abs(shifts) > NEARBY
     return to_frame(
-        {"entries": [text for pair in zip(words.spellings, words.texts, strict=True) for text in pair]},
+        {"entries": [text for pair in zip(words.spellings, words.texts, strict=True) for text in pair]}
+        | {"speakers": turns.labels},
         {"offsets": words.offsets, "gaps": firsts - np.append(0, lasts[:-1]), "lengths": lasts - firsts}
         | {"own_entries": np.append(entries, words.entries[count:][is_far])}
         | {"shifts": np.where(is_far, NEARBY + 1, shifts), "steps": np.diff(guides, prepend=0)}
         | {"late": words.first_bins[count:] - firsts[guides], "long": words.last_bins[count:] - lasts[guides]}
         | {"confidences": words.confidences, "oov_scores": words.oov_scores}
+        | {"turns": np.diff(turns.first_bins, prepend=0)}
         | _posterior_arrays(posteriors),
     )
 

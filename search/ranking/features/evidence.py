@@ -1,47 +1,74 @@
-"""What a query's other candidates say about each one. A name that was said once is often said again."""
+"""What a query's other candidates say about each one. A name that was said once is often said again.
+
+A candidate is weighed beside those of its own recording and those of a fixed sample of the archive. So its score is the
+same whichever other recordings are searched, and a filter can leave them out.
+"""
+
+from typing import NamedTuple
 
 import numpy as np
 
-from saidwhen.indexer.arrays import Floats, Ints
+from saidwhen.indexer.arrays import Bools, Floats, Ints
 from saidwhen.search.ranking.features.names import EVIDENCE
 from saidwhen.search.ranking.places import Candidates
 
-# About 13 hours. Counts over a larger archive are scaled down to this size, so that they stay like those in training.
+# About 13 hours. Counts over a larger sample are scaled down to this size, so that they stay like those in training.
 USUAL_BINS = 520_000
 
 
-def weigh_evidence(opinions: Floats, recordings: Ints, found: Candidates, bins: int) -> Floats:
-    """`opinions` are probabilities from each candidate's own features, and `recordings` never fall."""
-    count, scale = len(opinions), min(1, USUAL_BINS / bins)
-    phrases, is_text_match = found.phrases, found.text_matches > 0
-    starts = np.flatnonzero(np.diff(recordings, prepend=-1))
-    homes = np.searchsorted(recordings[starts], recordings)
-    phrases = np.unique(phrases, return_inverse=True)[1]
+class Whereabouts(NamedTuple):
+    """Of candidates, among which are all of the sample's. Those of one network come together."""
+
+    networks: Ints
+    is_sampled: Bools
+    sampled_bins: int
+
+    @classmethod
+    def all_sampled(cls, networks: Ints, bins: int) -> "Whereabouts":
+        return cls(networks, np.ones(len(networks), np.bool_), bins)
+
+    def take(self, chosen: Ints) -> "Whereabouts":
+        return Whereabouts(self.networks[chosen], self.is_sampled[chosen], self.sampled_bins)
+
+    def homes(self) -> tuple[Ints, Ints]:
+        """Where each network's candidates begin, and each candidate's network, counted from 0."""
+        is_first = np.diff(self.networks, prepend=-1) != 0
+        return np.flatnonzero(is_first), np.cumsum(is_first) - 1
+
+
+def weigh_evidence(opinions: Floats, where: Whereabouts, found: Candidates) -> Floats:
+    """`opinions` are probabilities from each candidate's own features."""
+    count, (_, is_sampled, bins), (starts, homes) = len(opinions), where, where.homes()
+    scale, is_text_match = min(1, USUAL_BINS / bins), found.text_matches > 0
+    phrases = np.unique(found.phrases, return_inverse=True)[1]
     phrases_at_home = np.unique(homes * count + phrases, return_inverse=True)[1]
     likely, text_matches = np.bincount(homes, opinions)[homes], np.bincount(homes, is_text_match)[homes]
-    repeats = np.bincount(phrases_at_home)[phrases_at_home]
+    rivals, repeats = np.bincount(homes)[homes], np.bincount(phrases_at_home)[phrases_at_home]
     repeats_likely = np.bincount(phrases_at_home, opinions)[phrases_at_home] - opinions
+    repeats_elsewhere = np.bincount(phrases, is_sampled)[phrases] - repeats * is_sampled
+    sampled, best_at_home = opinions * is_sampled, _best_unlike(opinions, np.arange(count), starts, homes)
+    other_words = np.maximum(_best_unlike(opinions, phrases, starts, homes), _best_of_others(sampled, phrases))
 
     def scaled(counts: Floats | Ints) -> Floats:
         return np.log1p(scale * np.maximum(0, counts))
 
     evidence = {
         "first_opinion": logit(opinions),
-        "best_in_recording": logit(_best_other(opinions, starts, homes)),
+        "best_in_recording": logit(best_at_home),
         "likely_in_recording": np.log1p(likely - opinions),
         "spelled_in_recording": np.log1p(text_matches - is_text_match),
-        "rivals_in_recording": np.log1p(np.bincount(homes)[homes] - 1),
+        "rivals_in_recording": np.log1p(rivals - 1),
         "same_words_in_recording": np.log1p(repeats - 1),
         "opinion_of_same_words": logit(repeats_likely / np.maximum(1, repeats - 1)),
-        "best_anywhere": logit(_best_other(opinions, starts[:1], np.zeros_like(homes))),
-        "likely_elsewhere": scaled(opinions.sum() - likely),
-        "spelled_elsewhere": scaled(is_text_match.sum() - text_matches),
-        "rivals_anywhere": scaled(np.full(count, count - 1)),
-        "same_words_elsewhere": scaled(np.bincount(phrases)[phrases] - repeats),
+        "best_anywhere": logit(np.maximum(best_at_home, _best_of_others(sampled, homes))),
+        "likely_elsewhere": scaled(sampled.sum() - likely * is_sampled),
+        "spelled_elsewhere": scaled(np.count_nonzero(is_text_match & is_sampled) - text_matches * is_sampled),
+        "rivals_anywhere": scaled(np.count_nonzero(is_sampled) + rivals * ~is_sampled - 1),
+        "same_words_elsewhere": scaled(repeats_elsewhere),
         "archive_size": np.full(count, np.log(scale * bins / USUAL_BINS)),
         # A word that is heard far more often than the language has it may well stand for another.
-        "overuse": np.log10(np.bincount(phrases)[phrases] / bins).clip(min=-7) + found.feature("heard_surprise"),
-        "lead_over_other_words": logit(opinions) - logit(_best_of_other_words(opinions, phrases)),
+        "overuse": np.log10((repeats + repeats_elsewhere) / bins) + found.feature("heard_surprise"),
+        "lead_over_other_words": logit(opinions) - logit(other_words),
     }
     return np.array([evidence[name] for name in EVIDENCE]).T
 
@@ -51,13 +78,14 @@ def logit(probabilities: Floats) -> Floats:
     return np.log(held / (1 - held))
 
 
-def _best_other(opinions: Floats, starts: Ints, groups: Ints) -> Floats:
+def _best_unlike(opinions: Floats, keys: Ints, starts: Ints, groups: Ints) -> Floats:
+    """For each, the best in its group that has another key."""
     best = np.maximum.reduceat(opinions, starts)[groups]
-    is_best = opinions == best
-    second = np.maximum.reduceat(np.where(is_best, 0, opinions), starts)[groups]
-    return np.where(is_best & (np.bincount(groups, is_best)[groups] == 1), second, best)
+    is_leader = keys == np.maximum.reduceat(np.where(opinions == best, keys, -1), starts)[groups]
+    return np.where(is_leader, np.maximum.reduceat(np.where(is_leader, 0, opinions), starts)[groups], best)
 
 
-def _best_of_other_words(opinions: Floats, phrases: Ints) -> Floats:
-    is_leader = phrases == phrases[opinions.argmax()]
+def _best_of_others(opinions: Floats, keys: Ints) -> Floats:
+    """The same for one group of all."""
+    is_leader = keys == keys[opinions.argmax()]
     return np.where(is_leader, opinions[~is_leader].max(initial=0), opinions.max())
