@@ -24,7 +24,14 @@ from saidwhen.app.store.rows import Rows, to_rows
 from saidwhen.indexer.arrays import Bools, Ints, Numbering, gather, to_offsets
 from saidwhen.indexer.build import Built, build, builder_version
 from saidwhen.indexer.languages import get_language
-from saidwhen.indexer.model.network import FIRST_SYMBOL, RESERVED_SYMBOLS, TICKS_PER_SECOND, Network, SpeakerTurns, Words
+from saidwhen.indexer.model.network import (
+    FIRST_SYMBOL,
+    RESERVED_SYMBOLS,
+    TICKS_PER_SECOND,
+    Network,
+    SpeakerTurns,
+    Words,
+)
 from saidwhen.indexer.model.recipe import Recipe
 from saidwhen.indexer.model.transcript import Kind, Token, Transcript
 from saidwhen.indexer.parallel import cores

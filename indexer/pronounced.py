@@ -164,7 +164,7 @@ def _spoken(tokens: Sequence[Token], source: Source, language: Language) -> Iter
     foreign = [text for text, words in zip(texts, readings, strict=True) if not words and not fold(text).isascii()]
     if 2 * len(foreign) > len(pieces):
         cause = f"{source.recognizer}: words such as {quoted(foreign[0])} can't be pronounced in `{language.code}`"
-        raise OutputError(f"{cause}. Name the recording's language.", [source.recognizer])
+        raise OutputError(f"{cause}. Name the recording's language (--language).", [source.recognizer])
     spoken = iter(readings)
     for position, text, reading in pieces:
         yield position, text, next(spoken) if reading is None else reading

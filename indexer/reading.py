@@ -163,11 +163,11 @@ def _parts(file: File, parsed: formats.Parsed, recording: str | None, skipped: l
         is_exact = parsed.format == "native" or stated == recording
         held[(stated if is_exact else names.without_media_extension(stated)) or name.recording].append(transcript)
     if recording is None and "" in held:
-        raise InputError(f"{file.name or BODY} needs a `recording`: the id to store it under.")
+        raise InputError(f"{file.name or BODY} needs an id to be stored under (recording=ID).")
     if recording is not None and len(held) > 1 and recording not in held:
         raise InputError(
             f"{file.name or BODY} holds {len(held):,} recordings, such as {quoted(max(held))}, but not "
-            f"{quoted(recording)}. Name one of them, or leave `recording` out to index them all."
+            f"{quoted(recording)}. Name one of them, or give no id (recording=ID) to index them all."
         )
     chosen = held if recording is None else {recording: held.pop(recording, []) or held.popitem()[1]}
     if recording is not None:

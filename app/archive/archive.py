@@ -7,7 +7,7 @@ from functools import cached_property, partial
 from itertools import chain
 from os import PathLike, fspath
 from pathlib import Path
-from typing import TYPE_CHECKING, Self, Unpack
+from typing import TYPE_CHECKING, Any, Self, Unpack
 
 import orjson
 
@@ -50,8 +50,8 @@ log = logging.getLogger(__name__)
 AnyPath = str | PathLike[str]
 # How long a delete waits for other programs' reads to end, so that it can clear the old pages that they use.
 PATIENCE_SECONDS = 10
-# In a smaller archive, handing the blocks to threads takes longer than scanning them.
-THREADED_BINS = 2_000_000
+# With less to search, handing the blocks to threads takes longer than scanning them.
+THREADED_BINS = 4_000_000
 
 
 class Archive:
@@ -223,8 +223,9 @@ class Archive:
         """Find where a word, a phrase or /phonemes/ were spoken, or several that operators join."""
         self.executor.note_search()
         snapshot = self.snapshots.current()
-        map_blocks = self.executor.map_blocks if snapshot.engine.bins >= THREADED_BINS else map
-        return self._searcher(snapshot, choices, map_blocks)(snapshot.parse(term) if isinstance(term, str) else term)
+        return self._searcher(snapshot, choices, self._map_blocks)(
+            snapshot.parse(term) if isinstance(term, str) else term
+        )
 
     def search_many(
         self, terms: Iterable["str | Query | Expression"], **choices: Unpack["SearchChoices"]
@@ -294,6 +295,10 @@ class Archive:
             return intact.engine.search(query.with_readings_of(others), options, filter, map_blocks, intact.catalog)
 
         return search
+
+    def _map_blocks(self, function: Callable[[Any], Any], scopes: Iterable[Any], /) -> Iterator[Any]:
+        is_large = len(scopes := list(scopes)) > 1 and sum(scope.bins for scope in scopes) >= THREADED_BINS
+        return self.executor.map_blocks(function, scopes) if is_large else map(function, scopes)
 
     def _ingest(self, kind: JobKind, tasks: Sequence[Task]) -> Iterator[IndexReport]:
         if tasks:

@@ -4,9 +4,10 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 import numpy as np
 from pydantic import BaseModel, Field
@@ -92,10 +93,16 @@ class IndexSize(Size):
     by_recording: dict[str, Size]
 
 
-class _Listable(NamedTuple):
+@dataclass(frozen=True)
+class _Listable:
     generation: int
     fields: "Fields"
     seconds: Floats
+    metadata: StoredMetadata
+
+    @cached_property
+    def varieties(self) -> dict[str, tuple[int, int]]:
+        return self.metadata.varieties()
 
 
 class Recordings:
@@ -150,7 +157,7 @@ class Recordings:
                 rows = recordings.listed(connection, sorted(ids))
             total, seconds, rows = len(rows), sum(row["seconds"] for row in rows), rows[offset:][:limit]
         else:
-            _, fields, lengths = self._listable()
+            fields, lengths = (known := self._listable()).fields, known.seconds
             met = fields.meeting([where] if isinstance(where, str) else where)
             if containing:
                 met &= np.any(
@@ -165,7 +172,11 @@ class Recordings:
 
     def varieties(self) -> dict[str, tuple[int, int]]:
         """For each field of the metadata, how many recordings have it, and how many values it has."""
-        return self._metadata.varieties()
+        return self._listable().varieties
+
+    def fields(self) -> list[str]:
+        """Those that a condition may name."""
+        return self._listable().fields.names
 
     def transcripts(self, id: str, start: Seconds = 0, end: Seconds = math.inf) -> list[Transcript]:
         """What each recognizer wrote between two times. Untimed tokens come with the whole passage that they are in."""
@@ -225,7 +236,9 @@ class Recordings:
             if not ((known := self._listing) and known.generation == generation(connection)):
                 ids = sorted(lengths := recordings.lengths(connection))
                 seconds = np.array([lengths[id] for id in ids])
-                known = self._listing = _Listable(generation(connection), Fields(ids, self._metadata), seconds)
+                known = self._listing = _Listable(
+                    generation(connection), Fields(ids, self._metadata), seconds, self._metadata
+                )
         return known
 
 

@@ -95,6 +95,7 @@ class Upkeep:
             with Archive(sample, Executor(), model=self._settings.model) as rehearsal:
                 for ranking in Ranking:
                     list(rehearsal.search(NAME, ranking=ranking, all=True).iter_json())
+                list(rehearsal.search("roads NEAR (spring OR coun*)", timeline=True).iter_json())
         with suppress(InputError):  # a language may be unable to say it, and is loaded all the same
             self.archive.pronounce(NAME)
         log.info("Warm after %.1f s.", time.monotonic() - began)

@@ -72,7 +72,7 @@ class StoredMetadata:
         with self.database.read() as connection:
             parts = [{}] if ids is None else [{"ids": some} for some in batched(ids, IDS_AT_ONCE)]
             parts = parts if self.database.is_current(connection) else []
-            return iter([row for part in parts for row in connection.execute(chosen, part).tuples().all()])
+            return iter([row for part in parts for row in connection.execute(chosen, part).all()])
 
 
 def read(connection: Connection, key: int) -> dict[str, Value]:
@@ -110,7 +110,7 @@ def forget_brought(connection: Connection, key: int) -> None:
 
 def read_names(connection: Connection, key: int) -> dict[str, str]:
     its = select(speakers.c.label, speakers.c.name).where(speakers.c.recording == key)
-    return dict(connection.execute(its).tuples().all())
+    return dict(connection.execute(its).all())
 
 
 def write_names(connection: Connection, recording: RowMapping, names: Mapping[str, str]) -> None:

@@ -58,11 +58,11 @@ def set_builder(connection: Connection, recording: str, builder: str) -> None:
 
 
 def keys(connection: Connection) -> dict[str, int]:
-    return dict(connection.execute(select(recordings.c.id, recordings.c.key)).tuples().all())
+    return dict(connection.execute(select(recordings.c.id, recordings.c.key)).all())
 
 
 def lengths(connection: Connection) -> dict[str, Seconds]:
-    return dict(connection.execute(select(recordings.c.id, recordings.c.seconds)).tuples().all())
+    return dict(connection.execute(select(recordings.c.id, recordings.c.seconds)).all())
 
 
 def totals(connection: Connection) -> tuple[int, Seconds, int, int]:

@@ -25,7 +25,7 @@ def require(connection: Connection, name: str) -> Row:
     row = None if UNSTORABLE.search(name) else connection.execute(_headers.where(topic_models.c.name == name)).first()
     if row is None:
         known = some_of([header.name for header in headers(connection)])
-        advice = f"The models are {known}." if known else "Make one with `saidwhen topics train`."
+        advice = f"The models are {known}." if known else "Train one first (saidwhen topics train)."
         raise NotFoundError(f"There is no topic model {quoted(name)}. {advice}")
     return row
 

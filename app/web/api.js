@@ -1,6 +1,7 @@
 // Requests to the service. A failure is thrown with the service's own words.
 
 import { query } from "./address.js";
+import { inOwnWords } from "./wording.js";
 
 const UNREACHABLE = "The server can't be reached. Is saidwhen still running?";
 
@@ -11,7 +12,8 @@ export const resource = (kind, name) => `${kind}/${encodeURIComponent(name)}`;
 
 function failure(status, reply) {
   if (status === 401) requests.dispatchEvent(new Event("unauthorized"));
-  return Object.assign(new Error(reply?.detail ?? `The server answered with status ${status}.`), { status });
+  const message = inOwnWords(reply?.detail ?? `The server answered with status ${status}.`, status);
+  return Object.assign(new Error(message), { status });
 }
 
 /** With XMLHttpRequest, since fetch tells nothing of an upload's progress. */

@@ -24,3 +24,6 @@ export function bytes(value) {
   const power = Math.min(4, Math.floor(Math.log10(value || 1) / 3));
   return `${number(value / 1000 ** power, power ? 1 : 0)} ${["B", "kB", "MB", "GB", "TB"][power]}`;
 }
+
+/** A bare number or letter would not be known for a speaker. */
+export const speakerName = (label) => (/^(\d+|[A-Z])$/.test(label) ? `Speaker ${label}` : label);

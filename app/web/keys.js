@@ -1,10 +1,15 @@
 // Keys that work anywhere on the page.
 
 import { go } from "./address.js";
+import { loaded } from "./parts.js";
 import { replay, toggle } from "./player.js";
 
 const current = (selector) => document.querySelector(`.hit.current ${selector}`);
-const step = (by) => document.querySelector(".hits")?.dispatchEvent(new CustomEvent("step", { detail: by }));
+
+async function step(by) {
+  await loaded();
+  document.querySelector(".hits")?.dispatchEvent(new CustomEvent("step", { detail: by }));
+}
 
 function focusSearch() {
   if (!document.querySelector(".search-box")) go("./");
@@ -25,7 +30,8 @@ const ON_A_HIT = { ArrowDown: ANYWHERE.j, ArrowUp: ANYWHERE.k };
 
 function actionFor({ key, target }) {
   if (target.matches(".search-box input")) return key === "ArrowDown" && ANYWHERE.j;
-  if (target.matches("input:not([type=range], [type=checkbox]), select")) return null;
+  if (target.matches("input:not([type=range], [type=checkbox]), select, textarea")) return null;
+  if (key === "ArrowDown" && target.matches("main:has(.hits):not(:has(.current))")) return ANYWHERE.j;
   return ANYWHERE[key] ?? (target.closest(".hit") && ON_A_HIT[key]);
 }
 

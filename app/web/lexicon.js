@@ -1,9 +1,9 @@
 // The pronunciations that users have asked to be remembered.
 
-import { href, query, refresh } from "./address.js";
-import { get, resource } from "./api.js";
+import { href, plainTerm, query, refresh } from "./address.js";
+import { get, resource, send } from "./api.js";
 import { h } from "./dom.js";
-import { blank, deleting, pageIn, pager, table, titled } from "./parts.js";
+import { blank, deleting, guarded, pageIn, pager, table, titled } from "./parts.js";
 
 const PAGE_ROWS = 100;
 
@@ -21,8 +21,10 @@ async function content(page) {
     const url = resource("lexicon", term) + query({ language });
     const onclick = deleting(notes, url, `Forget how “${term}” is said?`, refresh);
     return [
-      h("a", { href: href({ q: term }) }, term),
-      pronunciations.map((phonemes) => h("div", h("code", phonemes))),
+      h("a", { href: href({ q: plainTerm(term) }) }, term),
+      pronunciations.map((phonemes) =>
+        h("div.row", h("code", phonemes), pronunciations.length > 1 && forgetOne(term, language, phonemes, notes)),
+      ),
       language,
       h("button.link.writes", { onclick, "aria-label": `Forget ${term}` }, "Forget"),
     ];
@@ -33,4 +35,17 @@ async function content(page) {
     table(["Term", "Said as", "Language", h("span.unseen", "Actions")], rows),
     pager(page, Math.ceil(entries.length / PAGE_ROWS)),
   ];
+}
+
+function forgetOne(term, language, phonemes, notes) {
+  const onclick = guarded(notes, async () => {
+    if (!confirm(`Forget that “${term}” is said /${phonemes}/?`)) return;
+    // Others may have been stored since the page was shown.
+    const [stored] = (await get("lexicon", { term, language })).entries;
+    const pronunciations = stored?.pronunciations.filter((it) => it !== phonemes) ?? [];
+    if (pronunciations.length) await send("PUT", resource("lexicon", term), { language, pronunciations });
+    else await send("DELETE", resource("lexicon", term) + query({ language }));
+    refresh();
+  });
+  return h("button.link.writes", { onclick, "aria-label": `Forget /${phonemes}/` }, "Forget this one");
 }

@@ -2,11 +2,11 @@
 
 import { acceptDrops } from "./add/files.js";
 import { addView, receive } from "./add/view.js";
-import { go, here, navigations } from "./address.js";
-import { requests } from "./api.js";
+import { go, here, keepPlace, navigations, place } from "./address.js";
 import { fill } from "./dom.js";
 import { onKey } from "./keys.js";
 import { lexiconView } from "./lexicon.js";
+import { loaded } from "./parts.js";
 import { listView } from "./recordings/list.js";
 import { recordingView } from "./recordings/view.js";
 import { searchView } from "./search/view.js";
@@ -26,22 +26,22 @@ const VIEWS = new Map([
 ]);
 
 const main = document.querySelector("main");
-// Kept so that Back returns to the same place in a long list of hits.
-let lastSearch = null;
+const SCROLL_MILLISECONDS = 100;
+// Until a view has loaded and scrolled, the scroll position is not the user's.
+let shown = null;
+let scrolling = null;
 
 function nameOfView({ view }) {
   if (!session.can_read || (view === "add" && !session.can_write)) return "key";
   return VIEWS.has(view) ? view : "search";
 }
 
-function show({ isReturn = false } = {}) {
-  const values = here();
+async function show() {
+  const [values, { top }] = [here(), place()];
   const name = nameOfView(values);
   const { make, title } = VIEWS.get(name);
-  const kept = isReturn && name === "search" && lastSearch?.url === location.href ? lastSearch : null;
-  const view = kept?.view ?? make(values);
-  if (lastSearch?.view.isConnected) lastSearch.top = scrollY;
-  if (name === "search") lastSearch = kept ?? { url: location.href, view, top: 0 };
+  shown = null;
+  const view = make(values);
   fill(main, view);
   document.title = [title(values), "saidwhen"].filter(Boolean).join(" · ");
   for (const link of document.querySelectorAll("[data-views]")) {
@@ -49,15 +49,33 @@ function show({ isReturn = false } = {}) {
   }
   // On a phone, focus would raise the keyboard over the results.
   const field = matchMedia("(pointer: coarse)").matches ? null : main.querySelector("[data-focus]");
-  (kept?.view.querySelector(".current .hear") ?? field ?? main).focus({ preventScroll: true });
-  scrollTo(0, kept?.top ?? 0);
+  (field ?? main).focus({ preventScroll: true });
+  scrollTo(0, 0);
+  await loaded();
+  if (!view.isConnected) return;
+  if (document.activeElement === main) view.querySelector(".current .hear")?.focus({ preventScroll: true });
+  if (top === undefined) bringIntoView(view.querySelector(".sought, .hit.current"));
+  else scrollTo(0, top);
+  shown = view;
+}
+
+function bringIntoView(element) {
+  if (element?.getBoundingClientRect().top > 0.8 * innerHeight) element.scrollIntoView({ block: "center" });
+}
+
+function onScroll() {
+  const view = shown;
+  clearTimeout(scrolling);
+  scrolling = setTimeout(() => view && view === shown && keepPlace({ top: scrollY }), SCROLL_MILLISECONDS);
 }
 
 function followLink(event) {
-  const link = event.target.closest("a[href]:not([download])");
-  if (link?.pathname !== location.pathname || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+  const link = event.target.closest("a[href]:not([download], [target])");
+  const url = link && new URL(link.getAttribute("href"), location.href);
+  const isOurs = url?.origin === location.origin && url.pathname === location.pathname;
+  if (!isOurs || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
   event.preventDefault();
-  go(link.href);
+  go(url);
 }
 
 /** The first click of a double click may put another control under the second, such as the next row's Forget. */
@@ -73,8 +91,9 @@ document.addEventListener("click", ignoreSecondClick, { capture: true });
 document.addEventListener("click", followLink);
 document.addEventListener("submit", (event) => event.preventDefault());
 document.addEventListener("keydown", onKey);
-navigations.addEventListener("navigate", () => show());
-addEventListener("popstate", () => show({ isReturn: true }));
-requests.addEventListener("write", () => (lastSearch = null));
+navigations.addEventListener("navigate", show);
+addEventListener("popstate", show);
+addEventListener("scroll", onScroll);
+addEventListener("beforeunload", () => shown && keepPlace({ top: scrollY }));
 acceptDrops(receive);
 show();

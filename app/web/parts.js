@@ -14,10 +14,15 @@ export const problem = (error) => h("p.problem", { role: "alert" }, error.messag
 /** An element that shows it is busy, and then what `make` gives or why it failed. */
 export function later(make) {
   const element = h("div.later", { "aria-busy": "true" });
-  make()
+  element.filled = make()
     .catch(problem)
     .then((content) => fill(element, content).removeAttribute("aria-busy"));
   return element;
+}
+
+/** Once nothing in the view is busy, except beside it. */
+export async function loaded() {
+  for (let busy; (busy = document.querySelector("main .later[aria-busy]:not(aside *)"))?.filled; ) await busy.filled;
 }
 
 /** A handler that runs `action` once at a time, and shows its failure in `notes`. */
@@ -99,7 +104,12 @@ export function table(headings, rows) {
   return h("div.card.sheet", h("table.small", h("thead", h("tr", head)), h("tbody", body)));
 }
 
-export const recordingLink = (id) => h("a", { href: recordingHref(id) }, id);
+export const recordingLink = (id, title) => h("a", { href: recordingHref(id), dir: "auto" }, title ?? id);
+
+/** Only a web address may be followed. */
+export const isWebUrl = (url) => /^https?:\/\//i.test(url);
+
+export const outsideLink = (url, ...text) => h("a", { href: url, target: "_blank", rel: "noopener noreferrer" }, text);
 
 export const pageIn = (values) => Math.max(1, Number.parseInt(values.page) || 1);
 

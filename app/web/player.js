@@ -1,6 +1,6 @@
 // The bar at the foot of the page that plays a recording. It stays while views change.
 
-import { recordingHref } from "./address.js";
+import { query, recordingHref } from "./address.js";
 import { resource } from "./api.js";
 import { fill, h } from "./dom.js";
 import { clock } from "./format.js";
@@ -28,16 +28,15 @@ const player = h(
 );
 document.body.append(player);
 
+// By recording: the version that was first played, and any that has replaced it.
+const [firstVersions, versions] = [new Map(), new Map()];
 let clip = null;
 let stopAt = Infinity;
 
 /** Play from `start`. With an `end`, pause there. `owner` is an element that has the class `playing` meanwhile. */
 export function play(recording, start, end = Infinity, owner = null) {
   clip?.owner?.classList.remove("playing");
-  if (clip?.recording !== recording || media.error) {
-    media.src = resource("media", recording);
-    media.hidden = true;
-  }
+  if (clip?.recording !== recording || media.error) load(recording);
   clip = { recording, start, end, owner };
   fill(failure);
   fill(title, recording).href = recordingHref(recording, { t: start });
@@ -45,6 +44,25 @@ export function play(recording, start, end = Infinity, owner = null) {
   media.currentTime = start;
   stopAt = end;
   resume();
+  followReplacement(clip);
+}
+
+/** A browser keeps what it has played under its URL, so each version of a file gets a URL of its own. */
+function load(recording) {
+  media.src = resource("media", recording) + query({ version: versions.get(recording) });
+  media.hidden = true;
+}
+
+async function followReplacement(own) {
+  const { recording } = own;
+  const reply = await fetch(resource("media", recording), { method: "HEAD" }).catch(() => null);
+  const version = reply?.headers.get("ETag")?.replace(/\W/g, "");
+  if (!firstVersions.has(recording) && version) firstVersions.set(recording, version);
+  if (!version || version === (versions.get(recording) ?? firstVersions.get(recording))) return;
+  versions.set(recording, version);
+  if (clip !== own) return;
+  load(recording);
+  replay();
 }
 
 /** Play a hit with a little of the speech around it. */

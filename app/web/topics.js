@@ -8,7 +8,7 @@ import { blank, command, later, menu, pageIn, pager, percent, titled } from "./p
 
 const PAGE_TOPICS = 12;
 const MOST_REASONS = 10;
-const MOST_RECORDINGS = 8;
+const SHOWN_AT_FIRST = 8;
 
 export const topicsView = (values) => titled("Topics", () => content(values));
 
@@ -28,7 +28,7 @@ async function content(values) {
   // One after another, so that the first request scores the archive and the others find that done.
   let turn = Promise.resolve();
   for (const topic of model.topics.slice((page - 1) * PAGE_TOPICS, page * PAGE_TOPICS)) {
-    const ask = () => get(`${resource("topics", model.name)}/spot`, { topic: topic.name, limit: MOST_RECORDINGS });
+    const ask = () => get(`${resource("topics", model.name)}/spot`, { topic: topic.name });
     turn = turn.then(ask, ask);
     cards.push(card(model, topic, turn));
   }
@@ -47,22 +47,32 @@ function card(model, { name, reasons, examples }, spotted) {
   const distinct = reasons.filter(({ words }, position) => reasons.findIndex((it) => it.words === words) === position);
   const reason = ({ words, phonemes, recording, channel, start, end }) =>
     h("a.chip", { href: recordingHref(recording, { channel, t: start, end }), title: phonemes }, words || phonemes);
-  const spot = ({ recording, score }) =>
-    h(
-      "li.row",
-      h("a.title", { href: recordingHref(recording) }, recording),
-      examples.includes(recording) && h("span.badge", "example"),
-      percent(score),
-    );
   return h(
     "section.card.small.topic",
     h("div.row", h("h2.title", name), h("a", { href: href({ topic: `${model.name}/${name}` }) }, "Search in it")),
     h("h3", "Listens for"),
     h("div.row", distinct.slice(0, MOST_REASONS).map(reason)),
     later(async () => {
-      const { total, spots } = await spotted;
-      const rest = total > spots.length && h("p.muted", `and ${number(total - spots.length)} more`);
-      return [h("h3", count(total, "recording")), h("ul.ruled", spots.map(spot)), rest];
+      const { spots } = await spotted;
+      const [taught, scores] = [new Set(examples), new Map(spots.map((it) => [it.recording, it.score]))];
+      const finds = [...scores.keys()].filter((recording) => !taught.has(recording));
+      return [recordingList("Found by the model", finds, scores), recordingList("Examples", examples, new Map())];
     }),
   );
+}
+
+function recordingList(title, recordings, scores) {
+  const item = (recording) =>
+    h(
+      "li.row",
+      h("a.title", { href: recordingHref(recording) }, recording),
+      scores.has(recording) && percent(scores.get(recording)),
+    );
+  const list = h("ul.ruled", recordings.slice(0, SHOWN_AT_FIRST).map(item));
+  const onclick = () => {
+    for (const recording of recordings.slice(SHOWN_AT_FIRST)) list.append(item(recording));
+    more.remove();
+  };
+  const more = recordings.length > SHOWN_AT_FIRST && h("button.link", { onclick }, `Show all ${number(recordings.length)}`);
+  return h("div.listed", h("h3", `${title}: ${number(recordings.length)}`), list, more);
 }

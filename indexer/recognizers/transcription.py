@@ -194,7 +194,7 @@ class _Transcription:
             file.sound = inspect(file.path, self.track or 1)
             if file.sound.tracks > 1 and not self.track:
                 file.left_out.append(
-                    f"it has {file.sound.tracks} audio tracks, and only the first is heard. Choose with --track"
+                    f"it has {file.sound.tracks} audio tracks. Only the first is heard, unless one is chosen (--track)"
                 )
         return file.sound
 
@@ -227,7 +227,7 @@ class _Transcription:
         if not language:
             raise InputError(
                 f"{file.path}: this does not sound like English speech. "
-                "For other languages use `whisper`, and if it is English, say so with --language en"
+                "For other languages use `whisper`, and if it is English, say so (--language en)"
             )
         names, spoken = (
             ", ".join(it.name for it in unfit),

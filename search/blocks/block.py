@@ -115,6 +115,11 @@ class Block:
         return Frames(*(self.arrays[name] for name in Frames._fields)) if "alphabet" in self.arrays else None
 
     @cached_property
+    def sizes(self) -> Ints:
+        """Each network's bins."""
+        return np.diff(self.track.bin_offsets)
+
+    @cached_property
     def most_sources(self) -> int:
         return int(self.track.sources.max())
 
@@ -162,7 +167,7 @@ class Scope(NamedTuple):
 
     @property
     def bins(self) -> int:
-        return int(np.diff(self.block.track.bin_offsets) @ self.wanted)
+        return int(self.block.sizes @ self.wanted)
 
 
 @kernel

@@ -25,7 +25,7 @@ class BlockSet:
         self.blocks = [scope.block for scope in scopes]
         self.members = [member for block in self.blocks for member in block.members]
         self.wanted = np.concatenate([np.empty(0, np.bool_), *(scope.wanted for scope in scopes)])
-        self.sizes = np.concatenate([np.empty(0, np.int64), *(np.diff(it.track.bin_offsets) for it in self.blocks)])
+        self.sizes = np.concatenate([np.empty(0, np.int64), *(it.sizes for it in self.blocks)])
         """Each network's bins."""
         self._bin_offsets = to_offsets(self.sizes)
         self._first_networks = to_offsets([len(block.members) for block in self.blocks])

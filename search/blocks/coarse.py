@@ -13,7 +13,7 @@ from saidwhen.indexer.model.network import EPSILON, FIRST_SYMBOL
 from saidwhen.indexer.model.recipe import UNITS, Unit
 from saidwhen.search.blocks.block import GROUP_START, UNIT_SHIFT, UNKNOWN_SYMBOL, Block
 from saidwhen.search.scan.matches import BREAK, Matches, Track, candidate_ends, verify
-from saidwhen.search.scan.planes import empty_planes, mark_bins
+from saidwhen.search.scan.planes import all_stripes, empty_planes, mark_bins
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,8 @@ class CoarseTrack:
             if symbol != UNKNOWN_SYMBOL:
                 mark_bins(planes, plane, self.bins[self.bin_offsets[symbol] : self.bin_offsets[symbol + 1]])
         planes.setflags(write=False)
-        found = verify(self.track, query, edits, candidate_ends(planes, rows[-1], rows[:-1], edits), wanted)
+        ends = candidate_ends(planes, all_stripes(planes), rows[-1], rows[:-1], edits)
+        found = verify(self.track, query, edits, ends, wanted)
         return Matches(self.firsts[found.firsts], self.lasts[found.lasts], found.edits)
 
     def _number(self, phonemes: Ints) -> int:

@@ -7,13 +7,22 @@ from functools import cache
 
 import numpy as np
 
-from saidwhen.indexer.arrays import Floats, Ints, to_offsets
-from saidwhen.indexer.compiled import helper, kernel
+from saidwhen.indexer.arrays import Floats, Ints, owners, to_offsets
+from saidwhen.indexer.compiled import count_up_to, helper, kernel
 from saidwhen.indexer.languages import Language, get_language
 from saidwhen.indexer.languages.frequency import fine_frequencies
 from saidwhen.indexer.languages.quantities import Numerals
 from saidwhen.indexer.languages.spelling import fold, spelling_key
-from saidwhen.search.blocks.block import ALL_CAPITALS, CAPITAL, ENDS_SENTENCE, IMPLIED, NUMERAL, Block, Scope
+from saidwhen.search.blocks.block import (
+    ALL_CAPITALS,
+    CAPITAL,
+    ENDS_SENTENCE,
+    IMPLIED,
+    NUMERAL,
+    Block,
+    Scope,
+    wanted_uses,
+)
 
 POSSESSIVE = re.compile(r"\w['’ʼ`]s\W*$", re.IGNORECASE)
 SENTENCE_END = re.compile(r"[.?!…]\W*$")
@@ -68,20 +77,26 @@ def _joined(texts: Sequence[str]) -> tuple[Ints, Ints]:
 
 def words_at(block: Block, chosen: Ints) -> Iterator[tuple[int, str, str]]:
     """Each entry, its spelling and its text."""
+    if not len(chosen):
+        return iter(())
     parts = (_parts(block.arrays[f"{name}s"], block.arrays[f"{name}_offsets"], chosen) for name in ("letter", "text"))
     return zip(chosen.tolist(), *parts, strict=True)
 
 
 def _parts(joined: Ints, offsets: Ints, chosen: Ints) -> list[str]:
-    data, starts, stops = joined.data, offsets[chosen].tolist(), offsets[1:][chosen].tolist()
-    return [str(data[start:stop], "utf-8") for start, stop in zip(starts, stops, strict=True)]
+    data, places = joined.data, offsets.data
+    return [str(data[places[entry] : places[entry + 1]], "utf-8") for entry in chosen.tolist()]
 
 
-def look_up(block: Block, plain: str, stems: Iterable[str] = ()) -> Ints:
-    """Those with this plain spelling or one of these stems and, very seldom, another whose key is the same."""
-    marks = block.arrays["keys"] == spelling_key(plain)
-    for stem in stems:
-        marks |= block.arrays["stem_keys"] == spelling_key(stem)
+def keys_of(plain: str, stems: Iterable[str] = ()) -> Ints:
+    return np.array([spelling_key(it) for it in (plain, *stems)], np.uint32)
+
+
+def look_up(block: Block, keys: Ints) -> Ints:
+    """Those with the plain spelling or a stem that these are the `keys_of` and, very seldom, another by chance."""
+    marks = block.arrays["keys"] == keys[0]
+    for key in keys[1:]:
+        marks |= block.arrays["stem_keys"] == key
     return marks.nonzero()[0]
 
 
@@ -113,19 +128,28 @@ def near(block: Block, letters: Ints, edits: int, commonest: int = 255) -> Ints:
     )
 
 
-def uses_of(scope: Scope, entry: int) -> float:
-    """How often the wanted networks have it, as a mean over each network's recognizers."""
-    words = scope.block.words
-    return float(votes_of(scope, words.uses[slice(*words.use_offsets[entry : entry + 2])]).sum())
+def uses_of(scope: Scope, chosen: Ints) -> Floats:
+    """How often the wanted networks have each, as a mean over each network's recognizers."""
+    if not len(chosen):
+        return np.empty(0)
+    uses, offsets = wanted_uses(scope.block.words, chosen, scope.wanted)
+    return np.bincount(owners(offsets), votes_of(scope, uses), len(chosen)).astype(float)
 
 
 def votes_of(scope: Scope, uses: Ints) -> Floats:
-    """Each word's share of its network's votes: none, unless it is on a best path of a wanted network."""
+    """Each word's share of its network's votes: none, unless it is on a best path."""
     words = scope.block.words
-    paths = words.word_offsets.searchsorted(uses, "right") - 1
-    networks = words.path_offsets.searchsorted(paths, "right") - 1
-    voters = words.voters[networks]
-    return (scope.wanted[networks] & (paths - words.path_offsets[networks] < voters)) / voters
+    return _votes(words.word_offsets, words.path_offsets, words.voters, uses)
+
+
+@kernel
+def _votes(word_offsets: Ints, path_offsets: Ints, voters: Ints, uses: Ints) -> Floats:
+    votes = np.empty(len(uses))
+    for at, use in enumerate(uses):
+        path = count_up_to(word_offsets, use) - 1
+        network = count_up_to(path_offsets, path) - 1
+        votes[at] = (path - path_offsets[network] < voters[network]) / voters[network]
+    return votes
 
 
 @helper
@@ -144,12 +168,16 @@ def _near(letters: Ints, offsets: Ints, sets: Ints, commonness: Ints, query: Int
         own |= 1 << (query[position] & 31)
         places[query[position]] |= 1 << position
     last, found, count = len(query) - 1, np.empty(len(commonness), np.int64), 0
+    # A pass with no branch, which is many times as quick.
+    is_possible = np.empty(len(commonness), np.bool_)
     for entry in range(len(commonness)):
-        if max(_count_bits(own & ~sets[entry]), _count_bits(sets[entry] & ~own)) > edits:
+        lacking = max(_count_bits(own & ~sets[entry]), _count_bits(sets[entry] & ~own))
+        least = max(lacking, abs(offsets[entry + 1] - offsets[entry] - len(query)))
+        is_possible[entry] = (least <= edits) & (commonness[entry] <= commonest)
+    for entry in range(len(commonness)):
+        if not is_possible[entry]:
             continue
         start, stop = offsets[entry], offsets[entry + 1]
-        if abs(stop - start - len(query)) > edits or commonness[entry] > commonest:
-            continue
         rises, falls, distance = -1, 0, len(query)
         for at in range(start, stop):
             equal = places[letters[at]]

@@ -52,10 +52,8 @@ def _meant(typed: str, scopes: Sequence[Scope]) -> str | None:
     if INNER_CAPITAL.search(typed):
         return None
     pairs = list(zip(scopes, languages, strict=True))
-    own = sum(
-        sum(entries.uses_of(scope, entry) for entry in entries.look_up(scope.block, language.plain(spelling)))
-        for scope, language in pairs
-    )
+    keys = {language: entries.keys_of(language.plain(spelling)) for language in set(languages)}
+    own = sum(float(entries.uses_of(scope, entries.look_up(scope.block, keys[it])).sum()) for scope, it in pairs)
     uses, texts = defaultdict[tuple[str, str], float](float), defaultdict[tuple[str, str], float](float)
     for scope, language in pairs:
         for other, text, count in _neighbours(spelling, scope, language):
@@ -101,14 +99,21 @@ def _neighbours(spelling: str, scope: Scope, language: Language) -> Iterator[tup
     """The spelling, text and uses of each word within two edits, and of its singular."""
     block, letters = scope.block, np.frombuffer(bytearray(spelling.encode()), np.uint8)
     near = entries.near(block, letters, 2 * round(len(letters) / len(spelling)))
-    for entry, other, text in entries.words_at(block, near[~block.words.possessive[near]]):
-        is_slip = [OSA.distance(spelling, it) <= 1 for it in (other, other[:-1])]
-        if any(is_slip) or _sound_alike(spelling, other, language):
-            count, text = entries.uses_of(scope, entry), re.sub(r"^\W+|\W+$", "", text)
-            text = text if fold(text) == other else other
-            yield other, text, count
-            if is_slip[1] and language.commonness(other[:-1]) and language.morphology.is_form(other[:-1], other):
-                yield other[:-1], text[:-1], count
+    words = entries.words_at(block, near[~block.words.possessive[near]])
+    alike = [(entry, ways) for entry, other, text in words if (ways := _ways(spelling, other, text, language))]
+    counts = entries.uses_of(scope, np.array([entry for entry, _ in alike], np.int64)).tolist()
+    return ((*way, count) for (_, ways), count in zip(alike, counts, strict=True) for way in ways)
+
+
+@lru_cache(maxsize=4096)  # every block has much the same words
+def _ways(typed: str, other: str, text: str, language: Language) -> list[tuple[str, str]]:
+    is_slip = [OSA.distance(typed, it) <= 1 for it in (other, other[:-1])]
+    if not (any(is_slip) or _sound_alike(typed, other, language)):
+        return []
+    text = re.sub(r"^\W+|\W+$", "", text)
+    text = text if fold(text) == other else other
+    is_plural = is_slip[1] and language.commonness(other[:-1]) and language.morphology.is_form(other[:-1], other)
+    return [(other, text), (other[:-1], text[:-1])] if is_plural else [(other, text)]
 
 
 def _is_meant(typed: str, other: str, uses: float, is_absent: bool, language: Language) -> bool:

@@ -11,6 +11,7 @@ from saidwhen.search.ranking.encoded_query import EncodedQuery
 from saidwhen.search.ranking.features.letters import decode
 from saidwhen.search.ranking.features.names import UNKNOWN
 from saidwhen.search.scan.matches import candidate_ends
+from saidwhen.search.scan.planes import stripes_of
 
 # In nats: a letter that is missing, added or not listed, a double one heard once, an edge inside a word, and a gap.
 MISS, DOUBLE, EDGE, GAP = 9, 2, 4, 1
@@ -31,7 +32,9 @@ def find_posterior_matches(scope: Scope, frames: Frames, letters: Ints, edits: i
     symbols = symbols[: _to_symbols(frames, letters, symbols)]
     # With the gaps around it, since nearly any letters can be found in the frames' rivals somewhere inside a word.
     whole_word = np.array([WORD_GAP, *np.maximum(symbols, UNHEARD_LETTER), WORD_GAP])
-    ends = candidate_ends(frames.letter_planes, NO_LETTER, whole_word, edits)
+    offsets = frames.frame_places.searchsorted((2 * scope.block.track.bin_offsets).astype(np.int32))
+    stripes = stripes_of(frames.letter_planes, offsets, scope.wanted)
+    ends = candidate_ends(frames.letter_planes, stripes, NO_LETTER, whole_word, edits)
     return _verify(frames, symbols, ends, scope.block.track.bin_offsets, scope.wanted)
 
 

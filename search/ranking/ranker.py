@@ -48,6 +48,14 @@ class Ranker:
         is_sole_sign = (odds > 0) & (candidates.feature("best_path_cost_per_phoneme") > UNLIKE)
         return np.maximum(opinions.clip(odds, np.where(is_sole_sign, 2 * odds, 1)).round(4), LEAST_SCORE)
 
+    def weighs_others(self, found: Candidates) -> bool:
+        """Whether candidates elsewhere could change the score of any of these, or whether it is accepted."""
+        return bool(len(found.firsts)) and bool(
+            found.rival_odds.any()
+            or found.has_posteriors.any()
+            or self.first.probabilities(found.features).max() >= WORTH_A_SECOND_OPINION
+        )
+
     def second_opinions(self, candidates: Candidates, where: Whereabouts) -> Floats:
         opinions, chosen, inputs = second_inputs(self.first, candidates, where)
         opinions[chosen] = self.second.probabilities(inputs)

@@ -8,9 +8,10 @@ import numpy as np
 from saidwhen.indexer.arrays import Bools, Floats, Ints
 from saidwhen.search.blocks import Scope
 from saidwhen.search.ranking.features.describing import describe
+from saidwhen.search.ranking.features.names import FEATURES
 from saidwhen.search.ranking.places import UNMEASURED, Candidates
 from saidwhen.search.ranking.planning import Plan, Plans
-from saidwhen.search.ranking.posterior_matches import find_posterior_matches
+from saidwhen.search.ranking.posterior_matches import FITS, find_posterior_matches
 from saidwhen.search.ranking.text_matches import TEXT_MATCH, find_text_matches
 from saidwhen.search.ranking.weighted import Pricing
 from saidwhen.search.ranking.word_matches import OTHER_FORM, Kin, find_kin, find_near_words, find_word_matches
@@ -39,6 +40,8 @@ def find_candidates(plans: Plans, scope: Scope) -> Candidates:
     sounds, _ = plan.confusions
     symbols, kin = block.encode(plan.phonemes), find_kin(block, plan.slots)
     proposals = [*_by_reading(scope, plan, symbols), *_by_vocabulary(scope, plan, kin), *_by_posteriors(scope, plan)]
+    if not (proposals := [it for it in proposals if len(it.firsts)]):
+        return NO_CANDIDATES
     pricing = Pricing(symbols, plan.query.rows, sounds.columns_of(block), sounds.table)
     return describe(block, plan, pricing, kin, _one_for_each_place(proposals))
 
@@ -86,7 +89,6 @@ def _by_posteriors(scope: Scope, plan: Plan) -> Iterator[Proposals]:
 
 
 def _one_for_each_place(proposals: list[Proposals]) -> Candidates:
-    proposals = [it for it in proposals if len(it.firsts)] or proposals[:1]
     fields = [np.empty(sum(len(it.firsts) for it in proposals), kind) for kind in _FIELD_TYPES]
     start = 0
     for part in proposals:
@@ -103,6 +105,10 @@ def _one_for_each_place(proposals: list[Proposals]) -> Candidates:
 
 
 _FIELD_TYPES = (np.int64, np.int64, float, np.int64, float, np.int64, np.bool_, float)
+NO_CANDIDATES = Candidates._make(
+    [np.empty(0, kind) for kind in (*_FIELD_TYPES[:2], *_FIELD_TYPES[3:], np.int64)]
+    + [np.empty((0, len(names)), np.float32) for names in (FEATURES, FITS)]
+)
 
 
 def _misfits(near: Matches, firsts: Ints, lasts: Ints) -> Floats:

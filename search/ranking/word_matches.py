@@ -1,6 +1,7 @@
 """Places found through the vocabulary: the query's words or their forms in order, and rare words spelled like it."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -56,17 +57,30 @@ def find_kin(block: Block, slots: Sequence[Slot]) -> Kin:
 
 def _kin_of(slot: Slot, block: Block, language: Language) -> Iterator[tuple[int, int]]:
     """An entry may come twice, and then the later kind holds."""
-    morphology, plain = language.morphology, language.plain(slot.spelling)
+    morphology, (plain, keys) = language.morphology, _keys_of(slot, language)
     for part in {plain, morphology.stem(slot.typed)} if slot.typed and morphology.compounds else ():
         for entry, spelling, text in entries.words_at(block, entries.containing(block, part)):
             if morphology.is_compound_of(part, spelling, text):
                 yield entry, OTHER_FORM
-    found = entries.look_up(block, plain, morphology.stems_of(slot.typed) if slot.typed else ())
-    for entry, spelling, text in entries.words_at(block, found):
-        if plain and language.plain(spelling) == plain:
-            yield entry, SAME
-        elif slot.typed and morphology.is_form(slot.typed, morphology.written_word(spelling, text)):
-            yield entry, OTHER_FORM
+    for entry, spelling, text in entries.words_at(block, entries.look_up(block, keys)):
+        if kind := _kind(slot, spelling, text, language):
+            yield entry, kind
+
+
+# These two are asked the same for every block.
+@lru_cache(maxsize=1024)
+def _keys_of(slot: Slot, language: Language) -> tuple[str, Ints]:
+    plain = language.plain(slot.spelling)
+    return plain, entries.keys_of(plain, language.morphology.stems_of(slot.typed) if slot.typed else ())
+
+
+@lru_cache(maxsize=4096)
+def _kind(slot: Slot, spelling: str, text: str, language: Language) -> int:
+    morphology, (plain, _) = language.morphology, _keys_of(slot, language)
+    if plain and language.plain(spelling) == plain:
+        return SAME
+    is_form = slot.typed and morphology.is_form(slot.typed, morphology.written_word(spelling, text))
+    return OTHER_FORM if is_form else UNRELATED
 
 
 def find_word_matches(block: Block, kin: Kin, rarest: Sequence[int], edits: int, wanted: Bools) -> WordMatches:
@@ -87,7 +101,7 @@ def find_near_words(scope: Scope, letters: Ints, edits: int) -> tuple[Ints, Ints
     """The first and last bins of the rare words that are within so many edits of these letters."""
     words = scope.block.words
     uses, _ = wanted_uses(words, entries.near(scope.block, letters, edits, COMMONEST_NEAR_WORD), scope.wanted)
-    uses = uses[entries.votes_of(scope, uses) > 0]
+    uses = uses[entries.votes_of(scope, uses) > 0] if len(uses) else uses
     firsts = words.firsts[uses].astype(np.int64)
     return firsts, firsts + words.spans[uses]
 

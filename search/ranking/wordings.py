@@ -20,7 +20,7 @@ from saidwhen.search.ranking.features.evidence import Whereabouts
 from saidwhen.search.ranking.places import NOWHERE, SOUND, Candidates, Places
 from saidwhen.search.ranking.planning import Plans, make_plans
 from saidwhen.search.ranking.ranker import Ranker
-from saidwhen.search.ranking.retrieval import find_candidates
+from saidwhen.search.ranking.retrieval import NO_CANDIDATES, find_candidates
 
 
 class Wording(NamedTuple):
@@ -53,18 +53,16 @@ class Scorer:
     def __init__(self, wording: Wording, blocks: BlockSet, sample: Bools, ranker: Ranker, map_blocks: Map) -> None:
         self._wording, self._blocks, self._ranker, self._map_blocks = wording, blocks, ranker, map_blocks
         self._searched, self._sample = blocks.select(wording.plans), sample
-        self._sampled: Candidates | None = None
+        self._with_sample: Candidates | None = None
 
     def rank(self, networks: Bools) -> Places:
         """Retrieve, score and decide."""
         blocks, wording = self._blocks, self._wording
-        candidates = self._retrieve(networks & self._searched)
-        if not (candidates and len(candidates.firsts)):
+        candidates = self._retrieve(networks)
+        if not len(candidates.firsts):
             return NOWHERE
         homes = blocks.networks_of(candidates.firsts)
         where = Whereabouts(homes, self._sample[homes], blocks.bins_in(self._sample))
-        if self._sampled is None:
-            self._sampled = candidates if where.is_sampled.all() else candidates.take(where.is_sampled)
         scores = self._ranker.score(candidates, where)
         contradictions = np.zeros(len(scores), np.bool_)
         likely = np.flatnonzero((scores >= NEAR_MISS) | (candidates.text_matches > 0))
@@ -77,13 +75,23 @@ class Scorer:
         places = places.take(networks[blocks.networks_of(places.firsts)])
         return places._replace(kinds=np.full_like(places.kinds, SOUND)) if wording.is_correction else places
 
-    def _retrieve(self, networks: Bools) -> Candidates | None:
-        """With all of the sample's."""
-        due = (networks | self._sample if self._sampled is None else networks & ~self._sample) & self._searched
-        if not (networks.any() and due.any()):
-            return None
-        found = self._blocks.gather(partial(find_candidates, self._wording.plans), due, self._map_blocks)
-        return found if self._sampled is None else Candidates.joined([self._sampled, found])
+    def _retrieve(self, networks: Bools) -> Candidates:
+        """With all of the sample's, unless those could change nothing."""
+        if self._with_sample is not None:
+            sampled = self._with_sample.take(self._sample[self._blocks.networks_of(self._with_sample.firsts)])
+            return Candidates.joined([sampled, self._find(networks & ~self._sample)])
+        found = self._find(networks)
+        if (rest := self._sample & ~networks).any():
+            if not self._ranker.weighs_others(found):
+                return found
+            found = Candidates.joined([found, self._find(rest)])
+        self._with_sample = found
+        return found
+
+    def _find(self, networks: Bools) -> Candidates:
+        if not (networks := networks & self._searched).any():
+            return NO_CANDIDATES
+        return self._blocks.gather(partial(find_candidates, self._wording.plans), networks, self._map_blocks)
 
 
 def best_of_wordings(ranked: Sequence[Places]) -> Places:

@@ -8,20 +8,20 @@ import numpy as np
 
 from saidwhen.indexer.arrays import Ints
 from saidwhen.indexer.compiled import kernel
-from saidwhen.search.scan.lanes import WORDS, any_lane, load, lowest_bit, no_lanes, store
+from saidwhen.search.scan.lanes import LANES, WORDS, any_lane, load, lowest_bit, no_lanes, store
 from saidwhen.search.scan.planes import OVERLAP
 
 
 @kernel
-def scan(planes: Ints, epsilon: int, query: Ints, edits: int, ends: Ints) -> int:
-    """Count the bins at which a match may end, and put as many of them as fit in `ends`, in no order.
+def scan(planes: Ints, stripes: Ints, epsilon: int, query: Ints, edits: int, ends: Ints) -> int:
+    """Count the bins of these stripes at which a match may end, and put as many as fit in `ends`, in no order.
 
     `epsilon` and `query` are plane numbers. No match is missed: a stripe starts from a column of zeros and runs
     through silences, and both can only lower a distance.
     """
-    steps, rows = planes.shape[1], len(query)
+    tiles, steps, rows = planes.shape[1], planes.shape[2], len(query)
     length = steps - OVERLAP
-    origins = query.astype(np.int64) * steps
+    origins = query.astype(np.int64) * tiles * steps
     # The last row's distance less (edits + 1), a bit to a vector, so that its sign marks the matches.
     bits = 2
     while 1 << (bits - 1) <= max(edits, rows - edits - 1):
@@ -30,34 +30,38 @@ def scan(planes: Ints, epsilon: int, query: Ints, edits: int, ends: Ints) -> int
     spare = np.zeros((2 * rows + bits + 1) * WORDS, np.uint64)
     state = spare[(-np.int64(spare.ctypes.data) // 8) % WORDS :]
     counter, sign = 2 * rows, 2 * rows + bits - 1
-    for bit in range(bits):
-        if -(edits + 1) >> bit & 1:
-            store(state, counter + bit, ~no_lanes())
-
     count = 0
-    for step in range(steps):
-        skippable = load(planes, epsilon * steps + step)
-        # The change from the previous column, in the row above.
-        not_gained, lost = ~no_lanes(), no_lanes()
-        for row in range(rows):
-            equal = load(planes, origins[row] + step)
-            rises, falls = load(state, 2 * row), load(state, 2 * row + 1)
-            level, free = equal | lost, equal | falls
-            undercut = skippable & falls
-            store(state, 2 * row, (lost & ~undercut) | (not_gained & ~(free | (skippable & ~rises))))
-            store(state, 2 * row + 1, (free & ~not_gained) | (undercut & ~lost))
-            not_gained, lost = skippable | ((level | rises) & ~falls), rises & level
-        carry = ~not_gained | lost
-        for bit in range(counter, sign + 1):
-            old = load(state, bit)
-            store(state, bit, old ^ carry)
-            carry = carry & (old ^ lost)
-        if step >= OVERLAP and any_lane(load(state, sign)):
-            for word in range(WORDS):
-                marks = state[sign * WORDS + word]
-                while marks:
-                    if count < len(ends):
-                        ends[count] = (64 * word + lowest_bit(marks)) * length + step - OVERLAP
-                    count += 1
-                    marks &= marks - np.uint64(1)
+    for tile in range(tiles):
+        wanted = load(stripes, tile)
+        if not any_lane(wanted):
+            continue
+        for vector in range(counter + bits):
+            is_set = vector >= counter and -(edits + 1) >> (vector - counter) & 1
+            store(state, vector, ~no_lanes() if is_set else no_lanes())
+        for step in range(steps):
+            place = tile * steps + step
+            skippable = load(planes, epsilon * tiles * steps + place)
+            # The change from the previous column, in the row above.
+            not_gained, lost = ~no_lanes(), no_lanes()
+            for row in range(rows):
+                equal = load(planes, origins[row] + place)
+                rises, falls = load(state, 2 * row), load(state, 2 * row + 1)
+                level, free = equal | lost, equal | falls
+                undercut = skippable & falls
+                store(state, 2 * row, (lost & ~undercut) | (not_gained & ~(free | (skippable & ~rises))))
+                store(state, 2 * row + 1, (free & ~not_gained) | (undercut & ~lost))
+                not_gained, lost = skippable | ((level | rises) & ~falls), rises & level
+            carry = ~not_gained | lost
+            for bit in range(counter, sign + 1):
+                old = load(state, bit)
+                store(state, bit, old ^ carry)
+                carry = carry & (old ^ lost)
+            if step >= OVERLAP and any_lane(load(state, sign) & wanted):
+                for word in range(WORDS):
+                    marks = state[sign * WORDS + word] & stripes[tile, word]
+                    while marks:
+                        if count < len(ends):
+                            ends[count] = (tile * LANES + 64 * word + lowest_bit(marks)) * length + step - OVERLAP
+                        count += 1
+                        marks &= marks - np.uint64(1)
     return count

@@ -9,6 +9,7 @@ from saidwhen.indexer.arrays import Bools, Floats, Ints
 from saidwhen.indexer.compiled import kernel
 from saidwhen.indexer.model.network import ABSENT, EPSILON
 from saidwhen.search.scan.kernel import scan
+from saidwhen.search.scan.planes import all_stripes, stripes_of
 
 BREAK = 1
 """The flag of a bin that no match may reach from the bin before."""
@@ -41,22 +42,23 @@ class Matches(NamedTuple):
 
 def find_matches(track: Track, planes: Ints, query: Ints, edits: int, wanted: Bools) -> Matches:
     """The matches in the `wanted` networks of a track that has a plane for every symbol."""
-    return verify(track, query, edits, candidate_ends(planes, EPSILON, query, edits), wanted)
+    ends = candidate_ends(planes, stripes_of(planes, track.bin_offsets, wanted), EPSILON, query, edits)
+    return verify(track, query, edits, ends, wanted)
 
 
-def candidate_ends(planes: Ints, epsilon: int, query: Ints, edits: int) -> Ints:
-    ends = np.empty(1024 + 16 * planes.shape[1], np.int64)
-    count = scan(planes, epsilon, _tail(query, edits), edits, ends)
+def candidate_ends(planes: Ints, stripes: Ints, epsilon: int, query: Ints, edits: int) -> Ints:
+    ends = np.empty(1024 + 16 * planes.shape[1] * planes.shape[2], np.int64)
+    count = scan(planes, stripes, epsilon, _tail(query, edits), edits, ends)
     if count > len(ends):
         ends = np.empty(count, np.int64)
-        scan(planes, epsilon, _tail(query, edits), edits, ends)
+        scan(planes, stripes, epsilon, _tail(query, edits), edits, ends)
     ends = ends[:count]
     ends.sort()
     return ends
 
 
 def count_ends(planes: Ints, query: Ints, edits: int) -> int:
-    return scan(planes, EPSILON, _tail(query, edits), edits, np.empty(0, np.int64))
+    return scan(planes, all_stripes(planes), EPSILON, _tail(query, edits), edits, np.empty(0, np.int64))
 
 
 def _tail(query: Ints, edits: int) -> Ints:
@@ -65,6 +67,8 @@ def _tail(query: Ints, edits: int) -> Ints:
 
 
 def verify(track: Track, query: Ints, edits: int, ends: Ints, wanted: Bools) -> Matches:
+    if not len(ends):
+        return Matches(ends, ends, ends)
     firsts, lasts, costs = _verify(*track, query, edits, ends, wanted)
     keep = one_per_place(firsts, lasts, costs)
     return Matches(firsts[keep], lasts[keep], costs[keep].astype(np.int64))

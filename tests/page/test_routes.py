@@ -43,7 +43,7 @@ def test_pages_of_words_cover_the_transcript_and_are_found_by_time(client):
     text = speech(3100)
     client.post("/index", json=document("talk", timed(text)))
     pages = [client.get("/page/words/talk", params={"page": page}).json() for page in (1, 2, 3)]
-    assert [word for page in pages for word in page["words"]] == [list(token[:3]) for token in timed(text).tokens]
+    assert [word for page in pages for word in page["words"]] == [[*token[:3], ""] for token in timed(text).tokens]
     found = [client.get("/page/words/talk", params={"at": at}).json()["page"] for at in (0, 749.9, 750, 9999)]
     assert found == [1, 1, 2, 3]
 
@@ -51,7 +51,7 @@ def test_pages_of_words_cover_the_transcript_and_are_found_by_time(client):
 def test_untimed_words_take_the_times_of_the_others(client):
     client.post("/index", json=document("talk", timed("sales in q three rose"), untimed("Sales in Q3 rose.", "b")))
     words = client.get("/page/words/talk", params={"recognizer": "b"}).json()["words"]
-    assert words == [["Sales", 0, 0.5], ["in", 0.5, 1], ["Q3", 1, 2], ["rose.", 2, 2.5]]
+    assert words == [["Sales", 0, 0.5, ""], ["in", 0.5, 1, ""], ["Q3", 1, 2, ""], ["rose.", 2, 2.5, ""]]
     assert client.get("/page/words/talk", params={"recognizer": "c"}).status_code == 404
 
 

@@ -138,7 +138,8 @@ class AudioIndexing:
             language = language or stored["language"]
         left = {it: hearings[it] for it in recognizers if it not in done and it not in others}
         reasons = [
-            f"{id} holds an output of {it.name} from elsewhere. To replace that, pass --replace" for it in others
+            f"{id} holds an output of {it.name} from elsewhere, which stays unless you ask to replace it (--replace)"
+            for it in others
         ]
         if stored and language and not any(it.knows(language) for it in left) and (done or others or has_transcript):
             reasons, left = reasons + [f"{it.name} does not know `{language}`" for it in left if not done], {}
@@ -186,7 +187,7 @@ class AudioIndexing:
         try:
             is_copy = self.media.is_copy(id, path)
             if is_copy is False and not self.options.replace:
-                raise ConflictError(f"{id} has other media. To replace that, pass --replace")
+                raise ConflictError(f"{id} has other media, which stays unless you ask to replace it (--replace)")
             if not is_copy or (self.choices.link_media and not self.media.locate(id)[1].is_link):
                 self.media.attach(id, path, link_media=self.choices.link_media)
         except InputError as error:

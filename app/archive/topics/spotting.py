@@ -62,5 +62,5 @@ def resolve(headers: Sequence[Row], asked: str) -> tuple[str, str]:
     choices = some_of([f"{name}/{topic}" for name, topic in found or pairs])
     if found:
         raise NotFoundError(f"Several models have the topic {quoted(asked)}. Name one of {choices}.")
-    advice = f"The topics are {choices}." if pairs else "Make a model with `saidwhen topics train`."
+    advice = f"The topics are {choices}." if pairs else "Train a model first (saidwhen topics train)."
     raise NotFoundError(f"There is no topic {quoted(asked)}. {advice}")

@@ -94,7 +94,7 @@ def _index(archive: Archive, request: Request, files: list[File], choices: dict[
         id = next((it.recording for it in others if it.recording == PurePath(file.name).stem), first.recording)
         try:
             if archive.recordings.summary(id).media and not asked.replace:
-                raise InputError(f"{id} has media. To replace that, pass replace=true")
+                raise InputError(f"{id} has media, which stays unless you ask to replace it (replace=true)")
             archive.media.receive(id, [file.read()], file.name)
         except InputError as error:
             report.skipped.append(Skipped(file.name, f"the page won't play it: {error}"))

@@ -1,10 +1,10 @@
 """/media"""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Annotated, Any
 
 from anyio import from_thread
-from fastapi import APIRouter, Request
+from fastapi import APIRouter, Query, Request
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import FileResponse
 from pydantic import BaseModel, Field
@@ -36,7 +36,9 @@ async def attach_media(archive: TheArchive, request: Request, id: str) -> Attach
 
 @router.head("/media/{id:path}", include_in_schema=False)
 @router.get("/media/{id:path}", response_class=FileResponse, responses={200: PLAYABLE, 206: PLAYABLE})
-def get_media(archive: TheArchive, id: str) -> FileResponse:
+def get_media(
+    archive: TheArchive, id: str, version: Annotated[str, Query(description="Any text, to get past a cache.")] = ""
+) -> FileResponse:
     """A recording's audio or video, whole or by `Range`."""
     path, stored = archive.media.locate(id)
     return FileResponse(path, media_type=stored.type, headers=HEADERS)

@@ -9,12 +9,17 @@ from fastapi.staticfiles import StaticFiles
 from pydantic import BaseModel, Field
 
 from saidwhen.app.archive.recordings import RecordingList
-from saidwhen.app.server.routes import TheArchive, page_words
+from saidwhen.app.archive.speakers import Speaker
+from saidwhen.app.server.routes import TheArchive, page_facets, page_words
 from saidwhen.indexer.files.finding import Placement, place
+from saidwhen.indexer.languages import get_language
 from saidwhen.indexer.languages.codes import LANGUAGES
+from saidwhen.indexer.languages.examples import phoneme_examples
+from saidwhen.indexer.metadata import RECORDING
 
 router = APIRouter(include_in_schema=False)
 router.include_router(page_words.router, prefix="/page")
+router.include_router(page_facets.router, prefix="/page")
 
 MOST_LISTED = 200
 MOST_FILES = 100_000
@@ -45,9 +50,27 @@ def list_recordings(
     ids: Annotated[list[str], Query(alias="id", max_length=MOST_LISTED)] = [],  # noqa: B006
     limit: Annotated[int, Query(ge=0, le=MOST_LISTED)] = MOST_LISTED,
     offset: Annotated[int, Query(ge=0, le=2**53)] = 0,
+    where: Annotated[list[str], Query()] = [],  # noqa: B006
+    sort: str = RECORDING,
 ) -> RecordingList:
-    """The recordings with these ids, or with this text in their id."""
-    return archive.recordings.page(offset, limit, containing, ids)
+    """The recordings with these ids, or with this text in their id or title."""
+    return archive.recordings.page(offset, limit, containing, ids, where=where, sort=sort)
+
+
+@router.get("/page/fields")
+def list_fields(archive: TheArchive) -> list[str]:
+    return archive.recordings.fields()
+
+
+@router.get("/page/speakers/{id:path}")
+def list_speakers(archive: TheArchive, id: str) -> list[Speaker]:
+    return archive.recordings.speakers(id)
+
+
+@router.get("/page/phonemes")
+def list_phonemes(archive: TheArchive, language: str = "") -> dict[str, str]:
+    """Each with a word that has it. By default those of one of the recordings' languages."""
+    return phoneme_examples(get_language(language or min(archive.recordings.languages(), default="en")).code)
 
 
 @router.get("/page/languages")

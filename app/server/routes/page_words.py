@@ -25,7 +25,8 @@ class WordPage(BaseModel):
     separator: str
     page: int
     pages: int
-    words: list[tuple[str, float, float]]
+    words: list[tuple[str, float, float, str]]
+    """Each with its start, its end and its speaker's label."""
 
 
 @router.get("/words/{id:path}")
@@ -58,6 +59,7 @@ def _page(network: Network, source: int, page: int | None, at: float, channels: 
     page = min(page or max(1, int(np.searchsorted(starts[::PAGE_WORDS], at, "right"))), pages)
     shown = slice((page - 1) * PAGE_WORDS, page * PAGE_WORDS)
     texts = [words.texts[entry] for entry in entries[firsts[shown]]]
+    speakers = network.speakers_at(words.first_bins[own][firsts[shown]], words.last_bins[own][lasts[shown]])
     return WordPage(
         channel=network.channel,
         recognizer=network.sources[source].recognizer,
@@ -66,5 +68,5 @@ def _page(network: Network, source: int, page: int | None, at: float, channels: 
         separator=get_language(network.language).word_separator,
         page=page,
         pages=pages,
-        words=list(zip(texts, starts[shown].tolist(), ends[shown].tolist(), strict=True)),
+        words=list(zip(texts, starts[shown].tolist(), ends[shown].tolist(), speakers, strict=True)),
     )

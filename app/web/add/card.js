@@ -3,6 +3,7 @@
 import { fill, h } from "../dom.js";
 import { count, duration, number } from "../format.js";
 import { menu, recordingLink } from "../parts.js";
+import { inOwnWords } from "../wording.js";
 import { secondListener } from "./jobs.js";
 
 const MOST_REPORTED = 10;
@@ -77,7 +78,7 @@ export function groupCard(group, languages, listeners, { onEdit, onSend }) {
     fill(
       reports,
       firstOf(indexed, report, "stored"),
-      firstOf(leftOut, ({ name, reason }) => h("p.left-out", `Left out: ${name}: ${reason}`), "left out"),
+      firstOf(leftOut, ({ name, reason }) => h("p.left-out", `Left out: ${name}: ${inOwnWords(reason)}`), "left out"),
       attached && h("p.stored", "Attached ", group.media.path, " to ", recordingLink(attached), "."),
       isQueued && h("p.stored", "Sent ", group.media.path, " to be transcribed. That goes on if you close this page."),
     );

@@ -15,7 +15,9 @@ export async function sortInto(groups, files) {
   // The chosen files come first, and so get the plain names.
   placed.sort((a, b) => b.isChosen - a.isChosen || (a.path < b.path ? -1 : 1));
   const { transcript = [], media = [], side = [], skipped = [] } = Object.groupBy(placed, ({ role }) => role);
-  const sides = Map.groupBy(side, ({ path }) => folderOf(path));
+  const sides = Map.groupBy(side, ({ path, recording }) => folderOf(path) + recording);
+  // Kaldi's serve their whole folder, and yt-dlp's one recording.
+  const sidesOf = ({ path, recording }) => ["", recording].flatMap((it) => sides.get(folderOf(path) + it) ?? []);
   const open = Map.groupBy(waiting(), ({ recording }) => recording);
 
   function home({ recording, path }, fits) {
@@ -35,7 +37,7 @@ export async function sortInto(groups, files) {
     const group = home(file, (it) => it.collection === collectionOf(file.path) || !it.transcripts.some(isApart));
     const taken = group.transcripts.map((it) => it.recognizer);
     const recognizer = file.recognizer && unused(file.recognizer, taken);
-    group.transcripts.push({ ...file, recognizer, sides: sides.get(folderOf(file.path)) ?? [] });
+    group.transcripts.push({ ...file, recognizer, sides: sidesOf(file) });
     group.language ||= file.language;
   }
   for (const file of media) {

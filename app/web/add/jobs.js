@@ -4,6 +4,7 @@ import { get, requests, resource, send } from "../api.js";
 import { fill, h } from "../dom.js";
 import { clock } from "../format.js";
 import { announce, guarded, recordingLink } from "../parts.js";
+import { inOwnWords } from "../wording.js";
 
 const POLL_MILLISECONDS = 1000;
 const LATEST = 20;
@@ -76,7 +77,7 @@ function ended({ name, state, error, skipped }) {
   const outcomes = {
     done: () => h("p.stored", "Transcribed ", recordingLink(name), "."),
     cancelled: () => h("p.muted", `Cancelled ${name}.`),
-    failed: () => h("p.problem", { role: "alert" }, error),
+    failed: () => h("p.problem", { role: "alert" }, inOwnWords(error)),
   };
-  return h("div.reports", outcomes[state](), skipped.map((reason) => h("p.left-out", `Note: ${reason}.`)));
+  return h("div.reports", outcomes[state](), skipped.map((reason) => h("p.left-out", `Note: ${inOwnWords(reason)}.`)));
 }

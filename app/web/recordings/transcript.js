@@ -1,7 +1,7 @@
 // A page of words in paragraphs, which follows the player.
 
 import { h } from "../dom.js";
-import { clock } from "../format.js";
+import { clock, speakerName } from "../format.js";
 import { onTime, play } from "../player.js";
 import { selectionBar } from "../search/examples.js";
 
@@ -18,20 +18,23 @@ onTime((recording, time) => {
   if (word && time < word.end + PAUSE_SECONDS) word.element.classList.add("now");
 });
 
-/** `sought` is a start and an end to mark and scroll to, or null. */
-export function transcript(recording, page, regions, hasMedia, sought) {
-  const words = page.words.map(([text, start, end]) => ({ text, start, end, element: h("span", text) }));
+/** `sought` is a start and an end to mark, or null. */
+export function transcript({ id: recording, speakers }, page, regions, hasMedia, sought) {
+  const words = page.words.map(([text, start, end, label]) => ({ text, start, end, label, element: h("span", text) }));
   const within = (start, end) => words.filter((word) => word.start < end && word.end > start);
   const [first, last] = [words[0]?.start, words.at(-1)?.end];
   for (const { start, end } of regions.filter((region) => region.end > first && region.start < last)) {
     for (const { element } of within(start, end)) element.classList.add("oov");
   }
-  const paragraph = (own) => {
-    const { start } = own[0];
+  const names = new Map(Object.entries(speakers));
+  const paragraph = (own, position, all) => {
+    const { start, label } = own[0];
+    const isTurn = position ? label !== all[position - 1][0].label : label;
+    const speaker = isTurn && h("b.speaker", { dir: "auto" }, speakerName(names.get(label) ?? label) || "Unknown");
     const playing = { "aria-label": `Play from ${clock(start)}`, onclick: () => play(recording, start) };
     const time = hasMedia ? h("button.link.time", playing, clock(start)) : h("span.time", clock(start));
     const spoken = own.map(({ element }) => [element, page.separator]);
-    return h("div.paragraph", time, h("p.speech", { dir: "auto" }, spoken));
+    return h("div.paragraph", speaker, time, h("p.speech", { dir: "auto" }, spoken));
   };
   const onclick = ({ target }) => {
     const word = hasMedia && getSelection().isCollapsed && words.find(({ element }) => element === target);
@@ -43,17 +46,12 @@ export function transcript(recording, page, regions, hasMedia, sought) {
     const overlapping = within(...sought);
     const marks = overlapping.length ? overlapping : [words.find(({ start }) => start >= sought[0]) ?? words.at(-1)];
     for (const word of marks) word.element.classList.add("sought");
-    requestAnimationFrame(() => bringIntoView(marks[0].element));
   }
   shown = { recording, words, element };
   return [element, selectionBar(recording, page.channel, words)];
 }
 
-function bringIntoView(element) {
-  if (element.getBoundingClientRect().top > 0.8 * innerHeight) element.scrollIntoView({ block: "center" });
-}
-
-/** They break at a silence and, once they are long enough, at a pause or a sentence's end. */
+/** They break at a silence or another speaker and, once they are long enough, at a pause or a sentence's end. */
 function paragraphs(words) {
   const result = [];
   for (const word of words) {
@@ -65,8 +63,8 @@ function paragraphs(words) {
 }
 
 function endsBefore(paragraph, word) {
-  const { end, text } = paragraph.at(-1);
-  if (word.start - end > SILENCE_SECONDS) return true;
+  const { end, text, label } = paragraph.at(-1);
+  if (word.label !== label || word.start - end > SILENCE_SECONDS) return true;
   if (paragraph.length >= ENOUGH_WORDS && /[.?!。]$/.test(text)) return true;
   return paragraph.length >= MOST_WORDS || (paragraph.length >= FEWEST_WORDS && word.start - end > PAUSE_SECONDS);
 }

@@ -6,6 +6,7 @@ import { h } from "../dom.js";
 import { clock, count, facts } from "../format.js";
 import { heading, later, menu, pageIn, pager, stretch, strip, ticks } from "../parts.js";
 import { actions, outputList } from "./actions.js";
+import { metadataList, speakerList } from "./describing.js";
 import { transcript } from "./transcript.js";
 
 const MOST_REGIONS_LISTED = 12;
@@ -30,9 +31,11 @@ async function content(values) {
   const place = (time, end) => recordingHref(id, { ...choice, t: time, end });
   const [first, last] = [words.words[0]?.[1] ?? 0, words.words.at(-1)?.[2] ?? 0];
   const { seconds, language, timed } = recording;
-  const about = facts(clock(seconds), count(recording.words, "word"), language, !timed && "times are estimated");
+  const { title, date } = recording.metadata;
+  const size = [clock(seconds), count(recording.words, "word")];
+  const about = facts(title && id, date?.replace("T", " "), ...size, language, !timed && "times are estimated");
   return [
-    heading(id, h("p.muted", about), actions(recording, listeners)),
+    heading(title ?? id, h("p.muted", about), actions(recording, listeners)),
     h(
       "div.overview",
       strip(
@@ -54,10 +57,10 @@ async function content(values) {
       "div.columns",
       h(
         "div",
-        transcript(id, words, regions, hasMedia, at === null ? null : [at, until ?? at]),
+        transcript(recording, words, regions, hasMedia, at === null ? null : [at, until ?? at]),
         pager(words.page, words.pages, { view: "recording", id, ...choice }),
       ),
-      h("aside", outputList(recording), regionList(regions, place)),
+      h("aside", metadataList(recording), speakerList(recording), outputList(recording), regionList(regions, place)),
     ),
   ];
 }

@@ -7,8 +7,10 @@ import { number } from "../format.js";
 import { marked } from "../parts.js";
 import { networkDrawing } from "./network.js";
 
-export async function explanation(q, hit, hasMedia) {
+export async function explanation(hit, hasMedia, ownHref) {
   const { recording, channel, start, end } = hit;
+  // A prefix has no pronunciation.
+  const q = hit.matched.includes("*") ? hit.heard : hit.matched;
   const explained = await get("explain", { q, recording, channel, start, end });
   const heard = explained.heard.map(({ recognizer, text, match }) => [
     h("dt", recognizer),
@@ -28,6 +30,7 @@ export async function explanation(q, hit, hasMedia) {
       h("span.rival", "other arcs"),
       h("span", `ε is no sound · thicker is more votes · distance ${number(hit.distance, 2)}`),
     ),
+    h("p.small", h("a", { href: ownHref }, "Link to this hit")),
     !hasMedia && h("p.muted", "This recording has no audio. ", attach),
   );
 }

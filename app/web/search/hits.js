@@ -1,36 +1,71 @@
-// The ranked hits. One of them is the current one, which keys act on.
+// The ranked hits. One of them is the current one, which keys act on, and which the URL names.
 
-import { recordingHref } from "../address.js";
+import { href, keepPlace, place, recordingHref } from "../address.js";
 import { summariesOf } from "../api.js";
 import { fill, h } from "../dom.js";
-import { clock } from "../format.js";
+import { clock, facts, speakerName } from "../format.js";
 import { icon } from "../icons.js";
-import { later, marked, percent, problem } from "../parts.js";
+import { later, marked, outsideLink, percent, problem } from "../parts.js";
 import { pause, playAround } from "../player.js";
 import { explanation } from "./explanation.js";
 
-/** `page(offset)` fetches further hits, and `onSelect` hears of each hit that becomes current. */
-export async function hitList(first, page, onSelect) {
+const keyOf = ({ start, end, channel, recording }) => `${start}-${end}/${channel}/${recording}`;
+
+/**
+ * `page(offset)` fetches further hits, and `inRecording(id)` all those of one recording.
+ * `onSelect` hears of each hit that becomes current. `sought` is the key of the first.
+ */
+export async function hitList(first, { page, inRecording, onSelect, values, sought }) {
   const rows = [];
   const list = h("ol.card.hits", { onstep: ({ detail }) => step(detail) });
-  const notes = h("div");
+  const [gone, notes] = [h("p.muted"), h("div")];
   const more = h("button.more", { onclick: loadMore }, "Show more");
-  let current = null;
-  let loading = null;
+  // A URL that someone sent has no history, and opens its hit.
+  const opened = new Set(place().opened ?? (sought && [sought]));
+  let [current, loading, depth] = [null, null, 0];
 
-  async function append({ hits, total, total_exact }) {
+  async function add(hits) {
     const summaries = await summariesOf(hits.map(({ recording }) => recording));
-    for (const hit of hits) {
-      const row = hitRow(first.query, hit, Boolean(summaries.get(hit.recording)?.media), () => select(row));
-      rows.push(row);
+    for (const hit of hits.filter((it) => rows[0]?.key !== keyOf(it))) {
+      const key = keyOf(hit);
+      const row = hitRow(hit, Boolean(summaries.get(hit.recording)?.media), {
+        isOpen: opened.has(key),
+        ownHref: href({ ...values, hit: key }),
+        onSelect: () => select(row),
+        onToggle: (isOpen) => {
+          opened[isOpen ? "add" : "delete"](key);
+          keep();
+        },
+      });
+      rows.push(Object.assign(row, { key }));
       list.append(row.element);
     }
-    more.hidden = !hits.length || (total_exact && rows.length >= total);
+  }
+
+  async function append({ hits, total, total_exact }) {
+    await add(hits);
+    depth += hits.length;
+    more.hidden = !hits.length || (total_exact && depth >= total);
+    keep();
+  }
+
+  function keep() {
+    const url = href({ ...values, hit: current?.key });
+    if (list.isConnected) keepPlace({ depth, opened: [...opened] }, url);
+  }
+
+  /** It comes first if it is not on the first page. */
+  async function addSought() {
+    if (!sought || first.hits.some((hit) => keyOf(hit) === sought)) return;
+    const { hits } = await inRecording(sought.split("/").slice(2).join("/")).catch(() => ({ hits: [] }));
+    const found = hits.filter((hit) => keyOf(hit) === sought);
+    if (found.length) await add(found);
+    else fill(gone, "The hit that this link leads to is no longer found.");
   }
 
   function loadMore() {
     fill(notes);
-    loading ??= page(rows.length)
+    loading ??= page(depth)
       .then(append)
       .catch((error) => fill(notes, problem(error)))
       .finally(() => (loading = null));
@@ -42,6 +77,7 @@ export async function hitList(first, page, onSelect) {
     current = row;
     row.element.classList.add("current");
     onSelect(row.hit);
+    keep();
   }
 
   function visit(row) {
@@ -64,12 +100,14 @@ export async function hitList(first, page, onSelect) {
     return Boolean(row);
   }
 
+  await addSought();
   await append(first);
-  return { element: h("div", list, notes, more), reveal };
+  rows.filter(({ key }) => key === sought).forEach(select);
+  return { element: h("div", gone, list, notes, more), reveal };
 }
 
-function hitRow(term, hit, hasMedia, select) {
-  const { recording, channel, start, end } = hit;
+function hitRow(hit, hasMedia, { isOpen, ownHref, onSelect, onToggle }) {
+  const { recording, channel, start, end, near } = hit;
   const when = (hit.timed ? "" : "about ") + clock(start);
   const label = hasMedia ? `Play ${recording} at ${when}` : `${recording} has no audio. Open the hit at ${when}`;
   const why = h("button.why.quiet", { "aria-expanded": "false", onclick: toggleDetails }, "Details", icon("down"));
@@ -81,15 +119,18 @@ function hitRow(term, hit, hasMedia, select) {
       { "aria-label": label, title: label },
       hasMedia ? [icon("play"), icon("pause")] : icon("silent"),
     ),
-    h("p.speech", { dir: "auto" }, marked(hit.context, hit.match)),
+    h("div.said", h("p.speech", { dir: "auto" }, marked(hit.context, hit.match)), near && neighbour(near)),
     h(
       "div.row.facts",
       h(
         "a.source",
-        { href: recordingHref(recording, { channel, t: start, end }), title: "Read the transcript" },
-        recording,
+        { href: recordingHref(recording, { channel, t: start, end }), title: `Read ${recording}`, dir: "auto" },
+        hit.title ?? recording,
       ),
+      hit.date && h("span.time", hit.date.slice(0, 10)),
       h("span.time", when),
+      hit.speaker && h("span.speaker", { dir: "auto" }, speakerName(hit.speaker)),
+      !hit.link.includes("?view=recording&") && outsideLink(hit.link, "Open at the source"),
       hit.kind !== "exact" && h("span.badge", hit.kind === "form" ? "word form" : "by sound"),
       !hit.accepted && h("span.badge", "weaker"),
     ),
@@ -109,7 +150,7 @@ function hitRow(term, hit, hasMedia, select) {
   function onclick({ target }) {
     const isSelectingText = !target.closest("button") && !getSelection().isCollapsed;
     if (isSelectingText) return;
-    select();
+    onSelect();
     if (target.closest("a, .why")) return;
     if (!hasMedia) toggleDetails();
     else if (element.classList.contains("playing")) pause();
@@ -118,10 +159,20 @@ function hitRow(term, hit, hasMedia, select) {
 
   function toggleDetails() {
     details?.remove();
-    details = details ? null : later(() => explanation(term, hit, hasMedia));
+    details = details ? null : later(() => explanation(hit, hasMedia, ownHref));
     if (details) element.append(details);
     why.ariaExpanded = Boolean(details);
+    onToggle(Boolean(details));
   }
 
+  if (isOpen) toggleDetails();
   return { hit, element, hear };
 }
+
+const neighbour = ({ context, match, start, speaker }) =>
+  h(
+    "p.small.near",
+    h("span.time", facts(`Near ${clock(start)}`, speaker && speakerName(speaker))),
+    " ",
+    h("bdi", marked(context, match)),
+  );

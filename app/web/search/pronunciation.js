@@ -3,13 +3,14 @@
 import { go, href } from "../address.js";
 import { get, resource, send } from "../api.js";
 import { fill, h } from "../dom.js";
-import { announce, guarded } from "../parts.js";
+import { announce, guarded, later } from "../parts.js";
 
 const MOST_SHOWN = 3;
 
 /** After an edit, `term` and `language` in the URL say whose pronunciation the query is. */
-export function pronunciation({ query, pronunciations }, values) {
-  const term = values.term ?? (query.includes("/") ? null : query);
+export function pronunciation({ pronunciations }, values) {
+  const typed = pronunciations[0].term;
+  const term = values.term ?? (typed.includes("/") ? null : typed);
   const isMultilingual = new Set(pronunciations.map(({ language }) => language)).size > 1;
   const element = h("div.row.small.pronunciation");
   const notes = h("div");
@@ -32,26 +33,51 @@ export function pronunciation({ query, pronunciations }, values) {
   }
 
   function edit({ language, phonemes }) {
-    const input = h("input.phonemes", { value: phonemes, required: true, autocapitalize: "off", spellcheck: "false" });
-    const onsubmit = () => go(href({ ...values, q: `/${input.value.replaceAll("/", "").trim()}/`, term, language }));
-    const cancel = () => {
-      show();
-      element.querySelector(".link").focus();
-    };
-    const form = h(
-      "form.row",
-      { onsubmit, onkeydown: ({ key }) => key === "Escape" && cancel() },
-      h("label.menu", "Phonemes", input),
-      h("button.primary", "Search again"),
-      h("button.quiet", { type: "button", onclick: cancel }, "Cancel"),
-    );
-    fill(element, form);
-    input.focus();
-    input.setSelectionRange(phonemes.length, phonemes.length);
+    fill(element, editor(phonemes, { ...values, term, language }, cancel));
+  }
+
+  function cancel() {
+    show();
+    element.querySelector(".link").focus();
   }
 
   show();
   return [element, notes];
+}
+
+/** The form again, for phonemes that the service refused. */
+export function mistyped(values) {
+  const cancel = () => go(href({ ...values, q: values.term, term: null, language: null }));
+  return h("div.row.small.pronunciation", editor(values.q.slice(1, -1), values, cancel));
+}
+
+function editor(phonemes, values, cancel) {
+  const input = h("input.phonemes", { value: phonemes, required: true, autocapitalize: "off", spellcheck: "false" });
+  const onsubmit = () => go(href({ ...values, q: `/${input.value.replaceAll("/", "").trim()}/` }));
+
+  function insert(phoneme) {
+    const [start, end] = [input.selectionStart, input.selectionEnd];
+    const [before, after] = [input.value[start - 1], input.value[end]].map((it) => (it && it !== " " ? " " : ""));
+    input.setRangeText(before + phoneme + after, start, end, "end");
+    input.focus();
+  }
+
+  const key = ([phoneme, word]) =>
+    h("button.phonemes", { type: "button", onclick: () => insert(phoneme) }, phoneme, h("small", word));
+  const keys = later(async () => Object.entries(await get("page/phonemes", { language: values.language })).map(key));
+  keys.classList.add("row", "inventory");
+  requestAnimationFrame(() => {
+    input.focus();
+    input.setSelectionRange(phonemes.length, phonemes.length);
+  });
+  return h(
+    "form.row",
+    { onsubmit, onkeydown: ({ key }) => key === "Escape" && cancel() },
+    h("label.menu", values.term ? `Phonemes of “${values.term}”` : "Phonemes", input),
+    h("button.primary", "Search again"),
+    h("button.quiet", { type: "button", onclick: cancel }, "Cancel"),
+    keys,
+  );
 }
 
 function rememberButton(term, { language, phonemes }, notes) {

@@ -1,6 +1,6 @@
 // What was searched for beside the query, how the hits are written, and what came close.
 
-import { href } from "../address.js";
+import { href, plainTerm } from "../address.js";
 import { h } from "../dom.js";
 import { number } from "../format.js";
 
@@ -11,12 +11,11 @@ export function spellings({ query, corrected, spellings, near_misses }, values) 
   const chip = ({ heard, hits }) =>
     h(
       "a.spelling",
-      { href: searchFor(heard), title: `Search for “${heard}”` },
+      { href: searchFor(plainTerm(heard)), title: `Search for “${heard}”` },
       h("bdi", heard),
       h("small", number(hits)),
     );
   const line = (name, list) => h("div.row.small.spellings", h("span.muted", name), list.slice(0, MOST_SHOWN).map(chip));
-  const isAllAsTyped = spellings.length === 1 && spellings[0].kind === "exact";
   return [
     corrected &&
       h(
@@ -25,7 +24,7 @@ export function spellings({ query, corrected, spellings, near_misses }, values) 
         h("a", { href: searchFor(corrected) }, corrected),
         `, which “${query}” may stand for.`,
       ),
-    spellings.length > 0 && !isAllAsTyped && line("Written as", spellings),
+    spellings.length > 0 && line("Written as", spellings),
     near_misses.length > 0 && line("Near misses", near_misses),
   ];
 }

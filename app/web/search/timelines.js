@@ -8,7 +8,7 @@ import { strip, ticks } from "../parts.js";
 const MOST_SHOWN = 8;
 
 /** `reveal(recording, start)` goes to a listed hit. For any other, the transcript opens. */
-export function timelines(lines, values, reveal) {
+export function timelines({ timeline: lines, recordings, titles }, values, reveal, countsHref) {
   const pointers = new Map(lines.map((line) => [line.recording, { line, group: svg("g") }]));
 
   function row({ recording, seconds, hits, starts }) {
@@ -17,7 +17,8 @@ export function timelines(lines, values, reveal) {
       if (!reveal(recording, nearest)) go(recordingHref(recording, { t: nearest }));
     };
     const label = `${count(hits, "hit")} in ${clock(seconds)}`;
-    const name = h("a.title", { href: href({ ...values, recording }), title: `Search only ${recording}` }, recording);
+    const only = { href: href({ ...values, recording }), title: `Search only ${recording}`, dir: "auto" };
+    const name = h("a.title", only, Object.hasOwn(titles, recording) ? titles[recording] : recording);
     return h(
       "li.stack",
       h("div.row", name, h("span.time", label)),
@@ -37,6 +38,12 @@ export function timelines(lines, values, reveal) {
     h("h2", "Where it was said"),
     h("ul", lines.slice(0, MOST_SHOWN).map(row)),
     rest.length > 0 && h("details", h("summary", count(rest.length, "more recording")), h("ul", rest.map(row))),
+    recordings > lines.length &&
+      h(
+        "p.muted.omitted",
+        `These are the ${lines.length} with most hits. `,
+        h("a", { href: countsHref, download: "counts.csv" }, `All ${count(recordings, "recording")} as CSV`),
+      ),
   );
   return { element, point };
 }

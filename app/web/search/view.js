@@ -1,19 +1,22 @@
 // The search box, and what it found.
 
-import { go, href, query } from "../address.js";
+import { go, href, place, query } from "../address.js";
 import { get } from "../api.js";
 import { h } from "../dom.js";
+import { chips, ordersBy } from "../filters.js";
 import { count } from "../format.js";
 import { icon } from "../icons.js";
-import { announce, blank, later, menu } from "../parts.js";
+import { announce, blank, later, menu, problem } from "../parts.js";
 import { clipButton } from "./examples.js";
+import { facets } from "./facets.js";
 import { hitList } from "./hits.js";
-import { pronunciation } from "./pronunciation.js";
+import { mistyped, pronunciation } from "./pronunciation.js";
 import { spellings } from "./spellings.js";
-import { timelines } from "./timelines.js";
+import { pointAtMistake, syntaxHelp, understanding } from "./syntax.js";
 import { welcome } from "./welcome.js";
 
 const PAGE_HITS = 20;
+const MOST_HITS = 100_000;
 const FORMS = [
   ["", "Include"],
   ["false", "Leave out"],
@@ -26,17 +29,21 @@ const KEYS = [
   [["/"], "new search"],
 ];
 
-export function searchView(values) {
-  const { q = "", also, recording, topic, ranking, forms, min_score } = values;
-  const asked = { q, also, recording, topic, ranking, forms, min_score, all: values.all === "true" };
-  if (!q.trim()) return h("div.landing", welcome(searchBox(asked), scopes(values)));
-  return h(
-    "div",
-    h("h1.unseen", "Search"),
-    searchBox(asked),
-    scopes(values),
-    later(() => results(asked, values)),
-  );
+export function searchView({ hit: sought, ...values }) {
+  const { q = "", also, recording, speaker, where, topic, sort, ranking, forms, min_score } = values;
+  const asked = { q, also, recording, speaker, where, topic, sort, ranking, forms, min_score };
+  asked.all = values.all === "true";
+  const box = searchBox(asked);
+  if (!q.trim()) return h("div.landing", welcome(box, [scopes(values), syntaxHelp()]));
+
+  function failed(error) {
+    pointAtMistake(view.querySelector(".search-box input"), error);
+    return [/^\/[^/]*\/$/.test(q) && error.status === 422 && mistyped(values), problem(error)];
+  }
+
+  const found = later(() => results(asked, values, sought).catch(failed));
+  const view = h("div", h("h1.unseen", "Search"), box, syntaxHelp(), scopes(values), found);
+  return view;
 }
 
 function searchBox(asked) {
@@ -49,7 +56,8 @@ function searchBox(asked) {
     autocomplete: "off",
     autocapitalize: "off",
     spellcheck: "false",
-    "data-focus": true,
+    // After a search, keys go to the hits.
+    "data-focus": !asked.q.trim(),
   });
   input.setSelectionRange(asked.q.length, asked.q.length);
   const onsubmit = () => go(href({ ...asked, q: input.value.trim(), also: null, all: false }));
@@ -58,21 +66,21 @@ function searchBox(asked) {
   return [h("form.card.line.search-box", { role: "search", onsubmit }, icon("search"), input, clip, button), notes];
 }
 
-function scopes(values) {
-  const chip = (name) => {
-    const lifting = { href: href({ ...values, [name]: null }), title: `Search without this ${name}` };
-    return values[name] && h("a.chip", lifting, `Only in the ${name}`, h("b", values[name]), icon("close"));
-  };
-  const also = values.also.map((term) => {
-    const lifting = { href: href({ ...values, also: values.also.filter((it) => it !== term) }), title: "Leave it out" };
-    return h("a.chip", lifting, "Also heard as", h("b", term), icon("close"));
-  });
-  return h("div.row.scopes", also, chip("recording"), chip("topic"));
-}
+const scopes = (values) =>
+  h(
+    "div.row.scopes",
+    chips(values, "also", "Also heard as"),
+    chips(values, "recording", "Only in the recording"),
+    chips(values, "topic", "Only in the topic"),
+    chips(values, "speaker", "Only said by"),
+    chips(values, "where", "Only where"),
+  );
 
-async function results(asked, values) {
-  const page = (offset) => get("search", { ...asked, limit: PAGE_HITS, offset, timeline: offset === 0 });
-  const [result, { models }] = await Promise.all([page(0), get("topics")]);
+async function results(asked, values, sought) {
+  const page = (offset, limit = PAGE_HITS) => get("search", { ...asked, limit, offset });
+  const inRecording = (recording) => get("search", { ...asked, recording, limit: MOST_HITS });
+  const first = page(0, Math.max(PAGE_HITS, place().depth ?? 0));
+  const [result, { models }, fields] = await Promise.all([first, get("topics"), get("page/fields")]);
   const total = (result.total_exact ? "" : "About ") + count(result.total, asked.all ? "candidate" : "hit");
   announce(total);
   const weaker = { href: href({ ...values, all: !asked.all }) };
@@ -82,34 +90,39 @@ async function results(asked, values) {
     h("h2", total),
     result.total > 0 && h("a", weaker, asked.all ? "Hide weaker candidates" : "Show weaker candidates"),
     h("span.spacer"),
-    choices(values, models),
+    choices(values, models, fields),
     result.total > 0 && h("a.button", exported, icon("download"), "Export CSV"),
   );
-  const said = [pronunciation(result, values), spellings(result, values)];
+  const isOneTerm = result.pronunciations[0]?.term === result.understood.replace(/^"(.*)"$/, "$1");
+  const said = [(isOneTerm ? pronunciation : understanding)(result, values), spellings(result, values)];
   if (!result.total) return [said, tools, nothingFound(asked, weaker)];
-  const list = await hitList(result, page, (hit) => overview.point(hit));
-  const overview = timelines(result.timeline, values, list.reveal);
+  const beside = facets(result, asked, values, fields, (...at) => list.reveal(...at));
+  const list = await hitList(result, { page, inRecording, onSelect: beside.point, values, sought });
   const key = (name) => h("kbd", name);
   const keys = KEYS.map(([names, does]) => h("li", h("span", names.map(key)), does));
-  return [said, tools, h("div.columns", list.element, h("aside", overview.element, h("ul.muted.keys", keys)))];
+  return [said, tools, h("div.columns.found", h("aside", beside.element, h("ul.muted.keys", keys)), list.element)];
 }
 
-function choices(values, models) {
+function choices(values, models, fields) {
   const choose = (name) => (value) => go(href({ ...values, [name]: value }));
   const topics = models.flatMap(({ name, topics }) => topics.map((topic) => [`${name}/${topic}`, `${name}: ${topic}`]));
   const rankings = [
     ["", "Probability"],
     ["distance", "Edit distance"],
   ];
+  const orders = [["", "Best first"], ["time", "Recording and time"], ...ordersBy(fields)];
   return [
+    menu("Sort", orders, values.sort, choose("sort")),
     topics.length > 0 && menu("Topic", [["", "Any"], ...topics], values.topic, choose("topic")),
     values.ranking !== "distance" && menu("Word forms", FORMS, values.forms, choose("forms")),
     menu("Rank by", rankings, values.ranking, choose("ranking")),
   ];
 }
 
-function nothingFound({ q, all }, weaker) {
-  const advice = "If it is said differently, edit the pronunciation or spell it the way it sounds.";
+function nothingFound({ q, all, recording, speaker, where, topic }, weaker) {
+  const advice = [topic ?? [], recording, speaker, where].flat().length
+    ? "The filters above leave some recordings out. Click one to lift it."
+    : "If it is said differently, edit the pronunciation or spell it the way it sounds.";
   return blank(
     all ? `Nothing sounds like “${q}”` : `No sure hit for “${q}”`,
     h("p", advice),
