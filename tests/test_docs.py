@@ -62,7 +62,9 @@ def test_the_walkthrough_prints_exactly_what_it_shows(saidwhen, tmp_path, monkey
                     client, printed = stack.enter_context(serving("saidwhen.db")), ""
                     assert "<title>saidwhen" in client.get("/").text
                 case ["curl", url]:
-                    printed = client.get(url.removeprefix("localhost:8000")).content.decode("utf-8-sig")
+                    printed = client.get(
+                        url.removeprefix("localhost:8000"), headers={"Host": "localhost:8000"}
+                    ).content.decode("utf-8-sig")
                 case ["saidwhen", *arguments]:
                     ran = saidwhen(*arguments)
                     assert ran.status == 0, ran.err

@@ -19,7 +19,8 @@ def talks(archive):
     return archive
 
 
-def test_a_stretch_is_searched_for_as_each_recognizer_heard_it(talks, client, saidwhen):
+def test_a_stretch_is_searched_for_as_each_recognizer_heard_it(talks, client, saidwhen, monkeypatch):
+    monkeypatch.setenv("SAIDWHEN_PAGE_URL", "http://localhost/")
     example = talks.examples.from_recording("a@b", 3, 5)
     assert sorted([example.q, *example.also]) == ["Tuck, toyak", "took toyact"]
     assert client.get("/examples/a@b?start=3&end=5").json() == vars(example)

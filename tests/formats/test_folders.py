@@ -110,7 +110,7 @@ def test_what_lies_beside_transcripts_is_skipped_with_a_reason(read):
     prose = ["README.md", "notes.txt", "talk.txt", "Makefile", ".hidden.txt", "talk.mp3", "talk.srt~", "slides.pdf"]
     prose += ["saidwhen.db", "saidwhen.db-wal", "saidwhen.db-shm"]
     clutter = dict.fromkeys(prose, "Remember to buy milk") | {"terms.tsv": "term\tclass\nQ3\tiv\n", "empty": ""}
-    clutter["talk.info.json"] = '{"title": "A talk"}'
+    clutter["playlist.info.json"] = '{"title": "A talk"}'
     files = {f"in/{name}": text for name, text in clutter.items()} | {"in/talk.srt": TEXTS["srt"]}
     files |= {"in/__MACOSX/a.srt": "x", "in/saidwhen.db.blocks/a.json": "x"}
     assert read(files) == [("talk", ["in"])]

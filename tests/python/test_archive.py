@@ -84,7 +84,7 @@ def test_a_misspelt_choice_is_not_ignored(archive):
         archive.search("hello", limt=1)
 
 
-def test_filters_narrow_a_search_together(archive, caplog):
+def test_filters_narrow_a_search_together(archive):
     for name, words in {"short": 2, "long": 40, "longer": 80}.items():
         archive.index(replace(timed(f"submarine {speech(words)}"), recording=name))
 
@@ -96,8 +96,7 @@ def test_filters_narrow_a_search_together(archive, caplog):
     assert found(recording=["long", "short"]) == {"long", "short"}
     assert found(where=["seconds >= 10"]) == {"long", "longer"}
     assert found(where=["seconds>10", "recording!=long"], recording=["longer", "long"]) == {"longer"}
-    assert found(where=["sector=Utilities"]) == set() and "'sector'" in caplog.text
-    for condition, cause in {"seconds": "FIELD=VALUE", "seconds<long": "a number"}.items():
+    for condition, cause in {"seconds": "FIELD=VALUE", "seconds<long": "numbers", "sector=x": "fields are"}.items():
         with pytest.raises(InputError, match=cause):
             found(where=[condition])
     with pytest.raises(NotFoundError):

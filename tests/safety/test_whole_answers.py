@@ -30,7 +30,8 @@ class TestATable:
         fill(client, HITS_EACH)
 
     @pytest.mark.parametrize("ranking", ["model", "distance"])
-    def test_with_no_limit_it_streams_every_hit(self, saidwhen, client, ranking):
+    def test_with_no_limit_it_streams_every_hit(self, saidwhen, client, ranking, monkeypatch):
+        monkeypatch.setenv("SAIDWHEN_PAGE_URL", "http://localhost/")
         reply = client.get("/search", params={"q": PHRASE, "ranking": ranking, "format": "csv"})
         assert len(rows(reply)) == len(IDS) * HITS_EACH
         assert "content-length" not in reply.headers

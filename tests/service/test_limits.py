@@ -36,7 +36,7 @@ def test_json_with_too_many_tokens_is_refused_before_it_is_parsed(client, monkey
 def test_past_the_limit_on_reads_writes_and_health_go_on(serve, monkeypatch):
     client, entered, release = serve(max_reads=2), threading.Semaphore(0), threading.Event()
 
-    def slow(*_):
+    def slow(*_, **__):
         entered.release()
         release.wait(60)
         return RecordingList(total=0, seconds=0, recordings=[])

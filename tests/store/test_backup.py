@@ -23,7 +23,7 @@ from tests.transcripts import garbled, speech, timed, untimed
 
 # Whatever a table holds is in the backup, or is built from what is.
 CARRIED = {"recordings", "outputs", "passages", "lexicon", "media", "models"}
-CARRIED |= {"topic_models", "topic_labels", "topic_quotations"}
+CARRIED |= {"topic_models", "topic_labels", "topic_quotations", "fields", "speakers"}
 DERIVED = {"state", "blocks", "networks"}
 # These are about one machine's files.
 LOCAL = {"origins", "loose_media"}

@@ -68,7 +68,7 @@ def test_train_inspect_spot_and_delete(client, trained):
 
 def test_a_failed_training_says_what_to_do_and_leaves_the_model(client, trained):
     for body, advice in [
-        ({"labels": LABELS | {"space8.wav": "space"}}, "no recording 'space8.wav' (the nearest is 'space8'). Index it"),
+        ({"labels": LABELS | {"space8_": "space"}}, "no recording 'space8_' (the nearest is 'space8'). Index it"),
         ({"labels": dict.fromkeys(LABELS, "space")}, "no background"),
         ({"labels": LABELS | {"none8": "law"}}, "'law' has 1. Label at least 3"),
         ({"labels": {}}, "No recording is labelled"),
