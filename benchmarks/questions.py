@@ -111,7 +111,7 @@ def _counts(archives: Sequence[saidwhen.Archive], terms: Sequence[str]) -> None:
 def open_voicemails(count: int) -> saidwhen.Archive:
     """Short stretches of the calls, again and again, each with a title, a date and a sector of its own."""
     (CACHE / f"voicemails-{count}").mkdir(parents=True, exist_ok=True)
-    archive = saidwhen.open(CACHE / f"voicemails-{count}" / "voicemails.db", create=True, rebuild=False)
+    archive = saidwhen.open(CACHE / f"voicemails-{count}" / "voicemails.db", create=True)
     if len(archive.recordings) < count:
         calls = [it for _, outputs in recordings_in([EARNINGS / "dev" / "amazon"]) for it in outputs]
         pieces = [

@@ -108,7 +108,8 @@ class Combination:
         both = Listing.joined([left, right])
         places = both.places
         keys = np.vstack([self.blocks.ticks(places.firsts, places.lasts), self.blocks.networks_of(places.firsts)])
-        order = np.lexsort([places.kinds, -places.scores, ~places.accepted, *keys])
+        is_alone = [both.neighbour_terms == NO_TERM] if both.neighbours else []
+        order = np.lexsort([*is_alone, places.kinds, -places.scores, ~places.accepted, *keys])
         return both.take(order[np.diff(keys[:, order], prepend=-1).any(axis=0)])
 
     def _near(self, left: Listing, right: Listing, ticks: int) -> Listing:

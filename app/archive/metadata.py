@@ -46,6 +46,9 @@ class MetadataEditor:
 
         file = table if isinstance(table, File) else File(str(table), Path(table))
         rows = read_metadata_table(decode(file.read(), file.name, encoding and check_encoding(encoding)), file.name)
+        # A table that `saidwhen list` made has columns that only repeat what the speech gives, and must go on giving.
+        named = set().union(*(own for _, _, own in rows)).intersection(metadata.OWN_FIELDS)
+        given = {field: metadata.StoredMetadata(self._database).values(field) for field in named}
         with self._database.write() as connection:
             keys = recordings.keys(connection)
             ids, changed, unknown = TypedIds(keys), dict[int, dict[str, Value]](), []
@@ -55,6 +58,8 @@ class MetadataEditor:
                     continue
                 earlier = changed.setdefault(keys[id], {})
                 for field, value in _values(own).items():
+                    if field in given and given[field].get(id, "").removesuffix(".0") == value.text.removesuffix(".0"):
+                        continue
                     if earlier.setdefault(field, value) != value:
                         raise InputError(f"{file.name}, line {line}: {quoted(id)} has another {field} further up.")
             if unknown and not (skip_unknown and changed):

@@ -77,6 +77,8 @@ def load(
     recordings, fields, unknown = astuple(open_archive(db).metadata.load(table, encoding, skip_unknown))
     if unknown:
         say(f"Skipped {some_of(unknown)}: there is no such recording.")
+    if "speaker" in fields:
+        say("Warning: --speaker and --count-by speaker are for transcripts' labels. For this field, use --where.")
     say(f"Set {', '.join(fields) or 'nothing'} for {recordings:,} recording{'s' * (recordings != 1)}.")
 
 

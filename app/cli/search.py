@@ -114,6 +114,8 @@ def search(
         topic=topic,
     )
     _note_unknown(speaker or [], archive)
+    if where and not archive.snapshots.current().catalog.fields.meeting(where).any():
+        say("Warning: no recording meets the conditions. `saidwhen list` shows their fields.")
     layout = format, keywords, any(it.has_operators for it in queries), count_by is not None
     if len(queries) > MOST_EXPLAINED:
         with archive.jobs.run("search") as job:

@@ -24,7 +24,8 @@ class Value(NamedTuple):
 
 
 _ids = recordings.c.id.in_(bindparam("ids", expanding=True))
-_values = select(recordings.c.id, fields.c.field, fields.c.value).join(fields)
+_is_set = fields.c.value != ""
+_values = select(recordings.c.id, fields.c.field, fields.c.value).join(fields).where(_is_set)
 _names = select(recordings.c.id, speakers.c.label, speakers.c.name).join(speakers)
 _captions, _some_names = _values.where(_ids, fields.c.field.in_([TITLE, DATE, URL])), _names.where(_ids)
 
@@ -36,7 +37,9 @@ class StoredMetadata:
     database: Database
 
     def fields(self) -> list[str]:
-        return sorted({*OWN_FIELDS, *(field for (field,) in self._rows(select(fields.c.field).distinct()))})
+        return sorted(
+            {*OWN_FIELDS, *(field for (field,) in self._rows(select(fields.c.field).where(_is_set).distinct()))}
+        )
 
     def values(self, field: str) -> dict[str, str]:
         """By recording."""
@@ -44,12 +47,16 @@ class StoredMetadata:
         if field in OWN_FIELDS:
             with self.database.read() as connection:
                 own = {id: str(it) for id, it in connection.execute(select(recordings.c.id, recordings.c[field]))}
-        given = select(recordings.c.id, fields.c.value).join(fields).where(fields.c.field == field)
+        given = select(recordings.c.id, fields.c.value).join(fields).where(fields.c.field == field, _is_set)
         return own | dict(self._rows(given))
 
     def varieties(self) -> dict[str, tuple[int, int]]:
         """For each field that users or files gave, how many recordings have it, and how many values it has."""
-        counts = select(fields.c.field, func.count(), func.count(fields.c.value.distinct())).group_by(fields.c.field)
+        counts = (
+            select(fields.c.field, func.count(), func.count(fields.c.value.distinct()))
+            .where(_is_set)
+            .group_by(fields.c.field)
+        )
         return {field: (held, distinct) for field, held, distinct in sorted(self._rows(counts))}
 
     def of(self, ids: Collection[str]) -> dict[str, dict[str, str]]:
@@ -84,11 +91,11 @@ def changes(stored: Mapping[str, Value], brought: Metadata, given: Metadata) -> 
     """What a file has `brought` never takes the place of what a user has `given`, now or earlier."""
     new = {it: Value(text, True) for it, text in brought.items() if it not in stored or stored[it].is_from_file}
     new |= {field: Value(text) for field, text in given.items()}
-    return {it: value for it, value in new.items() if (value != stored.get(it) if value.text else it in stored)}
+    return {it: value for it, value in new.items() if value != stored.get(it) and (value.text or it in stored)}
 
 
 def write(connection: Connection, changed: Mapping[int, Mapping[str, Value]]) -> None:
-    """By recording's key and field. An empty text removes a field."""
+    """By recording's key and field. An empty text removes a field, and is kept so that no file brings it back."""
     rows = [
         {"recording": key, "field": field, "value": text, "is_from_file": is_from_file}
         for key, own in changed.items()
@@ -97,10 +104,9 @@ def write(connection: Connection, changed: Mapping[int, Mapping[str, Value]]) ->
     if rows:
         its = fields.c.recording == bindparam("recording"), fields.c.field == bindparam("field")
         connection.execute(delete(fields).where(*its), rows)
-    if rows := [row for row in rows if row["value"]]:
         connection.execute(insert(fields), rows)
     for keys in batched(changed if rows else (), IDS_AT_ONCE):
-        counts = select(func.count()).where(fields.c.recording.in_(keys)).group_by(fields.c.recording)
+        counts = select(func.count()).where(fields.c.recording.in_(keys), _is_set).group_by(fields.c.recording)
         check_field_count(connection.scalar(counts.having(func.count() > MAX_FIELDS)) or 0)
 
 

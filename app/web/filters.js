@@ -38,3 +38,6 @@ export const ordersBy = (fields) => [
     .filter((name) => !["date", "year", "month", "url", "recording", "score", "time"].includes(name))
     .flatMap((name) => [[name, `${name} ↑`], [`-${name}`, `${name} ↓`]]),
 ];
+
+/** An order that was refused takes its own menu away. */
+export const unsorting = (values) => h("div.row", chips(values, "sort", "Sorted by"));

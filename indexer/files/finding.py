@@ -263,7 +263,8 @@ class _Walk:
             used.update(sides)
             self._found.groups.append((*(files[path] for path in groups[key]), *sides.values()))
         kaldi_folders = {path.parent for path in files if names.is_kaldi_output(path.name)}
-        used.update(it.with_name(names.info_file_of(it.name)) for it in self._given if names.is_media(it.name))
+        media = (it for it in self._given if names.is_media(it.name))
+        used.update(it.with_name(name) for it in media for name in names.info_files_of(it.name))
         for path, given in self._given.items():
             if not names.is_side_file(path.name) or path in used:
                 continue

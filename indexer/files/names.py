@@ -116,8 +116,10 @@ def described_by(file_name: str) -> str | None:
     return parse(f"{file_name[: -len(INFO)]}.json").recording if file_name.lower().endswith(INFO) else None
 
 
-def info_file_of(file_name: str) -> str:
-    return parse(file_name).recording + INFO
+def info_files_of(file_name: str) -> list[str]:
+    """Where yt-dlp's file about it may be, likeliest first: `a.mp4.en.vtt` has `a.mp4.info.json` or `a.info.json`."""
+    parts, least = file_name.split("."), parse(file_name).recording.count(".")
+    return [".".join(parts[:count]) + INFO for count in range(len(parts) - 1, least, -1)]
 
 
 def times_files_of(file_name: str) -> tuple[str, ...]:
@@ -128,7 +130,7 @@ def times_files_of(file_name: str) -> tuple[str, ...]:
 
 
 def side_files_of(file_name: str) -> tuple[str, ...]:
-    return *_SIDE_FILES, *times_files_of(file_name), info_file_of(file_name).lower()
+    return *_SIDE_FILES, *times_files_of(file_name), *map(str.lower, info_files_of(file_name))
 
 
 def richness(file_name: str) -> int:

@@ -2,14 +2,16 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from contextlib import suppress
 from datetime import date, datetime, time
 
 from saidwhen.indexer.errors import InputError, quoted
 
 MOST_DATE_CHARACTERS = 60
-_DAY_AND_MONTH = re.compile(r"(?<![\d:./-])(\d{1,2})([-/. ])\s*(\d{1,2})\2\s*(?:\d{4}|\d\d)(?![\d:])")
+_DAY_AND_MONTH = re.compile(r"(?<![\d:./-])(\d{1,2})([-/. ])\s*(\d{1,2})\2\s*(\d{4}|\d\d)(?![\d:])")
+# dateutil would take the second year of `2021-03-04/2021-03-05` for a time of day.
+_SPAN = re.compile(r"(?<![\d:])\d{4}\D.*(?<![\d:.+-])\d{4}(?!\d)")
 _YEAR_FIRST = re.compile(r"(?<![\d:+])\d{4}[-/. ]+\d{1,2}(?![\d:])|^\d{8}")
 _HAS_YEAR = re.compile(r"\d{4}|\d\W+\w+\W+\d\d|[a-z]\W+\d\d?\W+\d\d", re.IGNORECASE)
 _EAST_ASIAN = str.maketrans("年月日년월일", "-- -- ")
@@ -42,8 +44,14 @@ def read_date(text: str, day_first: bool | None = None) -> str | None:
         or (plain.isdigit() and len(plain) not in (4, 8))
     ):
         return None
+    if _SPAN.search(plain):
+        return None
     if numbers := _DAY_AND_MONTH.search(plain):
         first, second = int(numbers[1]), int(numbers[3])
+        if numbers[2] == "-" and len(numbers[4]) == 2 and second <= 12 and int(numbers[4]) <= 31:
+            raise InputError(
+                f"The date {quoted(text)} is ambiguous: its year may be first or last. Write all of the year"
+            )
         # Only those who put the day first write dates with full stops.
         if (
             day_first is None
@@ -58,12 +66,17 @@ def read_date(text: str, day_first: bool | None = None) -> str | None:
     return _parsed(plain, not _YEAR_FIRST.search(plain))
 
 
-def read_numbers(texts: Sequence[str]) -> list[float | None]:
-    """The decimal mark is the one with which more of them are numbers, or else the point."""
-    plain = [_UNIT.sub("", unicodedata.normalize("NFKC", text).strip().replace("−", "-")) for text in texts]
-    by_point = [_number(text, ".") for text in plain]
-    by_comma = [_number(text, ",") for text in plain] if any("," in text for text in plain) else by_point
-    return by_comma if by_comma.count(None) < by_point.count(None) else by_point
+def decimal_mark(texts: Iterable[str]) -> str:
+    """The one with which more of them are numbers, or else the point."""
+    marked = [text for text in texts if "," in text or "." in text]
+    return max(".,", key=lambda mark: sum(read_number(text, mark) is not None for text in marked))
+
+
+def read_number(text: str, mark: str) -> float | None:
+    plain = _UNIT.sub("", unicodedata.normalize("NFKC", text).strip().replace("−", "-"))
+    with suppress(ValueError):
+        return float(without_grouping(plain, mark)) if NUMBERS[mark].fullmatch(plain) else None
+    return None
 
 
 def without_grouping(number: str, mark: str) -> str:
@@ -85,14 +98,9 @@ def _parsed(text: str, day_first: bool) -> str | None:
         written = one.isoformat(timespec="seconds")
     except (ValueError, ArithmeticError):
         return None
-    if one.year != other.year or one.year < 1000 or (one.month != other.month and one.day == other.day):
+    is_misread = one.time() != time() and not re.search(r"\d:\d|\dT\d|\d ?[ap]\.?m\b", text, re.IGNORECASE)
+    if is_misread or one.year != other.year or one.year < 1000 or (one.month != other.month and one.day == other.day):
         return None
     return written[
         : 4 if one.month != other.month else 7 if one.day != other.day else 10 if one.time() == time() else None
     ]
-
-
-def _number(text: str, mark: str) -> float | None:
-    with suppress(ValueError):
-        return float(without_grouping(text, mark)) if NUMBERS[mark].fullmatch(text) else None
-    return None

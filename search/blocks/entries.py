@@ -26,6 +26,7 @@ from saidwhen.search.blocks.block import (
 
 POSSESSIVE = re.compile(r"\w['’ʼ`]s\W*$", re.IGNORECASE)
 SENTENCE_END = re.compile(r"[.?!…]\W*$")
+DECIMAL_POINT = re.compile(r"(?<=\d)\.(?=[\d*])")
 # The kernel keeps a column of the table in one word.
 MOST_BYTES = 63
 
@@ -58,7 +59,12 @@ def describe_entries(pairs: Sequence[tuple[str, str]], language: Language) -> di
 
 def _headword(spelling: str, text: str, language: Language) -> str:
     """What a prefix is compared with: the word as it is written, without case, marks or punctuation."""
-    return language.plain(fold(text) or spelling) if spelling else ""
+    return _comparable(text if fold(text) else spelling, language) if spelling else ""
+
+
+def _comparable(text: str, language: Language) -> str:
+    """A point between digits makes another number, and so it stays."""
+    return ".".join(language.plain(fold(part)) for part in DECIMAL_POINT.split(text))
 
 
 def _traits(spelling: str, text: str, numerals: Numerals) -> int:
@@ -107,7 +113,7 @@ def beginning_with(block: Block, prefix: str) -> Ints:
         [(_, spelling, text)] = words_at(block, ordered[position : position + 1])
         return _headword(spelling, text, language)
 
-    prefix = language.plain(fold(prefix))
+    prefix = _comparable(prefix, language)
     low, high = (bisect_left(range(len(ordered)), it, key=headword) for it in (prefix, f"{prefix}\U0010ffff"))
     return ordered[low : high if prefix else low].astype(np.int64)
 

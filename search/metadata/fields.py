@@ -16,7 +16,7 @@ from saidwhen.search.metadata.column import Column
 PERIODS = {"year": 4, "month": 7}
 MAX_CONDITIONS = 100
 MOST_FIELDS_NAMED = 100
-_CONDITION = re.compile(r"([^=<>]+?)\s*(!=|<=|>=|==|=|<|>)(.*)", re.DOTALL)
+_CONDITION = re.compile(r"([^=<>]+?)\s*(!=|<=|>=|==|=(?![<>])|<(?![>=])|>(?![<=]))(.*)", re.DOTALL)
 
 
 class MetadataReader(Protocol):

@@ -16,6 +16,7 @@ PROGRAM = """
 import saidwhen, search
 with saidwhen.open("calls.db", create=True) as archive:
     archive.index("calls/whisper", "calls/aws")
+    archive.metadata.set("q3", {"sector": "Utilities"})
     for hit in archive.search("tariff NEAR layoff", where=["sector=Utilities"]).hits:
         print(hit.recording, hit.start, hit.score)
     print(search.OWNER, saidwhen.app.__file__, *[hit.recording for hit in archive.search("tariff").hits])

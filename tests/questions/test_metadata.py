@@ -209,10 +209,10 @@ def test_yt_dlps_file_fills_in_what_the_user_has_not_set(archive, tmp_path):
     assert archive.index(folder).skipped == []
     [hit] = archive.search("harbor").hits
     assert (hit.title, hit.date, hit.link) == ("Talk", "2021-03-04", "https://youtu.be/x?t=62s")
-    archive.metadata.set(hit.recording, {"title": "Mine"})
+    archive.metadata.set(hit.recording, {"title": "Mine", "url": ""})
     file.write_text(json.dumps(info | {"title": "New", "upload_date": "20220101"}))
     archive.index(folder / "Talk v1.2 [x].en.vtt")
-    assert metadata_of(archive, hit.recording) == {"title": "Mine", "date": "2022-01-01", "url": "https://youtu.be/x"}
+    assert metadata_of(archive, hit.recording) == {"title": "Mine", "date": "2022-01-01"}
     file.write_text("{")
     assert "not valid JSON" in archive.index(folder).skipped[0].reason
 
@@ -230,3 +230,29 @@ def test_it_survives_reindexing_and_a_backup_and_leaves_with_its_recording(archi
     archive.delete("north")
     archive.index(dialogue("north", *CALLS["north"]))
     assert (metadata_of(archive, "north"), archive.search("layoff", speaker="CFO").total) == ({}, 0)
+
+
+@pytest.mark.parametrize(
+    ("values", "met"),
+    [
+        (["1.000", "2.500", "3,5"], {"=2.500": "south", ">1.000": "south", "<4": "west"}),
+        (["1.1", "1.10", "007"], {"=1.1": "north", "=1.10": "south", "=7": "west"}),
+        (["03/04/2021", "25/04/2021", "2020"], {">=2021": "north south", "=03/04/2021": "north", "=2020": "west"}),
+        (["01-02-03", "01-02-04", "a"], {"=01-02-03": "north", ">01-02-03": "south west"}),
+    ],
+)
+def test_a_condition_is_read_as_its_column_is(archive, values, met):
+    for id, value in zip(CALLS, values, strict=True):
+        archive.index(dialogue(id, *CALLS[id]), metadata={"x": value})
+    for condition, ids in met.items():
+        assert (
+            sorted(it.id for it in archive.recordings.page(where=f"x{condition}", sort="x").recordings) == ids.split()
+        )
+    with pytest.raises(InputError, match="A condition is"):
+        archive.recordings.page(where="x<>1")
+
+
+def test_a_saved_list_loads_back_without_freezing_what_the_speech_gives(archive, saidwhen):
+    add_calls(archive)
+    table = File("list.csv", saidwhen("list", "--format", "csv").out.encode())
+    assert archive.metadata.load(table).fields == ["date", "sector", "staff", "title"]

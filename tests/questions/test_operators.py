@@ -118,7 +118,7 @@ def test_near_shows_the_nearest_hit_on_any_channel(archive):
 
 def test_quotes_prefixes_and_phrases(archive):
     archive.index(
-        timed("Tariffs or a tariff on Atari tar is gross margins and gross new margin Q3 café", recording="x")
+        timed("Tariffs or a tariff on Atari tar is gross margins and gross new margin Q3 café 1.5 15", recording="x")
     )
     for query, expected in {
         '"tariff"': ["tariff"],
@@ -126,6 +126,7 @@ def test_quotes_prefixes_and_phrases(archive):
         "gross marg*": ["gross margins"],
         "tari* on": ["tariff on"],
         "q3* OR cafe*": ["Q3", "café"],
+        "1.*": ["1.5"],
         "zz*": [],
     }.items():
         assert [text for _, text in heard(archive.search(query))] == expected, query

@@ -1,7 +1,7 @@
 import pytest
 
 from saidwhen.indexer.errors import InputError
-from saidwhen.indexer.files.values import is_day_first, read_date, read_numbers
+from saidwhen.indexer.files.values import decimal_mark, is_day_first, read_date, read_number
 from saidwhen.search.results.links import linker
 
 
@@ -29,14 +29,25 @@ def test_a_date_is_read_in_its_usual_spellings(text):
         ("Thu, 04 Mar 2021 14:30:00 -0500", "2021-03-04T14:30:00-05:00"),
         ("3/14/2021 2:30 PM", "2021-03-14T14:30:00"),
         *[(it, None) for it in ("Q3 2020", "March 4", "44259", "2021-02-30", "31/31/2021", "2021-13-01", "14:30", "")],
-        *[(it, None) for it in ("spring 2021", "0000", "9" * 50)],
+        *[
+            (it, None)
+            for it in (
+                "spring 2021",
+                "March 3-4, 2021",
+                "3-4 March 2021",
+                "2021-03-04/2021-03-05",
+                "1968-1970",
+                "0000",
+                "9" * 50,
+            )
+        ],
     ],
 )
 def test_a_date_is_as_exact_as_it_is_given(text, date):
     assert read_date(text) == date
 
 
-@pytest.mark.parametrize("text", ["03/04/2021", "3-4-21", "03/04/2021 10:00"])
+@pytest.mark.parametrize("text", ["03/04/2021", "3/4/21", "03/04/2021 10:00"])
 def test_an_ambiguous_date_is_refused_unless_its_column_settles_it(text):
     with pytest.raises(InputError, match=r"ambiguous: it may be 2021-04-03.* or 2021-03-04"):
         read_date(text, is_day_first([text, "13/01/2021", "01/13/2021"]))
@@ -44,7 +55,17 @@ def test_an_ambiguous_date_is_refused_unless_its_column_settles_it(text):
     assert read_date(text, is_day_first([text, "1/13/2021", "2021-01-14"]))[:10] == "2021-03-04"
 
 
+def test_a_short_year_between_hyphens_may_be_first():
+    with pytest.raises(InputError, match="first or last"):
+        read_date("21-03-04", True)
+
+
+def read_numbers(texts):
+    return [read_number(text, decimal_mark(texts)) for text in texts]
+
+
 def test_numbers_are_read_with_their_columns_decimal_mark():
+    assert read_numbers(["1.250.000", "2.500", "900"]) == [1_250_000, 2500, 900]
     assert read_numbers(["1,200", "3.5", "$40", "-7%", "n/a", "", "nan"]) == [1200, 3.5, 40, -7, None, None, None]
     assert read_numbers(["1.200", "3,5", "1 000,25 €"]) == [1200, 3.5, 1000.25]
 

@@ -3,6 +3,8 @@ import pytest
 from saidwhen.app.server.routes.search import BatchReply, SearchReply
 from tests.transcripts import document, timed
 
+UNASKED = {"hits": {"__all__": {"explanation"}}}
+
 
 @pytest.fixture
 def client(client):
@@ -17,7 +19,7 @@ def search(client, **params):
 
 def test_a_reply_is_as_documented(client):
     reply = search(client, q="rocket")
-    assert SearchReply(**reply).model_dump(mode="json", exclude_unset=True) == reply
+    assert SearchReply(**reply).model_dump(mode="json", exclude_unset=True, exclude=UNASKED) == reply
     assert (reply["query"], reply["total"], len(reply["hits"])) == ("rocket", 26, 20)
     assert reply["pronunciations"][0] == {"language": "en", "phonemes": "R AA K AH T", "term": "rocket"}
 
@@ -35,7 +37,10 @@ def test_weaker_candidates_and_one_recording(client):
 
 def test_a_batch_gives_what_its_terms_give_one_by_one(client):
     reply = client.post("/search", json={"terms": ["pocket", "zebra", "rocket"], "ranking": "distance"}).json()
-    assert BatchReply(**reply).model_dump(mode="json", exclude_unset=True) == reply
+    assert (
+        BatchReply(**reply).model_dump(mode="json", exclude_unset=True, exclude={"results": {"__all__": UNASKED}})
+        == reply
+    )
     assert reply["results"] == [search(client, q=term) for term in ("pocket", "zebra", "rocket")]
 
 

@@ -23,7 +23,7 @@ from saidwhen.app.store.home import make_private
 from saidwhen.app.store.rows import Row
 from saidwhen.indexer.errors import ConflictError, InputError, some_of
 from saidwhen.indexer.files.finding import File, Skipped
-from saidwhen.indexer.files.names import info_file_of
+from saidwhen.indexer.files.names import info_files_of
 from saidwhen.indexer.recognizers.base import Recognizer
 from saidwhen.indexer.recognizers.outputs import Provenance
 from saidwhen.indexer.recognizers.transcription import TranscriptionProgress, transcribe
@@ -176,8 +176,7 @@ class AudioIndexing:
         files = [
             File(str(path), it, it.parent.name, str(path.resolve()), hearing=hearings[it.parent.name]) for it in outputs
         ]
-        if (info := path.with_name(info_file_of(path.name))).is_file():
-            files.append(File(str(info), info))
+        files += _info_beside(path)
         changes = {"recording": id, "encoding": None, "is_one_audio": True}
         changes |= {"replace": False, "is_addition": True} if has_transcript else {}
         return Task(files, [id], self.options.model_copy(update=changes))
@@ -193,6 +192,10 @@ class AudioIndexing:
         except InputError as error:
             return IndexReport(skipped=[Skipped(str(path), f"the page won't play it: {error}")])
         return IndexReport(attached={} if is_copy else {id: str(path)})
+
+
+def _info_beside(audio: Path) -> list[File]:
+    return [File(str(it), it) for it in map(audio.with_name, info_files_of(audio.name)) if it.is_file()]
 
 
 def _remove(out: Path) -> None:

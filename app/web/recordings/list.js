@@ -3,9 +3,9 @@
 import { go, here, href, keepPlace } from "../address.js";
 import { get } from "../api.js";
 import { h } from "../dom.js";
-import { chips, conditionForm, ordersBy } from "../filters.js";
+import { chips, conditionForm, ordersBy, unsorting } from "../filters.js";
 import { clock, count, duration, facts, number } from "../format.js";
-import { blank, heading, later, menu, pageIn, pager, recordingLink, table } from "../parts.js";
+import { blank, heading, later, menu, pageIn, pager, problem, recordingLink, table } from "../parts.js";
 import { tableButton } from "./describing.js";
 
 const PAGE_ROWS = 50;
@@ -13,7 +13,7 @@ const TYPING_MILLISECONDS = 150;
 
 export function listView(values) {
   const listed = h("div");
-  const show = (asked) => listed.replaceChildren(later(() => listing(asked)));
+  const show = (asked) => listed.replaceChildren(later(() => listing(asked).catch((it) => [problem(it), unsorting(asked)])));
   let timer;
   const oninput = () => {
     keepPlace({}, href({ ...values, containing: filter.value.trim(), page: null }));

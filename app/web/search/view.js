@@ -3,7 +3,7 @@
 import { go, href, place, query } from "../address.js";
 import { get } from "../api.js";
 import { h } from "../dom.js";
-import { chips, ordersBy } from "../filters.js";
+import { chips, ordersBy, unsorting } from "../filters.js";
 import { count } from "../format.js";
 import { icon } from "../icons.js";
 import { announce, blank, later, menu, problem } from "../parts.js";
@@ -38,7 +38,7 @@ export function searchView({ hit: sought, ...values }) {
 
   function failed(error) {
     pointAtMistake(view.querySelector(".search-box input"), error);
-    return [/^\/[^/]*\/$/.test(q) && error.status === 422 && mistyped(values), problem(error)];
+    return [/^\/[^/]*\/$/.test(q) && error.status === 422 && mistyped(values), problem(error), unsorting(values)];
   }
 
   const found = later(() => results(asked, values, sought).catch(failed));
@@ -122,7 +122,7 @@ function choices(values, models, fields) {
 function nothingFound({ q, all, recording, speaker, where, topic }, weaker) {
   const advice = [topic ?? [], recording, speaker, where].flat().length
     ? "The filters above leave some recordings out. Click one to lift it."
-    : "If it is said differently, edit the pronunciation or spell it the way it sounds.";
+    : "If it is said differently, spell it the way it sounds, or change its pronunciation above.";
   return blank(
     all ? `Nothing sounds like “${q}”` : `No sure hit for “${q}”`,
     h("p", advice),
