@@ -15,6 +15,8 @@ from saidwhen.indexer.model.network import RESERVED_SYMBOLS, Source
 from saidwhen.indexer.model.transcript import Kind, Token, Transcript
 
 MAX_RIVALS = 8
+# Up to this share of a transcript's words may be passages in another script.
+MOST_FOREIGN = 0.9
 
 
 class VocabularyEntry(NamedTuple):
@@ -139,7 +141,7 @@ def to_path(tokens: Sequence[Token], source: Source, vocabulary: Vocabulary) -> 
 
 
 def _rival(token: Token, depth: int) -> Token:
-    if len(token.alternatives) <= depth:
+    if token.looped or len(token.alternatives) <= depth:
         return token
     rival = sorted(token.alternatives, key=lambda it: math.inf if it.confidence is None else -it.confidence)[depth]
     return Token(rival.text, token.start, token.end, rival.confidence, rival.phonemes)
@@ -150,6 +152,8 @@ def _spoken(tokens: Sequence[Token], source: Source, language: Language) -> Iter
     pieces: list[tuple[int, str, Reading | None]] = []
     writes_words = source.kind is Kind.WORD
     for position, token in enumerate(tokens):
+        if token.looped:
+            continue
         try:
             if token.phonemes:
                 pieces.append((position, token.text, _given(token.text, token.phonemes, source.kind, language)))
@@ -162,7 +166,7 @@ def _spoken(tokens: Sequence[Token], source: Source, language: Language) -> Iter
     texts = [text for _, text, reading in pieces if reading is None]
     readings = language.speak(texts)
     foreign = [text for text, words in zip(texts, readings, strict=True) if not words and not fold(text).isascii()]
-    if 2 * len(foreign) > len(pieces):
+    if len(foreign) > MOST_FOREIGN * len(pieces):
         cause = f"{source.recognizer}: words such as {quoted(foreign[0])} can't be pronounced in `{language.code}`"
         raise OutputError(f"{cause}. Name the recording's language (--language).", [source.recognizer])
     spoken = iter(readings)

@@ -13,16 +13,19 @@ MEDIA = _set(
     "3gp aac aif aiff amr ape au avi caf flac flv m4a m4b m4v mka mkv mov mp2 mp3 mp4 mpeg mpg mts oga ogg ogv opus "
     "sph wav webm wma wmv"
 )
-TRANSCRIPTS = _set("ctm json jsonl lat ndjson nlp sau slf srt text textgrid txt vtt")
+TRANSCRIPTS = _set(
+    "ass ctm dfxp eaf json json3 jsonl lat lrc ndjson nlp sami sau sbv slf smi srt srv1 srv3 ssa stm text textgrid "
+    "ttml txt vtt"
+)
 # What recognizers write beside their full output, poorest first: each ending, with its format.
 EXPORTS = {"txt": "text", "tsv": "timed-text", "srt": "srt", "vtt": "vtt"}
 INFO = ".info.json"
-_PLAIN = ("", "txt", "text", "lab")
+PROSE = frozenset({"", "txt", "text", "lab", "md", "markdown", "docx"})
 _SIDE_FILES = ("segments", "words.txt", "frame_shift", "frame_subsampling_factor")
 _SHARED_TIMES = ("times", "times.txt")
 _OTHER_FILES = _set(
-    "7z bak bat bin bmp bz2 cfg conf css db dll doc docx epub exe fst gif heic htm html ini ipynb jpeg jpg js lock "
-    "markdown md mdl npy npz numbers ods odt pages part pdf pkl png ppt pptx pt py pyc rar rst rtf rttm scp sh so "
+    "7z bak bat bin bmp bz2 cfg conf css db dll doc epub exe fst gif heic htm html ini ipynb jpeg jpg js lock "
+    "mdl npy npz numbers ods odt pages part pdf pkl png ppt pptx pt py pyc rar rst rtf rttm scp sh so "
     "sqlite sqlite3 svg swp tar tgz tif tiff tmp toml webp xls xlsx xz yaml yml zip"
 )
 _RECOGNIZERS = _set(
@@ -138,7 +141,7 @@ def richness(file_name: str) -> int:
 
 
 def is_plain(file_name: str) -> bool:
-    return extension(file_name) in _PLAIN and not is_kaldi_output(file_name)
+    return extension(file_name) in PROSE and not is_kaldi_output(file_name)
 
 
 def doubt(file_name: str, beside: str) -> str:

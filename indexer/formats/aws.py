@@ -12,7 +12,8 @@ _Speakers = dict[float | None, str | None]
 
 def read(root: Node) -> list[Transcript]:
     results = root["results"]
-    language = results["language_code"].text()
+    languages = sorted(results["language_codes"], key=lambda it: -(it["duration_in_seconds"].number() or 0))
+    language = (languages[0] if languages else results)["language_code"].text()
     speakers = {
         item["start_time"].number(): item["speaker_label"].label() or segment["speaker_label"].label()
         for segment in results["speaker_labels"]["segments"]

@@ -1,8 +1,9 @@
-"""Google Speech-to-Text, v1 and v2, in camelCase or snake_case, alone or inside a finished operation."""
+"""Google Speech-to-Text, v1 and v2, in camelCase or snake_case, alone or inside a finished operation or batch."""
 
 from collections import Counter, defaultdict
 
-from saidwhen.indexer.formats.json_text import Node
+from saidwhen.indexer.errors import quoted
+from saidwhen.indexer.formats.json_text import Node, storable
 from saidwhen.indexer.formats.tokens import Hypotheses, Times, cue, number, ranked, word
 from saidwhen.indexer.model.transcript import Seconds, Token, Transcript
 
@@ -13,10 +14,31 @@ SECONDS_PER_DIGIT = 0.6
 
 
 def read(root: Node) -> list[Transcript]:
+    results = (root["response"] or root)["results"]
+    if not isinstance(results.value, dict):
+        return _transcripts(results, "")
+    # A batch has a result for each audio file, by its URI.
+    transcripts = []
+    for uri in results.value:
+        file = results[uri].at("inlineResult.transcript|inline_result.transcript|transcript")
+        if not file:
+            cause = (
+                results[uri].at("error.message").text() or "its transcript was written to Cloud Storage. Download it"
+            )
+            raise root.error(f"there are no words for {quoted(_name(uri))}: {cause}")
+        transcripts += _transcripts(file["results"], _name(uri) if len(results.value) > 1 else "")
+    return transcripts
+
+
+def _name(uri: str) -> str:
+    return storable(uri.partition("?")[0].rpartition("/")[2])
+
+
+def _transcripts(results: Node, recording: str) -> list[Transcript]:
     channels: dict[int, list[Hypotheses]] = defaultdict(list)
     ends: dict[int, Seconds] = defaultdict(float)
     languages: Counter[str] = Counter()
-    for result in (root["response"] or root)["results"]:
+    for result in results:
         channel = max(int(result.either("channelTag", "channel_tag").number() or 1), 1)
         end = _seconds(result.either("resultEndTime", "resultEndOffset", "result_end_time", "result_end_offset"))
         times = result.span(min(ends[channel], end), end) if end else (None, None)
@@ -30,7 +52,8 @@ def read(root: Node) -> list[Transcript]:
         if hypotheses and hypotheses[0]:
             _add(channels[channel], hypotheses)
     language = next((code for code, _ in languages.most_common() if code), "")
-    return [t for key in sorted(channels) for t in ranked(channels[key], channel=str(key), language=language)]
+    details = {"language": language, "recording": recording}
+    return [it for key in sorted(channels) for it in ranked(channels[key], channel=str(key), **details)]
 
 
 def _add(earlier: list[Hypotheses], hypotheses: Hypotheses) -> None:

@@ -105,6 +105,19 @@ class Node:
             raise self.error("expected a list")
         return (Node(item, index, self) for index, item in enumerate(self.value or ()))
 
+    def at(self, path: str) -> "Node":
+        """As `alternatives.0.content`, or of `a|b` the first that is there. What is not there reads as empty."""
+        for choice in path.split("|"):
+            node = self
+            for key in filter(None, choice.split(".")):
+                if key.isdecimal() and isinstance(node.value, list):
+                    node = Node(node.value[int(key)] if int(key) < len(node.value) else None, int(key), node)
+                else:
+                    node = Node(node.value.get(key) if isinstance(node.value, dict) else None, key, node)
+            if node.value is not None:
+                break
+        return node
+
     def either(self, *keys: str) -> "Node":
         """The first of these members that is there, for writers that spell a name in several ways."""
         return next((member for key in keys if (member := self[key]).value is not None), self[keys[0]])

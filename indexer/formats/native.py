@@ -119,7 +119,18 @@ def _token(node: Node) -> Token:
     text, confidence, phonemes = _word(node)
     scores = node["acoustic_score"].number(), node["lm_score"].number()
     rivals = tuple(_word(rival) for rival in node["alternatives"])
-    return Token(text, start, end, confidence, phonemes, *scores, rivals, node["speaker"].label(), _posteriors(node))
+    return Token(
+        text,
+        start,
+        end,
+        confidence,
+        phonemes,
+        *scores,
+        rivals,
+        node["speaker"].label(),
+        _posteriors(node),
+        node["looped"].value is True or None,
+    )
 
 
 def _posteriors(token: Node) -> str | None:

@@ -1,26 +1,174 @@
-"""Text with no times. Speakers' labels and clock readings at the start of a line are not speech."""
+"""Prose, Markdown and meetings' transcripts. Clock readings give times, labels give speakers, and neither is speech."""
 
 import re
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, groupby, pairwise
+from typing import NamedTuple
 
+from saidwhen.indexer.formats.cues import without_readings
+from saidwhen.indexer.formats.labels import Line, are_names_above, is_name, split_labels
 from saidwhen.indexer.formats.text_file import TextFile
-from saidwhen.indexer.formats.tokens import MAX_TOKENS, cue, too_many_tokens
-from saidwhen.indexer.model.transcript import Token, Transcript
+from saidwhen.indexer.formats.tokens import MAX_TOKEN_CHARACTERS, MAX_TOKENS, clock, cue, span, too_many_tokens
+from saidwhen.indexer.model.transcript import Seconds, Token, Transcript
 
-_CLOCK = r"[\[(]?[0-9]{1,2}(?::[0-9]{2}){1,2}(?:[.,][0-9]+)?[\])]?"
-_LABELS = re.compile(
-    rf"\s*+(?:{_CLOCK}(?:\s++|$))?(?:\[?(?P<speaker>speaker[ _]?(?:[0-9]+|[A-Z]\b))\]?(?::|\s++{_CLOCK}:?|\s*+$))?",
-    re.IGNORECASE,
+# Speech is taken to last until the next reading, but no longer than slow speech would.
+SLOW_CHARACTER_SECONDS, CHARACTER_SECONDS, FAST_CHARACTER_SECONDS = 0.1, 0.07, 0.04
+
+_CLOCK = r"[0-9]{1,3}:[0-5]?[0-9](?::[0-9]{2}){0,2}(?:[.,][0-9]{1,6})?"
+_TIMES = rf"(?P<start>{_CLOCK})(?:\s*(?:-+>?|–|—|→|to)\s*(?P<end>{_CLOCK}))?"
+_READING = rf"(?P<open>[\[(<#]\s?)?{_TIMES}(?(open)\s?[\])>#]|(?![0-9]|\s?[AaPp]\.?[Mm]\b))"
+_READING_FIRST = re.compile(rf"{_READING}(?(open)|(?=[\s:|]|$))\s*[-–—:|]?\s*")
+_NAME_FIRST = re.compile(
+    rf"\[?(?P<name>[^\[\]:\t]{{1,60}}?)\]?(?P<gap>:?(?: [-–—|•@])?\s+|\s*(?=[\[(])){_READING}(?P<colon>:)?\s*"
 )
+_INLINE = re.compile(rf"(?=[\[(][0-9]+:[0-9]{{2}}:[0-9]{{2}}(?:\.[0-9]+)?[\])]|\[{_CLOCK}\])")
+_MARKDOWN = re.compile(
+    r"!\[[^\[\]]{0,200}\]\([^()]*\)|(?<=\])\((?:https?:|#)[^()\s]*\)|\*\*|__|`|^\s*(?:>(?!>)|[*+-](?=\s))\s*"
+)
+_HEADING = re.compile(r"#{1,6}\s+")
+_FRONT_MATTER = re.compile(r"\A\s*---\n(?:[\w-]+:.*\n(?:[ -].*\n)*)+---\n")
+_NOTICE = re.compile(r"Transcribed by https?://otter\.ai|.{1,80} (?:started|stopped) transcription|[-=*_]{3,}")
+
+
+class _Reading(NamedTuple):
+    start: Seconds
+    end: Seconds | None
+    speaker: str | None
+    is_plain: bool
+    """Whether it is set apart from the speech, so that it can't be a time of day that somebody named."""
+
+
+class _Stretch(NamedTuple):
+    """What follows one reading."""
+
+    reading: _Reading | None
+    lines: list[str]
+    """An empty one parts two paragraphs."""
 
 
 def read(source: TextFile) -> list[Transcript]:
     if source.text.count(" ") > MAX_TOKENS:
         raise too_many_tokens(source.name)
-    tokens: list[Token] = []
-    speaker = None
-    for line in source.lines():
-        if labels := _LABELS.match(line):
-            speaker = labels["speaker"] or speaker
-            line = line[labels.end() :]
-        tokens += cue(line, None, None, speaker=speaker)
+    preamble, *timed = stretches = _stretches(source)
+    first = timed[0].reading if timed else None
+    if first and (first.speaker or first.start < FAST_CHARACTER_SECONDS * len("".join(preamble.lines))):
+        preamble.lines.clear()  # a title: nobody is named for it, or there was no time to say it
+    paragraphs = [_paragraphs(it.lines) for it in stretches]
+    labelled = iter(split_labels([paragraph for own in paragraphs for paragraph in own]))
+    tokens, speaker = list[Token](), None
+    for (reading, _), own, (following, _) in zip(stretches, paragraphs, [*timed, _Stretch(None, [])], strict=True):
+        speaker, spoken = (reading and reading.speaker) or speaker, []
+        for line in (line for _ in own for line in next(labelled)):
+            speaker = line.speaker or speaker
+            spoken += [Line(speaker, line.text)] if line.text else []
+        tokens += _timed(spoken, reading, following) if timed else _untimed(spoken)
     return [Transcript(tuple(tokens))]
+
+
+def has_times(source: TextFile) -> bool:
+    return len(_stretches(source)) > 1
+
+
+def _stretches(source: TextFile) -> list[_Stretch]:
+    """The first has what comes before any reading."""
+    parts = [part for line in _lines(source) for part in _parts(line)]
+    readings = [reading for reading, _, _ in parts if reading]
+    rising = sum(one.start <= other.start for one, other in pairwise(readings))
+    is_timed = any(it.is_plain for it in readings) or 2 * rising > max(1, len(readings) - 1)
+    stretches = [_Stretch(None, [])]
+    for reading, rest, whole in parts:
+        if reading and is_timed:
+            stretches.append(_Stretch(reading, [rest]))
+        elif not _HEADING.match(whole):
+            stretches[-1].lines.append(whole)
+    return _with_names_above(stretches)
+
+
+def _lines(source: TextFile) -> Iterator[str]:
+    skipped = found[0].count("\n") if (found := _FRONT_MATTER.match(source.text)) else 0
+    for line in source.lines():
+        line = without_readings(_MARKDOWN.sub("", line)).strip()
+        if source.line_number > skipped and not _NOTICE.fullmatch(line):
+            yield line
+
+
+def _parts(line: str) -> Iterator[tuple[_Reading | None, str, str]]:
+    """Each part's reading, what follows that, and the part whole. A reading in brackets may stand anywhere."""
+    if ":" not in line:
+        yield None, line, line
+        return
+    reading, rest = _reading(_HEADING.sub("", line, 1) if _HEADING.match(line) else line)
+    first, *others = _INLINE.split(rest)
+    yield (
+        reading,
+        "" if _HEADING.match(line) and not is_name(first) else first.strip(),
+        line if reading else first.strip(),
+    )
+    for part in others:
+        yield *_reading(part.strip()), part
+
+
+def _reading(text: str) -> tuple[_Reading | None, str]:
+    found, name = _READING_FIRST.match(text), None
+    if not found and (found := _NAME_FIRST.match(text)):
+        name, is_apart = found["name"].strip(), len(found["gap"]) > 1 or found["gap"] == "\t" or found["open"]
+        is_last = found.end() == len(text)
+        is_label = is_name(name) or (is_apart and is_last and len(name.split()) <= 3)
+        found = found if is_label and (is_last or is_apart or found["colon"]) else None
+    if not found:
+        return None, text
+    start, end = span(clock(found["start"]), clock(found["end"] or found["start"]))
+    is_plain = bool(found["open"] or found["start"].count(":") > 1 or (name and len(found["gap"]) > 1))
+    return _Reading(start or 0.0, end if found["end"] else None, name, is_plain), text[found.end() :]
+
+
+def _with_names_above(stretches: list[_Stretch]) -> list[_Stretch]:
+    """Where as a rule a name has a line of its own just above or below a reading, it is that reading's speaker."""
+    timed, filled = stretches[1:], [[at for at, line in enumerate(it.lines) if line] for it in stretches]
+    below = [(it, own[0]) if len(own) > 1 else None for it, own in zip(timed, filled[1:], strict=True)]
+    above = [
+        (it, own[-1]) if len(own) > bool(it.reading) else None for it, own in zip(stretches, filled[:-1], strict=False)
+    ]
+    for places in (above, below):
+        names = [place[0].lines[place[1]] if place else "" for place in places]
+        names = [name.rstrip(":") if is_name(name.rstrip(":")) and not name.endswith(".") else "" for name in names]
+        if are_names_above([name for name in names if name], len(timed)):
+            for number, (place, name) in enumerate(zip(places, names, strict=True), 1):
+                if place and name and (reading := stretches[number].reading):
+                    place[0].lines[place[1]] = ""
+                    stretches[number] = _Stretch(reading._replace(speaker=name), stretches[number].lines)
+            break
+    return stretches
+
+
+def _paragraphs(lines: Sequence[str]) -> list[list[str]]:
+    """Without empty lines between them, each line is one. A name that stands alone goes with the line after it."""
+    blocks = [list(own) for is_filled, own in groupby(lines, bool) if is_filled]
+    paragraphs: list[list[str]] = []
+    for block in blocks if len(blocks) > 1 else ([line] for line in lines if line):
+        if paragraphs and len(paragraphs[-1]) == 1 and is_name(paragraphs[-1][0]) and not is_name(block[0]):
+            paragraphs[-1] += block
+        else:
+            paragraphs.append(block)
+    return paragraphs
+
+
+def _untimed(lines: Sequence[Line]) -> list[Token]:
+    return [token for line in lines for token in cue(line.text, None, None, speaker=line.speaker)]
+
+
+def _timed(lines: Sequence[Line], reading: _Reading | None, following: _Reading | None) -> list[Token]:
+    """Its lines share the time by their lengths."""
+    if not lines or max(len(line.text) for line in lines) > MAX_TOKEN_CHARACTERS:
+        return _untimed(lines)
+    sizes, start = list(accumulate((len(line.text) for line in lines), initial=0)), reading.start if reading else 0.0
+    if reading and reading.end:
+        seconds = reading.end - start
+    elif following and following.start >= start:
+        seconds = min(max(following.start - start, 1.0), 1 + SLOW_CHARACTER_SECONDS * sizes[-1])
+    else:
+        seconds = CHARACTER_SECONDS * sizes[-1]
+    times = pairwise(round(start + seconds * size / sizes[-1], 3) for size in sizes)
+    return [
+        it for line, own in zip(lines, times, strict=True) for it in cue(line.text, *span(*own), speaker=line.speaker)
+    ]

@@ -5,9 +5,10 @@ from itertools import islice
 from typing import Any
 
 from saidwhen.indexer.errors import InputError
-from saidwhen.indexer.files.names import extension, plain_name
+from saidwhen.indexer.files.names import PROSE, extension, plain_name
 from saidwhen.indexer.files.tables import HEADER_SEARCH_ROWS
-from saidwhen.indexer.formats import failed_jobs, kaldi_files, vosk
+from saidwhen.indexer.formats import captions, failed_jobs, kaldi_files, plain_text, timed_json, vosk
+from saidwhen.indexer.formats.json_shapes import ANY
 from saidwhen.indexer.formats.json_text import Node
 from saidwhen.indexer.formats.text_file import TextFile, UnknownFormatError
 
@@ -21,10 +22,19 @@ _JSON_START = re.compile(rf"\s*+(?:{vosk.LOG_LINE}\s*+)*+" + r"(?:\{\s*+[\"'}]|\
 _NUMBER = r"[-+]?(?:[0-9]++(?:[.,][0-9]*+)?|\.[0-9]++)(?:[eE][-+]?[0-9]+)?"
 _CTM_LINE = re.compile(rf"\S+\s+\S+\s+(?:{_NUMBER}\s+{_NUMBER}|\*\s+\*)\s+\S+(?:\s+(?:{_NUMBER}|NA)(?:\s+\S+){{0,2}})?")
 _CTM_TIMES = re.compile(r"\S+\s+(?:[AB12]\s|\S+\s+[0-9]*[.,][0-9])")
+_STM_LINE = re.compile(rf"\S+\s+\S{{1,5}}\s+\S+\s+[0-9]+\.[0-9]+\s+[0-9]+\.[0-9]+(?:\s+(?!{_NUMBER}$).*)?")
+_XML = r"\A\s*+(?:<[?!](?:--.*?--|[^>]*+)>\s*+){0,20}+"
 # Compiled on use: most runs need only the first few.
 _SIGNATURES = {
     "vtt": r"\A\s*WEBVTT",
     "textgrid": r'\A\s*File type ?= ?"ooTextFile[^\n]*\s+(?:Object class ?= ?)?"TextGrid',
+    "ass": r"(?i)^\s*\[(?:script info|v4\+? styles)\]|^\s*Dialogue: ?(?:Marked=)?[0-9]+,[0-9]+:",
+    "sami": r"(?i)\A\s*<sami>",
+    "ttml": rf"{_XML}<(?:\w+:)?(?:tt|timedtext|transcript)[\s>]",
+    "elan": rf"{_XML}<ANNOTATION_DOCUMENT[\s>]",
+    "microdvd": r"\A\s*\{[0-9]+\}\{[0-9]+\}",
+    "mpl2": r"\A\s*\[[0-9]+\]\[[0-9]+\]",
+    "sbv": f"^{captions.SBV_TIMING}",
     "rev-nlp": r"(?i)\A\s*(?:\w+ ?\| ?)*(?:token ?\||\btoken *$(?<=\|token))",
     "srt": r"^[ \t]*[0-9]+:[0-9]+:[0-9]+(?:[,.:][0-9]+)?[ \t]*--?>[ \t]*[0-9:,.]+(?:[ \t]+\S+:\S+)*[ \t]*$",
     "timed-text": r"^\[[0-9:.,]+ --> [0-9:.,]+\]",
@@ -35,12 +45,14 @@ _SIGNATURES = {
 }
 _BY_EXTENSION = {
     **{"ctm": "ctm", "nlp": "rev-nlp", "srt": "srt", "vtt": "vtt"},
-    **{"slf": "htk-slf", "textgrid": "textgrid", "sau": "kaldi-sausage"},
+    **{"slf": "htk-slf", "textgrid": "textgrid", "sau": "kaldi-sausage", "stm": "stm"},
+    **{"ass": "ass", "ssa": "ass", "sbv": "sbv", "ttml": "ttml", "dfxp": "ttml", "eaf": "elan", "smi": "sami"},
 }
 _UTTERANCE_ID = re.compile(r"(?=.*[0-9])(?=.*[A-Za-z_-])[\w.-]{2,200}(?<![.-])")
 _PROSE_WORD = re.compile(r"[^\w<{=|/\\]*+[^\W\d_][^=|/\\<>{},;0-9]*+[\W]*+|.*[\u0e00-\u9fff].*")
 _FIGURE_OR_MARK = re.compile(r"[$€£][0-9.,]+|[0-9.,]+%\W?|[0-9]{1,4}[.,:]?|[\W_]+|[<\[(].*[>\])]:?|[0-9:]{4,8}")
 _TEXT_ONLY_KEYS = {"text", "usage", "language", "duration", "task", "logprobs", "x_groq"}
+_START_KEY = re.compile(r"(?i)start|begin|timestamp|^time$|^ts?$")
 _TIMED_KEYS = {"start", "end"}
 
 
@@ -53,7 +65,7 @@ def refuse_binary_formats(data: bytes, name: str) -> None:
 
 def is_json(source: TextFile) -> bool:
     return _JSON_START.match(source.text) is not None or (
-        _extension(source.name) in ("json", "jsonl") and source.text.lstrip().startswith(("{", "["))
+        _extension(source.name) in ("json", "json3", "jsonl") and source.text.lstrip().startswith(("{", "["))
     )
 
 
@@ -63,10 +75,30 @@ def json_format(root: Node, name: str) -> str:
     items = root.value[:HEAD_LINES] if isinstance(root.value, list) else []
     objects = [item for item in items if isinstance(item, dict)]
     found = _object_format(root.value) if isinstance(root.value, dict) else _stream_format(objects)
+    if found != "native" and (shape := timed_json.shape_of(root)):
+        found = shape.name
+    elif root.at("results.0.alternatives.0.timestamps|result_index|results.0.result_index").value is not None:
+        found = "ibm"
+    elif not found and timed_json.holds_timed_texts(root):
+        found = ANY.name
     failed_jobs.refuse(root.value, name, has_transcript=found is not None)
     if found is None:
         raise UnknownFormatError(f"{name}: JSON in an unknown format. {CURE}")
     return found
+
+
+def refuse_unread_times(root: Node, found: str) -> None:
+    """Texts in a list that have something like a start are not to be stored without their times."""
+    nodes = [root]
+    for node in nodes:  # grows as it goes
+        if isinstance(node.value, list):
+            nodes += islice(node, 1, 2) if len(node.value) > 1 else node
+        elif isinstance(node.value, dict) and len(nodes) < HEAD_LINES:
+            nodes += map(node.__getitem__, node.value)
+            has_text = any(isinstance(node.value.get(key), str) for key in ANY.text.split("|"))
+            for key in filter(_START_KEY.search, node.value if has_text and node is not root else ()):
+                if node.value[key]:
+                    raise node[key].error(f"these look like times, but {found}'s format has none here. {CURE}")
 
 
 def _object_format(document: dict[str, Any]) -> str | None:
@@ -79,6 +111,8 @@ def _object_format(document: dict[str, Any]) -> str | None:
         return "whisper-cpp"
     if "monologues" in keys:
         return "vosk" if "terms" in _first(document["monologues"]) or "schemaVersion" in keys else "rev"
+    if isinstance(results, dict) and results and all(re.match(r"\w+://", uri) for uri in results):
+        return "google"
     if isinstance(results, dict) and response is document:
         return "deepgram" if "channels" in results else "aws" if results.keys() & {"items", "transcripts"} else None
     if "alternatives" in _first(results) or response.keys() & {"totalBilledTime", "total_billed_time"}:
@@ -123,6 +157,8 @@ def text_format(source: TextFile) -> str:
     lines = list(islice((line for line in stripped if line and not line.startswith((";;", "#"))), HEAD_LINES))
     if 2 * sum(bool(_CTM_LINE.fullmatch(line) and _CTM_TIMES.match(line)) for line in lines) > len(lines):
         return "ctm"
+    if 2 * sum(bool(_STM_LINE.fullmatch(line)) for line in lines) > len(lines):
+        return "stm"
     for found, signature in _SIGNATURES.items():
         if re.search(signature, head, re.MULTILINE):
             return found
@@ -133,9 +169,11 @@ def text_format(source: TextFile) -> str:
         return _BY_EXTENSION[ending]
     if ending in ("json", "jsonl"):
         raise InputError(f"{source.name}, line 1: not valid JSON, nor any other known format. {CURE}")
+    if ending in PROSE | {"lrc"} and plain_text.has_times(TextFile(source.name, head)):
+        return "text"
     if _is_kaldi_text(lines, source):
         return "kaldi-text"
-    if ending in ("", "txt", "text", "lab") and _is_prose(lines):
+    if ending in PROSE - {"md", "markdown"} and _is_prose(lines):
         return "text"
     raise UnknownFormatError(f"{source.name}: not a transcript in any known format. {CURE}")
 
@@ -147,7 +185,7 @@ def _is_timed_header(line: str) -> bool:
 
 
 def _extension(name: str) -> str:
-    return ending if (ending := extension(name)).isalpha() else ""
+    return ending if (ending := extension(name)).isalpha() or ending == "json3" else ""
 
 
 def _is_kaldi_text(lines: list[str], source: TextFile) -> bool:

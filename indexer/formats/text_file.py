@@ -28,6 +28,18 @@ class TextFile:
     """For its side files."""
     line_number: int = 0
     """0 where no line is being read."""
+    skipped: list[str] = field(default_factory=list)
+    """What was left out, and why."""
+    _first_skip: InputError | None = None
+
+    def skip(self, what: str, error: FormatError) -> None:
+        """Leave out what begins at this line, and say so."""
+        self._first_skip = self._first_skip or self._placed(error)
+        self.skipped.append(f"{what}, at line {self.line_number}: {error}")
+
+    def first_skip(self) -> InputError | None:
+        """The error to give if nothing is left."""
+        return self._first_skip
 
     def lines(self) -> Iterator[str]:
         if self.text.count("\n") > MAX_TOKENS:
@@ -49,6 +61,9 @@ class TextFile:
         try:
             yield
         except FormatError as error:
-            if not (number := self.line_number):
-                raise InputError(f"{self.name}: {error}") from None
-            raise bad_line(self.name, number, self.text.split("\n", number)[number - 1], str(error)) from None
+            raise self._placed(error) from None
+
+    def _placed(self, error: FormatError) -> InputError:
+        if not (number := self.line_number):
+            return InputError(f"{self.name}: {error}")
+        return bad_line(self.name, number, self.text.split("\n", number)[number - 1], str(error))

@@ -1,56 +1,22 @@
 """Praat's TextGrid. The long and short layouts hold the same values in the same order, with or without labels."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from saidwhen.indexer.formats.text_file import TextFile
-from saidwhen.indexer.formats.tokens import FormatError, cue, in_time_order, is_marker, number, span
-from saidwhen.indexer.model.transcript import Kind, Token, Transcript
-
-MAX_TIERS = 1000
+from saidwhen.indexer.formats.tiers import MAX_TIERS, WORD_TIER, Tier, to_transcript
+from saidwhen.indexer.formats.tokens import FormatError, in_time_order, is_marker, number, span
+from saidwhen.indexer.model.transcript import Token, Transcript
 
 _VALUE = re.compile(r'"((?:[^"]++|"")*+)"|(?<![^\s=])([-+]?\.?[0-9]\S*)|![^\n]*|\[[^\[\]\n]*\]')
-_WORD_TIER = re.compile(r"(?<![a-z])(?:words?|wort|wörter|mots?|palabras?|parol[ae]|ort|tokens?)(?![a-z])")
-_PHONE_TIER = re.compile(r"phon|fon[eo]|^mau$|^kan|^ipa$|^seg(?:ments?)?$|syll")
-_OTHER_TIER = re.compile(r"(?<![a-z])(?:notes?|comments?|pos|gloss|translation|tones?|pitch|events?|noises?)(?![a-z])")
 _SILENCE = ("sil", "sp", "spn", "#", "_")
 
 
-class _Tier(NamedTuple):
-    name: str
-    tokens: list[Token]
-
-
 def read(source: TextFile) -> list[Transcript]:
-    tiers = [tier for tier in _tiers(source) if tier.tokens]
-    phone_tiers = [tier for tier in tiers if _PHONE_TIER.search(tier.name.lower())]
-    others = [tier for tier in tiers if not (_PHONE_TIER.search(n := tier.name.lower()) or _OTHER_TIER.search(n))]
-    if chosen := [tier for tier in tiers if _WORD_TIER.search(tier.name.lower())] or others:
-        return [Transcript(tuple(_speech(chosen)))]
-    phones = [phone._replace(phonemes=(phone.text.rstrip("012") or phone.text,)) for phone in _speech(phone_tiers)]
-    return [Transcript(tuple(phones), kind=Kind.PHONEME)]
+    return [to_transcript(list(_tiers(source)))]
 
 
-def _speech(tiers: list[_Tier]) -> list[Token]:
-    """The finest tier, and those of other speakers. A tier that mostly covers the same time says the same again."""
-    kept: list[_Tier] = []
-    taken: list[Token] = []
-    for tier in sorted(tiers, key=lambda tier: -len(tier.tokens)):
-        middles = [((token.start or 0) + (token.end or 0)) / 2 for token in tier.tokens]
-        before = [bisect_right(taken, middle, key=lambda token: token.start or 0) for middle in middles]
-        covered = sum(at > 0 and middle <= (taken[at - 1].end or 0) for at, middle in zip(before, middles, strict=True))
-        is_named_speaker = " - " in tier.name and all(tier.name != other.name for other in kept)
-        if is_named_speaker or 2 * covered < len(middles):
-            kept.append(tier)
-            taken = in_time_order(taken + tier.tokens)
-    if len(kept) == 1:
-        return taken
-    return in_time_order([t._replace(speaker=tier.name.split(" - ")[0]) for tier in kept for t in tier.tokens])
-
-
-def _tiers(source: TextFile) -> Iterator[_Tier]:
+def _tiers(source: TextFile) -> Iterator[Tier]:
     values = _Values(source)
     if not values.text().startswith("ooTextFile") or values.text() != "TextGrid":
         raise FormatError("this is not a TextGrid saved as text")
@@ -69,11 +35,10 @@ def _tiers(source: TextFile) -> Iterator[_Tier]:
             end = values.number() if kind == "IntervalTier" else start
             text = values.text().strip()
             if text and text not in _SILENCE and not is_marker(text):
-                times = span(start, end)
-                tokens += [Token(text, *times)] if _PHONE_TIER.search(name.lower()) else cue(text, *times)
+                tokens.append(Token(text, *span(start, end)))
         # Points mark tones and events, unless the tier says that they are words.
-        if kind == "IntervalTier" or _WORD_TIER.search(name.lower()):
-            yield _Tier(name, tokens)
+        if kind == "IntervalTier" or WORD_TIER.search(name):
+            yield Tier(name, in_time_order(tokens))
     if values.advance():
         raise FormatError("more intervals or tiers than the sizes above say")
 

@@ -19,6 +19,9 @@ MAX_TOKEN_CHARACTERS = 100_000
 MAX_SECONDS = 500 * 3600.0
 MAX_ALTERNATIVES = 20
 MAX_RANKS = 10
+# No speech is slower or faster than this. So many tokens tell.
+SLOWEST_WORD_SECONDS, FASTEST_WORDS_A_SECOND = 60, 30
+LEAST_PACE_TOKENS, PACE_TOKENS = 5, 200
 
 # Rounded posteriors, and Julius's sums of them, pass 1 by a little.
 _LARGEST_PROBABILITY = 1.1
@@ -27,6 +30,7 @@ _EARLIEST_START = -1.0
 MARKER_STARTS = "<[{%@!+*"
 _MARKER = re.compile(r"<[^<>]*>|\[[^\[\]]*\]|\{[^{}]*\}|%[A-Za-z]+|@|![A-Z_]+|\+\+\w+\+\+|\*+[.,?!]?")
 _SOUND = re.compile(r"\[[^\[\]]{0,80}\]:?|[♪♫]|>>+")
+_CLOCK = re.compile(r"(?:(?:([0-9]{1,4}):)?([0-9]{1,4}):(?=[0-9]{1,2}\b))?([0-9]{1,6})(?:[.,:]([0-9]{1,9}))?")
 _CHANNEL = re.compile(r"(?:ch(?:annel)?[_-]?)?([0-9]{1,4})")
 
 
@@ -77,6 +81,14 @@ def number(text: str) -> float:
     return value
 
 
+def clock(text: str) -> Seconds:
+    """`01:02:03,450`, `02:03.450` or `3.450`."""
+    if not (match := _CLOCK.fullmatch(text)):
+        raise FormatError(f"{quoted(text)} is not a time such as 00:01:02,500")
+    hours, minutes, seconds, fraction = match.groups("0")
+    return float(f"{int(hours) * 3600 + int(minutes) * 60 + int(seconds)}.{fraction}")
+
+
 def span(start: Seconds | None, end: Seconds | None) -> Times:
     """Both times or neither, with a writer's small slips mended."""
     start, end = end if start is None else start, start if end is None else end
@@ -123,6 +135,22 @@ def shifted(tokens: Iterable[Token], by: Seconds) -> list[Token]:
 def in_time_order(tokens: list[Token]) -> list[Token]:
     """Sorted by start, if every token has one."""
     return tokens if None in map(attrgetter("start"), tokens) else sorted(tokens, key=attrgetter("start"))
+
+
+def check_pace(tokens: Sequence[Token], name: str) -> None:
+    """Times in another unit than their format's would put every hit a thousand times too late or too early."""
+    timed = [it for it in tokens[:PACE_TOKENS] if it.start is not None and it.end]
+    paces = sorted(((it.end or 0) - (it.start or 0)) / count_words(it.text) for it in timed)
+    if len(paces) >= LEAST_PACE_TOKENS and paces[len(paces) // 2] >= SLOWEST_WORD_SECONDS:
+        raise InputError(f"{name}: a word would last {paces[len(paces) // 2]:,.0f} s. Are the times in milliseconds?")
+    words, end = sum(count_words(it.text) for it in timed), max((it.end or 0 for it in timed), default=0)
+    if len(timed) >= LEAST_PACE_TOKENS and words > FASTEST_WORDS_A_SECOND * end:
+        raise InputError(f"{name}: {words:,} words would take {end:g} s. Are the times in the format's own unit?")
+
+
+def count_words(text: str) -> int:
+    """At least one. Where there are no spaces, by its length."""
+    return max(1, text.strip().count(" ") + 1, len(text) // 12)
 
 
 def too_many_tokens(name: str) -> TooLargeError:

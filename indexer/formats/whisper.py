@@ -1,6 +1,7 @@
 """OpenAI's Whisper and its API, faster-whisper, whisper-timestamped, WhisperX, and Transformers' pipeline."""
 
 from saidwhen.indexer.formats.json_text import Node
+from saidwhen.indexer.formats.timed_json import units_a_second
 from saidwhen.indexer.formats.tokens import cue
 from saidwhen.indexer.formats.word_pieces import joined
 from saidwhen.indexer.model.transcript import Token, Transcript
@@ -12,7 +13,7 @@ def read(root: Node) -> list[Transcript]:
     segments = list(root.either("segments", "chunks"))
     words = root.either("words", "word_segments")
     if words and not any(segment["words"] for segment in segments):
-        tokens = _words(words, None)
+        tokens = _words(words, None, units_a_second(list(words)))
     else:
         tokens = _segments(segments or [root])
     language = "en" if root["task"].value == "translate" else root["language"].text()
@@ -20,11 +21,11 @@ def read(root: Node) -> list[Transcript]:
 
 
 def _segments(segments: list[Node]) -> list[Token]:
-    tokens = []
+    tokens, per_second = [], units_a_second(segments)
     for segment in segments:
         speaker = segment["speaker"].label()
-        words = _words(segment["words"], speaker)
-        start, end = _times(segment)
+        words = _words(segment["words"], speaker, per_second)
+        start, end = _times(segment, per_second)
         if any(word.start is not None for word in words) or (words and start is None):
             tokens += words
         else:
@@ -33,9 +34,9 @@ def _segments(segments: list[Node]) -> list[Token]:
     return tokens
 
 
-def _times(segment: Node) -> tuple[float | None, float | None]:
+def _times(segment: Node, per_second: float) -> tuple[float | None, float | None]:
     pair = [time.number() for time in segment["timestamp"]]
-    return segment.span(*pair) if len(pair) == 2 else segment.times()
+    return segment.span(*pair) if len(pair) == 2 else segment.times(per_second=per_second)
 
 
 def _confidence(node: Node) -> float | None:
@@ -43,11 +44,11 @@ def _confidence(node: Node) -> float | None:
     return node.either("probability", "confidence").number()
 
 
-def _words(words: Node, speaker: str | None) -> list[Token]:
+def _words(words: Node, speaker: str | None, per_second: float) -> list[Token]:
     pieces = [
         Token(
             word.either("word", "text").text(),
-            *word.times(),
+            *word.times(per_second=per_second),
             confidence=_confidence(word),
             speaker=word["speaker"].label() or speaker,
         )

@@ -7,7 +7,9 @@ from itertools import groupby
 from saidwhen.indexer.formats.json_text import Node, storable
 from saidwhen.indexer.formats.tokens import cue
 from saidwhen.indexer.formats.word_pieces import joined
-from saidwhen.indexer.model.transcript import Token, Transcript
+from saidwhen.indexer.model.transcript import Seconds, Token, Transcript
+
+PLAY_SECONDS = 0.3
 
 # A token can end inside a character. Such stray bytes pass through the JSON parser as private-use characters.
 _STAND_INS = 0x10FE00
@@ -44,11 +46,25 @@ def read(root: Node) -> list[Transcript]:
         tokens = []
         for is_timed, run in groupby(zip(cues, pieces, strict=True), key=lambda pair: any(it.end for it in pair[1])):
             if is_timed:
-                tokens += joined([piece for _, own in run for piece in own], spaces_mark_words=True)
+                tokens += joined([piece for whole, own in run for piece in _inside(whole, own)], spaces_mark_words=True)
             else:
                 tokens += [token for it, _ in run for token in cue(it.text, it.start, it.end, speaker=it.speaker)]
     language = "en" if root["params"]["translate"].value is True else root["result"]["language"].text()
     return [Transcript(tuple(tokens), language=language)]
+
+
+def _inside(segment: Token, pieces: list[Token]) -> list[Token]:
+    """Under `--vad`, tokens are timed in the audio with its silences cut out, and only segments as it really is."""
+    times = [time for piece in pieces for time in piece[1:3] if time is not None]
+    start, end, low, high = segment.start or 0.0, segment.end or 0.0, min(times), max(times)
+    if not end or (low >= start - PLAY_SECONDS and high <= end + PLAY_SECONDS):
+        return pieces
+    pace = (end - start) / (high - low) if high > low else 0.0
+
+    def moved(time: Seconds | None) -> Seconds | None:
+        return None if time is None else round(start + (time - low) * pace, 3)
+
+    return [piece._replace(start=moved(piece.start), end=moved(piece.end)) for piece in pieces]
 
 
 class _Rejoiner:

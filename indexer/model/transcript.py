@@ -49,6 +49,8 @@ class Token(NamedTuple):
     speaker: str | None = None
     posteriors: str | None = None
     """A CTC recognizer's frames, as `posteriors.py` writes them."""
+    looped: bool | None = None
+    """Whether it only repeats what came before, as Whisper does when it is stuck. It is stored, but not indexed."""
 
 
 @dataclass(frozen=True)

@@ -32,7 +32,7 @@ def test_f4de_own_example(shared):
         (["a 1 1.0 0.1 new lex x", "a 1 1.61 0.4 york lex x"], []),
         (["a 1 1 1 new lex x", "a 1 2 1 york lex y"], []),
         (["a 1 1 1 new lex x", "a 1 1.5 1 yes lex y", "a 1 2 1 york lex x"], [(1, 3)]),
-        (["a 1 1 1 new lex x", "a 1 2 1 uh fp x", "a 1 3 1 york lex x"], [(1, 4)]),
+        (["a 1 1 1 new lex x", "a 1 2 1 uh fp x", "a 1 3 1 york lex x"], []),
         (["a 1 1 1 new frag x", "a 1 2 1 york lex x"], []),
         (["a 1 1 1 new lex x", "a 2 2 1 york lex x"], []),
         (["a 1 998 1 new lex x", "a 1 999 1 york lex x"], [(998, 1000)]),

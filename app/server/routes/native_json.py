@@ -20,6 +20,7 @@ class JsonToken(JsonAlternative):
     lm_score: float | None = None
     speaker: str | None = None
     posteriors: str | None = None
+    looped: bool | None = None
     alternatives: list[JsonAlternative] = []
 
 

@@ -6,8 +6,9 @@ from collections import defaultdict
 from pathlib import Path
 
 from saidwhen.indexer.errors import InputError
+from saidwhen.indexer.files.text import read_text
+from saidwhen.indexer.files.xml import read_elements
 from saidwhen.indexer.model.transcript import Seconds
-from saidwhen.search.evaluation.nist.elements import read_elements
 from saidwhen.search.evaluation.truth import Excerpt
 
 # Only a known suffix is dropped, because an id such as "news.1998.04" may stand without one.
@@ -18,7 +19,7 @@ def read_ecf(path: Path) -> tuple[list[Excerpt], Seconds]:
     """The excerpts, and their length with a recording's overlaps counted once, even across its channels."""
     excerpts = []
     weights = []
-    for element in read_elements(path, "ecf"):
+    for element in read_elements(read_text(path), str(path), ["ecf"]):
         if element.tag == "excerpt":
             recording = FOLDER_OR_SUFFIX.sub("", element.required("audio_filename"))
             excerpts.append(Excerpt(recording, *element.span(), element.required("channel")))

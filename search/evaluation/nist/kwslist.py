@@ -10,8 +10,9 @@ from pathlib import Path
 from xml.sax.saxutils import quoteattr
 
 from saidwhen.indexer.errors import InputError, quoted
+from saidwhen.indexer.files.text import read_text
+from saidwhen.indexer.files.xml import Element, read_elements
 from saidwhen.search.evaluation.matching import Detection
-from saidwhen.search.evaluation.nist.elements import Element, read_elements
 from saidwhen.search.evaluation.nist.kwlist import KeywordList
 from saidwhen.search.evaluation.truth import channel_number
 
@@ -29,7 +30,7 @@ class SystemOutput:
 def read_kwslist(path: Path, keywords: KeywordList) -> SystemOutput:
     first_kwids: dict[str, str] = {}
     output = SystemOutput([], {})
-    for element in read_elements(path, "kwslist"):
+    for element in read_elements(read_text(path), str(path), ["kwslist"]):
         if element.tag not in ("kw", "detected_kwlist"):
             continue
         group = element.inside("detected_kwlist") if element.tag == "kw" else element

@@ -68,11 +68,11 @@ def read_nist(ecf: Path, kwlist: Path, rttm: Path) -> Truth:
 
 
 def _unbroken_runs(lexemes: Sequence[Lexeme]) -> Iterator[list[Lexeme]]:
-    """Words between pauses. A filled pause or a fragment is no word, but it bridges the words around it."""
+    """Words between pauses. A filled pause or a fragment is no word, and breaks a phrase, as in F4DE."""
     run: list[Lexeme] = []
     previous_end = -math.inf
     for lexeme in lexemes:
-        if lexeme.start - previous_end > LONGEST_PAUSE + ROUNDING:
+        if lexeme.is_filler or lexeme.start - previous_end > LONGEST_PAUSE + ROUNDING:
             yield run
             run = []
         if not lexeme.is_filler:

@@ -1,0 +1,97 @@
+"""Speakers' labels at the start of a line, which nobody said."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+MOST_NAME_WORDS, MOST_NAME_CHARACTERS, MOST_UNCASED_CHARACTERS = 5, 60, 20
+# So many of a file's cues or paragraphs begin with a name and a colon only where those are labels.
+NAMED_SHARE = 1 / 3
+# And so many with any few words and a colon, or with a name on a line of its own.
+USUAL_SHARE = 2 / 3
+
+_ANONYMOUS = r"(?i:(?:unknown |unidentified )?(?:speaker|spk)[ _-]?)(?:[0-9]{1,3}|[A-Z]\b|\?)"
+# These are labels wherever they stand.
+_CERTAIN = re.compile(
+    rf"[\[(]({_ANONYMOUS})[\])][:：]?|({_ANONYMOUS})\s*(?:[:：]|$)|\[([^\[\]]{{1,60}})\][:：]|[（【]([^（）【】]{{1,20}})[）】](?=.)"
+)
+_PREFIX = re.compile(rf"([^:：\n]{{1,{MOST_NAME_CHARACTERS}}}?)\s*(?::(?:\s+|$)|：\s*)")
+_TURN = re.compile(r"(?:>>+|[-–—](?![0-9]))\s*")
+_AFFILIATION = re.compile(r"\s*(?:\([^()]*\)|\[[^\[\]]*\]|\|.*)$")
+_NAME_WORD = re.compile(r"#?[0-9]+|[^\W\d_][^\s!?;\"“”。、，]*")
+_PARTICLES = frozenset(
+    {"al", "bin", "da", "de", "del", "den", "der", "di", "dos", "du", "el", "la", "le", "van", "von"}
+)
+
+
+class Line(NamedTuple):
+    speaker: str | None
+    """Whose label it begins with."""
+    text: str
+    is_turn: bool = False
+    """Whether a dash or `>>` says that somebody else speaks."""
+
+
+def is_name(text: str) -> bool:
+    """As `Dr. Ann de Vries (Acme)`, `Speaker 2` and `佐藤` are."""
+    words = _AFFILIATION.sub("", text).split()
+    if not 0 < len(words) <= MOST_NAME_WORDS or len(text) > MOST_NAME_CHARACTERS or not words[0][0].isalpha():
+        return False
+    if not all(_NAME_WORD.fullmatch(word) and (not word[0].islower() or word in _PARTICLES) for word in words):
+        return False
+    if text.upper() == text.lower() and (len(text) > MOST_UNCASED_CHARACTERS or len(words) > 3):
+        return False
+    return not words[-1].endswith(",") and not any(word.endswith(".") and len(word) > 5 for word in words)
+
+
+def split_labels(blocks: Sequence[Sequence[str]]) -> list[list[Line]]:
+    """A block is a cue or a paragraph. Whether `Note: ...` is a label depends on the rest of the file."""
+    lines = [[_certain(text.strip()) for text in block] for block in blocks]
+    prefixes = [[None if line.speaker else _PREFIX.match(line.text) for line in block] for block in lines]
+    labels = _labels_among([[found and found[1] for found in block] for block in prefixes if block])
+    lines = [
+        [
+            Line(found[1], line.text[found.end() :]) if found and found[1] in labels else line
+            for line, found in zip(block, own, strict=True)
+        ]
+        for block, own in zip(lines, prefixes, strict=True)
+    ]
+    names = [block[0].text for block in lines if _is_headed(block)]
+    if any(line.speaker for block in lines for line in block) or not are_names_above(names, sum(map(bool, lines))):
+        return lines
+    return [[Line(block[0].text, ""), *block[1:]] if _is_headed(block) else block for block in lines]
+
+
+def _certain(text: str) -> Line:
+    turn = _TURN.match(text)
+    text = text[turn.end() :] if turn else text
+    if found := _CERTAIN.match(text):
+        return Line(next(filter(None, found.groups())).strip(), text[found.end() :].strip())
+    return Line(None, text, bool(turn))
+
+
+def _labels_among(blocks: Sequence[Sequence[str | None]]) -> set[str]:
+    counts = Counter(prefix for block in blocks for prefix in block if prefix)
+    names = {prefix: count for prefix, count in counts.items() if is_name(prefix)}
+    recurring = [prefix for prefix, count in counts.items() if count > 1]
+    short = {prefix for prefix in counts if len(prefix.split()) <= MOST_NAME_WORDS}
+    if recurring and sum(block[0] in short for block in blocks) >= USUAL_SHARE * len(blocks):
+        return short | names.keys()
+    recurring, total = [it for it in recurring if it in names], sum(names.values())
+    is_frequent = total >= NAMED_SHARE * len(blocks) and (total > 1 or all(" " in it for it in names))
+    if is_frequent or len(recurring) > 1 or (recurring and (blocks[0][0] in names or " " in recurring[0])):
+        return set(names)
+    return {name for name in names if name.isupper() and len(name) > 2}
+
+
+def _is_headed(block: Sequence[Line]) -> bool:
+    return len(block) > 1 and is_name(block[0].text) and not block[0].text.endswith(".") and not block[1].text.isupper()
+
+
+def are_names_above(names: Sequence[str], blocks: int) -> bool:
+    """Whether these lines, which look like names and each head one of so many blocks, are labels."""
+    counts = Counter(names)
+    is_usual = len(names) >= max(2, USUAL_SHARE * blocks) or sum(count > 2 for count in counts.values()) > 1
+    # Any short line may look like a name, but only names come again and again.
+    return is_usual and (all(" " in name and name.istitle() for name in counts) or 3 * len(counts) <= 2 * len(names))
