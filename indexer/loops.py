@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from saidwhen.indexer.arrays import Ints, Numbering, owners, to_offsets
+from saidwhen.indexer.errors import quoted
 from saidwhen.indexer.model.transcript import Seconds, Token
 
 # People repeat themselves too, but seldom so often and at such length.
@@ -41,6 +42,16 @@ def mark_loops(tokens: Sequence[Token]) -> tuple[Sequence[Token], list[Loop]]:
         return tokens, []
     marks = np.split(is_looped, offsets[1:-1])
     return [part for token, own in zip(tokens, marks, strict=True) for part in _parts(token, own.tolist())], loops
+
+
+def describe_loops(recognizer: str, loops: Sequence[Loop]) -> tuple[str, ...]:
+    """One sentence, however many there are."""
+    if not loops:
+        return ()
+    longest = max(loops, key=lambda it: it.times)
+    where = "" if longest.start is None else f" from {longest.start:.0f} s"
+    more = f", as is each of its {len(loops) - 1:,} other loops" if loops[1:] else ""
+    return (f"{recognizer} repeats {quoted(longest.phrase)} {longest.times:,} times{where}. It is indexed once{more}.",)
 
 
 def _repetitions(words: Ints) -> Iterator[tuple[int, int, int]]:

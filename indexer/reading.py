@@ -1,6 +1,5 @@
 """Files, from a folder or a request, read into recordings in which each recognizer votes once."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -13,17 +12,21 @@ from saidwhen.indexer.errors import ConflictError, InputError, TooLargeError, qu
 from saidwhen.indexer.files import names
 from saidwhen.indexer.files.finding import LONE_SIDE_FILE, File, Skipped
 from saidwhen.indexer.files.text import NotTextError
+from saidwhen.indexer.loops import WORD, describe_loops, mark_loops
 from saidwhen.indexer.metadata import Metadata
-from saidwhen.indexer.model.transcript import Kind, Transcript
+from saidwhen.indexer.model.transcript import Kind, Seconds, Transcript
 
 BODY = "the request's body"
 NATIVE_KEYS = ("outputs", "recording", "language")
 # The share of a transcript's words that its export keeps, for all the rewritten numbers and added labels.
 EXPORT_OVERLAP = 0.9
+# An agenda and a list of chapters have clock readings too, but the one starts late and both say little.
+LATEST_FIRST_READING: Seconds = 120
+LEAST_WORDS_A_TURN = 5
 
 _EXPORTS = tuple(names.EXPORTS.values())
-# Scripts without spaces are compared character by character.
-_WORD = re.compile(r"[\u0e00-\u0eff\u3040-\u9fff]|[^\W\u0e00-\u0eff\u3040-\u9fff]+")
+# Whisper's own formats, and those that it exports to.
+_MAY_LOOP = ("whisper", "whisper-cpp", *_EXPORTS)
 
 
 class Sourced(NamedTuple):
@@ -32,6 +35,7 @@ class Sourced(NamedTuple):
     format: str
     origin: str
     hearing: str
+    notes: tuple[str, ...] = ()
 
 
 @dataclass
@@ -61,7 +65,7 @@ class _Part:
     @cached_property
     def words(self) -> Counter[str]:
         best = (token.text for transcript in self.transcripts if transcript.rank == 1 for token in transcript.tokens)
-        return Counter(_WORD.findall(" ".join(best).casefold()))
+        return Counter(WORD.findall(" ".join(best).casefold()))
 
     def richness(self) -> tuple[int, int]:
         timed = sum(token.start is not None for transcript in self.transcripts for token in transcript.tokens)
@@ -75,7 +79,11 @@ class _Part:
             recognizer = it.recognizer or self.recognizer
             language = it.language or self.language_tag or default_language
             filled = replace(it, recording=self.recording, recognizer=recognizer, language=language)
-            yield Sourced(filled, self.file.name or BODY, self.format, self.file.origin, self.file.hearing)
+            notes: tuple[str, ...] = ()
+            if self.format in _MAY_LOOP or "whisper" in recognizer.lower():
+                tokens, loops = mark_loops(it.tokens)
+                filled, notes = replace(filled, tokens=tuple(tokens)), describe_loops(recognizer, loops)
+            yield Sourced(filled, self.file.name or BODY, self.format, self.file.origin, self.file.hearing, notes)
 
 
 def read_files(
@@ -95,6 +103,7 @@ def read_files(
     for file in (file for file in files if not names.is_side_file(file.name)):
         try:
             parsed = _parse(file, sides, encoding) if file.name else _parse_body(file, encoding, contents.choices)
+            contents.skipped += [Skipped(file.name, it.removeprefix(file.name).lstrip(":, ")) for it in parsed.skipped]
             about = described.get((file.folder, names.parse(PurePath(file.name).name).recording.lower()), {})
             for part in _parts(
                 file, parsed._replace(metadata={**about, **parsed.metadata}), recording, contents.skipped
@@ -137,10 +146,18 @@ def _parse(file: File, sides: Sequence[File], encoding: str | None) -> formats.P
     beside = {side.name: side.read() for side in nearest_last if side.folder == file.folder}
     parsed = formats.read(file.read(), file.name, beside, encoding)
     # A note whose lines start with dates looks like Kaldi's text, but no `segments` gives it times.
-    tokens = (token for transcript in parsed.transcripts for token in transcript.tokens)
-    if file.doubt and parsed.format in ("text", "kaldi-text") and all(token.start is None for token in tokens):
+    if file.doubt and parsed.format in ("text", "docx", "kaldi-text") and not _is_timed_speech(parsed):
         raise formats.UnknownFormatError(f"{file.doubt}. If it is a transcript, name the file itself")
     return parsed
+
+
+def _is_timed_speech(parsed: formats.Parsed) -> bool:
+    tokens = [token for transcript in parsed.transcripts for token in transcript.tokens]
+    starts = {token.start for token in tokens if token.start is not None}
+    if not starts or parsed.format == "kaldi-text":
+        return bool(starts)
+    words = sum(len(WORD.findall(token.text)) for token in tokens)
+    return min(starts) <= LATEST_FIRST_READING and words >= LEAST_WORDS_A_TURN * len(starts)
 
 
 def _parse_body(file: File, encoding: str | None, choices: dict[str, Any]) -> formats.Parsed:

@@ -77,8 +77,9 @@ def revise(
         return None
     best = {slot_of(old): old for old in stored if old.rank == 1}
     for new in (new for new in sent if new.rank == 1 and not replace):
-        _check_nothing_lost(olds, news, new)
         old = best.get(slot_of(new))
+        if not old or _words(old) != _words(new):  # the same words are shorter once their loops are marked
+            _check_nothing_lost(olds, news, new)
         if is_short and old and slot_of(new) not in edited and _words(old) not in ([], _words(new)):
             raise ConflictError(f"it holds a short output of {new.recognizer} with other words")
     ranks = {(new.recognizer, new.channel, new.rank) for new in sent}

@@ -146,7 +146,8 @@ def _change(
             for it in sent
             if it.origin
         }
-        change = prepare(name, [it.transcript for it in sent], origins, stored, options)
+        is_language_sure = any(it.format == "native" and it.transcript.language for it in sent)
+        change = prepare(name, [it.transcript for it in sent], origins, stored, options, is_language_sure)
     except InputError as error:
         culprits = error.recognizers if isinstance(error, OutputError) else ()
         blamed = [it for it in sent if it.transcript.recognizer in culprits] or sent

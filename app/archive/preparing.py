@@ -38,12 +38,21 @@ class Change(NamedTuple):
     brought: Metadata = NO_METADATA
     """The metadata that came in the files."""
     given: Metadata = NO_METADATA
+    notes: Sequence[str] = ()
 
 
 def prepare(
-    recording: str, sent: Sequence[Transcript], origins: Origins, stored: Rows | None, options: IndexOptions
+    recording: str,
+    sent: Sequence[Transcript],
+    origins: Origins,
+    stored: Rows | None,
+    options: IndexOptions,
+    is_language_sure: bool = False,
 ) -> Change:
-    """With nothing sent, the stored outputs are built again if the options or the builder differ."""
+    """With nothing sent, the stored outputs are built again if the options or the builder differ.
+
+    Unless it `is_language_sure`, the language of what is sent is only a suggestion, which its text may overrule.
+    """
     check_name("recording id", recording)
     declared, held = _declared_language(sent, options), stored.transcripts if stored else []
     sent = [_completed(transcript, held, options) for transcript in sent]

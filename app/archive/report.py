@@ -35,6 +35,8 @@ class Indexed:
     seconds: Seconds
     words: int
     arcs: int
+    notes: list[str] = field(default_factory=list)
+    """What was decided without being asked, such as the language, or that a loop is indexed once."""
 
 
 @dataclass
@@ -58,7 +60,8 @@ class IndexReport:
                 about = kinds[it.recognizer], it.channel, it.rank, len(it.tokens), timed
                 read.append(OutputRead(it.recognizer, file, format, *about))
         sizes = row["seconds"], row["words"], row["arcs"]
-        self.recordings.append(Indexed(row["id"], change.status, row["language"], read, sorted(kinds), *sizes))
+        notes = [*change.notes, *(note for it in sent for note in it.notes if change.status is not Status.UNCHANGED)]
+        self.recordings.append(Indexed(row["id"], change.status, row["language"], read, sorted(kinds), *sizes, notes))
 
     @classmethod
     def whole(cls, parts: Iterable["IndexReport"]) -> "IndexReport":

@@ -114,6 +114,8 @@ def _follow(reports: Iterable["IndexReport"], with_outputs: bool = True) -> tupl
         for indexed in report.recordings:
             outputs = f", {_outputs(indexed)}" if with_outputs else ""
             print(plain(f"{indexed.recording}: {indexed.status}{outputs}"), flush=True)
+            for note in indexed.notes:
+                say(f"{indexed.recording}: {note}")
             recognizers |= {it.recognizer for it in indexed.read}
     return Counter([*latest.values(), *["failed"] * failures]), recognizers
 

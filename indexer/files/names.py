@@ -20,7 +20,8 @@ TRANSCRIPTS = _set(
 # What recognizers write beside their full output, poorest first: each ending, with its format.
 EXPORTS = {"txt": "text", "tsv": "timed-text", "srt": "srt", "vtt": "vtt"}
 INFO = ".info.json"
-PROSE = frozenset({"", "txt", "text", "lab", "md", "markdown", "docx"})
+_DOCUMENTS = _set("md markdown docx")
+PROSE = _DOCUMENTS | {"", "txt", "text", "lab"}
 _SIDE_FILES = ("segments", "words.txt", "frame_shift", "frame_subsampling_factor")
 _SHARED_TIMES = ("times", "times.txt")
 _OTHER_FILES = _set(
@@ -38,6 +39,7 @@ _LANGUAGES = _set(
     "th tk tr tt ug uk ur uz vi zh ara chi cmn deu dut eng fra fre ger hin ita jpn kor nld pol por rus spa swe yue zho"
 )
 _ALSO_WORDS = _set("am an as be he hi id is it la mr ms my no or pt uk")
+_CAPTION_FLAGS = _set("hi sdh cc forced default")
 _LANGUAGE_TAG = re.compile(r"([a-z]{2,3})(?:[-_](?:[A-Za-z]{2}|[0-9]{3}|Han[st]|Latn|orig))?")
 _NOTES = re.compile(
     r"(?:.*[\W_])?(?:read_?me|notes?)(?:[\W_].*)?|(?:licen[cs]e|copying|changelog|changes|to-?do|authors|credits|"
@@ -75,12 +77,19 @@ def parse(file_name: str) -> Name:
         tag = parts[-1]
         if not recognizer and tag.lower() in _RECOGNIZERS:
             recognizer = tag.lower()
+        elif not language and _is_caption_flag(tag, parts[1:-1]):
+            pass
         elif not language and _is_language(tag, parts[:-1]):
             language = tag.removesuffix("-orig")
         elif tag.lower() not in MEDIA | TRANSCRIPTS:
             break
         parts.pop()
     return Name(".".join(parts), recognizer, language)
+
+
+def _is_caption_flag(tag: str, before: list[str]) -> bool:
+    """As media players read it: `hi` is for the hearing impaired after a language, and else Hindi."""
+    return tag.lower() in _CAPTION_FLAGS and any(_is_language(it, [""]) for it in before[-2:] if it != tag)
 
 
 def _is_language(tag: str, before: list[str]) -> bool:
@@ -150,6 +159,8 @@ def doubt(file_name: str, beside: str) -> str:
         return ""
     if _NOTES.fullmatch(parse(file_name).recording.lower()):
         return "notes, by its name"
+    if extension(file_name) in _DOCUMENTS:
+        return "a document, by its ending"
     if beside:
         return f"plain text in a folder that also holds {beside}"
     return "" if extension(file_name) else "text with no .txt ending"
