@@ -19,7 +19,7 @@ from saidwhen.indexer.build import build, builder_version
 from saidwhen.indexer.model.recipe import Recipe, Selection
 from saidwhen.indexer.model.transcript import Kind, Transcript
 from saidwhen.search.blocks import Block, Scope, to_block
-from saidwhen.search.blocks.files import open_block, save_block
+from saidwhen.search.blocks.files import open_blocks, save_blocks
 from saidwhen.search.topics.speech import Speech, speeches_of
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "earnings21"
@@ -37,11 +37,11 @@ def passages(split: str, recognizers: Sequence[str], seconds: int = 60) -> list[
     """In spoken order. An id is the call, a slash and a number."""
     key = sha256(repr((split, recognizers, seconds, builder_version("en"))).encode()).hexdigest()[:16]
     path = CACHE / f"{key}.block"
-    if (block := open_block(path)) is None:
-        block = block_of(_cut(split, recognizers, seconds))
+    if not (blocks := open_blocks(path)):
+        blocks = [block_of(_cut(split, recognizers, seconds))]
         CACHE.mkdir(parents=True, exist_ok=True)
-        save_block(block, path)
-    return list(speeches_of([Scope.whole(block)]).values())
+        save_blocks(blocks, path)
+    return list(speeches_of(map(Scope.whole, blocks)).values())
 
 
 def block_of(recordings: Iterable[tuple[str, Sequence[Transcript]]]) -> Block:

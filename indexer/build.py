@@ -1,6 +1,7 @@
 """A recording's transcripts in, its selected networks out."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -8,7 +9,8 @@ from saidwhen.indexer.alignment.combine import Alignment, align, count_arcs
 from saidwhen.indexer.alignment.likeness import strangers
 from saidwhen.indexer.alignment.rivals import without_needless_rivals
 from saidwhen.indexer.arrays import Floats, Ints
-from saidwhen.indexer.errors import InputError, OutputError
+from saidwhen.indexer.errors import InputError, MissingExtraError, OutputError
+from saidwhen.indexer.foreign import foreign_parts
 from saidwhen.indexer.languages import get_language
 from saidwhen.indexer.model.network import Network
 from saidwhen.indexer.model.recipe import Recipe
@@ -55,18 +57,34 @@ def build(
     unchecked: set[str] | None = None,
     classifier: Classifier | None = None,
 ) -> list[Built]:
-    """A network for each channel that holds speech.
+    """A network for each channel that holds speech, and then one for each channel and other script.
 
     The `unchecked` recognizers are refused if they plainly heard other speech than the rest. The `classifier` is the
     one that the recipe names, if it names any.
     """
     if recipe.model and not classifier:
         raise ValueError(f"the recipe's classifier, {recipe.model}, must be given")
-    language = get_language(recipe.language)
-    built, (diarizer, _) = [], choose_diarizer(transcripts, recipe.diarizer)
+    diarizer, _ = choose_diarizer(transcripts, recipe.diarizer)
+    built = list(_by_channel(transcripts, recipe, diarizer, unchecked, classifier))
+    if not built:
+        raise InputError(f"There is no speech to index: nothing in it can be pronounced in `{recipe.language}`.")
+    for code, parts in foreign_parts(transcripts, recipe.language):
+        with suppress(MissingExtraError, OutputError):  # the rest of the recording is worth having
+            foreign = _by_channel(parts, replace(recipe, language=code), diarizer, None, classifier)
+            built += [replace(it, network=replace(it.network, is_foreign=True)) for it in foreign]
+    return built
+
+
+def _by_channel(
+    transcripts: Sequence[Transcript],
+    recipe: Recipe,
+    diarizer: str | None,
+    unchecked: set[str] | None,
+    classifier: Classifier | None,
+) -> Iterator[Built]:
     for channel in sorted({transcript.channel for transcript in transcripts}):
         outputs = [transcript for transcript in transcripts if transcript.channel == channel]
-        alignment = align(outputs, language, diarizer)
+        alignment = align(outputs, get_language(recipe.language), diarizer)
         if alignment is None:
             continue
         if unchecked and (odd := strangers(alignment, unchecked)):
@@ -80,10 +98,7 @@ def build(
         network = select(alignment, scores, evidence.lineup, recipe)
         threshold = posterior_threshold(alignment, evidence.lineup, recipe)
         network = replace(network, posteriors=select_posteriors(alignment, outputs, scores, threshold))
-        built.append(Built(network, len(alignment.starts), count_arcs(alignment), _placed(alignment)))
-    if not built:
-        raise InputError(f"There is no speech to index: nothing in it can be pronounced in `{language.code}`.")
-    return built
+        yield Built(network, len(alignment.starts), count_arcs(alignment), _placed(alignment))
 
 
 def _placed(alignment: Alignment) -> dict[tuple[str, int], TokenTimes]:

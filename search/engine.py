@@ -97,7 +97,7 @@ class Engine:
         )
 
     def explain(self, query: Query, recording: str, channel: str, start: Seconds, end: Seconds) -> Explanation:
-        block, network = self.blocks.locate(recording, channel)
+        block, network = self.blocks.locate(recording, channel, start)
         confusions, _ = (self.ranker or load_ranker()).costs.of(block.language)
         return explain(block, network, query, start, end, confusions)
 

@@ -87,7 +87,7 @@ def _commit(database: Database, draft: _Draft, job: Job) -> bool:
         if not recordings.are_at(connection, draft.revisions):
             return False
         filling = Filling()
-        for status, rows, _, brought, given in draft.changes:
+        for status, rows, _, brought, given, _ in draft.changes:
             if rows.networks:
                 key = recordings.write(connection, rows, filling)
             else:

@@ -1,7 +1,7 @@
 """Working out what a recording becomes when outputs are sent for it. Nothing here touches the database."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import fields, replace
 from enum import StrEnum
 from typing import NamedTuple
@@ -11,7 +11,10 @@ from saidwhen.app.store.rows import UNSTORABLE, Origins, Rows, to_rows
 from saidwhen.indexer.build import build, builder_version
 from saidwhen.indexer.channels import by_channel
 from saidwhen.indexer.errors import ConflictError, InputError, NotFoundError, OutputError, TooLargeError, quoted
+from saidwhen.indexer.foreign import foreign_parts, word_texts
 from saidwhen.indexer.languages import get_language, language_code
+from saidwhen.indexer.languages.codes import LANGUAGES
+from saidwhen.indexer.languages.identifying import identify
 from saidwhen.indexer.metadata import NO_METADATA, Metadata
 from saidwhen.indexer.model.recipe import Recipe, Thresholds
 from saidwhen.indexer.model.transcript import Kind, Transcript
@@ -57,6 +60,12 @@ def prepare(
     declared, held = _declared_language(sent, options), stored.transcripts if stored else []
     sent = [_completed(transcript, held, options) for transcript in sent]
     check_distinct(sent)
+    notes = []
+    if not (options.language or is_language_sure) and (not stored or declared or options.replace):
+        suggested = declared or (stored.recipe if stored else Recipe).language
+        if (found := identify(word_texts(sent), suggested)) != suggested:
+            said = f", and not the {LANGUAGES[declared].names[0]} that the file says" if declared else ""
+            notes, declared = [f"Read as {LANGUAGES[found].names[0]}, by its text{said} (--language)."], found
     kept = _kept(stored, sent, origins, declared, options) if stored else None
     if stored and kept is not None:
         # What a file says yields to the recording's language, unless the file is a new version of all it has.
@@ -86,7 +95,19 @@ def prepare(
     if stored and is_same and is_current and stored.recipe == recipe:
         return Change(Status.UNCHANGED, replace(stored, passages=[], origins=origins), repeated)
     unchecked = set() if options.is_one_audio else {new.recognizer for new in sent}
-    return Change(status, build_rows(recording, recipe, classifier, transcripts, origins, unchecked), repeated)
+    rows = build_rows(recording, recipe, classifier, transcripts, origins, unchecked)
+    notes = notes if recipe.language == declared else []
+    return Change(status, rows, repeated, notes=[*notes, *_foreign_notes(rows, transcripts)])
+
+
+def _foreign_notes(rows: Rows, transcripts: Sequence[Transcript]) -> Iterator[str]:
+    indexed = rows.recording["breakdown"]["foreign"]
+    for code, _ in foreign_parts(transcripts, rows.recipe.language):
+        name = LANGUAGES[code].names[0]
+        if code in indexed:
+            yield f"Part of it is in {name}, and is searched in that language."
+        else:
+            yield f"Part of it is in {name}, and can't be searched: see what that needs in docs/languages.md."
 
 
 def build_rows(

@@ -193,7 +193,7 @@ class Recordings:
         ]
 
     def networks(self, id: str) -> list[Network]:
-        """One for each channel."""
+        """One for each channel, and one more for each language of its foreign speech."""
         with self._database.read() as connection:
             return recordings.read_networks(connection, id)
 

@@ -35,7 +35,7 @@ class Indexed:
     seconds: Seconds
     words: int
     arcs: int
-    notes: list[str] = field(default_factory=list)
+    notes: list[str]
     """What was decided without being asked, such as the language, or that a loop is indexed once."""
 
 

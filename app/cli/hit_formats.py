@@ -90,7 +90,7 @@ def _hit_lines(hits: Sequence["Hit"]) -> list[str]:
         "recording": [it.recording if it.channel == "1" else f"{it.recording} ({it.channel})" for it in hits],
         "title": [shortened(it.title or "", WIDEST_CELL) for it in hits],
         "date": [(it.date or "")[:10] for it in hits],
-        f"{'time':>10}": [clock(it.start, it.timed) for it in hits],
+        f"{'time':>10}": [clock(it.start, it.timing == "word") for it in hits],
         "score ": [f"{it.score:5.2f}{' ' if it.accepted else '?'}" for it in hits],
         "speaker": [shortened(it.speaker or "", WIDEST_CELL) for it in hits],
         "heard as": [_marked(it.context, it.match) for it in hits],
@@ -102,7 +102,7 @@ def _hit_lines(hits: Sequence["Hit"]) -> list[str]:
 
 def _neighbour(hit: "Hit") -> str:
     who = f", {plain(hit.speaker)}" if hit.speaker else ""
-    return f"near {clock(hit.start, hit.timed)}{who}: {_marked(hit.context, hit.match)}"
+    return f"near {clock(hit.start, hit.timing == 'word')}{who}: {_marked(hit.context, hit.match)}"
 
 
 def counted(spellings: Iterable["Spelling"]) -> str:

@@ -78,17 +78,16 @@ def path_of(database: Database, block: str) -> Path:
     return database.home.folder("blocks") / f"{block}.block"
 
 
-def build(path: Path, packed: Packed) -> "Block":
-    """Lay networks out as a block, and save it, unless the disk is full or read-only."""
+def build(path: Path, packed: Packed) -> list["Block"]:
+    """Lay networks out as a block for each language, and save them, unless the disk is full or read-only."""
     # Most runs of `saidwhen index` build no block, and need not wait for the search code to load.
-    from saidwhen.search.blocks import to_block
-    from saidwhen.search.blocks.files import save_block
+    from saidwhen.search.blocks import save_blocks, to_blocks
 
-    block = to_block([(recording, _unpacked(recording, network)) for recording, network in packed])
+    built = to_blocks([(recording, _unpacked(recording, network)) for recording, network in packed])
     with suppress(OSError):
         make_private(path.parent)
-        save_block(block, path)
-    return block
+        save_blocks(built, path)
+    return built
 
 
 def _unpacked(recording: str, network: PackedNetwork) -> Network:

@@ -11,6 +11,7 @@ import numpy as np
 
 from saidwhen.app.store.metadata import Value
 from saidwhen.indexer.build import Built, TokenTimes, builder_version
+from saidwhen.indexer.model.network import Network
 from saidwhen.indexer.model.packing import pack_network, pack_tokens, posterior_bytes, unpack_tokens
 from saidwhen.indexer.model.recipe import UNITS, Recipe
 from saidwhen.indexer.model.transcript import Kind, Token, Transcript
@@ -79,7 +80,7 @@ def to_rows(
     built: Sequence[Built],
 ) -> Rows:
     ordered = sorted(transcripts, key=lambda transcript: (transcript.channel, transcript.recognizer, transcript.rank))
-    networks = [{"channel": part.network.channel} | pack_network(part.network)._asdict() for part in built]
+    networks = [{"channel": _key(part.network)} | pack_network(part.network)._asdict() for part in built]
     passages: list[Row] = [
         {"output": position} | passage
         for position, transcript in enumerate(ordered)
@@ -108,7 +109,8 @@ def to_rows(
             "arcs": sum(by_unit.values()),
             "breakdown": {
                 "timed": all(part.network.timed for part in built),
-                "references": {part.network.channel: part.network.sources[0].recognizer for part in built},
+                "references": {it.network.channel: it.network.sources[0].recognizer for it in reversed(built)},
+                "foreign": sorted({part.network.language for part in built if part.network.is_foreign}),
                 "arcs_before_selection": sum(part.arcs_before_selection for part in built),
                 "arcs_by_unit": by_unit,
                 "bytes": sizes,
@@ -126,6 +128,11 @@ def to_rows(
         origins=origins,
         classifier=classifier,
     )
+
+
+def _key(network: Network) -> str:
+    """No channel's name holds a tab."""
+    return f"{network.channel}\t{network.language}" if network.is_foreign else network.channel
 
 
 def _posterior_bytes(transcripts: Sequence[Transcript]) -> int:

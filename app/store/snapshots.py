@@ -1,6 +1,7 @@
 """What a search reads: the blocks that the database lists, opened from their files or rebuilt, and the lexicon."""
 
 import threading
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -13,7 +14,7 @@ from saidwhen.app.store.database import Database, generation
 from saidwhen.app.store.metadata import StoredMetadata
 from saidwhen.indexer.model.recipe import Recipe
 from saidwhen.search.blocks import Block, Scope
-from saidwhen.search.blocks.files import open_block
+from saidwhen.search.blocks.files import open_blocks
 from saidwhen.search.engine import Engine
 from saidwhen.search.metadata import Catalog
 from saidwhen.search.query import Expression, Lexicon, Query
@@ -24,7 +25,7 @@ Stamp = tuple[int, int, int] | None
 
 
 class _Opened(NamedTuple):
-    scope: Scope
+    scopes: list[Scope]
     recordings: int
     path: Path
     stamp: Stamp
@@ -77,28 +78,31 @@ class Snapshots:
             entries = lexicon.read_entries(connection)
             known = {it[:2]: [tuple(phonemes.split()) for phonemes in it.pronunciations] for it in entries}
         is_same = len(opened) == len(last.blocks) and all(it is last.blocks.get(id) for id, it in opened.items())
-        engine = last.engine if is_same else Engine([it.scope for it in opened.values()], self._ranker)
+        engine = last.engine if is_same else Engine([own for it in opened.values() for own in it.scopes], self._ranker)
         catalog = Catalog(engine.blocks, StoredMetadata(self._database))
         return Snapshot(generation(connection), engine, catalog, known, version, opened)
 
     def _open(self, connection: Connection, row: Row, known: _Opened | None) -> _Opened:
         path = blocks.path_of(self._database, row.id)
-        block: Block | None
         if known and known.is_intact():
             if known.recordings == row.recordings:
                 return known
-            stamp, block = known.stamp, known.scope.block
+            stamp, found = known.stamp, [it.block for it in known.scopes]
         else:
-            stamp, block = _stamp(path), open_block(path, verify=known is not None)
-        held = {member.recording for member in block.members} if block else set()
+            stamp, found = _stamp(path), open_blocks(path, verify=known is not None)
+        held = _recordings_in(found)
         live = held if len(held) == row.recordings and not row.removed else blocks.members(connection, row.id)
-        if not block or not live <= held:
+        if not live <= held:
             built = blocks.build(path, blocks.read_packed(connection, [row.id]))
-            stamp, block = _stamp(path), open_block(path, verify=True)
-            if not block or not live <= {member.recording for member in block.members}:
-                block = built
-        wanted = np.array([member.recording in live for member in block.members])
-        return _Opened(Scope(block, wanted), row.recordings, path, stamp)
+            stamp, found = _stamp(path), open_blocks(path, verify=True)
+            if not live <= _recordings_in(found):
+                found = built
+        scopes = [Scope(block, np.array([member.recording in live for member in block.members])) for block in found]
+        return _Opened(scopes, row.recordings, path, stamp)
+
+
+def _recordings_in(found: Sequence[Block]) -> set[str]:
+    return {member.recording for block in found for member in block.members}
 
 
 def _stamp(path: Path) -> Stamp:

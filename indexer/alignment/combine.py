@@ -9,7 +9,7 @@ import numpy as np
 from saidwhen.indexer.alignment.band import Timed, beside_tokens, find_band
 from saidwhen.indexer.alignment.grid import Grid
 from saidwhen.indexer.alignment.order import in_order
-from saidwhen.indexer.alignment.timing import bin_times, find_utterances, word_starts
+from saidwhen.indexer.alignment.timing import bin_times, bin_timings, find_utterances, word_starts
 from saidwhen.indexer.alignment.units import regroup
 from saidwhen.indexer.arrays import Floats, Ints, owners, to_offsets
 from saidwhen.indexer.languages import Language
@@ -22,6 +22,7 @@ from saidwhen.indexer.model.network import (
     TICKS_PER_SECOND,
     Network,
     SpeakerTurns,
+    TimingRuns,
     Words,
     arcs_per_bin,
 )
@@ -104,11 +105,13 @@ def to_network(alignment: Alignment, units: Ints | None = None) -> Network:
     """`units` gives each utterance's unit, as a position in UNITS. The default is phonemes."""
     paths, grid, vocabulary = alignment.paths, alignment.grid, alignment.vocabulary
     (starts, ends), utterances = to_ticks(alignment), alignment.utterances
+    timings = bin_timings(paths, grid)
     if units is None:
         units = np.zeros(len(utterances) - 1, np.uint8)
     if units.any():
         paths, grid, firsts, lasts, homes = regroup(paths, grid, vocabulary, utterances, units)
         starts, ends = regrouped_times(starts, ends, firsts, lasts)
+        timings = timings[firsts]
         kept, counts = np.unique(homes, return_counts=True)
         utterances, units = to_offsets(counts), units[kept]
     symbols, cells = _in_name_order(list(vocabulary.symbols), _own_cells(paths, grid))
@@ -120,7 +123,7 @@ def to_network(alignment: Alignment, units: Ints | None = None) -> Network:
         cells=cells,
         starts=starts,
         ends=ends,
-        timed=any(np.isfinite(path.earliest).any() for path in paths),
+        timing=TimingRuns.from_bins(timings),
         utterances=utterances,
         units=units.astype(np.uint8),
         words=_words(paths, grid, vocabulary),

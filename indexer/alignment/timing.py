@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from saidwhen.indexer.alignment.grid import Grid
-from saidwhen.indexer.arrays import Bools, Floats, Ints
-from saidwhen.indexer.model.network import LONG_SILENCE_TICKS, TICKS_PER_SECOND
+from saidwhen.indexer.arrays import Bools, Floats, Ints, owners
+from saidwhen.indexer.model.network import LONG_SILENCE_TICKS, TICKS_PER_SECOND, TIMINGS, Timing
 from saidwhen.indexer.pronounced import PhonemePath
 
 PHONEME_SECONDS = 0.08
@@ -16,6 +16,10 @@ SAME_CLOCK_SECONDS = 1.0
 NEARBY_BINS, FULL_DENSITY = 25, 0.7
 PAUSE_SECONDS = 0.2
 MAX_UTTERANCE_PHONEMES = 100
+# A token that is timed as one word may be said as several, such as `$5.2`.
+LONGEST_TIMED_WORD = 30
+# A few phonemes between timed words are as well placed as those.
+TIMING_REACH = 3
 
 
 def word_starts(paths: Sequence[PhonemePath], grid: Grid) -> Bools:
@@ -37,6 +41,19 @@ def bin_times(paths: Sequence[PhonemePath], grid: Grid) -> tuple[Floats, Floats]
     _estimate_the_rest(starts, ends, word_starts(paths, grid))
     starts = np.maximum(starts, 0)
     return starts, np.maximum(ends, starts)
+
+
+def bin_timings(paths: Sequence[PhonemePath], grid: Grid) -> Ints:
+    """Where each bin's time comes from, as a position in TIMINGS."""
+    word, cue, estimated = map(TIMINGS.index, Timing)
+    timings = np.full(len(grid.cells), estimated)
+    for path, bins in zip(paths, grid.bins, strict=True):
+        tokens = path.symbol_tokens()
+        is_word = path.has_word_times & (np.bincount(tokens)[tokens] <= LONGEST_TIMED_WORD)
+        own = np.where(np.isfinite(path.earliest)[owners(path.offsets)], np.where(is_word, word, cue), estimated)
+        timings[bins] = np.minimum(timings[bins], own)
+    padded = np.pad(timings, TIMING_REACH, mode="edge")
+    return np.minimum.reduce([padded[shift : shift + len(timings)] for shift in range(2 * TIMING_REACH + 1)])
 
 
 def _clocks(paths: Sequence[PhonemePath], grid: Grid) -> Iterator[Floats]:

@@ -1,6 +1,7 @@
 """The confusion network of one channel."""
 
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import NamedTuple
 
 import numpy as np
@@ -70,6 +71,30 @@ class SpeakerTurns(NamedTuple):
 NO_TURNS = SpeakerTurns()
 
 
+class Timing(StrEnum):
+    """Where a time comes from, the most exact first."""
+
+    WORD = "word"
+    CUE = "cue"
+    ESTIMATED = "estimated"
+
+
+TIMINGS = tuple(Timing)
+
+
+class TimingRuns(NamedTuple):
+    """Each lasts until the next begins."""
+
+    first_bins: Ints
+    timings: Ints
+    """Positions in TIMINGS."""
+
+    @classmethod
+    def from_bins(cls, timings: Ints) -> "TimingRuns":
+        firsts = np.flatnonzero(np.diff(timings, prepend=-1))
+        return cls(firsts, timings[firsts])
+
+
 @dataclass(frozen=True, eq=False)
 class Network:
     """A grid with a row for each bin and a column for each source.
@@ -87,8 +112,7 @@ class Network:
     starts: Ints
     """Each bin's time, in ticks."""
     ends: Ints
-    timed: bool
-    """False where no recognizer gave times, so that all are estimated."""
+    timing: TimingRuns
     utterances: Ints
     """The offsets of the utterances among the bins."""
     units: Ints
@@ -96,6 +120,13 @@ class Network:
     words: Words
     posteriors: Posteriors | None = None
     turns: SpeakerTurns = NO_TURNS
+    is_foreign: bool = False
+    """Whether it holds only what its channel has in another script than that of the recording's language."""
+
+    @property
+    def timed(self) -> bool:
+        """False where no recognizer gave times, so that all are estimated."""
+        return bool((self.timing.timings != TIMINGS.index(Timing.ESTIMATED)).any())
 
     @property
     def bins(self) -> int:

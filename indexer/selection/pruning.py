@@ -30,6 +30,7 @@ def prune(network: Network, marked: Bools) -> Network:
         utterances=to_offsets(lengths[lengths > 0]),
         units=network.units[lengths > 0],
         words=_moved_words(without_broken_tokens(network, cells == DROPPED), moved),
+        timing=network.timing._replace(first_bins=moved[network.timing.first_bins]),
         turns=network.turns._replace(first_bins=moved[network.turns.first_bins]),
     )
 

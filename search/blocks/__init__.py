@@ -2,7 +2,7 @@
 
 from saidwhen.search.blocks.block import Block, Member, Scope
 from saidwhen.search.blocks.block_set import BlockSet
-from saidwhen.search.blocks.building import to_block
-from saidwhen.search.blocks.files import open_block, save_block
+from saidwhen.search.blocks.building import to_block, to_blocks
+from saidwhen.search.blocks.files import open_blocks, save_blocks
 
-__all__ = ["Block", "BlockSet", "Member", "Scope", "open_block", "save_block", "to_block"]
+__all__ = ["Block", "BlockSet", "Member", "Scope", "open_blocks", "save_blocks", "to_block", "to_blocks"]

@@ -39,6 +39,7 @@ class Member(NamedTuple):
     """The names of the sources that are best paths, which come first."""
     speakers: Sequence[str]
     """Their labels."""
+    is_foreign: bool
 
 
 class Times(NamedTuple):
@@ -139,7 +140,15 @@ class Block:
 
     def speakers_at(self, firsts: Ints, lasts: Ints) -> Ints:
         """Who speaks in the middle of each span, as a position in its member's speakers, or NOBODY."""
-        return self.arrays["turn_speakers"][self.arrays["turn_bins"].searchsorted((firsts + lasts) // 2, "right") - 1]
+        return self._amid(firsts, lasts, "turn_bins", "turn_speakers")
+
+    def timings_at(self, firsts: Ints, lasts: Ints) -> Ints:
+        """As positions in TIMINGS."""
+        return self._amid(firsts, lasts, "timing_bins", "timings")
+
+    def _amid(self, firsts: Ints, lasts: Ints, run_bins: str, run_values: str) -> Ints:
+        middles = ((firsts + lasts) // 2).astype(np.int32)  # as the runs are, or they would be copied to match
+        return self.arrays[run_values][self.arrays[run_bins].searchsorted(middles, "right") - 1]
 
     def cells_of(self, network: int) -> Ints:
         """A network's grid of bins by sources."""

@@ -1,5 +1,6 @@
 """An archive's blocks laid end to end, so that a set of networks is one mask and a place is one bin."""
 
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cached_property
 from itertools import compress, pairwise
@@ -9,6 +10,8 @@ import numpy as np
 
 from saidwhen.indexer.arrays import Bools, Ints, to_offsets
 from saidwhen.indexer.errors import NotFoundError, quoted
+from saidwhen.indexer.model.network import TICKS_PER_SECOND
+from saidwhen.indexer.model.transcript import Seconds
 from saidwhen.indexer.parallel import Map
 from saidwhen.search.blocks.block import NOBODY, Block, Scope
 from saidwhen.search.blocks.context import next_words
@@ -58,12 +61,12 @@ class BlockSet:
         return to_offsets([len(member.speakers) for member in self.members])
 
     @cached_property
-    def _channels(self) -> dict[tuple[str, str], tuple[Block, int]]:
-        return {
-            block.members[network][:2]: (block, network)
-            for block, wanted in self.scopes_of(self.wanted)
-            for network in np.flatnonzero(wanted).tolist()
-        }
+    def _channels(self) -> dict[tuple[str, str], list[tuple[Block, int]]]:
+        channels = defaultdict(list)
+        for block, wanted in self.scopes_of(self.wanted):
+            for network in np.flatnonzero(wanted).tolist():
+                channels[block.members[network][:2]].append((block, network))
+        return dict(channels)
 
     def select(self, languages: Collection[str]) -> Bools:
         chosen = np.array([block.language in languages for block in self.blocks], np.bool_)
@@ -105,11 +108,17 @@ class BlockSet:
     def last_bins(self, networks: Ints) -> Ints:
         return self._bin_offsets[networks + 1] - 1
 
-    def locate(self, recording: str, channel: str) -> tuple[Block, int]:
-        """A channel's block, and its network there."""
+    def locate(self, recording: str, channel: str, start: Seconds) -> tuple[Block, int]:
+        """A channel's block, and its network there. With foreign speech it has several: that with a bin nearest."""
+
+        def distance(found: tuple[Block, int]) -> float:
+            block, network = found
+            starts = block.times.starts[slice(*block.track.bin_offsets[network : network + 2])]
+            return float(np.abs(starts - start * TICKS_PER_SECOND).min())
+
         if (recording, channel) not in self._channels:
             raise NotFoundError(f"There is no channel {quoted(channel)} in a recording {quoted(recording)}.")
-        return self._channels[recording, channel]
+        return min(self._channels[recording, channel], key=distance)
 
     def scopes_of(self, networks: Bools) -> list[Scope]:
         parts = (networks[start:stop] for start, stop in pairwise(self._first_networks.tolist()))

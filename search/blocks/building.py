@@ -18,12 +18,20 @@ UNRATED_RIVAL_PERCENT = 25
 UNDIVIDED_PHONEMES = 12
 
 
+def to_blocks(recordings: Sequence[tuple[str, Network]]) -> list[Block]:
+    """One for each language."""
+    languages = sorted({network.language for _, network in recordings})
+    return [to_block([it for it in recordings if it[1].language == language]) for language in languages]
+
+
 def to_block(recordings: Sequence[tuple[str, Network]]) -> Block:
     """`recordings` pairs each network with its recording's id. All are in one language."""
     phonemic = [to_phonemes(network) for _, network in recordings]
     networks = [network for network, _ in phonemic]
     symbols = [*RESERVED_SYMBOLS, *sorted({name for network in networks for name in network.symbols[FIRST_SYMBOL:]})]
-    members = [Member(name, it.channel, it.timed, _recognizers(it), _speakers(it)) for name, it in recordings]
+    members = [
+        Member(name, it.channel, it.timed, _recognizers(it), _speakers(it), it.is_foreign) for name, it in recordings
+    ]
     bin_offsets = to_offsets([network.bins for network in networks])
     arrays = {
         **_arcs(networks, symbols, bin_offsets),
@@ -32,6 +40,7 @@ def to_block(recordings: Sequence[tuple[str, Network]]) -> Block:
         "lengths": np.concatenate([_clipped(network.ends - network.starts, np.uint16) for network in networks]),
         **_words(networks, bin_offsets),
         **_turns(networks, bin_offsets),
+        **_timings(networks, bin_offsets),
         **lay_out_frames(networks, bin_offsets),
     }
     # Numba compiles for read-only arrays apart, and a mapped file's arrays are read-only.
@@ -60,6 +69,12 @@ def _turns(networks: Sequence[Network], bin_offsets: Ints) -> dict[str, Ints]:
         bins += [origin, *(origin + network.turns.first_bins[1:]).tolist()]
         speakers += [numbers.get(label, NOBODY) for label in network.turns.labels or [""]]
     return {"turn_bins": np.array(bins, np.int32), "turn_speakers": np.array(speakers, np.int32)}
+
+
+def _timings(networks: Sequence[Network], bin_offsets: Ints) -> dict[str, Ints]:
+    firsts = [it.timing.first_bins + origin for it, origin in zip(networks, bin_offsets.tolist(), strict=False)]
+    timings = np.concatenate([it.timing.timings for it in networks])
+    return {"timing_bins": np.concatenate(firsts).astype(np.int32), "timings": timings.astype(np.uint8)}
 
 
 def _clipped(values: Ints, kind: type[np.unsignedinteger]) -> Ints:

@@ -48,6 +48,7 @@ def to_phonemes(network: Network) -> tuple[Network, Ints]:
         starts=network.starts[old] + durations * slots // widths[old],
         ends=network.starts[old] + durations * (slots + 1) // widths[old],
         utterances=bins[network.utterances],
+        timing=network.timing._replace(first_bins=bins[network.timing.first_bins]),
         turns=network.turns._replace(first_bins=bins[network.turns.first_bins]),
         words=replace(words, first_bins=first_bins, last_bins=last_bins),
     ), bins

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from saidwhen.indexer.model.network import TICKS_PER_SECOND
+from saidwhen.indexer.model.network import TICKS_PER_SECOND, TIMINGS, Timing
 from saidwhen.indexer.model.recipe import UNITS, Unit
 from saidwhen.indexer.model.transcript import Seconds
 from saidwhen.search.blocks import Block, BlockSet
@@ -53,6 +53,8 @@ class Hit:
     date: str | None
     link: str
     """It opens this moment."""
+    timing: Timing
+    """Whether its words have times of their own, are spread inside a cue, or have no times at all."""
     matched: str
     """The term of the query that this is a hit of."""
     near: "Hit | None" = None
@@ -120,6 +122,7 @@ class HitMaker:
                 linker(member.recording, member.channel, caption.url, self.page_url)(start, end)
                 for member, caption, start, end in zip(members, captions, starts, ends, strict=True)
             ],
+            [TIMINGS[it] for it in block.timings_at(firsts, lasts).tolist()],
             [self._terms[term] for term in listing.terms.tolist()],
             strict=True,
         )

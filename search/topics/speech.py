@@ -80,7 +80,8 @@ def speeches_of(scopes: Iterable[Scope]) -> dict[str, Speech]:
     for block, wanted in scopes:
         networks = defaultdict(list)
         for network in np.flatnonzero(wanted).tolist():
-            networks[block.members[network].recording].append(network)
+            if not (member := block.members[network]).is_foreign:
+                networks[member.recording].append(network)
         speeches |= {recording: Speech(recording, block, own) for recording, own in networks.items()}
     return dict(sorted(speeches.items()))
 

@@ -108,7 +108,7 @@ export async function hitList(first, { page, inRecording, onSelect, values, soug
 
 function hitRow(hit, hasMedia, { isOpen, ownHref, onSelect, onToggle }) {
   const { recording, channel, start, end, near } = hit;
-  const when = (hit.timed ? "" : "about ") + clock(start);
+  const when = (hit.timing === "word" ? "" : "about ") + clock(start);
   const label = hasMedia ? `Play ${recording} at ${when}` : `${recording} has no audio. Open the hit at ${when}`;
   const why = h("button.why.quiet", { "aria-expanded": "false", onclick: toggleDetails }, "Details", icon("down"));
   const summary = h(

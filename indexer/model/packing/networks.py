@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from saidwhen.indexer.arrays import Ints, owners, to_offsets
-from saidwhen.indexer.model.network import NO_TURNS, Network, Source, SpeakerTurns, Words
+from saidwhen.indexer.model.network import NO_TURNS, TIMINGS, Network, Source, SpeakerTurns, Timing, TimingRuns, Words
 from saidwhen.indexer.model.packing.cells import pack_cells, unpack_cells
 from saidwhen.indexer.model.packing.frames import from_frame, to_frame
 from saidwhen.indexer.model.posteriors import Posteriors
@@ -31,8 +31,9 @@ def pack_network(network: Network) -> PackedNetwork:
             arrays | {"utterances": np.diff(network.utterances), "units": network.units},
         ),
         times=to_frame(
-            {"timed": network.timed},
-            {"gaps": network.starts - np.append(0, network.ends[:-1]), "lengths": network.ends - network.starts},
+            {"is_foreign": network.is_foreign},
+            {"gaps": network.starts - np.append(0, network.ends[:-1]), "lengths": network.ends - network.starts}
+            | {"runs": np.diff(network.timing.first_bins, prepend=0), "timings": network.timing.timings},
         ),
         words=_pack_words(network.words, network.posteriors, network.turns),
     )
@@ -52,13 +53,21 @@ def unpack_network(packed: PackedNetwork) -> Network:
         cells=cells,
         starts=ends - times["lengths"],
         ends=ends,
-        timed=times["timed"],
+        timing=_to_timing(times),
         utterances=utterances,
         units=units,
         words=words,
         posteriors=_to_posteriors(table) if "frames" in table else None,
         turns=SpeakerTurns(np.cumsum(table["turns"]), tuple(table["speakers"])) if "turns" in table else NO_TURNS,
+        is_foreign=times.get("is_foreign", False),
     )
+
+
+def _to_timing(times: Mapping[str, Any]) -> TimingRuns:
+    """A released network, until it is built again, knows only whether it had times at all."""
+    if "timed" in times:
+        return TimingRuns.from_bins(np.array([TIMINGS.index(Timing.WORD if times["timed"] else Timing.ESTIMATED)]))
+    return TimingRuns(np.cumsum(times["runs"]), times["timings"])
 
 
 def posterior_bytes(network: Network) -> int:

@@ -1,0 +1,66 @@
+import json
+
+import pytest
+
+from saidwhen.indexer.languages.identifying import identify
+
+ENGLISH = "The harbour board met on Tuesday and agreed to repair the old pier before the winter storms arrive."
+FRENCH = "Le conseil du port s'est réuni mardi et a décidé de réparer la vieille jetée avant les tempêtes."
+RUSSIAN = "Вчера мы приехали в Красноярск и долго гуляли по набережной."
+CHINESE = "我们昨天到了哈尔滨，在江边走了很久。"
+JAPANESE = "昨日は函館に着いて、港を長く歩きました。"
+
+
+@pytest.mark.parametrize(
+    ("text", "suggested", "chosen"),
+    [
+        (FRENCH, "en", "fr"),
+        (FRENCH.upper(), "en", "fr"),
+        (ENGLISH, "hr", "en"),
+        (RUSSIAN, "en", "ru"),
+        (CHINESE, "en", "zh"),
+        (JAPANESE, "en", "ja"),
+        (JAPANESE, "zh", "ja"),
+        (CHINESE * 3, "yue", "yue"),
+        ("Bonjour madame", "en", "en"),
+        (f"{ENGLISH} {RUSSIAN}", "en", "en"),
+        ("K_AE_T S_AE_T AA_N DH_AH M_AE_T " * 9, "en", "en"),
+        ("", "de", "de"),
+    ],
+)
+def test_plain_text_overrules_a_suggestion(text, suggested, chosen):
+    assert identify([text], suggested) == chosen
+
+
+def whisper(path, *sentences, **more):
+    segments = [{"start": 10 * at, "end": 10 * at + 6, "text": text} for at, text in enumerate(sentences)]
+    path.write_text(json.dumps({"segments": segments, **more}))
+    return path
+
+
+def test_the_choice_is_reported(archive, tmp_path):
+    (indexed,) = archive.index(whisper(tmp_path / "a.json", FRENCH, language="en")).recordings
+    assert indexed.language == "fr"
+    assert indexed.notes == ["Read as French, by its text, and not the English that the file says (--language)."]
+
+
+def test_a_language_that_was_asked_for_wins_and_stays(archive, tmp_path):
+    assert archive.index(whisper(tmp_path / "a.json", FRENCH), language="it").recordings[0].language == "it"
+    (indexed,) = archive.index(whisper(tmp_path / "a.json", FRENCH, "Merci.")).recordings
+    assert (indexed.status, indexed.language, indexed.notes) == ("updated", "it", [])
+
+
+def test_speech_in_another_script_is_searched_in_its_own_language(archive, tmp_path):
+    (indexed,) = archive.index(whisper(tmp_path / "a.json", ENGLISH, RUSSIAN, ENGLISH, CHINESE)).recordings
+    assert indexed.language == "en" and len(indexed.notes) == 2
+    (hit,) = archive.search("Красноярск", explain=True).hits
+    assert (hit.recording, hit.channel) == ("a", "1") and 10 < hit.start < 16 and hit.explanation
+    assert [30 < hit.start < 36 for hit in archive.search("哈尔滨").hits] == [True]
+    assert archive.search("harbour").total == 2
+    assert archive.search("pier AND Красноярск").total == 3
+
+
+def test_foreign_speech_survives_merging_and_leaves_with_its_recording(archive, tmp_path):
+    archive.index(*(whisper(tmp_path / f"{name}.json", ENGLISH, RUSSIAN) for name in "abcde"))
+    archive.delete("c")
+    assert sorted(hit.recording for hit in archive.search("Красноярск").hits) == list("abde")
