@@ -58,10 +58,12 @@ class MediaLibrary:
                 return self._link(recording, Path(file), _media_type(source.read(SIGNATURE_BYTES), str(file)))
             return self.receive(recording, iter(partial(source.read, CHUNK_BYTES), b""), str(file))
 
-    def is_copy(self, recording: str, file: Path) -> bool | None:
+    def is_copy(self, recording: str, file: Path | bytes) -> bool | None:
         """Whether the recording's media has this file's content. None if it has none."""
         try:
             own, _ = self.locate(recording)
+            if isinstance(file, bytes):
+                return own.stat().st_size == len(file) and own.read_bytes() == file
             return own.samefile(file) or filecmp.cmp(own, file, shallow=False)
         except (NotFoundError, OSError):
             return None

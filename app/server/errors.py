@@ -34,11 +34,15 @@ def problem(status: int, detail: str, headers: Mapping[str, str] | None = None) 
     return JSONResponse({"detail": detail.encode(errors="replace").decode()}, status, headers)
 
 
+def status_of(error: InputError) -> int:
+    return next(status for kind, status in STATUSES.items() if isinstance(error, kind))
+
+
 def explain_errors(app: FastAPI) -> None:
     @app.exception_handler(InputError)
     async def refused(_: Request, error: InputError) -> JSONResponse:
         error = error.report.failures[0] if isinstance(error, IncompleteError) else error
-        return problem(next(status for kind, status in STATUSES.items() if isinstance(error, kind)), str(error))
+        return problem(status_of(error), str(error))
 
     @app.exception_handler(StorageError)
     @app.exception_handler(OSError)

@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from saidwhen.app.archive.audio.attaching import attach
 from saidwhen.app.archive.audio.sources import AudioSource, waiting_place
 from saidwhen.app.archive.choices import AudioChoices, IndexOptions
 from saidwhen.app.archive.ingest import Task
@@ -182,16 +183,8 @@ class AudioIndexing:
         return Task(files, [id], self.options.model_copy(update=changes))
 
     def _attach(self, source: AudioSource) -> IndexReport:
-        path, id, _ = source
-        try:
-            is_copy = self.media.is_copy(id, path)
-            if is_copy is False and not self.options.replace:
-                raise ConflictError(f"{id} has other media, which stays unless you ask to replace it (--replace)")
-            if not is_copy or (self.choices.link_media and not self.media.locate(id)[1].is_link):
-                self.media.attach(id, path, link_media=self.choices.link_media)
-        except InputError as error:
-            return IndexReport(skipped=[Skipped(str(path), f"the page won't play it: {error}")])
-        return IndexReport(attached={} if is_copy else {id: str(path)})
+        file = File(str(source.path), source.path)
+        return attach(self.media, source.recording, file, self.options.replace, self.choices.link_media)
 
 
 def _info_beside(audio: Path) -> list[File]:

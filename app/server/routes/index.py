@@ -7,21 +7,33 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.exceptions import RequestValidationError
-from pydantic import ValidationError
+from pydantic import BaseModel, Field, ValidationError
 from starlette.datastructures import UploadFile
 
 from saidwhen.app.archive.archive import Archive
-from saidwhen.app.archive.choices import IndexChoices
+from saidwhen.app.archive.audio.attaching import attach
+from saidwhen.app.archive.choices import AudioChoices, IndexChoices
 from saidwhen.app.archive.preparing import MAX_OUTPUTS
-from saidwhen.app.archive.report import Indexed
+from saidwhen.app.archive.report import IncompleteError, Indexed, IndexReport
 from saidwhen.app.jobs.tracking import Job
+from saidwhen.app.server.errors import status_of
 from saidwhen.app.server.routes import TheArchive, native_json
 from saidwhen.app.server.routes.audio import AudioParameters, Listeners, enqueue
-from saidwhen.indexer.errors import InputError, quoted
-from saidwhen.indexer.files.finding import File, Skipped
+from saidwhen.indexer.errors import ConflictError, InputError, quoted
+from saidwhen.indexer.files.finding import File, Found, Skipped
 from saidwhen.indexer.files.names import is_media
 
 router = APIRouter(tags=["index"])
+
+MOST_CAUSES = 10
+
+
+@dataclass(frozen=True)
+class Failure:
+    """The status and the message with which the request would have been refused, but for `partial`."""
+
+    status: int
+    detail: str
 
 
 @dataclass(frozen=True)
@@ -30,6 +42,7 @@ class IndexReply(Indexed):
 
     others: list[Indexed]
     skipped: list[dict[str, str]]
+    failed: list[Failure]
     job: Job | None
 
 
@@ -45,7 +58,11 @@ CONTENT = {
 }
 
 
-class IndexParameters(IndexChoices, Listeners):
+class Leniency(BaseModel):
+    partial: bool = Field(False, description="Store the files that can be used, and list the rest under `failed`.")
+
+
+class IndexParameters(IndexChoices, Listeners, Leniency):
     track: int | None = AudioParameters.model_fields["track"]  # type: ignore[assignment]
     metadata: str | None = AudioParameters.model_fields["metadata"]  # type: ignore[assignment]
 
@@ -60,6 +77,7 @@ async def index(
 
     The choices may also come as form fields, or as keys of the JSON.
     A recognizer that is sent again replaces its earlier output of the same speech, and a new one joins the network.
+    Nothing is stored if a file can't be used, unless `partial` is set.
     Audio alone becomes a job. Beside a transcript it is attached, and is heard too if `recognizers` are named.
     """
     choices = in_url.model_dump()
@@ -77,7 +95,7 @@ def _index(archive: Archive, request: Request, files: list[File], choices: dict[
     if len(audio) > 1:
         raise InputError(f"{audio[0].name} and {audio[1].name} are both audio. Send one recording's at a time.")
     try:
-        asked = AudioParameters.model_validate(choices)
+        asked, leniency = AudioParameters.model_validate(choices), Leniency.model_validate(choices)
     except ValidationError as error:
         raise RequestValidationError(error.errors()) from None
     asked.allowed_by(request.app.state.settings)
@@ -86,18 +104,14 @@ def _index(archive: Archive, request: Request, files: list[File], choices: dict[
             request, choices["recording"] or PurePath(audio[0].name).stem, [audio[0].read()], audio[0].name, asked
         )
     choices |= {"metadata": asked.fields()}
-    report = archive.index(*transcripts, **{name: choices[name] for name in IndexChoices.model_fields})
+    chosen = {name: choices[name] for name in IndexChoices.model_fields}
+    report = _store_usable(archive, transcripts, chosen) if leniency.partial else archive.index(*transcripts, **chosen)
     if not report.recordings:
         raise InputError("There is no transcript in what was sent.")
     (first, *others), job = report.recordings, None
     for file in audio:
         id = next((it.recording for it in others if it.recording == PurePath(file.name).stem), first.recording)
-        try:
-            if archive.recordings.summary(id).media and not asked.replace:
-                raise InputError(f"{id} has media, which stays unless you ask to replace it (replace=true)")
-            archive.media.receive(id, [file.read()], file.name)
-        except InputError as error:
-            report.skipped.append(Skipped(file.name, f"the page won't play it: {error}"))
+        report.skipped += attach(archive.media, id, file, asked.replace).skipped
         try:
             if asked.recognizers is not None:
                 job = enqueue(
@@ -110,7 +124,23 @@ def _index(archive: Archive, request: Request, files: list[File], choices: dict[
                 )
         except InputError as error:  # the transcripts are stored, so this is no refusal of the request
             report.skipped.append(Skipped(file.name, f"it is not heard: {error}"))
-    return IndexReply(**vars(first), others=others, skipped=[it._asdict() for it in report.skipped], job=job)
+    skipped, failed = (
+        [it._asdict() for it in report.skipped],
+        [Failure(status_of(it), str(it)) for it in report.failures],
+    )
+    return IndexReply(**vars(first), others=others, skipped=skipped, failed=failed, job=job)
+
+
+def _store_usable(archive: Archive, files: list[File], chosen: dict[str, Any]) -> IndexReport:
+    """As with files on disk. It is a refusal only if nothing could be stored."""
+    try:
+        return IndexReport.whole(archive.index_each(Found([files]), [], IndexChoices.checked(**chosen), AudioChoices()))
+    except IncompleteError as error:
+        if error.report.recordings:
+            return error.report
+        # A conflict sets the status, since the same request may then succeed with `replace`.
+        failures = sorted(error.report.failures, key=lambda it: not isinstance(it, ConflictError))
+        raise type(failures[0])("\n".join(map(str, failures[:MOST_CAUSES]))) from None
 
 
 async def _read_form(request: Request, choices: dict[str, Any]) -> list[File]:

@@ -5,6 +5,7 @@ import { count, duration, number } from "../format.js";
 import { menu, recordingLink } from "../parts.js";
 import { inOwnWords } from "../wording.js";
 import { secondListener } from "./jobs.js";
+import { hasOtherRecordings } from "./sending.js";
 
 const MOST_REPORTED = 10;
 const VERBS = { created: "Indexed", updated: "Updated", replaced: "Replaced", unchanged: "Already indexed" };
@@ -47,11 +48,12 @@ export function groupCard(group, languages, listeners, { onEdit, onSend }) {
   }
 
   const chooseLanguage = (code) => edit(group, "language", code);
+  const idField = field(group, "recording", { placeholder: "As named in the files" });
   const fields = h(
     "fieldset",
     h(
       "div.row",
-      h("label.menu.name", "Recording", field(group, "recording", { placeholder: "As named in the files" })),
+      h("label.menu.name", "Recording", idField),
       (group.transcripts.length > 0 || listeners.recognizers.length > 0) &&
         menu("Language", languages, group.language, chooseLanguage),
     ),
@@ -68,26 +70,28 @@ export function groupCard(group, languages, listeners, { onEdit, onSend }) {
   }
 
   function update() {
-    const { state, message, progress, indexed = [], leftOut = [], attached, isQueued } = group;
+    const { state, message, progress, indexed = [], leftOut = [], failures = [], attached, job } = group;
     // With no id, the service names one recording in conflict, but would replace all that are.
     const conflict = group.recording.trim() ? "Replace the stored recording" : "Replace every recording in conflict";
     const consent = { asking: "Go ahead", conflict }[state];
     element.dataset.state = state;
+    if (!group.recording) idField.value = "";
     fields.disabled = state === "sending";
     fields.hidden = state === "done" || state === "partial";
     fill(
       reports,
-      firstOf(indexed, report, "stored"),
+      firstOf(indexed, (it) => report(it, languages), "stored"),
+      firstOf(failures, ({ detail }) => h("p.problem", { role: "alert" }, `Not stored: ${inOwnWords(detail)}`), "failed"),
       firstOf(leftOut, ({ name, reason }) => h("p.left-out", `Left out: ${name}: ${inOwnWords(reason)}`), "left out"),
       attached && h("p.stored", "Attached ", group.media.path, " to ", recordingLink(attached), "."),
-      isQueued && h("p.stored", "Sent ", group.media.path, " to be transcribed. That goes on if you close this page."),
+      job && h("p.stored", "Sent ", group.media.path, " to be transcribed. That goes on if you close this page."),
     );
     fill(
       status,
       message && (state === "sending" ? h("span.muted", message) : h("p.problem", { role: "alert" }, message)),
       state === "sending" && h("progress", { value: progress, "aria-label": message }),
       consent && h("button.danger", { onclick: () => onSend(true) }, consent),
-      state === "partial" && h("button", { onclick: sendRest }, "Index its other recordings"),
+      state === "partial" && hasOtherRecordings(group) && h("button", { onclick: sendRest }, "Index its other recordings"),
     );
   }
 
@@ -103,7 +107,12 @@ const firstOf = (items, line, verb) => [
   items.length > MOST_REPORTED && h("p.muted", `And ${number(items.length - MOST_REPORTED)} more ${verb}.`),
 ];
 
-function report({ recording, status, words, seconds, recognizers }) {
-  const facts = `${count(words, "word")}, ${duration(seconds)}. Recognizers: ${recognizers.join(", ")}.`;
-  return h("p.stored", `${VERBS[status]} `, recordingLink(recording), `: ${facts}`);
+function report({ recording, status, language, words, seconds, recognizers, notes }, languages) {
+  const spoken = languages.find(([code]) => code === language)?.[1] ?? language;
+  const facts = `${count(words, "word")} in ${spoken}, ${duration(seconds)}. Recognizers: ${recognizers.join(", ")}.`;
+  return h(
+    "div",
+    h("p.stored", `${VERBS[status]} `, recordingLink(recording), `: ${facts}`),
+    notes.map((note) => h("p.muted", `Note: ${inOwnWords(note)}`)),
+  );
 }

@@ -60,7 +60,8 @@ export function dropZone(receive) {
     h("h2", "Drop transcripts, audio or whole folders here"),
     h(
       "p.muted.small",
-      "Whisper, AWS, Google, Azure, Kaldi, CTM, SRT, plain text and more. Files of one name become one recording.",
+      "Recognizers' output, subtitles, Teams and Otter exports, plain text and more. ",
+      "Files of one name become one recording.",
     ),
     h("div.row", picker("Choose files", { multiple: true }), picker("Choose a folder", { webkitdirectory: true })),
   );

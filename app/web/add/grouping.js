@@ -1,6 +1,8 @@
 // Sorting files into recordings. A group is `{ recording, language, transcripts, media, state }`.
+// Its `language` is only ever the user's choice, since it overrules what the service makes of the text.
 
 import { send } from "../api.js";
+import { cameToNothing } from "./jobs.js";
 
 const folderOf = (path) => path.slice(0, path.lastIndexOf("/") + 1);
 const collectionOf = (path) => folderOf(folderOf(path).slice(0, -1));
@@ -24,7 +26,8 @@ export async function sortInto(groups, files) {
     if (!open.has(recording)) open.set(recording, []);
     let group = open.get(recording).find(fits);
     if (!group) {
-      group = { recording, language: "", collection: collectionOf(path), transcripts: [], media: null, state: "ready" };
+      const guesses = { recording, suggested: recording, collection: collectionOf(path) };
+      group = { ...guesses, language: "", transcripts: [], media: null, state: "ready" };
       open.get(recording).push(group);
       groups.push(group);
     }
@@ -38,14 +41,25 @@ export async function sortInto(groups, files) {
     const taken = group.transcripts.map((it) => it.recognizer);
     const recognizer = file.recognizer && unused(file.recognizer, taken);
     group.transcripts.push({ ...file, recognizer, sides: sidesOf(file) });
-    group.language ||= file.language;
   }
   for (const file of media) {
     const isAlone = open.get(file.recording)?.length === 1;
     home(file, (it) => !it.media && (isAlone || file.path.startsWith(it.collection))).media = file;
   }
+  for (const early of groups.filter(hasStrandedAudio)) {
+    const group = open.get(early.recording)?.find((it) => it.transcripts.length);
+    if (!group) continue;
+    group.media ??= early.media;
+    group.language ||= early.language;
+    early.media = null;
+    if (!early.transcripts.length) groups.splice(groups.indexOf(early), 1);
+  }
   return skipped;
 }
+
+/** Whether its audio was sent, and is not stored for want of a transcript. */
+export const hasStrandedAudio = ({ media, state, indexed, job }) =>
+  Boolean(media) && (state === "held" || (state === "failed" && !indexed.length) || cameToNothing(job));
 
 export function unused(name, taken) {
   let candidate = name;

@@ -21,12 +21,15 @@ export function jobList() {
   return list;
 }
 
-/** Have the service hear `file` or, without one, the recording's own media. */
+/** Have the service hear `file` or, without one, the recording's own media. Gives the job's id. */
 export async function listen(id, values, file, onProgress) {
   const job = await send("POST", `${resource("audio", id)}?${new URLSearchParams(values)}`, file, onProgress);
   show(job);
   poll();
+  return job.id;
 }
+
+export const cameToNothing = (job) => ["failed", "cancelled"].includes(rows.get(job)?.dataset.state);
 
 /** The recognizer that adds most to a transcript, if the service has it. */
 export const secondListener = ({ recognizers }) => ["ctc", "fragment"].find((name) => recognizers.includes(name));

@@ -7,7 +7,7 @@ import { count, number } from "../format.js";
 import { announce, heading, menu, problem } from "../parts.js";
 import { groupCard, reopen } from "./card.js";
 import { dropZone } from "./files.js";
-import { sortInto } from "./grouping.js";
+import { hasStrandedAudio, sortInto } from "./grouping.js";
 import { jobList } from "./jobs.js";
 import { chosenIn, sendGroup } from "./sending.js";
 
@@ -21,9 +21,10 @@ let listeners = null;
 let mostCards = PAGE_CARDS;
 let run = null;
 
-const needsUser = ({ state }) => ["asking", "conflict", "failed", "partial"].includes(state);
+const needsUser = ({ state }) => ["asking", "conflict", "failed", "partial", "held"].includes(state);
 const chosen = (...states) => groups.filter((it) => states.includes(it.state) && chosenIn(it).length);
-const unsent = () => chosen("ready", "asking", "conflict", "failed");
+const unsent = () => chosen("ready", "asking", "conflict", "failed", "held");
+const isAudioAlone = (group) => chosenIn(group).every((file) => file === group.media);
 
 export const addView = () => h("div.add", heading("Add files"), dropZone(receive), notes, tools, jobList(), list, rest);
 
@@ -38,7 +39,7 @@ export async function receive(arriving) {
     languages = [["", "From the files or the audio"], ...names];
     listeners = await get("audio");
     const files = await arriving;
-    if (!run) groups = groups.filter(({ state }) => state !== "done");
+    if (!run) groups = groups.filter((it) => it.state !== "done" || hasStrandedAudio(it));
     skipped = await sortInto(groups, files);
     const isUseless = skipped.length === files.length;
     fill(notes, isUseless && problem(new Error("There is no transcript or audio among these files.")));
@@ -52,7 +53,10 @@ export async function receive(arriving) {
 async function sendAll(sent, isAgreed) {
   const isRunning = Boolean(run);
   run ??= { queue: new Map(), done: 0, isStopped: false };
-  for (const group of sent) run.queue.set(group, isAgreed && group.message);
+  // Audio goes last, since another card may hold its transcript.
+  for (const group of sent.toSorted((a, b) => isAudioAlone(a) - isAudioAlone(b))) {
+    run.queue.set(group, isAgreed && group.message);
+  }
   showTools();
   if (isRunning) return;
   for (const [group, agreedTo] of run.queue) {
@@ -98,8 +102,8 @@ function showTools() {
   }
   if (!groups.length) return fill(tools);
   const [waiting, failed] = [unsent(), chosen("conflict", "failed")];
-  const [done, partial, asking, ready] = ["done", "partial", "asking", "ready"].map((state) => chosen(state));
-  const tally = { added: done, "partly added": partial, "to confirm": asking, failed, ready };
+  const [done, partial, asking, held, ready] = ["done", "partial", "asking", "held", "ready"].map((it) => chosen(it));
+  const tally = { added: done, "partly added": partial, "to confirm": asking, waiting: held, failed, ready };
   const parts = Object.entries(tally).flatMap(([word, { length }]) => (length ? `${number(length)} ${word}` : []));
   const language = waiting.every((it) => it.language === waiting[0].language) && waiting[0]?.language;
   fill(
@@ -111,7 +115,7 @@ function showTools() {
     asking.length > 1 && h("button.danger", { onclick: agreeToAll }, `Go ahead with all ${number(asking.length)}`),
     waiting.length > 0
       ? h("button.primary", { onclick: () => sendAll(unsent()) }, `Index ${count(waiting.length, "recording")}`)
-      : done.length > 0 && h("a.button.primary", { href: "./" }, "Search now"),
+      : done.length + partial.length > 0 && h("a.button.primary", { href: "./" }, "Search now"),
   );
 }
 
