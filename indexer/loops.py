@@ -16,7 +16,9 @@ LEAST_TIMES, LEAST_WORDS, LONGEST_PHRASE = 5, 12, 80
 LONGEST_GAP: Seconds = 30
 
 # Scripts without spaces are compared character by character.
-WORD = re.compile(r"[\u0e00-\u0eff\u3040-\u9fff]|[^\W\u0e00-\u0eff\u3040-\u9fff]+")
+_UNSPACED = r"\u0e00-\u0eff\u3040-\u9fff"
+WORD = re.compile(rf"[{_UNSPACED}]|[^\W{_UNSPACED}]+")
+_BETWEEN_UNSPACED = re.compile(rf"(?<=[{_UNSPACED}]) (?=[{_UNSPACED}])")
 
 
 class Loop(NamedTuple):
@@ -37,7 +39,8 @@ def mark_loops(tokens: Sequence[Token]) -> tuple[Sequence[Token], list[Loop]]:
     for first, length, times in _repetitions(spoken):
         if not is_looped[first + length : first + 2 * length].any():
             is_looped[first + length : first + times * length] = True
-            loops.append(Loop(" ".join(flat[first : first + length]), times, tokens[homes[first]].start))
+            phrase = _BETWEEN_UNSPACED.sub("", " ".join(flat[first : first + length]))
+            loops.append(Loop(phrase, times, tokens[homes[first]].start))
     if not loops:
         return tokens, []
     marks = np.split(is_looped, offsets[1:-1])

@@ -65,7 +65,8 @@ def prepare(
         suggested = declared or (stored.recipe if stored else Recipe).language
         if (found := identify(word_texts(sent), suggested)) != suggested:
             said = f", and not the {LANGUAGES[declared].names[0]} that the file says" if declared else ""
-            notes, declared = [f"Read as {LANGUAGES[found].names[0]}, by its text{said} (--language)."], found
+            advice = "If that is wrong, name the language (--language)"
+            notes, declared = [f"Read as {LANGUAGES[found].names[0]}, by its text{said}. {advice}."], found
     kept = _kept(stored, sent, origins, declared, options) if stored else None
     if stored and kept is not None:
         # What a file says yields to the recording's language, unless the file is a new version of all it has.

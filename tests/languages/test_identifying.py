@@ -22,6 +22,9 @@ JAPANESE = "昨日は函館に着いて、港を長く歩きました。"
         (JAPANESE, "en", "ja"),
         (JAPANESE, "zh", "ja"),
         (CHINESE * 3, "yue", "yue"),
+        ("मैं कल दिल्ली गया था और वहाँ meeting attend की फिर हम जयपुर गए और project discuss किया", "en", "hi"),
+        (f"{ENGLISH} {RUSSIAN * 3}", "en", "en"),
+        ("it costs π euros", "en", "en"),
         ("Bonjour madame", "en", "en"),
         (f"{ENGLISH} {RUSSIAN}", "en", "en"),
         ("K_AE_T S_AE_T AA_N DH_AH M_AE_T " * 9, "en", "en"),
@@ -41,7 +44,7 @@ def whisper(path, *sentences, **more):
 def test_the_choice_is_reported(archive, tmp_path):
     (indexed,) = archive.index(whisper(tmp_path / "a.json", FRENCH, language="en")).recordings
     assert indexed.language == "fr"
-    assert indexed.notes == ["Read as French, by its text, and not the English that the file says (--language)."]
+    assert indexed.notes[0].startswith("Read as French, by its text, and not the English that the file says.")
 
 
 def test_a_language_that_was_asked_for_wins_and_stays(archive, tmp_path):

@@ -97,7 +97,7 @@ def test_words_that_both_sides_say_are_found_on_both(archive):
 def test_a_mono_output_is_shown_on_each_channel_and_kept_whole(client):
     client.post("/index", json=document("call", untimed(WHOLE, "mono"), side(1), side(2))).raise_for_status()
     page = client.get("/page/words/call?channel=2&recognizer=mono").json()
-    assert [word for word, _, _ in page["words"]] == f"{TURNS[1]} {TURNS[3]}".split()
+    assert [word for word, *_ in page["words"]] == f"{TURNS[1]} {TURNS[3]}".split()
     assert (page["channels"], page["recognizers"]) == (["1", "2"], ["mono", "stereo"])
     late = client.get("/transcripts/call?start=20").json()["outputs"]
     assert [len(output["tokens"]) for output in late if output["recognizer"] == "mono"] == [len(WHOLE.split())]
