@@ -11,6 +11,8 @@ from saidwhen.indexer.errors import InputError, TooLargeError, quoted
 
 CHUNK_CHARACTERS = 1 << 16
 MAX_DEPTH = 64
+# Expat parses an unfinished tag again with each chunk.
+MAX_TAG_CHUNKS = 64
 MAX_KEPT_ELEMENTS = 2_000_000
 
 
@@ -61,9 +63,13 @@ class Element:
         return start, start + duration
 
 
-def read_tree(text: str, file: str, *roots: str) -> Element:
+def check_size(text: str, file: str) -> None:
     if text.count("<") - text.count("</") > MAX_KEPT_ELEMENTS:
         raise TooLargeError(f"{file}: more than the limit of {MAX_KEPT_ELEMENTS:,} XML elements. Split the file")
+
+
+def read_tree(text: str, file: str, *roots: str) -> Element:
+    check_size(text, file)
     *_, root = read_elements(text, file, roots, keeps_children=True)
     return root
 
@@ -91,6 +97,12 @@ def read_elements(text: str, file: str, roots: Collection[str], keeps_children: 
     def refuse_entity(*_: object) -> None:
         raise InputError(f"{file}, line {parser.CurrentLineNumber}: XML entity declarations are not allowed")
 
+    def refuse_default(_tag: str, _name: str, _kind: str, default: str | None, _is_required: int) -> None:
+        # It would be copied into every such element.
+        if default:
+            raise InputError(f"{file}, line {parser.CurrentLineNumber}: XML attribute defaults are not allowed")
+
+    parser.AttlistDeclHandler = refuse_default
     parser.StartElementHandler = begin
     parser.EndElementHandler = lambda _: closed.append(opened.pop())
     parser.CharacterDataHandler = lambda piece: opened[-1].content.append(piece)
@@ -98,6 +110,7 @@ def read_elements(text: str, file: str, roots: Collection[str], keeps_children: 
 
     # Expat takes nothing before the declaration, and the lines must keep their numbers.
     text = re.sub(r"\A(\s*)<\?xml\s[^>]*>", r"\1", text)
+    place = stalled = 0
     for offset in range(0, len(text) + 1, CHUNK_CHARACTERS):
         end = offset + CHUNK_CHARACTERS
         try:
@@ -105,5 +118,10 @@ def read_elements(text: str, file: str, roots: Collection[str], keeps_children: 
         except expat.ExpatError as error:
             cause = expat.ErrorString(error.code)
             raise InputError(f"{file}, line {error.lineno}: can't be read as {expected} XML: {cause}") from None
+        stalled, place = stalled + 1 if place == parser.CurrentByteIndex else 0, parser.CurrentByteIndex
+        if stalled > MAX_TAG_CHUNKS:
+            raise TooLargeError(
+                f"{file}: a tag is longer than the limit of {MAX_TAG_CHUNKS * CHUNK_CHARACTERS >> 20} MiB"
+            )
         yield from closed
         closed.clear()

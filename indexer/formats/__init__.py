@@ -1,6 +1,7 @@
 """Any recognizer's output, recognised from its content and read into transcripts."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from importlib import import_module
 from types import ModuleType
 from typing import NamedTuple
@@ -9,6 +10,7 @@ from saidwhen.indexer.files.text import decode, gunzip
 from saidwhen.indexer.formats import docx, native, recognition, timed_json, vosk, whisper_cpp, yt_dlp
 from saidwhen.indexer.formats.json_shapes import ANY, BY_NAME
 from saidwhen.indexer.formats.json_text import Node, loads_stream, parse_json
+from saidwhen.indexer.formats.labels import without_labels
 from saidwhen.indexer.formats.text_file import EmptyFileError, TextFile, UnknownFormatError
 from saidwhen.indexer.formats.tokens import check_pace, finished
 from saidwhen.indexer.metadata import NO_METADATA, Metadata
@@ -19,6 +21,7 @@ __all__ = ["EmptyFileError", "Parsed", "UnknownFormatError", "native", "parse_js
 # Any other format is read by the module of its own name, or has a shape.
 _SHARED_READERS = {"text": "plain_text"} | dict.fromkeys(("srt", "vtt", "sbv"), "captions")
 _SHARED_READERS |= dict.fromkeys(("ass", "sami", "microdvd", "mpl2"), "subtitles")
+_MAY_HOLD_LABELS = ("whisper", "whisper-cpp", "timed-text", "podcast", ANY.name)
 
 
 class Parsed(NamedTuple):
@@ -43,6 +46,9 @@ def read(data: bytes, name: str, side_files: Mapping[str, bytes] | None = None, 
         else:
             found = recognition.text_format(source)
             parsed = Parsed(found, finished(_reader(found).read(source), name), skipped=source.skipped)
+    if parsed.format in _MAY_HOLD_LABELS:
+        own = (replace(it, tokens=tuple(without_labels(it.tokens) or it.tokens)) for it in parsed.transcripts)
+        parsed = parsed._replace(transcripts=tuple(own))
     if parsed.format != "native":
         check_pace(max((it.tokens for it in parsed.transcripts), key=len), name)
     return parsed

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate, groupby, pairwise
 
-from saidwhen.indexer.formats.labels import Line, split_labels
+from saidwhen.indexer.formats.labels import Line, is_name, split_labels
 from saidwhen.indexer.formats.tokens import clock, cue, in_time_order, span
 from saidwhen.indexer.model.transcript import Seconds, Token
 
@@ -20,9 +20,13 @@ _RUBY = re.compile(r"<r[tp]>[^<]*(?:</r[tp]>)?")
 _TAG = re.compile(r"(</?[A-Za-z0-9][^<>]*>|\{\\[^{}]*\})")
 _CLOSING = re.compile(r"\{\\(?:r\w*|[a-z]0|\d?c)\}")
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s([^<>]+)>")
-_LEADING_TAGS = re.compile(r"(?:<[ib]>|\{\\(?:an?\d+|[ib]1|pos\([^{}]*\))\})*")
-_READING = re.compile(r"(?<=[\u3005\u4e00-\u9fff])[(（《][\u3041-\u30ff ]{1,30}[)）》]")
-_ASIDE = re.compile(r"^[(（][^()（）]*[)）]$|^\([^()]{1,30}\)\s|\s\([^()]{1,30}\)$")
+_STYLE = r"(?:</?(?:[ibu]|font|c)\b[^<>]{0,80}>|\{\\[^{}]{0,80}\})"
+_STYLED_LABEL = re.compile(rf"((?:{_STYLE}|[^:<{{]){{1,70}}+):(?:</\w+>)*+(?=\s|$)")
+_LEADING_STYLES = re.compile(rf"{_STYLE}*+(?=[-–—>&\[(（【])")
+_READING = re.compile(r"(?<=[\u3005\u4e00-\u9fff\uff10-\uff19\uff21-\uff3a])[(（《][\u3041-\u30ff ]{1,30}[)）》]")
+# Beside speech, more than two words in parentheses were more likely said than heard.
+_SOUND = r"\([^()\s]{1,20}(?: [^()\s]{1,20})?\)"
+_ASIDE = re.compile(rf"^[(（][^()（）]*[)）]$|^{_SOUND}\s|\s{_SOUND}$")
 
 
 @dataclass
@@ -60,9 +64,7 @@ def _lines(one: Cue) -> Iterator[str]:
 
 def _by_speaker(cues: Sequence[Cue]) -> Iterator[Cue]:
     """A cue's time is shared among those who speak in it. A label holds until the next, or a dash."""
-    blocks = split_labels(
-        [[_LEADING_TAGS.sub("", line, 1) if ":" in line else line for line in it.lines] for it in cues]
-    )
+    blocks = split_labels([list(map(_with_plain_label, it.lines)) for it in cues])
     labelled = [line.speaker for block in blocks for line in block if line.speaker]
     # Captions for the deaf name a speaker, in capitals, only where the picture does not show who it is.
     is_lasting = not all(map(str.isupper, labelled)) or any(line.speaker for block in blocks[:1] for line in block)
@@ -79,6 +81,12 @@ def _by_speaker(cues: Sequence[Cue]) -> Iterator[Cue]:
         for (who, lines), (start, end) in zip(turns, pairwise([one.start, *times, one.end]), strict=False):
             yield Cue(start, end, lines, who)
         speaker = None if one.speaker else speaker
+
+
+def _with_plain_label(line: str) -> str:
+    if (found := _STYLED_LABEL.match(line)) and is_name(name := plain(found[1])):
+        return f"{name}:{line[found.end() :]}"
+    return line[found.end() :] if ":" in line and (found := _LEADING_STYLES.match(line)) else line
 
 
 def _voiced(line: Line) -> Line:

@@ -3,7 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import NamedTuple
+
+from saidwhen.indexer.model.transcript import Token
 
 MOST_NAME_WORDS, MOST_NAME_CHARACTERS, MOST_UNCASED_CHARACTERS = 5, 60, 20
 # So many of a file's cues or paragraphs begin with a name and a colon only where those are labels.
@@ -16,12 +19,20 @@ _ANONYMOUS = r"(?i:(?:unknown |unidentified )?(?:speaker|spk)[ _-]?)(?:[0-9]{1,3
 _CERTAIN = re.compile(
     rf"[\[(]({_ANONYMOUS})[\])][:：]?|({_ANONYMOUS})\s*(?:[:：]|$)|\[([^\[\]]{{1,60}})\][:：]|[（【]([^（）【】]{{1,20}})[）】](?=.)"
 )
-_PREFIX = re.compile(rf"([^:：\n]{{1,{MOST_NAME_CHARACTERS}}}?)\s*(?::(?:\s+|$)|：\s*)")
-_TURN = re.compile(r"(?:>>+|[-–—](?![0-9]))\s*")
+_PREFIX = re.compile(rf"([^:：\n]{{1,{MOST_NAME_CHARACTERS}}}?)\s{{0,9}}(?::(?:\s+|$)|：\s*)")
+_DASHED = re.compile(rf"(.{{1,{MOST_NAME_CHARACTERS}}}?) [-–—] +")
+_TURN = re.compile(r"(?:>>+|(?:&gt;){2,}|[-–—](?![0-9]))\s*")
 _AFFILIATION = re.compile(r"\s*(?:\([^()]*\)|\[[^\[\]]*\]|\|.*)$")
 _NAME_WORD = re.compile(r"#?[0-9]+|[^\W\d_][^\s!?;\"“”。、，]*")
 _PARTICLES = frozenset(
     {"al", "bin", "da", "de", "del", "den", "der", "di", "dos", "du", "el", "la", "le", "van", "von"}
+)
+# How speech begins that would pass for a label by its looks and by coming again: `Yes`, `Note:`, `He said:`.
+_SPEECH = re.compile(
+    r"(?i)(?:yes|yeah|no|nope|ok|okay|oh|well|right|sure|hello|hi|hey|bye|sorry|please|look|listen|remember|note|warning"
+    r"|important|example|tip|first|second|third|next|finally|also|again|so|now|ja|nein|oui|non|sí|да|нет|はい|ええ|うん)\W*$"
+    r"|(?:(?:i|you|she|we|they|it|this|that|here|there|what)(?:['’]\w+)?|and|but|for|dear|thanks?|good|welcome|step|chapter"
+    r"|rule|number)\s+\w|.* (?:said|says|asked|wrote|is|was)$|.+[说說问問]$"
 )
 
 
@@ -35,8 +46,10 @@ class Line(NamedTuple):
 
 def is_name(text: str) -> bool:
     """As `Dr. Ann de Vries (Acme)`, `Speaker 2` and `佐藤` are."""
-    words = _AFFILIATION.sub("", text).split()
-    if not 0 < len(words) <= MOST_NAME_WORDS or len(text) > MOST_NAME_CHARACTERS or not words[0][0].isalpha():
+    words = _AFFILIATION.sub("", text).split() if len(text) <= MOST_NAME_CHARACTERS else []
+    if not 0 < len(words) <= MOST_NAME_WORDS or not words[0][0].isalpha():
+        return False
+    if _SPEECH.match(text):
         return False
     if not all(_NAME_WORD.fullmatch(word) and (not word[0].islower() or word in _PARTICLES) for word in words):
         return False
@@ -45,11 +58,17 @@ def is_name(text: str) -> bool:
     return not words[-1].endswith(",") and not any(word.endswith(".") and len(word) > 5 for word in words)
 
 
-def split_labels(blocks: Sequence[Sequence[str]]) -> list[list[Line]]:
+def split_labels(blocks: Sequence[Sequence[str]], may_be_headed: bool = True) -> list[list[Line]]:
     """A block is a cue or a paragraph. Whether `Note: ...` is a label depends on the rest of the file."""
     lines = [[_certain(text.strip()) for text in block] for block in blocks]
-    prefixes = [[None if line.speaker else _PREFIX.match(line.text) for line in block] for block in lines]
+    prefixes = _prefixes(lines, _PREFIX)
     labels = _labels_among([[found and found[1] for found in block] for block in prefixes if block])
+    if not labels:
+        prefixes = _prefixes(lines, _DASHED)
+        names = [block[0][1] for block in prefixes if block and block[0] and is_name(block[0][1])]
+        labels = (
+            set(names) if len(names) >= max(3, USUAL_SHARE * len(lines)) and len(set(names)) < len(names) else set()
+        )
     lines = [
         [
             Line(found[1], line.text[found.end() :]) if found and found[1] in labels else line
@@ -57,10 +76,30 @@ def split_labels(blocks: Sequence[Sequence[str]]) -> list[list[Line]]:
         ]
         for block, own in zip(lines, prefixes, strict=True)
     ]
-    names = [block[0].text for block in lines if _is_headed(block)]
+    names = [block[0].text for block in lines if may_be_headed and _is_headed(block)]
     if any(line.speaker for block in lines for line in block) or not are_names_above(names, sum(map(bool, lines))):
         return lines
     return [[Line(block[0].text, ""), *block[1:]] if _is_headed(block) else block for block in lines]
+
+
+def without_labels(tokens: Sequence[Token]) -> Sequence[Token]:
+    """Segments that a script has put their speakers' names into."""
+    if 2 * sum(" " in it.text for it in tokens) <= len(tokens) or any(it.speaker for it in tokens):
+        return tokens
+    lines = [line for (line,) in split_labels([[it.text] for it in tokens])]
+    # A recognizer makes up a label now and then, and that must not name all that follows.
+    if sum(bool(it.speaker) for it in lines) < NAMED_SHARE * len(lines):
+        return tokens
+    speakers = accumulate((it.speaker for it in lines), lambda before, own: own or before)
+    return [
+        token._replace(text=line.text, speaker=speaker)
+        for token, line, speaker in zip(tokens, lines, speakers, strict=True)
+        if line.text
+    ]
+
+
+def _prefixes(blocks: Sequence[Sequence[Line]], form: re.Pattern[str]) -> list[list[re.Match[str] | None]]:
+    return [[None if line.speaker else form.match(line.text) for line in block] for block in blocks]
 
 
 def _certain(text: str) -> Line:
@@ -72,15 +111,19 @@ def _certain(text: str) -> Line:
 
 
 def _labels_among(blocks: Sequence[Sequence[str | None]]) -> set[str]:
-    counts = Counter(prefix for block in blocks for prefix in block if prefix)
+    counts = Counter(prefix for block in blocks for prefix in block if prefix and not _SPEECH.match(prefix))
     names = {prefix: count for prefix, count in counts.items() if is_name(prefix)}
     recurring = [prefix for prefix, count in counts.items() if count > 1]
-    short = {prefix for prefix in counts if len(prefix.split()) <= MOST_NAME_WORDS}
+    # People call themselves anything in a meeting, but what comes once and reads like a sentence is one.
+    short = {
+        it for it in counts if len(it.split()) <= (MOST_NAME_WORDS if counts[it] > 1 or not it[0].isupper() else 1)
+    }
     if recurring and sum(block[0] in short for block in blocks) >= USUAL_SHARE * len(blocks):
         return short | names.keys()
     recurring, total = [it for it in recurring if it in names], sum(names.values())
     is_frequent = total >= NAMED_SHARE * len(blocks) and (total > 1 or all(" " in it for it in names))
-    if is_frequent or len(recurring) > 1 or (recurring and (blocks[0][0] in names or " " in recurring[0])):
+    opens = bool(names) and (first := blocks[0][0] or "") in names and (total > 1 or " " in first)
+    if is_frequent or opens or len(recurring) > 1 or (recurring and " " in recurring[0]):
         return set(names)
     return {name for name in names if name.isupper() and len(name) > 2}
 

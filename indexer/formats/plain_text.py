@@ -5,29 +5,32 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
-from saidwhen.indexer.formats.cues import without_readings
+from saidwhen.indexer.formats import plain_lines
 from saidwhen.indexer.formats.labels import Line, are_names_above, is_name, split_labels
+from saidwhen.indexer.formats.plain_lines import CLOCK, TO
 from saidwhen.indexer.formats.text_file import TextFile
-from saidwhen.indexer.formats.tokens import MAX_TOKEN_CHARACTERS, MAX_TOKENS, clock, cue, span, too_many_tokens
+from saidwhen.indexer.formats.tokens import MAX_TOKEN_CHARACTERS, MAX_TOKENS, clock, cue, shifted, span, too_many_tokens
 from saidwhen.indexer.model.transcript import Seconds, Token, Transcript
 
 # Speech is taken to last until the next reading, but no longer than slow speech would.
 SLOW_CHARACTER_SECONDS, CHARACTER_SECONDS, FAST_CHARACTER_SECONDS = 0.1, 0.07, 0.04
+# A transcript that begins later than this has times of day, as Zoom's saved captions do.
+LATEST_START_SECONDS = 6 * 3600
+# Chapters and verses look like `Name 3:16` too, but they don't start at the beginning.
+LATEST_BARE_START_SECONDS = 120
 
-_CLOCK = r"[0-9]{1,3}:[0-5]?[0-9](?::[0-9]{2}){0,2}(?:[.,][0-9]{1,6})?"
-_TIMES = rf"(?P<start>{_CLOCK})(?:\s*(?:-+>?|–|—|→|to)\s*(?P<end>{_CLOCK}))?"
+_TIMES = rf"(?P<start>{CLOCK})(?:{TO}(?P<end>{CLOCK}))?"
 _READING = rf"(?P<open>[\[(<#]\s?)?{_TIMES}(?(open)\s?[\])>#]|(?![0-9]|\s?[AaPp]\.?[Mm]\b))"
 _READING_FIRST = re.compile(rf"{_READING}(?(open)|(?=[\s:|]|$))\s*[-–—:|]?\s*")
 _NAME_FIRST = re.compile(
     rf"\[?(?P<name>[^\[\]:\t]{{1,60}}?)\]?(?P<gap>:?(?: [-–—|•@])?\s+|\s*(?=[\[(])){_READING}(?P<colon>:)?\s*"
 )
-_INLINE = re.compile(rf"(?=[\[(][0-9]+:[0-9]{{2}}:[0-9]{{2}}(?:\.[0-9]+)?[\])]|\[{_CLOCK}\])")
-_MARKDOWN = re.compile(
-    r"!\[[^\[\]]{0,200}\]\([^()]*\)|(?<=\])\((?:https?:|#)[^()\s]*\)|\*\*|__|`|^\s*(?:>(?!>)|[*+-](?=\s))\s*"
+_INLINE = re.compile(
+    r"(?=[\[(][0-9]{1,3}:[0-9]{2}:[0-9]{2}(?:\.[0-9]{1,6})?[\])]|\[[0-9]{1,3}:[0-5][0-9](?:\.[0-9]{1,6})?\])"
 )
+# `(3:16)` is a reading only in a line that begins with one.
+_IN_PARENTHESES = re.compile(r"(?=\([0-9]{1,3}:[0-5][0-9](?::[0-9]{2})?\))")
 _HEADING = re.compile(r"#{1,6}\s+")
-_FRONT_MATTER = re.compile(r"\A\s*---\n(?:[\w-]+:.*\n(?:[ -].*\n)*)+---\n")
-_NOTICE = re.compile(r"Transcribed by https?://otter\.ai|.{1,80} (?:started|stopped) transcription|[-=*_]{3,}")
 
 
 class _Reading(NamedTuple):
@@ -54,7 +57,7 @@ def read(source: TextFile) -> list[Transcript]:
     if first and (first.speaker or first.start < FAST_CHARACTER_SECONDS * len("".join(preamble.lines))):
         preamble.lines.clear()  # a title: nobody is named for it, or there was no time to say it
     paragraphs = [_paragraphs(it.lines) for it in stretches]
-    labelled = iter(split_labels([paragraph for own in paragraphs for paragraph in own]))
+    labelled = iter(split_labels([paragraph for own in paragraphs for paragraph in own], not _name_speakers(timed)))
     tokens, speaker = list[Token](), None
     for (reading, _), own, (following, _) in zip(stretches, paragraphs, [*timed, _Stretch(None, [])], strict=True):
         speaker, spoken = (reading and reading.speaker) or speaker, []
@@ -62,7 +65,7 @@ def read(source: TextFile) -> list[Transcript]:
             speaker = line.speaker or speaker
             spoken += [Line(speaker, line.text)] if line.text else []
         tokens += _timed(spoken, reading, following) if timed else _untimed(spoken)
-    return [Transcript(tuple(tokens))]
+    return [Transcript(tuple(_from_the_first_reading(tokens, source)))]
 
 
 def has_times(source: TextFile) -> bool:
@@ -71,10 +74,8 @@ def has_times(source: TextFile) -> bool:
 
 def _stretches(source: TextFile) -> list[_Stretch]:
     """The first has what comes before any reading."""
-    parts = [part for line in _lines(source) for part in _parts(line)]
-    readings = [reading for reading, _, _ in parts if reading]
-    rising = sum(one.start <= other.start for one, other in pairwise(readings))
-    is_timed = any(it.is_plain for it in readings) or 2 * rising > max(1, len(readings) - 1)
+    parts = [part for line in plain_lines.lines(source) for part in _parts(line)]
+    is_timed = _are_times([reading for reading, _, _ in parts if reading])
     stretches = [_Stretch(None, [])]
     for reading, rest, whole in parts:
         if reading and is_timed:
@@ -84,12 +85,21 @@ def _stretches(source: TextFile) -> list[_Stretch]:
     return _with_names_above(stretches)
 
 
-def _lines(source: TextFile) -> Iterator[str]:
-    skipped = found[0].count("\n") if (found := _FRONT_MATTER.match(source.text)) else 0
-    for line in source.lines():
-        line = without_readings(_MARKDOWN.sub("", line)).strip()
-        if source.line_number > skipped and not _NOTICE.fullmatch(line):
-            yield line
+def _are_times(readings: Sequence[_Reading]) -> bool:
+    if not readings or any(it.is_plain for it in readings):
+        return bool(readings)
+    names = [it.speaker for it in readings if it.speaker]
+    if names and len(set(names)) == len(names) and readings[0].start > LATEST_BARE_START_SECONDS:
+        return False
+    return 2 * sum(one.start <= other.start for one, other in pairwise(readings)) > max(1, len(readings) - 1)
+
+
+def _from_the_first_reading(tokens: list[Token], source: TextFile) -> list[Token]:
+    starts = [it.start for it in tokens if it.start is not None]
+    if not starts or (first := min(starts)) < LATEST_START_SECONDS:
+        return tokens
+    source.skipped.append("the hours before its first clock reading, which is taken for the time of day when it began")
+    return shifted(tokens, -first)
 
 
 def _parts(line: str) -> Iterator[tuple[_Reading | None, str, str]]:
@@ -98,7 +108,7 @@ def _parts(line: str) -> Iterator[tuple[_Reading | None, str, str]]:
         yield None, line, line
         return
     reading, rest = _reading(_HEADING.sub("", line, 1) if _HEADING.match(line) else line)
-    first, *others = _INLINE.split(rest)
+    first, *others = (_IN_PARENTHESES if _IN_PARENTHESES.match(line) else _INLINE).split(rest)
     yield (
         reading,
         "" if _HEADING.match(line) and not is_name(first) else first.strip(),
@@ -122,6 +132,10 @@ def _reading(text: str) -> tuple[_Reading | None, str]:
     return _Reading(start or 0.0, end if found["end"] else None, name, is_plain), text[found.end() :]
 
 
+def _name_speakers(timed: Sequence[_Stretch]) -> bool:
+    return 2 * sum(bool(it.reading and it.reading.speaker) for it in timed) > len(timed)
+
+
 def _with_names_above(stretches: list[_Stretch]) -> list[_Stretch]:
     """Where as a rule a name has a line of its own just above or below a reading, it is that reading's speaker."""
     timed, filled = stretches[1:], [[at for at, line in enumerate(it.lines) if line] for it in stretches]
@@ -129,7 +143,7 @@ def _with_names_above(stretches: list[_Stretch]) -> list[_Stretch]:
     above = [
         (it, own[-1]) if len(own) > bool(it.reading) else None for it, own in zip(stretches, filled[:-1], strict=False)
     ]
-    for places in (above, below):
+    for places in () if _name_speakers(timed) else (above, below):
         names = [place[0].lines[place[1]] if place else "" for place in places]
         names = [name.rstrip(":") if is_name(name.rstrip(":")) and not name.endswith(".") else "" for name in names]
         if are_names_above([name for name in names if name], len(timed)):

@@ -50,9 +50,9 @@ _BY_EXTENSION = {
 }
 _UTTERANCE_ID = re.compile(r"(?=.*[0-9])(?=.*[A-Za-z_-])[\w.-]{2,200}(?<![.-])")
 _PROSE_WORD = re.compile(r"[^\w<{=|/\\]*+[^\W\d_][^=|/\\<>{},;0-9]*+[\W]*+|.*[\u0e00-\u9fff].*")
-_FIGURE_OR_MARK = re.compile(r"[$€£][0-9.,]+|[0-9.,]+%\W?|[0-9]{1,4}[.,:]?|[\W_]+|[<\[(].*[>\])]:?|[0-9:]{4,8}")
+_FIGURE_OR_MARK = re.compile(r"[$€£][0-9.,]+|[0-9.,]+%\W?|[0-9]{1,4}[.,:]?[*_]*|[\W_]+|[<\[(].*[>\])]:?|[0-9:]{4,8}")
 _TEXT_ONLY_KEYS = {"text", "usage", "language", "duration", "task", "logprobs", "x_groq"}
-_START_KEY = re.compile(r"(?i)start|begin|timestamp|^time$|^ts?$")
+_START_KEY = re.compile(r"(?i)start|begin|timestamp|^time$|^t[s0]?$")
 _TIMED_KEYS = {"start", "end"}
 
 
@@ -173,7 +173,7 @@ def text_format(source: TextFile) -> str:
         return "text"
     if _is_kaldi_text(lines, source):
         return "kaldi-text"
-    if ending in PROSE - {"md", "markdown"} and _is_prose(lines):
+    if ending in PROSE and _is_prose(lines):
         return "text"
     raise UnknownFormatError(f"{source.name}: not a transcript in any known format. {CURE}")
 

@@ -11,7 +11,7 @@ from saidwhen.indexer.loops import WORD
 from saidwhen.indexer.model.transcript import Kind, Token, Transcript
 
 MAX_TIERS = 1000
-LONGEST_PHONE_CHARACTERS = 3
+MEAN_PHONE_LETTERS = 2
 # A tier whose intervals so often begin and end with another's is about that one.
 ALIGNED_SHARE, SAME_SECONDS = 0.8, 0.011
 TURN_PAUSE_SECONDS = 0.3
@@ -23,7 +23,9 @@ def _words(pattern: str) -> re.Pattern[str]:
 
 WORD_TIER = _words("words?|wort|wörter|mots?|palabras?|parol[ae]|ort|tokens?")
 _PHONE_TIER = _words(r"(?:ph|f)on(?:e|s|es|os?|em\w*|èm\w*|et\w*|ét\w*|o?log\w*|align)?|mau|kan|ipa|seg(?:ments?)?")
-_SYLLABLE_TIER = _words(r"syll\w*|(?-i:KAN|KAS|MAS)")
+_SYLLABLE_TIER = _words(r"syll(?:s|ab\w*)?")
+# These are WebMAUS's where it has its tier of words too, and else somebody's initials.
+_MAUS_WORDS, _MAUS_SOUNDS = _words("(?-i:ORT)"), _words("(?-i:KAN|KAS|MAS)")
 _OTHER_TIER = _words("notes?|comments?|pos|gloss(?:es)?|translations?|tones?|pitch|events?|noises?|gestures?|gaze")
 
 
@@ -37,6 +39,8 @@ class Tier(NamedTuple):
 def to_transcript(tiers: Sequence[Tier]) -> Transcript:
     """The words, or else the phones."""
     tiers = [tier for tier in tiers if tier.tokens]
+    if any(_MAUS_WORDS.search(tier.name) for tier in tiers):
+        tiers = [tier for tier in tiers if not _MAUS_SOUNDS.search(tier.name)]
     phones = [tier for tier in tiers if _holds_phones(tier)]
     spoken = [
         tier._replace(tokens=[it for token in tier.tokens for it in cue(token.text, token.start, token.end)])
@@ -51,8 +55,8 @@ def to_transcript(tiers: Sequence[Tier]) -> Transcript:
 
 def _holds_phones(tier: Tier) -> bool:
     """By its name, if its texts bear that out: `Kan` and `phone caller` may be people."""
-    lengths = [len(part) for token in tier.tokens for part in token.text.split()]
-    is_named = _PHONE_TIER.search(tier.name) and fmean(lengths) <= LONGEST_PHONE_CHARACTERS
+    lengths = [sum(map(str.isalpha, part)) for token in tier.tokens for part in token.text.split()]
+    is_named = _PHONE_TIER.search(tier.name) and fmean(lengths) <= MEAN_PHONE_LETTERS
     return bool(is_named or _SYLLABLE_TIER.search(tier.name))
 
 
@@ -75,7 +79,7 @@ def _is_about(tier: Tier, other: Tier) -> bool:
     are_named = [bool(it.participant or " - " in it.name) for it in (tier, other)]
     if all(are_named) and _speaker(tier) != _speaker(other):
         return False
-    starts, ends = ([token[side] or 0.0 for token in other.tokens] for side in (1, 2))
+    starts, ends = [it.start or 0.0 for it in other.tokens], [it.end or 0.0 for it in other.tokens]
     aligned = repeated = total = 0
     for token in tier.tokens:
         start, end, words = token.start or 0.0, token.end or 0.0, WORD.findall(token.text.lower())

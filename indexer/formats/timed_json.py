@@ -35,7 +35,7 @@ def holds_timed_texts(root: Node) -> bool:
 
 def units_a_second(segments: Sequence[Node], shape: Shape = ANY, usual: float = 1) -> float:
     """1,000 if no speech could be so slow in seconds, 1 if none could be so fast in milliseconds, or else `usual`."""
-    sample = [it for it in islice(segments, PACE_TOKENS) if isinstance(it.at(shape.start).value, int | float)]
+    sample = [it for it in islice(segments, PACE_TOKENS) if _number(it.at(shape.start)) is not None]
     starts, length, words = [it.at(shape.start).number() or 0.0 for it in sample], 0.0, 0
     for segment, start, following in zip(sample, starts, [*starts[1:], None], strict=False):
         end, duration = (_number(segment.at(it)) for it in (shape.end, shape.duration))
@@ -102,13 +102,13 @@ def _is_spoken(item: Node, shape: Shape) -> bool:
 
 
 def _times(node: Node, start: str, end: str, duration: str, per_second: float) -> tuple[Seconds | None, Seconds | None]:
-    first, last, length = (_seconds(node.at(path), per_second) for path in (start, end, duration))
+    first, last, length = (seconds(node.at(path), per_second) for path in (start, end, duration))
     if first is None and length is not None:
         first = 0.0
     return node.span(first, last if last is not None or first is None or length is None else round(first + length, 3))
 
 
-def _seconds(node: Node, per_second: float) -> Seconds | None:
+def seconds(node: Node, per_second: float) -> Seconds | None:
     if not (isinstance(node.value, str) and ":" in node.value):
         return node.number(per_second)
     try:
@@ -118,7 +118,9 @@ def _seconds(node: Node, per_second: float) -> Seconds | None:
 
 
 def _number(node: Node) -> float | None:
-    return node.number() if isinstance(node.value, int | float) else None
+    """None for a clock reading, whose unit is in no doubt."""
+    is_digits = isinstance(node.value, str) and node.value.replace(".", "", 1).isdecimal()
+    return node.number() if is_digits or isinstance(node.value, int | float) else None
 
 
 def _finished(tokens: list[Token], shape: Shape) -> list[Token]:

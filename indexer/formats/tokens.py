@@ -89,6 +89,11 @@ def clock(text: str) -> Seconds:
     return float(f"{int(hours) * 3600 + int(minutes) * 60 + int(seconds)}.{fraction}")
 
 
+def to_clock(seconds: Seconds) -> str:
+    minutes, milliseconds = divmod(round(seconds * 1000), 60_000)
+    return f"{minutes // 60}:{minutes % 60:02}:{milliseconds / 1000:06.3f}"
+
+
 def span(start: Seconds | None, end: Seconds | None) -> Times:
     """Both times or neither, with a writer's small slips mended."""
     start, end = end if start is None else start, start if end is None else end

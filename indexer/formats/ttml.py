@@ -1,5 +1,6 @@
 """TTML and DFXP, and YouTube's XML captions. pysubs2 lacks their durations, frames, ticks and speakers."""
 
+import html
 import re
 from collections.abc import Iterator, Mapping
 
@@ -7,10 +8,11 @@ from saidwhen.indexer.errors import quoted
 from saidwhen.indexer.files.xml import Element, read_tree
 from saidwhen.indexer.formats.cues import Cue, to_tokens
 from saidwhen.indexer.formats.text_file import TextFile
-from saidwhen.indexer.formats.tokens import FormatError, clock, span
+from saidwhen.indexer.formats.tokens import MAX_SECONDS, FormatError, clock, span, to_clock
 from saidwhen.indexer.model.transcript import Seconds, Transcript
 
-_OFFSET = re.compile(r"([0-9]+(?:\.[0-9]+)?)(h|ms|m|s|f|t|)")
+_READINGS = ("text", "textContainer", "delimiter")
+_OFFSET = re.compile(r"([0-9]{1,20}(?:\.[0-9]+)?)(h|ms|m|s|f|t|)")
 _FRAMES = re.compile(r"([0-9]+:[0-9]{2}:[0-9]{2})[:;]([0-9]{2,3})(?:\.[0-9]+)?")
 
 
@@ -55,7 +57,7 @@ class _Reader:
         if element.tag not in ("p", "span", "text") or has_timed_parts:
             for part in parts:
                 yield from self.cues(part, start, until, speaker)
-        elif text := _text(element).strip():
+        elif text := self._text(element, start, until).strip():
             try:
                 first, last = span(start, until)
             except FormatError as error:
@@ -73,12 +75,19 @@ class _Reader:
         except FormatError:
             raise element.error(f"has a time that can't be read: {quoted(text)}") from None
 
-
-def _text(element: Element) -> str:
-    if element.tag in ("br", "metadata") or element.attributes.get("ruby", "") in (
-        "text",
-        "textContainer",
-        "delimiter",
-    ):
-        return "\n" * (element.tag == "br")
-    return "".join(re.sub(r"\s+", " ", it) if isinstance(it, str) else _text(it) for it in element.content)
+    def _text(self, element: Element, start: Seconds, until: Seconds | None) -> str:
+        """As WebVTT has it, with its words' times."""
+        if element.tag in ("br", "metadata") or element.attributes.get("ruby") in _READINGS:
+            return "\n" * (element.tag == "br")
+        parts = []
+        for part in element.content:
+            if isinstance(part, str):
+                # YouTube's oldest form holds HTML.
+                parts.append(re.sub(r"\s+", " ", part if element.tag == "text" else html.escape(part, quote=False)))
+                continue
+            if (begin := self._time(part, "begin", "t")) is not None:
+                # Some writers count from the start of the recording, against the standard.
+                at = begin if until is not None and start <= begin <= until < start + begin else start + begin
+                parts.append(f"<{to_clock(at)}>" if at <= min(until or 0, MAX_SECONDS) else "")
+            parts.append(self._text(part, start, until))
+        return "".join(parts)

@@ -1,7 +1,7 @@
 """OpenAI's Whisper and its API, faster-whisper, whisper-timestamped, WhisperX, and Transformers' pipeline."""
 
 from saidwhen.indexer.formats.json_text import Node
-from saidwhen.indexer.formats.timed_json import units_a_second
+from saidwhen.indexer.formats.timed_json import seconds, units_a_second
 from saidwhen.indexer.formats.tokens import cue
 from saidwhen.indexer.formats.word_pieces import joined
 from saidwhen.indexer.model.transcript import Token, Transcript
@@ -35,8 +35,7 @@ def _segments(segments: list[Node]) -> list[Token]:
 
 
 def _times(segment: Node, per_second: float) -> tuple[float | None, float | None]:
-    pair = [time.number() for time in segment["timestamp"]]
-    return segment.span(*pair) if len(pair) == 2 else segment.times(per_second=per_second)
+    return segment.span(*(seconds(segment.at(it), per_second) for it in ("timestamp.0|start", "timestamp.1|end")))
 
 
 def _confidence(node: Node) -> float | None:

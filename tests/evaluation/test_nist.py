@@ -33,6 +33,7 @@ def test_f4de_own_example(shared):
         (["a 1 1 1 new lex x", "a 1 2 1 york lex y"], []),
         (["a 1 1 1 new lex x", "a 1 1.5 1 yes lex y", "a 1 2 1 york lex x"], [(1, 3)]),
         (["a 1 1 1 new lex x", "a 1 2 1 uh fp x", "a 1 3 1 york lex x"], []),
+        (["a 1 1 0.4 new lex x", "a 1 1.4 0.3 um fp x", "a 1 1.7 0.4 york lex x"], []),
         (["a 1 1 1 new frag x", "a 1 2 1 york lex x"], []),
         (["a 1 1 1 new lex x", "a 2 2 1 york lex x"], []),
         (["a 1 998 1 new lex x", "a 1 999 1 york lex x"], [(998, 1000)]),
@@ -68,6 +69,12 @@ def test_ecf_names_and_seconds(tmp_path):
     excerpts, seconds = read_ecf(ecf(tmp_path, *rows))
     assert ({excerpt.recording for excerpt in excerpts}, seconds) == ({"a", "news.04"}, 117)
     assert read_ecf(ecf(tmp_path, ("a", 1, 0, 100), source="splitcts"))[1] == 50
+
+
+def test_a_term_list_of_2006_is_read_as_xml(tmp_path):
+    text = '<termlist language="english">\n<term termid="T1"><termtext>New\n York</termtext></term>\n</termlist>'
+    assert is_kwlist(text)
+    assert read_kwlist(write(tmp_path / "std.tlist.xml", text)).texts == {"T1": "New York"}
 
 
 def test_kwslist_round_trip(tmp_path):
@@ -134,7 +141,7 @@ def test_is_kwlist(text, expected):
         ("<kwlist>\n<kw kwid='1'><kwtext> </kwtext></kw></kwlist>", "line 2: <kw> has no text"),
         ("<kwlist>" + "\n<kw kwid='1'><kwtext>a</kwtext></kw>" * 2 + "</kwlist>", "line 3: <kw> repeats the kwid"),
         ("<!DOCTYPE kwlist [<!ENTITY a 'b'>]><kwlist/>", "entity declarations are not allowed"),
-        ("<kwlist>" + "<a>" * 40, "nested more than 32 deep"),
+        ("<kwlist>" + "<a>" * 70, "nested more than 64 deep"),
     ],
 )
 def test_bad_kwlists(tmp_path, text, message):

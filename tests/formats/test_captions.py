@@ -20,9 +20,12 @@ def test_srt_with_points_and_no_blank_lines():
 
 
 @pytest.mark.parametrize("times", ["00:00:0x,000 --> 00:00:05,000", "00:00:04,000 -->", "at 00:04,000 --> 00:05,000"])
-def test_a_bad_timing_line_is_named(times):
-    with pytest.raises(InputError, match="line 6"):
-        parse(srt("Good") + f"2\n{times}\nday\n")
+def test_a_bad_timing_line_is_skipped_and_named(times):
+    parsed = parse(srt("Good") + f"2\n{times}\nday\n")
+    assert said(parsed.transcripts[0].tokens) == "Good"
+    assert ["line 6" in it for it in parsed.skipped] == [True]
+    with pytest.raises(InputError, match="line 2"):
+        parse(f"1\n{times}\nday\n", "talk.srt")
 
 
 def test_vtt_blocks_ids_settings_and_entities():

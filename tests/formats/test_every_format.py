@@ -33,6 +33,7 @@ def test_a_format_is_recognised_from_content_however_it_was_saved(found, way):
     text, side_files = FILES[found]
     parsed = formats.read(SAVED[way](text), "upload", side_files)
     assert parsed.format == found
+    assert not parsed.skipped
     (transcript,) = parsed.transcripts
     assert timed(transcript.tokens) == [(w, None, None) if found == "text" else (w, a, b) for w, a, b in samples.WORDS]
     assert (transcript.channel, transcript.rank, transcript.recognizer, transcript.kind) == ("1", 1, "", None)
@@ -71,7 +72,7 @@ def test_every_format_is_documented():
         ('<?xml version="1.0"?><!DOCTYPE a [<!ENTITY b "c">]><a>&b;</a>', "a.txt", "any known format"),
         ("name,start,end\nhello,1.0,2.0\n", "a.txt", "any known format"),
         ("talk 1.0 0.5 hello\ntalk 1.5 0.5 there\n", "a.txt", "any known format"),
-        ("Some words of prose.", "a.md", "any known format"),
+        ("Some words of prose.", "a.rtf", "any known format"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\1", "a.txt", "not a text file"),
         (b"utt1 \0B\x04\x02\0\0\0", "1.sau", "ark,t:"),
         (b"ooBinaryFile\x08TextGrid", "a.TextGrid", "Save as text"),
@@ -120,7 +121,7 @@ def test_escapes_can_not_smuggle_in_nuls_or_lone_surrogates():
         ("[Music] Good morning", "Good morning"),
         ("今日はいい天気です。", "今日はいい天気です。"),
         ("In 2023, revenue was $4.5 million, up 12%.", "In 2023, revenue was $4.5 million, up 12%."),
-        ("Ann:\tGood morning to you\nBob:\tGood morning", "Ann: Good morning to you Bob: Good morning"),
+        ("Ann:\tGood morning to you\nBob:\tGood morning", "Good morning to you Good morning"),
         ("नमस्ते, आप कैसे हैं?", "नमस्ते, आप कैसे हैं?"),
         ("¿Qué tal? «Muy bien».", "¿Qué tal? «Muy bien»."),
         ("K_AE_T S_AE_T", "K_AE_T S_AE_T"),
