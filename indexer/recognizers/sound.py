@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import chain, groupby
 from pathlib import Path
 from typing import Any
@@ -27,6 +28,20 @@ _UNKNOWN_SIZE = 0x7FFF0000
 """A WAV file that was written to a pipe claims this size or more."""
 
 
+@contextmanager
+def opened(path: Path) -> Iterator[Any]:
+    """The file as PyAV's container."""
+    import av
+
+    try:
+        # A playlist may carry any extension, and must not make us read what it lists.
+        options = {"protocol_whitelist": "none"}
+        with path.open("rb") as file, av.open(file, options=options, metadata_errors="ignore") as container:
+            yield container
+    except (av.FFmpegError, OSError) as error:
+        raise InputError(f"{path}: not audio or video, or cut short ({error.strerror})") from None
+
+
 class SoundReader:
     def __init__(self, path: Path, track: int = 1) -> None:
         self._path, self._track = path, track - 1
@@ -38,29 +53,22 @@ class SoundReader:
 
     def blocks(self) -> Iterator[Samples]:
         """Sample by channel. Gaps in the track are filled with silence, so that times match a player's."""
-        import av
-
-        try:
-            # A playlist may carry any extension, and must not make us read what it lists.
-            options = {"protocol_whitelist": "none"}
-            with self._path.open("rb") as file, av.open(file, options=options, metadata_errors="ignore") as container:
-                self.tracks = len(container.streams.audio)
-                if not self.tracks:
-                    raise InputError(f"{self._path}: has no audio track")
-                if self._track >= self.tracks:
-                    raise InputError(f"{self._path}: has no audio track {self._track + 1}. It has {self.tracks}")
-                self._note_header(container)
-                held: list[Samples] = []
-                count = 0
-                for samples in self._on_the_clock(container):
-                    held.append(samples)
-                    if (count := count + len(samples)) >= BLOCK:
-                        yield np.concatenate(held)
-                        held, count = [], 0
-                if count:
+        with opened(self._path) as container:
+            self.tracks = len(container.streams.audio)
+            if not self.tracks:
+                raise InputError(f"{self._path}: has no audio track")
+            if self._track >= self.tracks:
+                raise InputError(f"{self._path}: has no audio track {self._track + 1}. It has {self.tracks}")
+            self._note_header(container)
+            held: list[Samples] = []
+            count = 0
+            for samples in self._on_the_clock(container):
+                held.append(samples)
+                if (count := count + len(samples)) >= BLOCK:
                     yield np.concatenate(held)
-        except (av.FFmpegError, OSError) as error:
-            raise InputError(f"{self._path}: not audio or video, or cut short ({error.strerror})") from None
+                    held, count = [], 0
+            if count:
+                yield np.concatenate(held)
 
     def damage(self, seconds: Seconds) -> str:
         """Once every block is read: a message if that was not the whole recording."""

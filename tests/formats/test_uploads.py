@@ -80,7 +80,7 @@ def test_a_requests_body():
     assert held(contents) == {"x": [("word", "", "hi"), ("phoneme", "", "HH")]}
     assert contents.choices == {"replace": True, "other": 1}
     assert read_files([File("x.json", body.content, "w")]).choices == {}
-    assert str(read_files([body]).failures[0]).startswith("the request's body needs a `recording`")
+    assert str(read_files([body]).failures[0]).startswith("the request's body needs an id")
     assert str(read_files([File("", SRT)], "x").failures[0]).startswith("the request's body, line")
 
 

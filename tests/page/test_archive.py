@@ -115,6 +115,22 @@ def test_topics_list_their_recordings_and_narrow_a_search(empty, visit):
     assert page.url.endswith(urlencode({"topic": "places/sea"}))
 
 
+def test_a_topic_lists_all_its_finds_apart_from_its_examples(empty, visit):
+    subjects = {"sea": "harbor ocean island", "farm": "rabbit saddle wagon"}
+    labels = {f"{topic}{number}": topic for topic in subjects for number in range(4)}
+    finds = {f"new{number}": "sea" for number in range(10)}
+    for seed, (name, topic) in enumerate((labels | finds).items()):
+        text = " ".join(f"{subjects[topic]} {speech(3, 10 * seed + part)}" for part in range(8))
+        empty.post("/index", json=document(name, timed(text))).raise_for_status()
+    empty.put("/topics/places", json={"labels": labels}).raise_for_status()
+    page = visit(empty, "/?view=topics")
+    lists = page.locator(".topic", has=page.get_by_role("heading", name="sea")).locator(".listed")
+    expect(lists.locator("h3")).to_have_text(["Found by the model: 10", "Examples: 4"])
+    lists.get_by_role("button", name="Show all 10").click()
+    listed = [sorted(it.get_by_role("link").all_inner_texts()) for it in lists.all()]
+    assert listed == [list(finds), list(labels)[:4]]
+
+
 @pytest.mark.slow
 def test_a_key_is_asked_for_and_a_reader_is_offered_no_writing(db, visit):
     writer, reader = "w" * 32, "r" * 32

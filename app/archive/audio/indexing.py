@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from saidwhen.app.archive.audio.attaching import attach
-from saidwhen.app.archive.audio.sources import AudioSource, waiting_place
+from saidwhen.app.archive.audio.embedded import EmbeddedSubtitles
+from saidwhen.app.archive.audio.sources import AudioSource, info_beside, waiting_place
 from saidwhen.app.archive.choices import AudioChoices, IndexOptions
 from saidwhen.app.archive.ingest import Task
 from saidwhen.app.archive.media import MediaLibrary
@@ -24,7 +25,6 @@ from saidwhen.app.store.home import make_private
 from saidwhen.app.store.rows import Row
 from saidwhen.indexer.errors import ConflictError, InputError, some_of
 from saidwhen.indexer.files.finding import File, Skipped
-from saidwhen.indexer.files.names import info_files_of
 from saidwhen.indexer.recognizers.base import Recognizer
 from saidwhen.indexer.recognizers.outputs import Provenance
 from saidwhen.indexer.recognizers.transcription import TranscriptionProgress, transcribe
@@ -87,6 +87,8 @@ class AudioIndexing:
         except InputError as error:  # not one file's fault, but a model's
             files = some_of([str(it.path) for it in heard]) if len(heard) > 1 else heard[0].path
             yield IndexReport(failures=[type(error)(f"{files}: {error}")])
+            for source in heard:
+                yield from self._store_unheard(source)
         with suppress(OSError):  # another run's transcripts are there
             self.folder.rmdir()
 
@@ -102,6 +104,8 @@ class AudioIndexing:
             elif due and not source.has_transcript:
                 yield from self.ingest([Task((), [source.recording], self.options)])
                 yield self._attach(source)
+            if due and not due.hearings:
+                yield self._subtitles.add(source)
         for dues in alike.values():
             yield from self._hear(dues, all_audio)
         for source in batch:
@@ -149,8 +153,8 @@ class AudioIndexing:
         return _Due(source, left, language), IndexReport(skipped=[Skipped(str(path), it) for it in reasons])
 
     def _hear(self, dues: Sequence[_Due], all_audio: Sequence[Path]) -> Iterator[IndexReport]:
-        sources, (_, hearings, language) = {it.source.recording: it.source for it in dues}, dues[0]
-        outs = {it.path: make_private(waiting_place(self.folder, id, it.path)) for id, it in sources.items()}
+        by_id, (_, hearings, language), indexed = {it.source.recording: it for it in dues}, dues[0], []
+        outs = {path: make_private(waiting_place(self.folder, id, path)) for path, id, _ in (it.source for it in dues)}
         with nullcontext(self.job) if self.job else self.executor.jobs.run("transcribe") as job:
             spread = as_job(self.executor, job, all_audio)
             results = transcribe(
@@ -158,37 +162,60 @@ class AudioIndexing:
             )
             if self.job:
                 job.report(job.total, job.total, STORING)
-        for result in results:
-            skipped = [Skipped(str(result.audio), part) for part in result.left_out]
-            yield IndexReport([], skipped, [InputError(result.failure)] if result.failure else [])
+        for due, result in zip(dues, results, strict=True):
+            yield IndexReport([], [Skipped(str(result.audio), part) for part in result.left_out])
+            if result.failure:
+                yield from self._fail(due.source, result.failure, result.outputs)
             if not result.outputs:
                 _remove(outs[result.audio])
         for report in self.ingest(
             [self._task(due, it.outputs) for due, it in zip(dues, results, strict=True) if it.outputs]
         ):
             yield report
-            for source in (sources[it.recording] for it in report.recordings):
-                _remove(outs[source.path])
-                if not source.has_transcript:
-                    yield self._attach(source)
+            for due in (by_id[it.recording] for it in report.recordings):
+                _remove(outs[due.source.path])
+                if not due.source.has_transcript:
+                    yield self._attach(due.source)
+                indexed.append(due.source)
+        yield from map(self._subtitles.add, indexed)
+
+    @property
+    def _subtitles(self) -> EmbeddedSubtitles:
+        return EmbeddedSubtitles(self.database, self.ingest, self.options, self.choices.track or 1)
+
+    def _fail(self, source: AudioSource, failure: str, outputs: Sequence[Path]) -> Iterator[IndexReport]:
+        """It is no failure if nothing was heard in a video that has subtitles to stand for its speech."""
+        if not outputs:
+            yield from self._store_unheard(source)
+        if outputs or not self._subtitles.are_alone(source):
+            yield IndexReport(failures=[InputError(failure)])
+        else:
+            cause = failure.removeprefix(f"{source.path}: ")
+            yield IndexReport(skipped=[Skipped(str(source.path), f"only its subtitles are indexed: {cause}")])
+
+    def _store_unheard(self, source: AudioSource) -> Iterator[IndexReport]:
+        if not self._stored(source.recording)[0]:
+            yield (report := self._subtitles.add(source))
+            if report.recordings:
+                yield self._attach(source)
+        elif self._subtitles.are_alone(source):
+            yield from self.ingest([Task((), [source.recording], self.options)])
 
     def _task(self, due: _Due, outputs: Sequence[Path]) -> Task:
         (path, id, has_transcript), hearings = due.source, {it.name: own for it, own in due.hearings.items()}
         files = [
             File(str(path), it, it.parent.name, str(path.resolve()), hearing=hearings[it.parent.name]) for it in outputs
         ]
-        files += _info_beside(path)
+        files += info_beside(path)
         changes = {"recording": id, "encoding": None, "is_one_audio": True}
         changes |= {"replace": False, "is_addition": True} if has_transcript else {}
+        # Subtitles that were stored alone were checked against no speech, and must not get that refused.
+        changes |= {"replace": True} if self._subtitles.are_alone(due.source) else {}
         return Task(files, [id], self.options.model_copy(update=changes))
 
     def _attach(self, source: AudioSource) -> IndexReport:
         file = File(str(source.path), source.path)
         return attach(self.media, source.recording, file, self.options.replace, self.choices.link_media)
-
-
-def _info_beside(audio: Path) -> list[File]:
-    return [File(str(it), it) for it in map(audio.with_name, info_files_of(audio.name)) if it.is_file()]
 
 
 def _remove(out: Path) -> None:

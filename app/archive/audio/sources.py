@@ -9,7 +9,7 @@ from typing import NamedTuple
 from saidwhen.app.archive.report import IndexReport
 from saidwhen.indexer.errors import ConflictError
 from saidwhen.indexer.files import names
-from saidwhen.indexer.files.finding import Found, Skipped
+from saidwhen.indexer.files.finding import File, Found, Skipped
 
 UNMATCHED = "it lies among transcripts, but none of its name was read. To transcribe it, name it or give --recognizers"
 
@@ -47,6 +47,10 @@ def waiting_place(folder: Path, recording: str, audio: Path | None = None) -> Pa
     """Where the transcripts of a recording's audio wait until they are stored."""
     names = [recording.encode(errors="replace"), *([bytes(audio.resolve())] if audio else [])]
     return folder.joinpath(*(sha256(name).hexdigest()[:16] for name in names))
+
+
+def info_beside(audio: Path) -> list[File]:
+    return [File(str(it), it) for it in map(audio.with_name, names.info_files_of(audio.name)) if it.is_file()]
 
 
 def _shared_folders(audio: Path, transcript: str) -> int:
