@@ -11,6 +11,8 @@ from tests.transcripts import speech, timed
 
 expect = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed").expect
 
+ENGLISH = "Good morning to all of you. Today we are going to talk about the new holiday rules, and who they apply to."
+
 
 def drop_tree(page, folder, files):
     for name, data in files.items():
@@ -85,8 +87,27 @@ def test_a_ctm_of_several_recordings_overrules_only_a_suggested_id(empty, visit,
 
 def test_a_names_tag_is_not_sent_as_the_language_and_notes_are_shown(empty, visit):
     page = visit(empty)
-    drop(page, {"standup.hr.json": whisper(f"{RETOLD} {'thank you very much ' * 20}")})
+    drop(page, {"standup.hr.json": whisper(ENGLISH + " thank you very much" * 20)})
     expect(page.get_by_label("Language", exact=True)).to_have_value("")
     index(page, "1 added")
-    expect(page.locator(".group .stored")).to_contain_text("words in ")
+    expect(page.locator(".group .stored")).to_contain_text("words in English")
     expect(page.locator(".group .reports .muted").first).to_contain_text("Note: ")
+
+
+def test_translations_are_recordings_of_their_own(empty, visit):
+    page = visit(empty)
+    drop(page, dict.fromkeys(["talk.de.vtt", "talk.en.vtt", "walk.en.vtt"], b""))
+    expect_tally(page, "3 ready")
+    ids = page.get_by_label("Recording", exact=True).evaluate_all("fields => fields.map(it => it.value)")
+    assert ids == ["talk.de", "talk.en", "walk"]
+
+
+def test_a_folder_for_each_recording(empty, visit, tmp_path):
+    page = visit(empty)
+    files = {"monday/whisper.json": whisper(TALK), "monday/aws.json": whisper(RETOLD), "monday/audio.wav": silence(0.1)}
+    for seed, name in enumerate(["bees", "bread"], 1):
+        files[f"{name}/captions.srt"] = f"1\n00:00:00,000 --> 00:00:20,000\n{speech(40, seed)}\n".encode()
+    drop_tree(page, tmp_path / "week", files)
+    index(page, "3 added")
+    held = [recognizers(empty, name) for name in ("monday", "bees", "bread")]
+    assert (held, empty.get("/media/monday").status_code) == ([["aws", "whisper"], ["transcript"], ["transcript"]], 200)

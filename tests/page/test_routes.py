@@ -86,3 +86,8 @@ def test_exports_and_notes_are_doubted(client):
 def test_stray_text_among_a_recognizers_files_is_doubted(client, folder, is_stray):
     placed = client.post("/page/drops", json={"paths": [folder + "a.json", folder + "ideas.txt"]}).json()
     assert [bool(it["doubt"]) for it in placed] == [False, is_stray]
+
+
+def test_a_document_is_doubted_only_in_a_folder_or_as_notes(client):
+    placed = client.post("/page/drops", json={"paths": ["a.docx", "b.md", "c.ttml", "README.md", "w/a.docx"]}).json()
+    assert [bool(it["doubt"]) for it in placed] == [False, False, False, True, True]

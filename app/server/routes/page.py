@@ -1,7 +1,7 @@
 """The page at /, its files under /static, and the routes that only it needs."""
 
 import mimetypes
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
@@ -11,6 +11,7 @@ from pydantic import BaseModel, Field
 from saidwhen.app.archive.recordings import RecordingList
 from saidwhen.app.archive.speakers import Speaker
 from saidwhen.app.server.routes import TheArchive, page_facets, page_words
+from saidwhen.indexer.files import names
 from saidwhen.indexer.files.finding import Placement, place
 from saidwhen.indexer.languages import get_language
 from saidwhen.indexer.languages.codes import LANGUAGES
@@ -23,6 +24,7 @@ router.include_router(page_facets.router, prefix="/page")
 
 MOST_LISTED = 200
 MOST_FILES = 100_000
+DOCUMENTS = (".docx", ".md", ".markdown")
 WEB = Path(__file__).parents[2] / "web"
 _static = StaticFiles(directory=WEB)
 
@@ -86,4 +88,9 @@ class Drop(BaseModel):
 @router.post("/page/drops")
 def place_files(drop: Drop) -> list[Placement]:
     """What each path seems to be, by the rules for names that `saidwhen index` follows. Nothing is opened."""
-    return place(drop.paths)
+    placements = place(drop.paths)
+    for path, it in zip(map(PurePosixPath, drop.paths), placements, strict=True):
+        # To drop a document with no folder is to name it, so its ending raises no doubt.
+        if it.role == "transcript" and not path.parent.name and path.suffix.lower() in DOCUMENTS:
+            it.doubt = names.doubt(f"{path.stem}.txt", "")
+    return placements

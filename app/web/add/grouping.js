@@ -20,6 +20,7 @@ export async function sortInto(groups, files) {
   const sides = Map.groupBy(side, ({ path, recording }) => folderOf(path) + recording);
   // Kaldi's serve their whole folder, and yt-dlp's one recording.
   const sidesOf = ({ path, recording }) => ["", recording].flatMap((it) => sides.get(folderOf(path) + it) ?? []);
+  const idOf = withTranslationsApart(transcript);
   const open = Map.groupBy(waiting(), ({ recording }) => recording);
 
   function home({ recording, path }, fits) {
@@ -37,7 +38,8 @@ export async function sortInto(groups, files) {
   for (const file of transcript) {
     // 1998/whisper/news.json and 1999/whisper/news.json are different speech.
     const isApart = (other) => other.recognizer === file.recognizer && folderOf(other.path) !== folderOf(file.path);
-    const group = home(file, (it) => it.collection === collectionOf(file.path) || !it.transcripts.some(isApart));
+    const fits = (it) => it.collection === collectionOf(file.path) || !it.transcripts.some(isApart);
+    const group = home({ ...file, recording: idOf(file) }, fits);
     const taken = group.transcripts.map((it) => it.recognizer);
     const recognizer = file.recognizer && unused(file.recognizer, taken);
     group.transcripts.push({ ...file, recognizer, sides: sidesOf(file) });
@@ -55,6 +57,16 @@ export async function sortInto(groups, files) {
     if (!early.transcripts.length) groups.splice(groups.indexOf(early), 1);
   }
   return skipped;
+}
+
+/** Gives each file's id. `talk.de.vtt` beside `talk.en.vtt` is not the same words, so each is a recording of its own. */
+function withTranslationsApart(files) {
+  const tagged = files.filter(({ language, isChosen }) => language && isChosen);
+  const byId = Map.groupBy(tagged, ({ recording }) => recording);
+  return ({ recording, language }) => {
+    const isOneOfSeveral = language && byId.get(recording)?.some((it) => it.language.slice(0, 2) !== language.slice(0, 2));
+    return isOneOfSeveral ? `${recording}.${language}` : recording;
+  };
 }
 
 /** Whether its audio was sent, and is not stored for want of a transcript. */
