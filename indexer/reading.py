@@ -11,6 +11,7 @@ from saidwhen.indexer import formats
 from saidwhen.indexer.errors import ConflictError, InputError, TooLargeError, quoted
 from saidwhen.indexer.files import names
 from saidwhen.indexer.files.finding import LONE_SIDE_FILE, File, Skipped
+from saidwhen.indexer.files.layout import UNNAMED_RECOGNIZER
 from saidwhen.indexer.files.text import NotTextError
 from saidwhen.indexer.loops import WORD, describe_loops, mark_loops
 from saidwhen.indexer.metadata import Metadata
@@ -104,7 +105,7 @@ def read_files(
         try:
             parsed = _parse(file, sides, encoding) if file.name else _parse_body(file, encoding, contents.choices)
             contents.skipped += [Skipped(file.name, it.removeprefix(file.name).lstrip(":, ")) for it in parsed.skipped]
-            about = described.get((file.folder, names.parse(PurePath(file.name).name).recording.lower()), {})
+            about = described.get((file.folder, file.naming().recording.lower()), {})
             for part in _parts(
                 file, parsed._replace(metadata={**about, **parsed.metadata}), recording, contents.skipped
             ):
@@ -134,6 +135,7 @@ def _descriptions(
     """By folder and recording. A transcript is worth indexing without its title."""
     for side in sides:
         if recording := _described_by(side):
+            recording = side.naming().recording if side.is_in_recording else recording
             try:
                 yield (side.folder, recording.lower()), formats.yt_dlp.read_metadata(side.read(), side.name, encoding)
             except InputError as error:
@@ -172,11 +174,12 @@ def _parse_body(file: File, encoding: str | None, choices: dict[str, Any]) -> fo
 
 
 def _parts(file: File, parsed: formats.Parsed, recording: str | None, skipped: list[Skipped]) -> list[_Part]:
-    path = PurePath(file.name)
-    name = names.parse(path.name)
-    held = defaultdict(list)
+    name, held = file.naming(), defaultdict(list)
+    # A CTM in a recording's folder calls it what the recognizer was given, such as `audio`.
+    is_folders = file.is_in_recording and parsed.format != "native"
+    is_folders = is_folders and len({it.recording for it in parsed.transcripts}) == 1
     for transcript in parsed.transcripts:
-        stated = transcript.recording
+        stated = "" if is_folders else transcript.recording
         is_exact = parsed.format == "native" or stated == recording
         held[(stated if is_exact else names.without_media_extension(stated)) or name.recording].append(transcript)
     if recording is None and "" in held:
@@ -190,7 +193,9 @@ def _parts(file: File, parsed: formats.Parsed, recording: str | None, skipped: l
     if recording is not None:
         reason = f"only {quoted(recording)} was asked for"
         skipped += [Skipped(file.name or BODY, f"its recording {quoted(other)}: {reason}") for other in held]
-    recognizer = file.recognizer or name.recognizer_in(PurePath(file.folder or path.parent).name) or "recognizer"
+    # Files that name their own recordings show that the folder is no recording's.
+    is_own = file.is_in_recording and name.recording not in chosen and name.recognizer == UNNAMED_RECOGNIZER
+    recognizer = name.recording if is_own else name.recognizer or "recognizer"
     return [
         _Part(file, parsed.format, it, recognizer, name.language, own, parsed.metadata) for it, own in chosen.items()
     ]

@@ -1,5 +1,6 @@
 """The Archive, which the command line, the routes and Python callers all go through."""
 
+import dataclasses
 import logging
 import shutil
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -13,14 +14,17 @@ import orjson
 
 # From deeper in the stack, importing Numba straddles two of CPython's chunks of frames, and takes 0.15 s longer.
 import saidwhen.indexer.compiled  # noqa: F401
-from saidwhen.app.archive.audio.sources import AudioSource, match_audio, waiting_place
+from saidwhen.app.archive.audio.sources import AudioSource, waiting_place
 from saidwhen.app.archive.choices import AudioChoices, IndexChoices, IndexOptions
 from saidwhen.app.archive.ingest import Task, ingest
+from saidwhen.app.archive.ledger import DryLedger, Ledger
+from saidwhen.app.archive.matching import match_media
 from saidwhen.app.archive.media import MediaLibrary
 from saidwhen.app.archive.metadata import MetadataEditor
 from saidwhen.app.archive.preparing import check_removable, check_thresholds
 from saidwhen.app.archive.recordings import Recordings
 from saidwhen.app.archive.report import IndexReport
+from saidwhen.app.archive.syncing import Syncing, check_folders
 from saidwhen.app.jobs.executor import Executor
 from saidwhen.app.jobs.tracking import Job, JobKind
 from saidwhen.app.store import merging, recordings
@@ -113,6 +117,10 @@ class Archive:
         track: int | None = None,
         link_media: bool = False,
         metadata: Mapping[str, object] | None = None,
+        as_: str | None = None,
+        id_from: str | None = None,
+        dry_run: bool = False,
+        sync: bool = False,
     ) -> IndexReport:
         """What is in memory is stored all or nothing, and what is on disk recording by recording.
 
@@ -137,21 +145,27 @@ class Archive:
             document = orjson.dumps(native.to_json(transcripts), option=orjson.OPT_SERIALIZE_NUMPY)
             files.append(File("<transcripts>", document))
         paths = [Path(it) for it in sources if not isinstance(it, File | Transcript)]
-        found = find(paths, [exclude] if isinstance(exclude, str) else exclude)
-        return IndexReport.whole(self.index_each(found, files, choices, audio))
+        found = find(paths, [exclude] if isinstance(exclude, str) else exclude, id_from, as_)
+        if not sync:
+            files = [dataclasses.replace(it, called=as_) for it in files] if as_ else files
+            return IndexReport.whole(self.index_each(found, files, choices, audio, dry_run))
+        if files or recording is not None:
+            raise InputError("A sync takes only folders, and no `recording`.")
+        return IndexReport.whole(self.sync_each(paths, found, choices, audio, dry_run))
 
     def index_each(
-        self, found: Found, in_memory: Sequence[File], choices: IndexChoices, audio: AudioChoices
+        self, found: Found, in_memory: Sequence[File], choices: IndexChoices, audio: AudioChoices, dry_run: bool = False
     ) -> Iterator[IndexReport]:
         """As `index`, with a report of each part as soon as it is stored or has failed."""
         media = [*found.media, *found.media_among_transcripts]
         if choices.recording is not None and max(len(found.groups) + bool(in_memory), len(media)) > 1:
             raise InputError("`recording` is for the files of one recording, and these are not.")
         options = self._index_options.model_copy(update=dict(choices))
+        ledger = (DryLedger if dry_run else Ledger)(self.database)
 
         def index(groups: Sequence[Sequence[File]], all_or_nothing: bool = False) -> Iterator[IndexReport]:
             tasks = [Task(it, [options.recording or recording_of(it)], options, all_or_nothing) for it in groups if it]
-            return self._ingest("index", tasks)
+            return self._ingest("index", tasks, ledger)
 
         yield IndexReport([], found.skipped, found.failures)
         transcripts: dict[str, str] = {}
@@ -159,9 +173,23 @@ class Archive:
             transcripts |= {it.recording: it.read[0].file if it.read else "" for it in report.recordings}
             yield report
         if media:
-            sources, report = match_audio(found, transcripts, choices.recording, audio.recognizers is not None)
+            sources, report = match_media(found, transcripts, choices.recording, audio.recognizers is not None)
             yield report
-            yield from self.index_audio(sources, choices, audio, self.executor, self.database.home.folder("heard"))
+            yield from self._index_media(sources, choices, audio, dry_run)
+
+    def sync_each(
+        self, folders: Sequence[Path], found: Found, choices: IndexChoices, audio: AudioChoices, dry_run: bool = False
+    ) -> Iterator[IndexReport]:
+        """As `index_each`, for what was `found` in these folders. What has gone from them is removed."""
+        check_folders(folders, found)
+        yield IndexReport([], found.skipped, found.failures)
+        ledger = (DryLedger if dry_run else Ledger)(self.database)
+        options = self._index_options.model_copy(update=dict(choices))
+        syncing = Syncing(ledger, partial(self._ingest, "index", ledger=ledger), folders, found, options, audio)
+        for report in syncing.run(partial(self._index_media, choices=choices, audio=audio, dry_run=dry_run)):
+            if (report.removed or report.renamed) and not dry_run:
+                self._forget(report.removed)
+            yield report
 
     def index_audio(
         self,
@@ -199,15 +227,19 @@ class Archive:
             with self.database.write() as connection:
                 for id in dict.fromkeys(ids):
                     recordings.remove(connection, id)
-            for id in ids:
-                shutil.rmtree(waiting_place(self.database.home.folder("heard"), id), ignore_errors=True)
+        self._forget(ids if recognizer is None else ())
+        IndexReport.whole(reports)
+
+    def _forget(self, ids: Sequence[str]) -> None:
+        """Clear the traces of what was removed, which includes these whole recordings."""
+        for id in ids:
+            shutil.rmtree(waiting_place(self.database.home.folder("heard"), id), ignore_errors=True)
         try:
             cause = "" if self.tidy(PATIENCE_SECONDS) else "another program is still reading them"
         except StorageError as error:
             cause = str(error)
         if cause:
             log.warning("It is deleted, but traces stay on disk until the next `index`, `delete` or `serve`: %s", cause)
-        IndexReport.whole(reports)
 
     def tidy(self, seconds: float = 0) -> bool:
         """Merge blocks, and clear what is gone from the media, the blocks and the WAL. False if that stayed in use."""
@@ -300,11 +332,22 @@ class Archive:
         is_large = len(scopes := list(scopes)) > 1 and sum(scope.bins for scope in scopes) >= THREADED_BINS
         return self.executor.map_blocks(function, scopes) if is_large else map(function, scopes)
 
-    def _ingest(self, kind: JobKind, tasks: Sequence[Task]) -> Iterator[IndexReport]:
+    def _index_media(
+        self, sources: Sequence[AudioSource], choices: IndexChoices, audio: AudioChoices, dry_run: bool
+    ) -> Iterable[IndexReport]:
+        if not dry_run:
+            return self.index_audio(sources, choices, audio, self.executor, self.database.home.folder("heard"))
+        attached = {id: str(path) for path, id, has_transcript in sources if has_transcript}
+        unheard = {id: str(path) for path, id, _ in sources if id not in attached or audio.recognizers is not None}
+        return [IndexReport(attached=attached, unheard=unheard)]
+
+    def _ingest(self, kind: JobKind, tasks: Sequence[Task], ledger: Ledger | None = None) -> Iterator[IndexReport]:
+        ledger = ledger or Ledger(self.database)
         if tasks:
             with self.jobs.run(kind, tasks[0].recordings[0] if len(tasks) == 1 else "") as job:
-                yield from ingest(self.database, self.executor, tasks, job)
-            self._after_indexing()
+                yield from ingest(ledger, self.executor, tasks, job)
+            if not ledger.is_dry:
+                self._after_indexing()
 
     def _rebuild(self, ids: Sequence[str], options: IndexOptions) -> Iterator[IndexReport]:
         return self._ingest("rebuild", [Task((), [id], options) for id in ids])

@@ -46,6 +46,14 @@ class IndexReport:
     failures: list[InputError] = field(default_factory=list)
     attached: dict[str, str] = field(default_factory=dict)
     """The audio or video file that each recording was given."""
+    unchanged: list[str] = field(default_factory=list)
+    """The recordings whose files a sync had no need to read."""
+    renamed: dict[str, str] = field(default_factory=dict)
+    """The new id of each recording whose files a sync found under other names."""
+    removed: list[str] = field(default_factory=list)
+    """The recordings that a sync removed with their last output."""
+    unheard: dict[str, str] = field(default_factory=dict)
+    """In a dry run, the audio that would be transcribed for each recording, unless it has been already."""
 
     def add(self, change: Change, sent: Sequence[Sourced]) -> None:
         row, kinds = change.rows.recording, {it["recognizer"]: Kind(it["kind"]) for it in change.rows.outputs}
@@ -72,6 +80,10 @@ class IndexReport:
             report.skipped += part.skipped
             report.failures += part.failures
             report.attached |= part.attached
+            report.unchanged += part.unchanged
+            report.renamed |= part.renamed
+            report.removed += part.removed
+            report.unheard |= part.unheard
         if report.failures:
             raise IncompleteError(report)
         return report

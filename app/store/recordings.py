@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
-from sqlalchemy import ColumnElement, Connection, RowMapping, Select, delete, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, RowMapping, Select, and_, delete, func, insert, select, update
 
 from saidwhen.app.store import blocks, classifiers, media, metadata, schema
 from saidwhen.app.store.database import generation
@@ -89,15 +89,31 @@ def read(connection: Connection, recording: str) -> Rows | None:
     """All that it takes to build a recording again."""
     if (row := find(connection, recording)) is None:
         return None
-    paths = connection.execute(select(origins).where(origins.c.recording == row["key"]))
+    paths = connection.execute(select(origins).where(origins.c.recording == row["key"])).mappings()
     return Rows(
         {str(name): value for name, value in row.items()},
         *_transcript_rows(connection, row["key"]),
         networks=[],
-        origins={(it.recognizer, it.channel): Origin(it.path, it.hearing) for it in paths},
+        origins={(it["recognizer"], it["channel"]): _origin(it) for it in paths},
         classifier=classifiers.find(connection, row["recipe"].get("model")),
         metadata=metadata.read(connection, row["key"]),
     )
+
+
+def all_origins(connection: Connection) -> dict[str, dict[tuple[str, str], Origin | None]]:
+    """By recording, recognizer and channel. None for an output that came from no file."""
+    same = [origins.c[name] == outputs.c[name] for name in ("recording", "recognizer", "channel")]
+    columns = recordings.c.id, outputs.c.recognizer, outputs.c.channel, *(origins.c[name] for name in Origin._fields)
+    found: dict[str, dict[tuple[str, str], Origin | None]] = defaultdict(dict)
+    joined = recordings.join(outputs).outerjoin(origins, and_(*same))
+    for id, recognizer, channel, *origin in connection.execute(select(*columns).select_from(joined)):
+        found[id][recognizer, channel] = Origin(*origin) if origin[0] else None
+    return dict(found)
+
+
+def all_media(connection: Connection) -> dict[str, media.MediaFile]:
+    chosen = select(recordings.c.id, *(schema.media.c[name] for name in media.MediaFile._fields)).join(schema.media)
+    return {id: media.MediaFile(*file) for id, *file in connection.execute(chosen)}
 
 
 def hearings(connection: Connection, key: int) -> dict[str, str]:
@@ -157,11 +173,53 @@ def write_origins(connection: Connection, key: int, paths: Origins) -> None:
         )
 
 
+def update_origin(connection: Connection, old: Origin, new: Origin) -> None:
+    connection.execute(
+        update(origins).where(*(origins.c[name] == it for name, it in old._asdict().items())).values(new._asdict())
+    )
+
+
+def rename(connection: Connection, new_ids: Mapping[str, str]) -> None:
+    """They keep their keys, and so all that they hold. Two may swap their ids."""
+    rows, filling = [require(connection, old) for old in new_ids], blocks.Filling()
+    for row in rows:  # no id holds a control character
+        connection.execute(update(recordings).where(recordings.c.key == row["key"]).values(id=f"\n{row['key']}"))
+    for row in rows:
+        # A block's file holds the ids.
+        blocks.leave(connection, row["block"], row["bins"])
+        block = filling.add(connection, row["language"], row["bins"])
+        values = {"id": new_ids[row["id"]], "block": block, "revision": generation(connection)}
+        connection.execute(update(recordings).where(recordings.c.key == row["key"]).values(values))
+
+
+def hand_over(connection: Connection, leaving: RowMapping, heir: RowMapping) -> None:
+    """Give a recording what it lacks of another's metadata, speakers' names, media and topic labels."""
+    old, new = leaving["key"], heir["key"]
+    own = metadata.read(connection, new)
+    fields = {
+        name: value
+        for name, value in metadata.read(connection, old).items()
+        if name not in own or (own[name].is_from_file and not value.is_from_file)
+    }
+    metadata.write(connection, {new: fields})
+    if leaving["breakdown"].get("diarizer") == heir["breakdown"].get("diarizer"):
+        named = metadata.read_names(connection, old) | metadata.read_names(connection, new)
+        labels = heir["breakdown"].get("speakers", ())
+        metadata.write_names(connection, heir, {label: name for label, name in named.items() if label in labels})
+    for table in schema.media, schema.topic_labels:
+        if not connection.execute(select(table).where(table.c.recording == new)).first():
+            connection.execute(update(table).where(table.c.recording == old).values(recording=new))
+
+
 def remove(connection: Connection, recording: str) -> None:
     row = require(connection, recording)
     blocks.leave(connection, row["block"], row["bins"])
     media.release(connection, row["key"])
     connection.execute(delete(recordings).where(recordings.c.key == row["key"]))
+
+
+def _origin(row: RowMapping) -> Origin:
+    return Origin(*(row[name] for name in Origin._fields))
 
 
 def _transcript_rows(connection: Connection, key: int, *which: ColumnElement[bool]) -> tuple[list[Row], list[Row]]:

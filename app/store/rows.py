@@ -33,6 +33,12 @@ class Origin(NamedTuple):
     path: str
     hearing: str = ""
     """Its audio and model, if it was transcribed here."""
+    folders: str = ""
+    """Its folder and each one above that, with spaces between. A sync of any of them answers for it."""
+    content: str = ""
+    """Its bytes, by which it is known under another name."""
+    stamp: str = ""
+    """The sizes and times of the files that were read together, and the options. Empty if they are to be read again."""
 
 
 Origins = Mapping[tuple[str, str], Origin]

@@ -66,7 +66,7 @@ origins = _table(
     _key("recognizer"),
     _key("channel"),
     *_required(sa.String, "path"),
-    *_required(sa.String, "hearing", server_default=""),
+    *_required(sa.String, "hearing", "folders", "content", "stamp", server_default=""),
 )
 
 passages = _table(

@@ -8,8 +8,9 @@ from functools import cache
 from pathlib import Path, PurePath, PurePosixPath
 from typing import Literal, NamedTuple
 
-from saidwhen.indexer.errors import InputError, NotFoundError
-from saidwhen.indexer.files import names
+from saidwhen.indexer.errors import InputError, NotFoundError, quoted
+from saidwhen.indexer.files import layout, names
+from saidwhen.indexer.files.layout import IdFrom
 from saidwhen.indexer.files.text import read_bytes
 
 MAX_DEPTH = 64
@@ -36,6 +37,16 @@ class File:
     failure: InputError | None = None
     hearing: str = ""
     """For a transcript that was made here, a digest of its audio and its model."""
+    is_in_recording: bool = False
+    """Whether its folder is one recording's, and gives the id."""
+    called: str = ""
+    """The user's name for the recognizer. Unlike `recognizer`, it leaves a transcript's exports to be skipped."""
+
+    def naming(self) -> names.Name:
+        """What its path and the user say. The content may say otherwise."""
+        path = PurePath(self.name)
+        name = layout.name_in(PurePath(self.folder or path.parent).name, path.name, self.is_in_recording)
+        return name._replace(recognizer=self.recognizer or self.called or name.recognizer)
 
     def read(self) -> bytes:
         if self.failure:
@@ -61,6 +72,8 @@ class Found:
     """Each holds the files of one recording, and then their side files."""
     media: list[Path] = field(default_factory=list)
     media_among_transcripts: list[Path] = field(default_factory=list)
+    media_ids: dict[Path, str] = field(default_factory=dict)
+    """For the media that lie in a recording's own folder."""
     skipped: list[Skipped] = field(default_factory=list)
     failures: list[InputError] = field(default_factory=list)
 
@@ -76,11 +89,17 @@ class Placement:
     """Why it is left out, unless the user says otherwise."""
 
 
-def find(paths: Sequence[Path], exclude: Sequence[str] = ()) -> Found:
+def find(
+    paths: Sequence[Path], exclude: Sequence[str] = (), id_from: str | None = None, recognizer: str | None = None
+) -> Found:
     """A glob in `exclude` is matched against the end of a file's or folder's path."""
     if not all(PurePath(glob).parts for glob in exclude):
         raise InputError("--exclude needs a name or a pattern, such as 'drafts' or '*.txt'.")
-    walk = _Walk(exclude)
+    if id_from not in (None, *IdFrom):
+        raise InputError(f"An id comes from the {' or the '.join(IdFrom)}, not from {quoted(str(id_from))}.")
+    if recognizer is not None and not recognizer.strip():
+        raise InputError("--as needs a recognizer's name, such as 'whisper'.")
+    walk = _Walk(exclude, id_from, recognizer or "")
     for path in paths:
         walk.add(path)
     return walk.finish()
@@ -88,7 +107,7 @@ def find(paths: Sequence[Path], exclude: Sequence[str] = ()) -> Found:
 
 def recording_of(group: Sequence[File]) -> str:
     """The id that the names suggest. The content may name another."""
-    return names.parse(PurePath(group[0].name).name).recording
+    return group[0].naming().recording
 
 
 def media_under(folder: Path) -> list[Path]:
@@ -99,7 +118,11 @@ def media_under(folder: Path) -> list[Path]:
 def place(file_names: Sequence[str]) -> list[Placement]:
     """What each of these relative paths seems to be. As in `find`, text that comes with no folder is not stray."""
     paths = list(map(PurePosixPath, file_names))
-    placements = list(map(_placement, paths))
+    held: dict[PurePath, list[str]] = defaultdict(list)
+    for path in paths:
+        held[path.parent].append(path.name)
+    recordings = {folder for folder, own in held.items() if layout.is_one_recording(folder.name, own)}
+    placements = [_placement(path, path.parent in recordings) for path in paths]
     placed = [(path, it) for path, it in zip(paths, placements, strict=True) if it.role in ("transcript", "media")]
     mixed = _mixed_folders(path for path, _ in placed)
     mixed.pop(PurePosixPath(), None)
@@ -113,16 +136,17 @@ def place(file_names: Sequence[str]) -> list[Placement]:
     return placements
 
 
-def _placement(path: PurePath) -> Placement:
+def _placement(path: PurePath, is_in_recording: bool) -> Placement:
     reasons = [names.reason_to_skip(folder, is_folder=True) for folder in path.parent.parts]
     if reason := next(filter(None, [*reasons, names.reason_to_skip(path.name, is_folder=False)]), None):
         return Placement("skipped", doubt=reason)
     if names.is_side_file(path.name):
-        return Placement("side", names.described_by(path.name) or "")
-    name = names.parse(path.name)
+        described = names.described_by(path.name) or ""
+        return Placement("side", path.parent.name if described and is_in_recording else described)
+    name = layout.name_in(path.parent.name, path.name, is_in_recording)
     if names.is_media(path.name):
         return Placement("media", name.recording)
-    return Placement("transcript", name.recording, name.recognizer_in(path.parent.name), name.language)
+    return Placement("transcript", *name)
 
 
 def _mixed_folders(paths: Iterable[PurePath]) -> dict[PurePath, str]:
@@ -160,13 +184,28 @@ def _storable(path: Path | str) -> str:
     return os.fsencode(path).decode(errors="backslashreplace")
 
 
-def _on_disk(path: Path, folder: Path, named: bool, doubt: str = "") -> File:
-    return File(_storable(path), path, "", _storable(os.path.realpath(path)), _storable(folder), named, doubt)
+def origin_of(path: Path | str) -> str:
+    return _storable(os.path.realpath(path))
+
+
+def _files_in(folder: Path) -> list[str]:
+    try:
+        with os.scandir(folder) as entries:
+            return [it.name for it in entries if not it.is_dir(follow_symlinks=False)]
+    except OSError:
+        return []
+
+
+def _side_names(file: File, beside: Iterable[str]) -> list[str]:
+    """In a recording's own folder, yt-dlp's file is about that recording whatever it is called."""
+    infos = filter(names.described_by, beside) if file.is_in_recording else ()
+    return [*names.side_files_of(PurePath(file.name).name), *infos]
 
 
 class _Walk:
-    def __init__(self, exclude: Sequence[str]) -> None:
-        self._exclude = exclude
+    def __init__(self, exclude: Sequence[str], id_from: str | None = None, recognizer: str = "") -> None:
+        self._exclude, self._id_from, self._recognizer = exclude, id_from, recognizer
+        self._is_recording = cache(self._is_recording_folder)
         self._found = Found()
         self._visited: set[Path] = set()
         self._roots: set[Path] = set()
@@ -235,29 +274,46 @@ class _Walk:
         for path, given in self._given.items():
             if not names.is_media(path.name) and not names.is_side_file(path.name):
                 doubt = "" if path in self._named else names.doubt(path.name, mixed.get(path.parent, ""))
-                files[path] = _on_disk(given, path.parent, path in self._named, _storable(doubt))
+                files[path] = self._on_disk(given, path.parent, path in self._named, _storable(doubt))
         for tree in self._trees:
             media = [self._given[path] for path in tree if names.is_media(path.name)]
             if any(path in files and not files[path].doubt and names.is_transcript(path.name) for path in tree):
                 self._found.media_among_transcripts += media
             else:
                 self._found.media += media
+        for path, given in self._given.items():
+            if names.is_media(path.name) and self._is_recording(path.parent):
+                self._found.media_ids[given] = _storable(path.parent.name)
         self._group(files)
         return self._found
+
+    def _is_recording_folder(self, folder: Path) -> bool:
+        """By all that is on disk, so that an id does not depend on which paths were named or excluded."""
+        if self._id_from:
+            return self._id_from == IdFrom.FOLDER and bool(folder.name)
+        return layout.is_one_recording(folder.name, _files_in(folder))
+
+    def _on_disk(self, path: Path, folder: Path, named: bool, doubt: str = "") -> File:
+        where = origin_of(path), _storable(folder)
+        is_in_recording = self._is_recording(folder)
+        return File(
+            _storable(path), path, "", *where, named, doubt, is_in_recording=is_in_recording, called=self._recognizer
+        )
 
     def _group(self, files: dict[Path, File]) -> None:
         collections = _collections([it for it in self._named_folders if self._roots.isdisjoint(it.parents)])
         side_files_in = cache(self._side_files_in)
         groups: dict[tuple[str, Path], list[Path]] = defaultdict(list)
-        for path in files:
-            groups[names.parse(path.name).recording, collections.get(path.parent, path.parent.parent)].append(path)
+        for path, file in files.items():
+            home = path.parent if file.is_in_recording else collections.get(path.parent, path.parent.parent)
+            groups[file.naming().recording, home].append(path)
         used: set[Path] = set()
         for key in sorted(groups, key=lambda key: key[0]):
             sides = {
-                path.parent / side.name: _on_disk(side, path.parent, named=False)
+                path.parent / side.name: self._on_disk(side, path.parent, named=False)
                 for path in groups[key]
                 if (beside := side_files_in(self._given[path].parent))
-                for name in names.side_files_of(path.name)
+                for name in _side_names(files[path], beside)
                 if (side := beside.get(name))
             }
             used.update(sides)

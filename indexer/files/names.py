@@ -29,9 +29,14 @@ _OTHER_FILES = _set(
     "mdl npy npz numbers ods odt pages part pdf pkl png ppt pptx pt py pyc rar rst rtf rttm scp sh so "
     "sqlite sqlite3 svg swp tar tgz tif tiff tmp toml webp xls xlsx xz yaml yml zip"
 )
-_RECOGNIZERS = _set(
+RECOGNIZERS = _set(
     "amazon assembly assemblyai aws azure deepgram faster-whisper gcp google julius kaldi microsoft openai "
     "pocketsphinx rev revai speechmatics sphinx vosk whisper whisper-cpp whispercpp whisperx youtube"
+)
+# Stems that say what a file is, and not which recording it is of.
+ROLES = _set(
+    "asr audio caption captions cc media out output recording result results sound speech stt sub subs subtitle "
+    "subtitles transcript transcription video"
 )
 _LANGUAGES = _set(
     "af am an ar as az ba be bg bn bs ca cs cy da de el en eo es et eu fa fi fr ga gd gl gu he hi hr ht hu hy id is it "
@@ -75,7 +80,7 @@ def parse(file_name: str) -> Name:
     recognizer = language = ""
     while len(parts) > 1:
         tag = parts[-1]
-        if not recognizer and tag.lower() in _RECOGNIZERS:
+        if not recognizer and tag.lower() in RECOGNIZERS:
             recognizer = tag.lower()
         elif not language and _is_caption_flag(tag, parts[1:-1]):
             pass
@@ -97,7 +102,7 @@ def _is_language(tag: str, before: list[str]) -> bool:
     if not match or match[1] not in _LANGUAGES:
         return False
     # `talk.it.srt` is Italian, but `let.it.be.srt` is not Belarusian.
-    return tag not in _ALSO_WORDS or len(before) == 1 or not before[-1].isalpha() or before[-1] in MEDIA | _RECOGNIZERS
+    return tag not in _ALSO_WORDS or len(before) == 1 or not before[-1].isalpha() or before[-1] in MEDIA | RECOGNIZERS
 
 
 def without_media_extension(recording: str) -> str:

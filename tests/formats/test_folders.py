@@ -17,11 +17,11 @@ def read(tmp_path, monkeypatch):
     """Write files, then find and read paths: each recording with its recognizers, what was skipped, and failures."""
     monkeypatch.chdir(tmp_path)
 
-    def run(files, *paths, exclude=()):
+    def run(files, *paths, exclude=(), **naming):
         for name, text in files.items():
             Path(name).parent.mkdir(parents=True, exist_ok=True)
             Path(name).write_text(text, encoding="utf-8")
-        found = find([Path(path) for path in paths or ["in"]], exclude)
+        found = find([Path(path) for path in paths or ["in"]], exclude, **naming)
         parts = [read_files(pickle.loads(pickle.dumps(group))) for group in found.groups]
         recordings = [item for part in parts for item in part.recordings.items()]
         run.media = [path.as_posix() for path in found.media]
@@ -58,6 +58,42 @@ def test_sibling_folders_are_recognizers_of_one_recording(read):
     assert read.failures == []
     assert [one.transcript.language for one in read.outputs] == ["", "", "en"]
     assert read.outputs[0][1:4] == (str(Path("in/aws/talk.json")), "aws", str(Path("in/aws/talk.json").resolve()))
+
+
+def test_a_folder_for_each_recording(read):
+    files = {"in/monday/whisper.json": TEXTS["whisper"], "in/monday/aws.json": TEXTS["aws"], "in/monday/audio.mp3": ""}
+    files |= {"in/monday/typed.ctm": "audio A 1.0 1 hi\n", "in/bees/captions.en.srt": TEXTS["srt"]}
+    monday = ("monday", ["aws", "typed", "whisper"])
+    assert read(files) == [("bees", ["transcript"]), monday]
+    assert read({}, "in/monday") == [monday]
+    assert (
+        read({}, "in/monday/typed.ctm") == read({}, "in/monday", exclude=["*.json", "*.mp3"]) == [("monday", ["typed"])]
+    )
+    assert list(find([Path("in/monday/audio.mp3")]).media_ids.values()) == ["monday"]
+    assert [it.recording for it in place(list(files))] == [*["monday"] * 4, "bees"]
+
+
+@pytest.mark.parametrize(
+    ("files", "expected"),
+    [
+        (["in/whisper/audio.srt"], [("audio", ["whisper"])]),
+        (["in/talks/google.srt", "in/talks/intel.srt"], [("google", ["talks"]), ("intel", ["talks"])]),
+        (["in/bees/Transcript.whisper.srt", "in/bees/a.pdf"], [("bees", ["whisper"])]),
+    ],
+)
+def test_most_of_a_folders_files_decide(read, files, expected):
+    assert read(dict.fromkeys(files, TEXTS["srt"])) == expected
+
+
+def test_an_output_of_many_recordings_keeps_their_ids(read):
+    assert read({"in/mine/output.ctm": "b A 1.0 1 hi\nc A 1.0 1 hi\n"}) == [("b", ["mine"]), ("c", ["mine"])]
+
+
+def test_the_user_may_say_where_ids_and_recognizers_come_from(read):
+    files = {"in/a/captions.srt": TEXTS["srt"], "in/b/mine.json": TEXTS["whisper"], "in/b/mine.srt": TEXTS["srt"]}
+    assert read(files, id_from="folder") == [("a", ["transcript"]), ("b", ["mine"])]
+    assert read({}, id_from="file") == [("captions", ["a"]), ("mine", ["b"])]
+    assert (read({}, recognizer="x"), read.failures) == ([("a", ["x"]), ("mine", ["x"])], [])
 
 
 def test_the_current_folder_has_a_name(read, tmp_path):
@@ -140,6 +176,8 @@ def test_media_are_audio_named_directly_or_without_transcripts(read):
 
 def test_a_folder_with_nothing_to_read_fails(read):
     assert read({"in/README.md": "hello"}) == []
+    assert "notes, by its name" in read.skipped["README.md"]
+    assert read({"slides/talk.pdf": "%PDF"}, "slides") == []
     assert "no transcripts" in read.failures[0]
 
 
