@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate, groupby, pairwise
 
-from saidwhen.indexer.formats.labels import Line, is_name, split_labels
+from saidwhen.indexer.formats.labels import Line, is_name, split_labels, split_turns
 from saidwhen.indexer.formats.tokens import clock, cue, in_time_order, span
 from saidwhen.indexer.model.transcript import Seconds, Token
 
@@ -64,7 +64,7 @@ def _lines(one: Cue) -> Iterator[str]:
 
 def _by_speaker(cues: Sequence[Cue]) -> Iterator[Cue]:
     """A cue's time is shared among those who speak in it. A label holds until the next, or a dash."""
-    blocks = split_labels([list(map(_with_plain_label, it.lines)) for it in cues])
+    blocks = split_turns(split_labels([list(map(_with_plain_label, it.lines)) for it in cues]))
     labelled = [line.speaker for block in blocks for line in block if line.speaker]
     # Captions for the deaf name a speaker, in capitals, only where the picture does not show who it is.
     is_lasting = not all(map(str.isupper, labelled)) or any(line.speaker for block in blocks[:1] for line in block)

@@ -2,8 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
-from itertools import accumulate
+from collections.abc import Container, Iterator, Sequence
 from typing import NamedTuple
 
 from saidwhen.indexer.model.transcript import Token
@@ -19,7 +18,8 @@ _ANONYMOUS = r"(?i:(?:unknown |unidentified )?(?:speaker|spk)[ _-]?)(?:[0-9]{1,3
 _CERTAIN = re.compile(
     rf"[\[(]({_ANONYMOUS})[\])][:：]?|({_ANONYMOUS})\s*(?:[:：]|$)|\[([^\[\]]{{1,60}})\][:：]|[（【]([^（）【】]{{1,20}})[）】](?=.)"
 )
-_PREFIX = re.compile(rf"([^:：\n]{{1,{MOST_NAME_CHARACTERS}}}?)\s{{0,9}}(?::(?:\s+|$)|：\s*)")
+_PREFIX = re.compile(rf"([^:：\n]{{1,{MOST_NAME_CHARACTERS}}}?)\s{{0,9}}(?::(?:\s+|$|(?=[^\W\d_]))|：\s*)")
+_AFTER_SENTENCE = re.compile(rf"(?<=[.?!…]) ([^:.?!]{{1,{MOST_NAME_CHARACTERS}}}): ")
 _DASHED = re.compile(rf"(.{{1,{MOST_NAME_CHARACTERS}}}?) [-–—] +")
 _TURN = re.compile(r"(?:>>+|(?:&gt;){2,}|[-–—](?![0-9]))\s*")
 _AFFILIATION = re.compile(r"\s*(?:\([^()]*\)|\[[^\[\]]*\]|\|.*)$")
@@ -32,7 +32,7 @@ _SPEECH = re.compile(
     r"(?i)(?:yes|yeah|no|nope|ok|okay|oh|well|right|sure|hello|hi|hey|bye|sorry|please|look|listen|remember|note|warning"
     r"|important|example|tip|first|second|third|next|finally|also|again|so|now|ja|nein|oui|non|sí|да|нет|はい|ええ|うん)\W*$"
     r"|(?:(?:i|you|she|we|they|it|this|that|here|there|what)(?:['’]\w+)?|and|but|for|dear|thanks?|good|welcome|step|chapter"
-    r"|rule|number)\s+\w|.* (?:said|says|asked|wrote|is|was)$|.+[说說问問]$"
+    r"|rule|number|episode|part)\s+\w|.* (?:said|says|asked|wrote|is|was)$|.+[说說问問]$"
 )
 
 
@@ -76,10 +76,37 @@ def split_labels(blocks: Sequence[Sequence[str]], may_be_headed: bool = True) ->
         ]
         for block, own in zip(lines, prefixes, strict=True)
     ]
-    names = [block[0].text for block in lines if may_be_headed and _is_headed(block)]
-    if any(line.speaker for block in lines for line in block) or not are_names_above(names, sum(map(bool, lines))):
-        return lines
-    return [[Line(block[0].text, ""), *block[1:]] if _is_headed(block) else block for block in lines]
+    return _with_names_above(lines) if may_be_headed else lines
+
+
+def split_turns(blocks: Sequence[Sequence[Line]]) -> list[list[Line]]:
+    """A label that is known from the start of a line may also follow a sentence."""
+    known = {line.speaker for block in blocks for line in block}
+    return [[part for line in block for part in _turns(line, known)] for block in blocks]
+
+
+def _turns(line: Line, known: Container[str | None]) -> Iterator[Line]:
+    text, done = line.text, 0
+    for found in _AFTER_SENTENCE.finditer(text):
+        if found[1] in known:
+            yield line._replace(text=text[done : found.start()])
+            line, done = Line(found[1], ""), found.end()
+    yield line._replace(text=text[done:])
+
+
+def _with_names_above(blocks: list[list[Line]]) -> list[list[Line]]:
+    names = [block[0].text for block in blocks if _is_headed(block)]
+    labelled = sum(bool(line.speaker) for block in blocks for line in block)
+    if labelled >= len(names) or not are_names_above(names, sum(map(bool, blocks)) - labelled):
+        return blocks
+    known = {name for name, count in Counter(names).items() if count > 1}
+    return [
+        [
+            Line(line.text, "") if (not at and _is_headed(block)) or (line.text in known and not line.speaker) else line
+            for at, line in enumerate(block)
+        ]
+        for block in blocks
+    ]
 
 
 def without_labels(tokens: Sequence[Token]) -> Sequence[Token]:
@@ -90,12 +117,11 @@ def without_labels(tokens: Sequence[Token]) -> Sequence[Token]:
     # A recognizer makes up a label now and then, and that must not name all that follows.
     if sum(bool(it.speaker) for it in lines) < NAMED_SHARE * len(lines):
         return tokens
-    speakers = accumulate((it.speaker for it in lines), lambda before, own: own or before)
-    return [
-        token._replace(text=line.text, speaker=speaker)
-        for token, line, speaker in zip(tokens, lines, speakers, strict=True)
-        if line.text
-    ]
+    spoken, speaker = [], None
+    for token, line in zip(tokens, lines, strict=True):
+        speaker = line.speaker or speaker
+        spoken += [token._replace(text=line.text, speaker=speaker)] if line.text else []
+    return spoken
 
 
 def _prefixes(blocks: Sequence[Sequence[Line]], form: re.Pattern[str]) -> list[list[re.Match[str] | None]]:
@@ -111,7 +137,10 @@ def _certain(text: str) -> Line:
 
 
 def _labels_among(blocks: Sequence[Sequence[str | None]]) -> set[str]:
-    counts = Counter(prefix for block in blocks for prefix in block if prefix and not _SPEECH.match(prefix))
+    counts = Counter(prefix for block in blocks for prefix in block if prefix)
+    counts = Counter(
+        {it: count for it, count in counts.items() if not _SPEECH.match(it) or (count > 1 and _is_full(it))}
+    )
     names = {prefix: count for prefix, count in counts.items() if is_name(prefix)}
     recurring = [prefix for prefix, count in counts.items() if count > 1]
     # People call themselves anything in a meeting, but what comes once and reads like a sentence is one.
@@ -129,12 +158,20 @@ def _labels_among(blocks: Sequence[Sequence[str | None]]) -> set[str]:
 
 
 def _is_headed(block: Sequence[Line]) -> bool:
-    return len(block) > 1 and is_name(block[0].text) and not block[0].text.endswith(".") and not block[1].text.isupper()
+    if len(block) < 2 or block[0].speaker or not is_name(name := block[0].text):
+        return False
+    return not name.endswith(".") and not (name.isupper() and block[1].text.isupper())
+
+
+def _is_full(name: str) -> bool:
+    return " " in name and (name.istitle() or name.isupper())
 
 
 def are_names_above(names: Sequence[str], blocks: int) -> bool:
     """Whether these lines, which look like names and each head one of so many blocks, are labels."""
     counts = Counter(names)
     is_usual = len(names) >= max(2, USUAL_SHARE * blocks) or sum(count > 2 for count in counts.values()) > 1
+    # A turn may have many paragraphs.
+    is_usual |= len(counts) > 1 and len(names) >= blocks / 10 and any(counts[it] > 1 for it in filter(_is_full, counts))
     # Any short line may look like a name, but only names come again and again.
-    return is_usual and (all(" " in name and name.istitle() for name in counts) or 3 * len(counts) <= 2 * len(names))
+    return is_usual and (all(map(_is_full, counts)) or 3 * len(counts) <= 2 * len(names))

@@ -26,6 +26,11 @@ _SECONDS_RANGE = re.compile(
     rf"[\[(] *{_SECONDS}{TO}{_SECONDS} *[\])]|(?=[0-9]+(?:\.[0-9]|s)){_SECONDS}(?:\t|\s*-+>\s*| - ){_SECONDS}(?=[\s:])"
 )
 _UNITS = re.compile(r"[\[(](?=[0-9])(?:([0-9]{1,3})h ?)?(?:([0-9]{1,3})m ?)?([0-9]{1,6}(?:\.[0-9]+)?)s[\])]")
+_TIME_OF_DAY = re.compile(r"\[([0-9]{1,2}):([0-5][0-9])(?::([0-5][0-9]))? ?([AP])M\]")
+# Nobody says a time with its leading zeros.
+_BARE = re.compile(
+    r"(?<=[^\W\d][ ]|[.?!] )(?<! to )(0[0-9]:[0-5][0-9]:[0-5][0-9])(?= (?!to )[^\W\d][^\[\]]{0,60}+(?!\]))"
+)
 _F4 = re.compile(r"#([0-9]{2}:[0-9]{2}:[0-9]{2})[-.]([0-9]{1,3})#")
 _NAME = r"(?P<name>[^\[\]:\t|]{1,60}?)"
 _TIME = rf"(?P<time>{CLOCK}(?:(?:{TO}|\t){CLOCK})?)"
@@ -60,10 +65,14 @@ def _as_usual(line: str) -> str:
     elif found := _UNITS.match(line):
         hours, minutes, seconds = map(float, found.groups("0"))
         line = f"[{to_clock(3600 * hours + 60 * minutes + seconds)}]{line[found.end() :]}"
+    elif found := _TIME_OF_DAY.match(line):
+        hour = int(found[1]) % 12 + 12 * (found[4] == "P")
+        line = f"[{hour}:{found[2]}:{found[3] or '00'}]{line[found.end() :]}"
     if ":" not in line:
         return line
     for form in _TIME_AND_NAME:
         if (found := form.match(line)) and is_name(found["name"]):
             times = found["time"].replace("\t", " - ")
             return f"{found['name']} [{times}] {line[found.end() :]}".strip()
-    return _F4.sub(r"[\1.\2]", re.sub(rf"^({CLOCK})\t({CLOCK})\t", r"[\1 - \2] ", line))
+    line = re.sub(rf"^({CLOCK})\t({CLOCK})\t", r"[\1 - \2] ", line)
+    return _F4.sub(r"[\1.\2]", _BARE.sub(r"[\1]", line))

@@ -6,7 +6,7 @@ from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
 from saidwhen.indexer.formats import plain_lines
-from saidwhen.indexer.formats.labels import Line, are_names_above, is_name, split_labels
+from saidwhen.indexer.formats.labels import USUAL_SHARE, Line, are_names_above, is_name, split_labels, split_turns
 from saidwhen.indexer.formats.plain_lines import CLOCK, TO
 from saidwhen.indexer.formats.text_file import TextFile
 from saidwhen.indexer.formats.tokens import MAX_TOKEN_CHARACTERS, MAX_TOKENS, clock, cue, shifted, span, too_many_tokens
@@ -14,6 +14,7 @@ from saidwhen.indexer.model.transcript import Seconds, Token, Transcript
 
 # Speech is taken to last until the next reading, but no longer than slow speech would.
 SLOW_CHARACTER_SECONDS, CHARACTER_SECONDS, FAST_CHARACTER_SECONDS = 0.1, 0.07, 0.04
+TITLE_CHARACTERS = 500
 # A transcript that begins later than this has times of day, as Zoom's saved captions do.
 LATEST_START_SECONDS = 6 * 3600
 # Chapters and verses look like `Name 3:16` too, but they don't start at the beginning.
@@ -54,10 +55,13 @@ def read(source: TextFile) -> list[Transcript]:
         raise too_many_tokens(source.name)
     preamble, *timed = stretches = _stretches(source)
     first = timed[0].reading if timed else None
-    if first and (first.speaker or first.start < FAST_CHARACTER_SECONDS * len("".join(preamble.lines))):
+    size, rest = (sum(len(line) for it in own for line in it.lines) for own in ([preamble], timed))
+    if first and (
+        (first.speaker and size < max(rest, TITLE_CHARACTERS)) or first.start < FAST_CHARACTER_SECONDS * size
+    ):
         preamble.lines.clear()  # a title: nobody is named for it, or there was no time to say it
     paragraphs = [_paragraphs(it.lines) for it in stretches]
-    labelled = iter(split_labels([paragraph for own in paragraphs for paragraph in own], not _name_speakers(timed)))
+    labelled = iter(split_turns(split_labels([it for own in paragraphs for it in own], not _name_speakers(timed))))
     tokens, speaker = list[Token](), None
     for (reading, _), own, (following, _) in zip(stretches, paragraphs, [*timed, _Stretch(None, [])], strict=True):
         speaker, spoken = (reading and reading.speaker) or speaker, []
@@ -74,15 +78,41 @@ def has_times(source: TextFile) -> bool:
 
 def _stretches(source: TextFile) -> list[_Stretch]:
     """The first has what comes before any reading."""
-    parts = [part for line in plain_lines.lines(source) for part in _parts(line)]
-    is_timed = _are_times([reading for reading, _, _ in parts if reading])
+    lines = _with_readings_set_apart(list(plain_lines.lines(source)))
+    parts = [part for line in lines for part in _parts(line)]
+    times = _times_among(parts)
     stretches = [_Stretch(None, [])]
-    for reading, rest, whole in parts:
-        if reading and is_timed:
+    for at, (reading, rest, whole) in enumerate(parts):
+        if at in times:
             stretches.append(_Stretch(reading, [rest]))
         elif not _HEADING.match(whole):
             stretches[-1].lines.append(whole)
     return _with_names_above(stretches)
+
+
+def _with_readings_set_apart(lines: list[str]) -> list[str]:
+    """`John 3:16 says` is speech, unless most lines begin so."""
+    found = [
+        it if (it := _NAME_FIRST.match(line)) and it["gap"] == " " and is_name(it["name"]) else None for line in lines
+    ]
+    if sum(map(bool, found)) < max(3, USUAL_SHARE * sum(map(bool, lines))):
+        return lines
+    return [f"{it['name']} {line[it.end('name') :]}" if it else line for line, it in zip(lines, found, strict=True)]
+
+
+def _times_among(parts: Sequence[tuple[_Reading | None, str, str]]) -> set[int]:
+    """Which parts' readings are times in the recording, and not something that was said."""
+    found = [(at, reading) for at, (reading, _, _) in enumerate(parts) if reading]
+    if len(found) == 1:
+        _, rest, whole = parts[at := found[0][0]]
+        if rest and not whole.startswith("[") and not found[0][1].speaker and any(it[2] for it in parts[:at]):
+            return set()
+    out_of_step = {
+        at
+        for (_, low), (at, own), (_, high) in zip(found, found[1:], found[2:], strict=False)
+        if not own.is_plain and low.start <= high.start and not low.start <= own.start <= high.start
+    }
+    return {at for at, _ in found} - out_of_step if _are_times([it for _, it in found]) else set()
 
 
 def _are_times(readings: Sequence[_Reading]) -> bool:
@@ -128,7 +158,8 @@ def _reading(text: str) -> tuple[_Reading | None, str]:
     if not found:
         return None, text
     start, end = span(clock(found["start"]), clock(found["end"] or found["start"]))
-    is_plain = bool(found["open"] or found["start"].count(":") > 1 or (name and len(found["gap"]) > 1))
+    is_spaced = name and len(found["gap"]) > 1 and (found["gap"] != ": " or found.end() == len(text))
+    is_plain = bool(found["open"] or found["start"].count(":") > 1 or is_spaced)
     return _Reading(start or 0.0, end if found["end"] else None, name, is_plain), text[found.end() :]
 
 

@@ -55,7 +55,12 @@ def test_markdown_without_times():
         *("{name} ({long}):\n{text}\n\n", "{name} ({short}): {text}\n", "{name}: ({short})\n{text}\n\n"),
         *("[{long}] {name}: {text}\n", "{long} {name}\n{text}\n", "{long} - {name}\n{text}\n\n"),
         *("{short}\n{name}\n{text}\n\n", "{name}\n{short}\n{text}\n\n", "[{name}] {long}\n{text}\n\n"),
-        *("[{long} - {name}] {text}\n", "[{name} {long}] {text}\n", "### {name} [{long}]\n{text}\n\n"),
+        *(
+            "[{long} - {name}] {text}\n",
+            "[{name} {long}] {text}\n",
+            "{name} {short} {text}\n",
+            "### {name} [{long}]\n{text}\n\n",
+        ),
         *("{long}\t{name}\t{text}\n", "{name}\t{long}\t{text}\n", "| {long} | {name} | {text} |\n"),
         *(
             "{long}\t{end}\t{name}\t{text}\n",
@@ -139,6 +144,7 @@ def test_a_turn_s_first_word_does_not_take_its_speaker_s_place():
         "Turn with me to\nJohn 3:16\nfor so it says\nand then\nRomans 8:28\nall things work together",
         "We read the verse (3:16) and left.",
         "(1990-1995) were the good years.",
+        "We ran on.\n2:01:39 is the record.",
         "Dear Ann: I have left.",
         "Good Morning\nwelcome to the show\n\nThank You\nfor listening",
         "He said: go.\nHe said: stay.\nShe said: why.",
@@ -168,3 +174,30 @@ def test_speech_among_labels_stays():
         ("Ann", "fine One more thing: go"),
         ("Bob", "ok"),
     ]
+
+
+@pytest.mark.parametrize("case", [str, str.upper])
+def test_a_name_above_a_turn_of_many_paragraphs(case):
+    names = [case(it) for it in ("Ann Lee", "Bob Roy", "Ann Lee")]
+    read = tokens(laid_out("{name}\n{text}\n\nand so\n\nit went\n\n", names), "a.txt")
+    assert turns(read) == [(name, f"{text} and so it went") for name, text in zip(names, SPEECH, strict=True)]
+
+
+def test_names_above_turns_beside_another_kind_of_label():
+    read = tokens(laid_out("{name}\n{text}\n\n") + "Speaker 3\nwho is it\n\nBob de Roy\nOK.", "a.txt")
+    assert turns(read) == [*zip(NAMES, SPEECH, strict=True), ("Speaker 3", "who is it"), ("Bob de Roy", "OK.")]
+
+
+def test_a_known_label_after_a_sentence():
+    read = tokens(srt("Ann: so. Bob: yes. Mind this: go", "Bob: no", "Ann: well"))
+    assert turns(read) == [("Ann", "so."), ("Bob", "yes. Mind this: go no"), ("Ann", "well")]
+
+
+def test_a_time_that_was_said_among_clock_readings():
+    read = tokens("[0:05] we left\n10:45 was too late\n[0:20] so we ran 00:00:40 and ran", "a.txt")
+    assert said(read) == "we left 10:45 was too late so we ran and ran"
+    assert [it.start for it in read][2:] == [20, 40]
+
+
+def test_one_late_reading_does_not_make_a_title_of_all_before_it():
+    assert said(tokens("we walked on and on\n" * 40 + "Ann Lee (10:30): so far", "a.txt")).count("walked") == 40
