@@ -15,7 +15,7 @@ ROOT = Path(__file__).parents[1]
 LAYERS = [
     *("indexer", "search", "migrations"),
     *("app.jobs", "app.store", "app.archive", "app.settings", "app.demo_sample", "app.hit_tables"),
-    *("app.server", "app.cli"),
+    *("app.clock", "app.hit_report", "app.server", "app.cli"),
 ]
 LIBRARIES = {
     "sqlalchemy": ("app.store", "migrations"),

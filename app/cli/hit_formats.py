@@ -1,14 +1,15 @@
 """The ways in which `saidwhen search` prints hits."""
 
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from enum import StrEnum
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from typer import echo, style
 
 from saidwhen.app.cli.console import plain
-from saidwhen.app.cli.tables import RowFormat, aligned, clock, print_rows, shortened
+from saidwhen.app.cli.tables import RowFormat, aligned, print_rows, shortened
+from saidwhen.app.clock import clock
 
 if TYPE_CHECKING:
     from saidwhen.search.evaluation.nist import KeywordList
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 
 SEEN_AT_A_GLANCE = 5
 WIDEST_CELL = 30
+LONGEST_TITLE = 80
 
 
 class HitFormat(StrEnum):
@@ -24,15 +26,22 @@ class HitFormat(StrEnum):
     CSV = "csv"
     JSON = "json"
     KWSLIST = "kwslist"
+    HTML = "html"
 
 
 def print_results(
-    results: Iterable["Result"], format: HitFormat, keywords: "KeywordList", has_operators: bool, is_counted: bool
+    results: Iterable["Result"],
+    format: HitFormat,
+    keywords: "KeywordList",
+    has_operators: bool,
+    choices: Mapping[str, Any],
 ) -> None:
+    from saidwhen.app.hit_report import hit_report
     from saidwhen.app.hit_tables import count_table, hit_table
     from saidwhen.search.evaluation import detections
     from saidwhen.search.evaluation.nist import to_kwslist
 
+    is_counted = choices["count_by"] is not None
     if format is HitFormat.TABLE:
         (print_counts if is_counted else print_tables)(results)
     elif format is HitFormat.JSON:
@@ -42,6 +51,8 @@ def print_results(
         print("\n]")
     elif format is HitFormat.KWSLIST:
         sys.stdout.write(to_kwslist(keywords, (it for result in results for it in detections(result))))
+    elif format is HitFormat.HTML:
+        sys.stdout.writelines(hit_report(results, choices, shortened(", ".join(keywords.terms), LONGEST_TITLE)))
     elif is_counted:
         sys.stdout.writelines(count_table(results, format is HitFormat.CSV, len(keywords.terms) > 1))
     else:

@@ -8,16 +8,18 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from saidwhen.app.cli import search_options as options
 from saidwhen.app.cli.common import Db, Encoding, Model, Ray, Where, open_archive
 from saidwhen.app.cli.console import fail, say
 from saidwhen.app.cli.hit_formats import HitFormat, counted, print_results
 from saidwhen.app.cli.transcribe import Recognizers, WhisperModel
-from saidwhen.indexer.errors import InputError, quoted, some_of
-from saidwhen.search.options import Ranking, SearchOptions
+from saidwhen.indexer.errors import InputError, quoted
+from saidwhen.search.options import SearchOptions
 
 if TYPE_CHECKING:
     from saidwhen.app.archive.archive import Archive
     from saidwhen.app.archive.audio.examples import ExampleQuery
+    from saidwhen.app.archive.searching import SearchChoices
     from saidwhen.search.evaluation.nist import KeywordList
     from saidwhen.search.query import Expression
     from saidwhen.search.results import Result
@@ -30,13 +32,7 @@ STRETCH = re.compile(rf"(.+)@({_CLOCK})-({_CLOCK})(?:/(.+))?")
 
 
 def search(
-    term: Annotated[
-        list[str] | None,
-        typer.Argument(
-            metavar="[QUERY]...",
-            help='A word, a phrase, "exact", prefix* or /phonemes/, or several with OR, AND, NOT or NEAR.',
-        ),
-    ] = None,
+    term: Annotated[list[str] | None, typer.Argument(metavar="[QUERY]...", help=options.QUERY_HELP)] = None,
     terms: Annotated[
         Path | None, typer.Option(metavar="FILE", help="One term a line, a table with a `term` column, or a kwlist.")
     ] = None,
@@ -44,36 +40,24 @@ def search(
         str | None,
         typer.Option(metavar="CLIP|ID@START-END", help="Search for what is said in a clip, or a stretch in seconds."),
     ] = None,
-    also: Annotated[
-        list[str] | None, typer.Option(metavar="TERM", help="Another way to write or say it. It may be repeated.")
-    ] = None,
+    also: options.Also = None,
     recognizers: Recognizers = None,
     whisper_model: WhisperModel = None,
     db: Db = None,
-    ranking: Annotated[Ranking, typer.Option(help="How hits are scored.")] = SearchOptions.ranking,
-    weaker: Annotated[bool, typer.Option("--all", help="Also list candidates that are not accepted.")] = False,
-    forms: Annotated[bool, typer.Option(help="Also find inflections and compounds. kwslist never does.")] = True,
-    min_score: Annotated[
-        float | None, typer.Option(min=0, max=1, metavar="X", help="List what scores X or more, accepted or not.")
-    ] = None,
-    limit: Annotated[int | None, typer.Option(min=1, metavar="N", help="The most hits for each term.")] = None,
-    recording: Annotated[
-        list[str] | None, typer.Option(metavar="ID", help="Search only this recording. It may be repeated.")
-    ] = None,
-    speaker: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="List only what this speaker said. It may be repeated.")
-    ] = None,
+    ranking: options.RankedBy = SearchOptions.ranking,
+    weaker: options.Weaker = False,
+    forms: options.Forms = True,
+    min_score: options.MinScore = None,
+    limit: options.Limit = None,
+    recording: options.InRecordings = None,
+    speaker: options.BySpeakers = None,
     where: Where = None,
-    sort: Annotated[
-        str, typer.Option(metavar="score|time|FIELD|-FIELD", help="The order of the hits.")
-    ] = SearchOptions.sort,
+    sort: options.Sort = SearchOptions.sort,
     count_by: Annotated[
         str | None,
         typer.Option(metavar="recording|speaker|year|month|FIELD", help="Count the hits in place of listing them."),
     ] = None,
-    topic: Annotated[
-        str | None, typer.Option(metavar="[MODEL/]TOPIC", help="Search only what is about a topic.")
-    ] = None,
+    topic: options.InTopic = None,
     explain: Annotated[
         bool, typer.Option("--explain", help="Show what each recognizer heard (table and json).")
     ] = False,
@@ -97,26 +81,24 @@ def search(
         say(f"The example is heard as {' or '.join(map(quoted, [heard.q, *heard.also]))}.")
     keywords = _keywords(term or [], terms, encoding)
     queries = list(_pronounced(archive, keywords.terms, term or [], terms))
-    results = archive.search_many(
-        queries,
-        also=also or [],
-        ranking=ranking,
-        all=weaker,
-        forms=forms and format is not HitFormat.KWSLIST,
-        min_score=min_score,
-        limit=limit,
-        explain=explain,
-        recording=recording or None,
-        speaker=speaker or None,
-        where=where or [],
-        sort=sort,
-        count_by=count_by,
-        topic=topic,
-    )
-    _note_unknown(speaker or [], archive)
-    if where and not archive.snapshots.current().catalog.fields.meeting(where).any():
-        say("Warning: no recording meets the conditions. `saidwhen list` shows their fields.")
-    layout = format, keywords, any(it.has_operators for it in queries), count_by is not None
+    choices: SearchChoices = {
+        "also": also or [],
+        "ranking": ranking,
+        "all": weaker,
+        "forms": forms and format is not HitFormat.KWSLIST,
+        "min_score": min_score,
+        "limit": limit,
+        "explain": explain,
+        "recording": recording or None,
+        "speaker": speaker or None,
+        "where": where or [],
+        "sort": sort,
+        "count_by": count_by,
+        "topic": topic,
+    }
+    results = archive.search_many(queries, **choices)
+    options.warn_of_empty_filters(archive, speaker, where)
+    layout = format, keywords, any(it.has_operators for it in queries), choices
     if len(queries) > MOST_EXPLAINED:
         with archive.jobs.run("search") as job:
             print_results(_naming_corrections(job.tracked(results, len(queries))), *layout)
@@ -170,13 +152,6 @@ def _pronounced(
             yield snapshot.parse(term) if term in typed else Expression.from_query(snapshot.pronounce(term))
         except InputError as error:
             fail(f"{file}, term {quoted(term)}: {error}" if term not in typed else str(error))
-
-
-def _note_unknown(speakers: list[str], archive: "Archive") -> None:
-    for speaker in speakers:
-        if not (known := archive.snapshots.current().catalog.speakers).among([speaker]).any():
-            others = f" The speakers are {some_of(known.values)}." if known.values else ""
-            say(f"Warning: no recording has a speaker {quoted(speaker)}.{others}")
 
 
 def _naming_corrections(results: Iterable["Result"]) -> Iterator["Result"]:

@@ -39,11 +39,6 @@ def aligned(rows: Sequence[Sequence[str]], left: Collection[int] = (0,)) -> list
     return ["  ".join(line).rstrip() for line in zip(*columns, strict=True)]
 
 
-def clock(seconds: float, is_exact: bool = True) -> str:
-    minutes, tenths = divmod(round(10 * seconds), 600)
-    return f"{'' if is_exact else '~'}{minutes // 60}:{minutes % 60:02}:{tenths / 10:04.1f}"
-
-
 def shortened(text: str, width: int) -> str:
     return plain(text if len(text) <= width else f"{text[: width - 1]}…")
 

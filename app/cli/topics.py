@@ -7,7 +7,8 @@ import typer
 
 from saidwhen.app.cli.common import Db, Encoding, open_archive
 from saidwhen.app.cli.console import plain, say
-from saidwhen.app.cli.tables import RowFormat, clock, print_rows
+from saidwhen.app.cli.tables import RowFormat, print_rows
+from saidwhen.app.clock import clock
 from saidwhen.indexer.errors import quoted
 from saidwhen.search.topics.options import LONGEST_SEQUENCE, MOST_SEQUENCES, Method, Options, Weighting
 
