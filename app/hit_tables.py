@@ -12,7 +12,7 @@ from saidwhen.search.results import Hit, Result
 
 COLUMNS = (
     *("term", "recording", "start", "end", "score", "accepted", "distance", "unit", "channel", "timed", "context"),
-    *("kind", "heard", "speaker", "title", "date", "link", "timing"),
+    *("kind", "heard", "speaker", "title", "date", "link", "id", "timing"),
 )
 OPERATOR_COLUMNS = ("matched", "near", "near_start")
 COUNT_COLUMNS = ("value", "hits", "recordings")
@@ -30,7 +30,7 @@ def hit_table(results: Iterable[Result], is_csv: bool, has_operators: bool) -> I
         cells = [
             *(term, given(hit.recording), str(hit.start), str(hit.end), str(hit.score), _truth(hit.accepted)),
             *(str(hit.distance), hit.unit, hit.channel, _truth(hit.timed), text(hit.context), hit.kind),
-            *(text(hit.heard), known(hit.speaker), known(hit.title), hit.date or "", hit.link, hit.timing),
+            *(text(hit.heard), known(hit.speaker), known(hit.title), hit.date or "", hit.link, hit.id, hit.timing),
         ]
         if has_operators:
             cells += [known(hit.matched), *((text(hit.near.heard), str(hit.near.start)) if hit.near else ("", ""))]

@@ -60,13 +60,17 @@ class Combination:
     blocks: BlockSet
     find: Callable[[PlainTerm | Prefix, Bools], Places]
     """All that is listed in these networks."""
+    teach: Callable[[str, Places, Bools], Places]
+    """The same under the marks of an operand that is more than one plain term."""
     needs_acceptance: bool
     """Whether only accepted hits meet a condition, though weaker ones are listed."""
 
     def hits(self, clause: Clause, within: Bools) -> Listing:
         if not isinstance(clause, Operation):
             term = list(operands(self.expression.clause)).index(clause)
-            return Listing.from_places(self._phrase(clause, within), term)
+            places = self._phrase(clause, within)
+            is_taught = isinstance(clause, PlainTerm) or not within.any()
+            return Listing.from_places(places if is_taught else self.teach(clause.text, places, within), term)
         if clause.operator is Operator.OR:
             return self._united(self.hits(clause.left, within), self.hits(clause.right, within))
         if clause.operator is not Operator.NOT and self._commonness(clause.right) < self._commonness(clause.left):

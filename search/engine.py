@@ -1,6 +1,6 @@
 """A search from start to end: retrieve candidates, score them, decide which are hits, combine, order and page."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from math import ceil
@@ -13,11 +13,13 @@ from saidwhen.indexer.model.transcript import Seconds
 from saidwhen.indexer.parallel import Map
 from saidwhen.search.blocks import BlockSet, Scope
 from saidwhen.search.combining import Combination, Listing
+from saidwhen.search.marks import NO_MARKS, Marks, term_key
+from saidwhen.search.marks.teaching import Teacher
 from saidwhen.search.metadata import Catalog
 from saidwhen.search.metadata.catalog import Shown
 from saidwhen.search.options import NO_FILTER, SCORE, TIME, Filter, Ranking, SearchOptions
 from saidwhen.search.query import Expression, Query
-from saidwhen.search.query.syntax import PlainTerm, Prefix, to_text
+from saidwhen.search.query.syntax import Operation, PlainTerm, Prefix, to_text
 from saidwhen.search.ranking import Ranker, load_ranker
 from saidwhen.search.ranking.acceptance import is_listed, is_near_miss
 from saidwhen.search.ranking.budget import Budget
@@ -41,6 +43,8 @@ class Outcome(NamedTuple):
     corrected: str | None = None
     tiers: Sequence[Ints] = ()
     """What comes before the score in the order of pages."""
+    ranked: Sequence[Places] = ()
+    """All the candidates, wave by wave."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,18 +74,20 @@ class Engine:
         filter: Filter = NO_FILTER,
         map_blocks: Map = map,
         catalog: Catalog | None = None,
+        marks: Marks = NO_MARKS,
     ) -> Result:
         """`map_blocks` is given scopes, and a function that can be pickled and holds no block."""
         expression = Expression.from_query(query) if isinstance(query, Query) else query
-        catalog = catalog or Catalog(self.blocks)
+        catalog, teacher = catalog or Catalog(self.blocks), Teacher(self.blocks, marks)
         if isinstance(expression.clause, PlainTerm):
-            found = self._find(expression, expression.clause, options, catalog.shown(filter), map_blocks)
+            found = self._find(expression, expression.clause, options, catalog.shown(filter), teacher, map_blocks)
             listing = Listing.from_places(found.places)
         else:
-            listing, found = self._combine(expression, options, catalog.shown(filter), map_blocks)
+            listing, found = self._combine(expression, options, catalog.shown(filter), teacher, map_blocks)
         order = self._order(listing.places, options.sort, catalog, found.tiers)
         listing, page = listing.take(order), listing.take(order[options.page])
         explain_hit = partial(self._explain_hit, expression) if options.explain else None
+        captions = catalog.captions(page.places.firsts)
         return Result(
             expression,
             corrected=found.corrected,
@@ -92,7 +98,9 @@ class Engine:
             _catalog=catalog,
             _listed=listing.places,
             _missed=found.near_misses,
-            _page=HitMaker(self.blocks, expression, page, catalog.captions(page.places.firsts), options.page_url),
+            _ranked=found.ranked,
+            _marks=() if isinstance(term := expression.clause, Operation) else marks.get(term_key(term.text), ()),
+            _page=HitMaker(self.blocks, expression, page, captions, options.page_url, teacher.bound),
             _explain=explain_hit,
         )
 
@@ -102,18 +110,32 @@ class Engine:
         return explain(block, network, query, start, end, confusions)
 
     def _find(
-        self, expression: Expression, term: PlainTerm, options: SearchOptions, shown: Shown, map_blocks: Map
+        self,
+        expression: Expression,
+        term: PlainTerm,
+        options: SearchOptions,
+        shown: Shown,
+        teacher: Teacher,
+        map_blocks: Map,
     ) -> Outcome:
         query, options = expression.queries[term.text], replace(options, forms=False) if term.is_quoted else options
         shown = shown._replace(networks=shown.networks & self.blocks.select(query.readings))
         if not shown.networks.any():
             return Outcome(NOWHERE)
         if options.ranking == Ranking.MODEL:
-            return self._rank_by_model(query, options, shown, map_blocks)
+            return self._rank_by_model(query, options, shown, partial(teacher.teach, term.text), map_blocks)
         places = self.blocks.gather(partial(rank_by_distance, query, options.lists_weaker), shown.networks, map_blocks)
+        places = teacher.teach(term.text, places, shown.networks)
         return Outcome(self._spoken(places.take(is_listed(places, options)), shown))
 
-    def _rank_by_model(self, query: Query, options: SearchOptions, shown: Shown, map_blocks: Map) -> Outcome:
+    def _rank_by_model(
+        self,
+        query: Query,
+        options: SearchOptions,
+        shown: Shown,
+        teach: Callable[[Places, Bools], Places],
+        map_blocks: Map,
+    ) -> Outcome:
         blocks, ranker, searched = self.blocks, self.ranker or load_ranker(), self.blocks.select(query.readings)
         wordings = plan_wordings(query, options.forms, self._budgets, ranker)
         size = wave_bins(blocks.bins_in(searched), max(it.expected for it in wordings))
@@ -122,13 +144,14 @@ class Engine:
         needed = None if options.needs_all else options.page.stop
         steps = waves // (WAVES_AT_ONCE if needed is None else 1)
         due = [steps == number for number in np.flatnonzero(np.bincount(steps[shown.networks]))]
-        parts, misses, sure, done_bins, corrected = [], [], 0, 0, None
+        seen, parts, misses, sure, done_bins, corrected = [], [], [], 0, 0, None
         for networks in due:
             ranked = [scorer.rank(networks) for scorer in scorers]
             if wordings[-1].is_correction and ranked[-1].accepted.any():
                 corrected = wordings[-1].query.text
-            places = self._spoken(best_of_wordings(ranked), shown)
+            places = self._spoken(teach(best_of_wordings(ranked), networks), shown)
             listed = is_listed(places, options)
+            seen.append(places)
             parts.append(places.take(listed))
             misses.append(places.take(is_near_miss(places) & (options.all | ~listed)))
             sure, done_bins = sure + int(is_sure(parts[-1]).sum()), done_bins + blocks.bins_in(networks)
@@ -148,10 +171,10 @@ class Engine:
                 places = places.apart(-places.scores)
         is_paged = options.limit is not None and waves.max() > 0
         tiers = [page_tiers(places, waves[blocks.networks_of(places.firsts)])] if is_paged else []
-        return Outcome(places, Places.joined(misses), ceil(unseen), corrected, tiers)
+        return Outcome(places, Places.joined(misses), ceil(unseen), corrected, tiers, seen)
 
     def _combine(
-        self, expression: Expression, options: SearchOptions, shown: Shown, map_blocks: Map
+        self, expression: Expression, options: SearchOptions, shown: Shown, teacher: Teacher, map_blocks: Map
     ) -> tuple[Listing, Outcome]:
         """Each term's hits are found in full. The speakers are those of the hits that are left."""
         whole, corrections = replace(options, offset=0, limit=None), dict[str, str]()
@@ -160,12 +183,18 @@ class Engine:
             if isinstance(term, Prefix):
                 places = self.blocks.gather(partial(find_prefix, term.text), within, map_blocks)
                 return places.take(is_listed(places, options))
-            found = self._find(expression, term, whole, Shown(within, None), map_blocks)
+            found = self._find(expression, term, whole, Shown(within, None), teacher, map_blocks)
             corrections.update({term.text: found.corrected} if found.corrected else {})
             return found.places
 
+        def teach(text: str, places: Places, within: Bools) -> Places:
+            taught = teacher.teach(text, places, within)
+            return places if taught is places else taught.take(is_listed(taught, options))
+
         needs_acceptance = options.all and options.min_score is None
-        listing = Combination(expression, self.blocks, find, needs_acceptance).hits(expression.clause, shown.networks)
+        listing = Combination(expression, self.blocks, find, teach, needs_acceptance).hits(
+            expression.clause, shown.networks
+        )
         listing = listing.take(self._is_spoken(listing.places, shown))
         corrected = to_text(expression.clause, lambda it: corrections.get(it.text, it.text)) if corrections else None
         return listing, Outcome(listing.places, corrected=corrected)

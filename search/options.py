@@ -28,6 +28,7 @@ class SearchOptions:
     """The most hits to list. The search may stop once it has them."""
     explain: bool = False
     timeline: bool = False
+    doubts: bool = False
     sort: str = SCORE
     """Or TIME, a field, or a field after a minus sign."""
     count_by: str | None = None

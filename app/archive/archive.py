@@ -42,12 +42,15 @@ from saidwhen.search.options import DEFAULT_PAGE_URL
 if TYPE_CHECKING:
     from saidwhen.app.archive.audio.examples import Examples
     from saidwhen.app.archive.backup import Backups
+    from saidwhen.app.archive.clips import Clips
     from saidwhen.app.archive.lexicon import UserLexicon
+    from saidwhen.app.archive.marks import UserMarks
     from saidwhen.app.archive.searching import SearchChoices
     from saidwhen.app.archive.topics import Topics
+    from saidwhen.app.archive.unknown_words import UnknownWords
     from saidwhen.app.store.snapshots import Snapshot, Snapshots
     from saidwhen.search.query import Expression, Query
-    from saidwhen.search.results import Explanation, Result
+    from saidwhen.search.results import Explanation, Hit, Result
 
 log = logging.getLogger(__name__)
 
@@ -284,10 +287,32 @@ class Archive:
         return UserLexicon(self.database)
 
     @cached_property
+    def marks(self) -> "UserMarks":
+        from saidwhen.app.archive.marks import UserMarks
+
+        def candidates(term: str, recording: str) -> list["Hit"]:
+            search = partial(self.search, term if "*" in term else self.pronounce(term), recording=recording)
+            return search(min_score=0).hits + search(all=True).hits
+
+        return UserMarks(self.database, candidates)
+
+    @cached_property
+    def unknown_words(self) -> "UnknownWords":
+        from saidwhen.app.archive.unknown_words import UnknownWords
+
+        return UnknownWords(self.database, self.snapshots, self.page_url)
+
+    @cached_property
     def examples(self) -> "Examples":
         from saidwhen.app.archive.audio.examples import Examples
 
         return Examples(self.recordings, self.executor)
+
+    @cached_property
+    def clips(self) -> "Clips":
+        from saidwhen.app.archive.clips import Clips
+
+        return Clips(self.media)
 
     @cached_property
     def topics(self) -> "Topics":
@@ -324,7 +349,9 @@ class Archive:
         def search(term: "str | Query | Expression") -> "Result":
             intact = snapshot if snapshot.is_intact() else self.snapshots.current()
             query = intact.pronounce(term) if isinstance(term, str) else term
-            return intact.engine.search(query.with_readings_of(others), options, filter, map_blocks, intact.catalog)
+            return intact.engine.search(
+                query.with_readings_of(others), options, filter, map_blocks, intact.catalog, intact.marks
+            )
 
         return search
 

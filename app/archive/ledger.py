@@ -49,6 +49,7 @@ class Ledger:
                 if change.status is Status.REPLACED:  # they are of the old speech
                     media.release(connection, key)
                     metadata.forget_brought(connection, key)
+                    recordings.forget_marks(connection, key)
                 if brought or given:
                     metadata.write(connection, {key: metadata.changes(metadata.read(connection, key), brought, given)})
         return True

@@ -19,6 +19,7 @@ class SearchChoices(TypedDict, total=False):
     limit: int | None
     explain: bool
     timeline: bool
+    doubts: bool
     recording: str | Sequence[str] | None
     """Any of these."""
     speaker: str | Sequence[str] | None

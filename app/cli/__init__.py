@@ -11,10 +11,12 @@ import typer
 
 from saidwhen.app.cli import (
     admin,
+    clips,
     demo,
     evaluate,
     index,
     lexicon,
+    marks,
     media,
     metadata,
     search,
@@ -22,6 +24,8 @@ from saidwhen.app.cli import (
     topics,
     train,
     transcribe,
+    unknown_words,
+    watchlists,
 )
 from saidwhen.app.cli.common import until_command_ends
 from saidwhen.app.cli.console import Warnings, allow_any_text, fail
@@ -39,6 +43,9 @@ cli.command()(demo.demo)
 cli.command()(index.index)
 cli.command()(search.search)
 cli.command("list")(metadata.list_recordings)
+cli.command()(marks.mark)
+cli.command("marks")(marks.list_marks)
+cli.command()(clips.clips)
 cli.command()(serve.serve)
 cli.command()(admin.stats)
 cli.command()(admin.delete)
@@ -52,6 +59,8 @@ cli.command("import")(admin.restore)
 cli.add_typer(metadata.meta, name="meta")
 cli.add_typer(metadata.speakers, name="speakers")
 cli.add_typer(lexicon.lexicon, name="lexicon")
+cli.add_typer(unknown_words.unknown_words, name="unknown-words")
+cli.add_typer(watchlists.watch, name="watch")
 cli.add_typer(topics.topics, name="topics")
 cli.add_typer(media.media, name="media")
 

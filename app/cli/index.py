@@ -22,7 +22,7 @@ from saidwhen.indexer.recognizers import DEFAULT_DEVICE
 
 if TYPE_CHECKING:
     from saidwhen.app.archive.archive import Archive
-    from saidwhen.app.archive.report import Indexed, IndexReport
+    from saidwhen.app.archive.report import Indexed, IndexReport, OutputRead
     from saidwhen.indexer.files.finding import Found
 
 NOTHING = "There are no transcripts there."
@@ -217,10 +217,10 @@ def _sum_up(database: str, statuses: Counter[str]) -> None:
 
 
 def _outputs(indexed: "Indexed") -> str:
-    heard = f"audio in {indexed.language}"
-    read = ", ".join(
-        dict.fromkeys(f"{it.recognizer} ({heard if is_media(it.file) else it.format})" for it in indexed.read)
-    )
+    def source(it: "OutputRead") -> str:
+        return f"audio in {indexed.language}" if is_media(it.file) and it.format == "native" else it.format
+
+    read = ", ".join(dict.fromkeys(f"{it.recognizer} ({source(it)})" for it in indexed.read))
     others = ", ".join(sorted(set(indexed.recognizers) - {it.recognizer for it in indexed.read}))
     if not read:
         return f"holding {others}"

@@ -38,10 +38,13 @@ def attach_folder(
 ) -> None:
     """Attach each audio or video file in FOLDER to the recording that it is named after."""
     from saidwhen.indexer.files import names
+    from saidwhen.indexer.files.finding import find
 
     archive, by_recording = open_archive(db), defaultdict(list)
-    for path in media_in(folder):
-        by_recording[names.parse(path.name).recording].append(path)
+    files = media_in(folder)
+    by_folder = find(files).media_ids
+    for path in files:
+        by_recording[by_folder.get(path) or names.parse(path.name).recording].append(path)
     attached = failed = 0
     with archive.jobs.run("attach") as job:
         for recording, [file, *others] in job.tracked(by_recording.items()):

@@ -19,10 +19,12 @@ from saidwhen.app.server.parameters import check_parameters
 from saidwhen.app.server.routes import (
     admin,
     audio,
+    clips,
     docs,
     index,
     jobs,
     lexicon,
+    marks,
     media,
     page,
     recordings,
@@ -30,12 +32,17 @@ from saidwhen.app.server.routes import (
     session,
     topics,
     transcripts,
+    unknown_words,
+    watchlists,
 )
 from saidwhen.app.server.turns import Turns
 from saidwhen.app.server.upkeep import Upkeep
 from saidwhen.app.settings import Settings
 
-RESOURCES = index, audio, search, recordings, transcripts, lexicon, media, topics, jobs, admin, session, docs, page
+RESOURCES = (
+    *(index, audio, search, marks, watchlists, clips, unknown_words, recordings, transcripts, lexicon, media, topics),
+    *(jobs, admin, session, docs, page),
+)
 # For the routes that the limits on reads and writes don't count.
 SPARE_THREADS = 16
 # A search gives up the GIL dozens of times. Beside a busy thread it would wait Python's usual 5 ms each time.

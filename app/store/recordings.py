@@ -193,7 +193,7 @@ def rename(connection: Connection, new_ids: Mapping[str, str]) -> None:
 
 
 def hand_over(connection: Connection, leaving: RowMapping, heir: RowMapping) -> None:
-    """Give a recording what it lacks of another's metadata, speakers' names, media and topic labels."""
+    """Give a recording what it lacks of another's metadata, speakers' names, media, marks and topic labels."""
     old, new = leaving["key"], heir["key"]
     own = metadata.read(connection, new)
     fields = {
@@ -206,9 +206,13 @@ def hand_over(connection: Connection, leaving: RowMapping, heir: RowMapping) -> 
         named = metadata.read_names(connection, old) | metadata.read_names(connection, new)
         labels = heir["breakdown"].get("speakers", ())
         metadata.write_names(connection, heir, {label: name for label, name in named.items() if label in labels})
-    for table in schema.media, schema.topic_labels:
+    for table in schema.media, schema.marks, schema.topic_labels:
         if not connection.execute(select(table).where(table.c.recording == new)).first():
             connection.execute(update(table).where(table.c.recording == old).values(recording=new))
+
+
+def forget_marks(connection: Connection, key: int) -> None:
+    connection.execute(delete(schema.marks).where(schema.marks.c.recording == key))
 
 
 def remove(connection: Connection, recording: str) -> None:

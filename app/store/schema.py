@@ -96,6 +96,17 @@ fields = _table(
 
 speakers = _table("speakers", _part_of("recording", "recordings.key"), _key("label"), *_required(sa.String, "name"))
 
+marks = _table(
+    "marks",
+    _key("key", sa.Integer),
+    *_required(sa.String, "term", "heard", "verdict"),
+    *_required(sa.BigInteger, "revision"),
+    # A mark on a whole spelling has none of these.
+    sa.Column("recording", sa.ForeignKey("recordings.key", ondelete="CASCADE"), index=True),
+    *(sa.Column(name, sa.String) for name in ("channel", "timing")),
+    *(sa.Column(name, sa.Double) for name in ("start", "end")),
+)
+
 classifiers = _table("models", _key("digest"), *_required(sa.JSON, "classifier"))
 
 lexicon = _table(

@@ -1,4 +1,4 @@
-"""What a search reads: the blocks that the database lists, opened from their files or rebuilt, and the lexicon."""
+"""What a search reads: the database's blocks, opened from their files or rebuilt, the lexicon and the marks."""
 
 import threading
 from collections.abc import Sequence
@@ -9,13 +9,14 @@ from typing import NamedTuple
 import numpy as np
 from sqlalchemy import Connection, Row
 
-from saidwhen.app.store import blocks, lexicon
+from saidwhen.app.store import blocks, lexicon, marks
 from saidwhen.app.store.database import Database, generation
 from saidwhen.app.store.metadata import StoredMetadata
 from saidwhen.indexer.model.recipe import Recipe
 from saidwhen.search.blocks import Block, Scope
 from saidwhen.search.blocks.files import open_blocks
 from saidwhen.search.engine import Engine
+from saidwhen.search.marks import NO_MARKS, Marks, by_term
 from saidwhen.search.metadata import Catalog
 from saidwhen.search.query import Expression, Lexicon, Query
 from saidwhen.search.ranking import Ranker
@@ -45,6 +46,8 @@ class Snapshot:
     lexicon: Lexicon
     lexicon_version: object
     blocks: dict[str, _Opened]
+    marks: Marks
+    marks_version: object
 
     def pronounce(self, term: str) -> Query:
         return Query.from_text(term, self.engine.languages or [Recipe.language], self.lexicon)
@@ -60,7 +63,7 @@ class Snapshots:
     def __init__(self, database: Database, ranker: Ranker | None) -> None:
         self._database, self._ranker = database, ranker
         self._lock = threading.Lock()
-        self._latest = Snapshot(-1, engine := Engine([], ranker), Catalog(engine.blocks), {}, None, {})
+        self._latest = Snapshot(-1, engine := Engine([], ranker), Catalog(engine.blocks), {}, None, {}, NO_MARKS, None)
 
     def current(self) -> Snapshot:
         """With every write committed so far, by any process."""
@@ -80,7 +83,10 @@ class Snapshots:
         is_same = len(opened) == len(last.blocks) and all(it is last.blocks.get(id) for id, it in opened.items())
         engine = last.engine if is_same else Engine([own for it in opened.values() for own in it.scopes], self._ranker)
         catalog = Catalog(engine.blocks, StoredMetadata(self._database))
-        return Snapshot(generation(connection), engine, catalog, known, version, opened)
+        marked, marks_version = last.marks, self._database.is_current(connection) and marks.version(connection)
+        if marks_version and marks_version != last.marks_version:
+            marked = by_term(mark for _, mark in marks.read(connection))
+        return Snapshot(generation(connection), engine, catalog, known, version, opened, marked, marks_version)
 
     def _open(self, connection: Connection, row: Row, known: _Opened | None) -> _Opened:
         path = blocks.path_of(self._database, row.id)

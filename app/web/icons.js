@@ -7,6 +7,8 @@ const PATHS = {
   silent: "M4 9.5h3l5-4v13l-5-4H4zM16 9.5l5 5M21 9.5l-5 5",
   replay: "M5 12a7 7 0 1 0 2.5-5.4L5 9M5 4.5V9h4.5",
   close: "M6 6l12 12M18 6L6 18",
+  right: "M5 12.5l4.5 4.5L19 7.5",
+  wrong: "M6.5 6.5l11 11M17.5 6.5l-11 11",
   down: "M6 9.5l6 6l6-6",
   download: "M12 4v11M7.5 11l4.5 4.5l4.5-4.5M5 20h14",
   microphone: "M9 6a3 3 0 0 1 6 0v5a3 3 0 0 1-6 0zM5.5 11a6.5 6.5 0 0 0 13 0M12 17.5V21",

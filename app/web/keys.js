@@ -3,6 +3,7 @@
 import { go } from "./address.js";
 import { loaded } from "./parts.js";
 import { replay, toggle } from "./player.js";
+import { session } from "./session.js";
 
 const current = (selector) => document.querySelector(`.hit.current ${selector}`);
 
@@ -22,6 +23,8 @@ const ANYWHERE = {
   k: () => step(-1),
   o: () => current(".why")?.click(),
   t: () => current(".source")?.click(),
+  y: () => session.can_write && current(".verdict.right")?.click(),
+  n: () => session.can_write && current(".verdict.wrong")?.click(),
   p: toggle,
   r: replay,
 };

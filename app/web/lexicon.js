@@ -3,11 +3,24 @@
 import { href, plainTerm, query, refresh } from "./address.js";
 import { get, resource, send } from "./api.js";
 import { h } from "./dom.js";
-import { blank, deleting, guarded, pageIn, pager, table, titled } from "./parts.js";
+import { blank, deleting, guarded, heading, later, pageIn, pager, table } from "./parts.js";
 
 const PAGE_ROWS = 100;
 
-export const lexiconView = (values) => titled("Lexicon", () => content(pageIn(values)));
+const TABS = { lexicon: "Pronunciations", "unknown-words": "Unknown words", marks: "Marks" };
+
+/** Links to the views of what users teach the archive. `current` is the name of one. */
+export function lexiconTabs(current) {
+  const link = ([view, name]) => h("a", { href: href({ view }), "aria-current": view === current && "page" }, name);
+  return h("nav.row.tabs", { "aria-label": "Lexicon" }, Object.entries(TABS).map(link));
+}
+
+export const lexiconView = (values) =>
+  h(
+    "div",
+    heading("Lexicon", lexiconTabs("lexicon")),
+    later(() => content(pageIn(values))),
+  );
 
 async function content(page) {
   const { entries } = await get("lexicon");

@@ -6,6 +6,7 @@ import { go, here, keepPlace, navigations, place } from "./address.js";
 import { fill } from "./dom.js";
 import { onKey } from "./keys.js";
 import { lexiconView } from "./lexicon.js";
+import { marksView } from "./marks.js";
 import { loaded } from "./parts.js";
 import { listView } from "./recordings/list.js";
 import { recordingView } from "./recordings/view.js";
@@ -13,6 +14,8 @@ import { searchView } from "./search/view.js";
 import { readSession, session, signInView } from "./session.js";
 import { sizeView } from "./size.js";
 import { topicsView } from "./topics.js";
+import { unknownWordsView } from "./unknown-words.js";
+import { showUnread, watchlistsView } from "./watchlists.js";
 
 const VIEWS = new Map([
   ["search", { make: searchView, title: ({ q }) => q }],
@@ -20,6 +23,9 @@ const VIEWS = new Map([
   ["recording", { make: recordingView, title: ({ id }) => id }],
   ["topics", { make: topicsView, title: () => "Topics" }],
   ["lexicon", { make: lexiconView, title: () => "Lexicon" }],
+  ["marks", { make: marksView, title: () => "Marks" }],
+  ["watchlists", { make: watchlistsView, title: ({ name }) => name ?? "Watchlists" }],
+  ["unknown-words", { make: unknownWordsView, title: () => "Unknown words" }],
   ["size", { make: sizeView, title: () => "Size" }],
   ["add", { make: addView, title: () => "Add files" }],
   ["key", { make: signInView, title: () => "Sign in" }],
@@ -51,6 +57,7 @@ async function show() {
   const field = matchMedia("(pointer: coarse)").matches ? null : main.querySelector("[data-focus]");
   (field ?? main).focus({ preventScroll: true });
   scrollTo(0, 0);
+  showUnread();
   await loaded();
   if (!view.isConnected) return;
   if (document.activeElement === main) view.querySelector(".current .hear")?.focus({ preventScroll: true });

@@ -120,6 +120,14 @@ class BlockSet:
             raise NotFoundError(f"There is no channel {quoted(channel)} in a recording {quoted(recording)}.")
         return min(self._channels[recording, channel], key=distance)
 
+    def spans_at(self, recording: str, channel: str, start: Seconds, end: Seconds) -> Iterator[tuple[int, int]]:
+        """The first and last bin that begin between the times, in each of a channel's networks that has some."""
+        for block, network in self._channels.get((recording, channel), ()):
+            low, high = block.track.bin_offsets[network : network + 2]
+            starts = block.times.starts[low:high] / TICKS_PER_SECOND
+            if len(inside := np.flatnonzero((starts >= start) & (starts < end)) + low + self._origins[block]):
+                yield int(inside[0]), int(inside[-1])
+
     def scopes_of(self, networks: Bools) -> list[Scope]:
         parts = (networks[start:stop] for start, stop in pairwise(self._first_networks.tolist()))
         return [Scope(block, part) for block, part in zip(self.blocks, parts, strict=True) if part.any()]

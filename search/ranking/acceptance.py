@@ -42,6 +42,10 @@ def decide(
     return places.apart(-scores - certain)
 
 
+def is_likely(places: Places) -> Bools:
+    return (places.scores >= NEAR_MISS) | (places.distances <= WEAKEST_DISTANCE)
+
+
 def is_near_miss(places: Places) -> Bools:
     is_close = (places.scores >= NEAR_MISS / 10) & (places.distances <= WEAKEST_DISTANCE)
     return ~places.accepted & ((places.scores >= NEAR_MISS) | is_close)

@@ -14,13 +14,14 @@ from saidwhen.search.blocks import Block, BlockSet
 from saidwhen.search.blocks.block import NOBODY, UNIT_SHIFT
 from saidwhen.search.blocks.context import contexts
 from saidwhen.search.combining import NO_TERM, Listing
+from saidwhen.search.marks import Mark, Verdict, to_id
 from saidwhen.search.metadata.catalog import NO_CAPTION, Caption
 from saidwhen.search.query import Expression
 from saidwhen.search.query.syntax import operands
+from saidwhen.search.ranking.heard import bare
 from saidwhen.search.ranking.places import KINDS, HitKind
 from saidwhen.search.results.explanation import Explanation
 from saidwhen.search.results.links import linker
-from saidwhen.search.results.spellings import bare
 
 HITS_AT_ONCE = 1000
 
@@ -53,8 +54,11 @@ class Hit:
     date: str | None
     link: str
     """It opens this moment."""
+    id: str
+    """It finds this hit again, whatever is rebuilt or added meanwhile."""
     timing: Timing
     """Whether its words have times of their own, are spread inside a cue, or have no times at all."""
+    mark: Verdict | None
     matched: str
     """The term of the query that this is a hit of."""
     near: "Hit | None" = None
@@ -74,6 +78,8 @@ class HitMaker:
     listing: Listing
     captions: Mapping[str, Caption]
     page_url: str
+    marks: Mapping[tuple[str, int], Mark]
+    """By term and first bin."""
 
     def rows(self) -> Iterator[Row]:
         for offset in range(0, len(self.listing.terms), HITS_AT_ONCE):
@@ -102,6 +108,9 @@ class HitMaker:
         starts, ends = (np.divide(it, TICKS_PER_SECOND).tolist() for it in block.ticks(firsts, lasts))
         texts, speakers = contexts(block, firsts, lasts), block.speakers_at(firsts, lasts).tolist()
         labels = [None if it == NOBODY else member.speakers[it] for member, it in zip(members, speakers, strict=True)]
+        terms = [self._terms[term] for term in listing.terms.tolist()]
+        timings = [TIMINGS[it] for it in block.timings_at(firsts, lasts).tolist()]
+        marks = list(map(self.marks.get, zip(terms, places.firsts.tolist(), strict=True)))
         return zip(
             [member.recording for member in members],
             starts,
@@ -122,7 +131,12 @@ class HitMaker:
                 linker(member.recording, member.channel, caption.url, self.page_url)(start, end)
                 for member, caption, start, end in zip(members, captions, starts, ends, strict=True)
             ],
-            [TIMINGS[it] for it in block.timings_at(firsts, lasts).tolist()],
-            [self._terms[term] for term in listing.terms.tolist()],
+            [
+                mark.id if mark else to_id(term, member.recording, member.channel, *when)
+                for mark, term, member, *when in zip(marks, terms, members, starts, ends, timings, strict=True)
+            ],
+            timings,
+            [mark and mark.verdict for mark in marks],
+            terms,
             strict=True,
         )

@@ -1,7 +1,7 @@
 """A page of a query's hits, and what is known of all of them."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import starmap
 from typing import Any
@@ -11,12 +11,16 @@ import orjson
 from saidwhen.indexer.errors import InputError
 from saidwhen.indexer.parallel import batched
 from saidwhen.search.blocks import BlockSet
+from saidwhen.search.combining import Listing
+from saidwhen.search.marks import Mark, SpellingId, to_id
 from saidwhen.search.metadata import Catalog
 from saidwhen.search.options import SearchOptions
 from saidwhen.search.query import Expression
-from saidwhen.search.query.syntax import to_text
-from saidwhen.search.ranking.places import Places
+from saidwhen.search.query.syntax import Operation, to_text
+from saidwhen.search.ranking.heard import heard_key
+from saidwhen.search.ranking.places import NOWHERE, Places
 from saidwhen.search.results.counts import Count, count
+from saidwhen.search.results.doubts import doubts
 from saidwhen.search.results.explanation import Explanation
 from saidwhen.search.results.hits import HIT_FIELDS, HITS_AT_ONCE, Hit, HitMaker, Row
 from saidwhen.search.results.spellings import MOST_NEAR_MISSES, MOST_SPELLINGS, Spelling, commonest_spellings
@@ -37,6 +41,9 @@ class Result:
     _catalog: Catalog = field(repr=False)
     _listed: Places = field(repr=False)
     _missed: Places = field(repr=False)
+    _ranked: Sequence[Places] = field(repr=False)
+    _marks: Sequence[Mark] = field(repr=False)
+    """Those of a query that is one term."""
     _page: HitMaker = field(repr=False)
     _explain: Callable[[Hit], Explanation] | None = field(repr=False)
 
@@ -53,12 +60,20 @@ class Result:
     def spellings(self) -> list[Spelling]:
         """How the hits are most often written. Where `total` is an estimate, it counts only those that were ranked."""
         places = self._listed.take(self._listed.accepted) if self._options.all else self._listed
-        return commonest_spellings(self._blocks, places, MOST_SPELLINGS)
+        return self._markable(commonest_spellings(self._blocks, places, MOST_SPELLINGS))
 
     @cached_property
     def near_misses(self) -> list[Spelling]:
         """The same for the places that came close."""
-        return commonest_spellings(self._blocks, self._missed, MOST_NEAR_MISSES)
+        return self._markable(commonest_spellings(self._blocks, self._missed, MOST_NEAR_MISSES))
+
+    @cached_property
+    def doubts(self) -> list[Hit]:
+        """The candidates whose marks would teach most. Only one term that the model ranks has any."""
+        places = Places.joined([NOWHERE, *self._ranked])
+        chosen = places.take(doubts(self._blocks, places, {heard_key(it.heard) for it in self._marks}))
+        captions = self._catalog.captions(chosen.firsts)
+        return list(starmap(Hit, replace(self._page, listing=Listing.from_places(chosen), captions=captions).rows()))
 
     @cached_property
     def counts(self) -> list[Count] | None:
@@ -97,10 +112,18 @@ class Result:
             "near_misses": self.near_misses,
         }
         head |= {name: it for name, it in (("timeline", self.timeline), ("counts", self.counts)) if it is not None}
+        head |= {"doubts": self.doubts} if self._options.doubts else {}
         yield orjson.dumps(head)[:-1] + b',"hits":['
         for position, rows in enumerate(batched(self._rows(), HITS_AT_ONCE)):
             yield b"," * bool(position) + orjson.dumps([dict(zip(HIT_FIELDS, row, strict=False)) for row in rows])[1:-1]
         yield b"]}"
+
+    def _markable(self, spellings: list[Spelling]) -> list[Spelling]:
+        if not isinstance(term := self.query.clause, Operation):
+            verdicts = {heard_key(it.heard): it.verdict for it in self._marks if isinstance(it.subject, SpellingId)}
+            for it in spellings:
+                it.id, it.mark = to_id(term.text, it.heard), verdicts.get(heard_key(it.heard))
+        return spellings
 
     def _rows(self) -> Iterator[Row]:
         """They end before the explanation unless that was asked for."""

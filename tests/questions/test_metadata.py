@@ -110,7 +110,7 @@ def test_a_hit_has_its_title_date_and_link_and_they_stay_text(archive, client, s
     for format, separator in [("csv", ","), ("tsv", "\t")]:
         out = saidwhen("search", "kitchen", "--format", format).out
         [row] = csv.DictReader(io.StringIO(out), delimiter=separator)
-        assert list(row.values())[-5:-1] == ["'@boss", "'=1+1  <b>", "2020-11-30", "https://youtu.be/x?t=2s"]
+        assert list(row.values())[-6:-2] == ["'@boss", "'=1+1  <b>", "2020-11-30", "https://youtu.be/x?t=2s"]
     assert "'=1+1" in saidwhen("list", "--format", "csv").out
     assert "'=1+1" in client.get("/search?q=kitchen&count_by=title&format=csv").text
     place = "?view=recording&id=north&t=2.0&end=2.5"

@@ -61,7 +61,7 @@ def test_other_speech_needs_replace(client):
             {"json": {"recording": "a", "language": "klingonish", "outputs": [{"tokens": [{"text": "hi"}]}]}},
             "klingonish",
         ),
-        ({"json": {"recording": "a", "outputs": [{"tokens": [{"text": "音楽"}]}]}}, "language"),
+        ({"json": {"recording": "a", "language": "en", "outputs": [{"tokens": [{"text": "音楽"}]}]}}, "language"),
         ({"json": {"recording": "a", "outputs": [{"tokens": [{"text": "..."}]}]}}, "no speech"),
         ({"json": {"recording": "a", "outputs": [{"tokens": [{"text": "x", "phonemes": ["QQ"]}]}]}}, "token 1"),
         ({"json": {"recording": "a" * 300, "outputs": [{"tokens": [{"text": "hi"}]}]}}, "255"),

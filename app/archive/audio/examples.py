@@ -16,7 +16,7 @@ from saidwhen.indexer.recognizers.registry import RecognizerChoices
 from saidwhen.indexer.selection.tokens import ELLIPSIS
 from saidwhen.search.query.parsing import MOST_ALSO
 from saidwhen.search.query.syntax import without_syntax
-from saidwhen.search.results.spellings import bare
+from saidwhen.search.ranking.heard import bare
 
 LONGEST_SECONDS = 20
 

@@ -16,11 +16,12 @@ from sqlalchemy import Connection
 from saidwhen.app.archive.backup import format
 from saidwhen.app.archive.backup.reading import Backup, is_backup
 from saidwhen.app.archive.lexicon import to_entry
+from saidwhen.app.archive.marks import store_mark
 from saidwhen.app.archive.media import CHUNK_BYTES, MediaLibrary, MissingMediaError
 from saidwhen.app.archive.metadata import name_speakers
 from saidwhen.app.archive.preparing import build_rows, check_name, check_thresholds
 from saidwhen.app.jobs.tracking import Job, Jobs
-from saidwhen.app.store import classifiers, lexicon, media, metadata, recordings, topics
+from saidwhen.app.store import classifiers, lexicon, marks, media, metadata, recordings, topics
 from saidwhen.app.store.blocks import Filling
 from saidwhen.app.store.database import Database
 from saidwhen.indexer.errors import ConflictError, InputError, NotFoundError, StorageError, TooLargeError, quoted
@@ -31,6 +32,7 @@ from saidwhen.indexer.metadata import to_metadata
 from saidwhen.indexer.model.recipe import Recipe
 from saidwhen.indexer.model.transcript import Kind
 from saidwhen.indexer.revising import check_distinct
+from saidwhen.search.marks import Mark, from_id
 from saidwhen.search.topics.spotter import Quotation
 
 
@@ -99,6 +101,11 @@ class Backups:
         entries = [entry._asdict() for entry in lexicon.read_entries(snapshot)]
         contents.pronunciations = len(entries)
         _add(backup, format.LEXICON, {"entries": entries})
+        marked = [mark for _, mark in marks.read(snapshot)] if self._database.is_current(snapshot) else []
+        contents.marks = len(marked)
+        _add(
+            backup, format.MARKS, {"marks": [{"id": it.id, "heard": it.heard, "verdict": it.verdict} for it in marked]}
+        )
         manifest = format.Manifest(format=format.FORMAT, version=format.VERSION, contents=contents)
         _add(backup, format.MANIFEST, manifest.model_dump())
         return Exported(contents, lost)
@@ -142,6 +149,9 @@ class Backups:
                     with backup.blaming(entry := format.MEDIA.format(number)), backup.stream(entry) as source:
                         saved = self._media.save(files.pop(), iter(partial(source.read, CHUNK_BYTES), b""), "it")
                         media.write(connection, key, saved)
+            with backup.blaming(format.MARKS):
+                for it in backup.document(format.MARKS, format.SavedMarks).marks if contents.marks else ():
+                    store_mark(connection, Mark(from_id(it.id), it.heard, it.verdict))
             for number in range(1, contents.topic_models + 1):
                 with backup.blaming(entry := format.TOPIC_ARRAYS.format(number)):
                     arrays = backup.arrays(entry)

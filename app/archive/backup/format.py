@@ -5,6 +5,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, Field, JsonValue
 
 from saidwhen.app.archive.preparing import MAX_NAME_CHARACTERS
+from saidwhen.search.marks import Verdict
 from saidwhen.search.topics.options import Method
 
 FORMAT = "saidwhen backup"
@@ -13,6 +14,7 @@ VERSION = 2
 
 MANIFEST = "manifest.json"
 LEXICON = "lexicon.json"
+MARKS = "marks.json"
 CLASSIFIER = "classifiers/{}.json"
 RECORDING = "recordings/{}.json"
 MEDIA = "media/{}"
@@ -31,6 +33,7 @@ class BackupContents(BaseModel):
     recordings: Count = 0
     media: Count = 0
     pronunciations: Count = 0
+    marks: Count = 0
     classifiers: Count = 0
     topic_models: Count = 0
 
@@ -67,6 +70,16 @@ class SavedTerm(BaseModel):
 
 class SavedLexicon(BaseModel):
     entries: list[SavedTerm]
+
+
+class SavedMark(BaseModel):
+    id: str
+    heard: str
+    verdict: Verdict
+
+
+class SavedMarks(BaseModel):
+    marks: list[SavedMark]
 
 
 class SavedTopicModel(BaseModel):

@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Query, Request, Response
 from pydantic import AliasChoices, BaseModel, ConfigDict, Field, ValidationInfo, field_validator
 
+from saidwhen.app.hit_report import hit_report
 from saidwhen.app.hit_tables import count_table, hit_table
 from saidwhen.app.server.routes import TheArchive, explain
 from saidwhen.app.server.turns import Turns
@@ -43,6 +44,7 @@ class SearchReply(BaseModel):
     near_misses: list[Spelling] = Field(description="The same for the places that came close.")
     hits: list[Hit]
     timeline: list[Timeline] | None = Field(None, description="With `timeline=true`: the recordings with most hits.")
+    doubts: list[Hit] | None = Field(None, description="With `doubts=true`: the candidates most worth marking.")
     counts: list[Count] | None = Field(None, description="With `count_by`: the hits of all pages, counted exactly.")
 
 
@@ -55,7 +57,7 @@ class SearchParameters(BaseModel):
     all: bool = Field(False, description="Also list candidates that are not accepted.")
     forms: bool = Field(True, description="Also find the term's inflections and compounds.")
     min_score: float | None = Field(None, ge=0, le=1, description="List what scores this or more, accepted or not.")
-    limit: int | None = Field(None, ge=1, le=MAX_PAGE_HITS, description=f"Hits on a page: {PAGE_HITS}, or all as csv.")
+    limit: int | None = Field(None, ge=1, le=MAX_PAGE_HITS, description=f"On a page: {PAGE_HITS}. In a file: all.")
     offset: int = Field(0, ge=0, le=2**53)
     recording: list[str] = Field([], description="Search only these recordings.")
     speaker: list[str] = Field([], description="List only what these speakers said, by name or else by label.")
@@ -64,6 +66,7 @@ class SearchParameters(BaseModel):
     count_by: str | None = Field(None, description="`recording`, `speaker`, `year`, `month` or a field.")
     topic: str | None = Field(None, description="Search only the recordings about a topic: `MODEL/TOPIC`, or its name.")
     explain: bool = Field(False, description="Add what each recognizer heard, and how the phonemes aligned.")
+    doubts: bool = Field(False, description="Add the candidates whose marks would teach most.")
     timeline: bool = Field(False, description="Add where the hits of all pages lie.")
 
     def choices(self, request: Request, limit: int | None = PAGE_HITS) -> dict[str, Any]:
@@ -82,7 +85,7 @@ class OneTerm(SearchParameters):
         description="A word, a phrase or /phonemes/, or several with OR, AND, NOT or NEAR.", examples=["Tuktoyaktuk"]
     )
     also: list[str] = Field([], description="Other ways to write or say the same term.")
-    format: Literal["json", "csv"] = "json"
+    format: Literal["json", "csv", "html"] = "json"
 
 
 class ManyTerms(SearchParameters):
@@ -98,7 +101,7 @@ class ManyTerms(SearchParameters):
         return [value] if isinstance(value, str) else [] if value is None else value
 
 
-@router.get("/search", response_model=SearchReply, responses={200: {"content": {"text/csv": {}}}})
+@router.get("/search", response_model=SearchReply, responses={200: {"content": {"text/csv": {}, "text/html": {}}}})
 def search(archive: TheArchive, request: Request, asked: Annotated[OneTerm, Query()]) -> Response:
     """Find where a term was spoken. The best hits come first."""
     turns: Turns = request.app.state.turns
@@ -108,6 +111,9 @@ def search(archive: TheArchive, request: Request, asked: Annotated[OneTerm, Quer
         return turns.reply(result.iter_json(), "application/json")
     choices = asked.model_copy(update={"explain": False}).choices(request, limit=None)
     result, is_counted = archive.search(asked.q, also=asked.also, **choices), asked.count_by is not None
+    if asked.format == "html":
+        report = map(str.encode, hit_report([result], choices | {"also": asked.also}, asked.q))
+        return turns.reply(report, "text/html", {"Content-Disposition": 'attachment; filename="report.html"'})
     table = count_table([result], True, False) if is_counted else hit_table([result], True, result.query.has_operators)
     attachment = {"Content-Disposition": f'attachment; filename="{"counts" if is_counted else "hits"}.csv"'}
     # Without the byte-order mark, Excel would not read it as UTF-8.

@@ -1,22 +1,24 @@
 // The ranked hits. One of them is the current one, which keys act on, and which the URL names.
 
 import { href, keepPlace, place, recordingHref } from "../address.js";
-import { summariesOf } from "../api.js";
+import { get, resource, summariesOf } from "../api.js";
 import { fill, h } from "../dom.js";
 import { clock, facts, speakerName } from "../format.js";
 import { icon } from "../icons.js";
-import { later, marked, outsideLink, percent, problem } from "../parts.js";
+import { announce, guarded, later, marked, outsideLink, percent, problem } from "../parts.js";
 import { pause, playAround } from "../player.js";
 import { explanation } from "./explanation.js";
+import { toggleMark, VERDICTS, verdictButton } from "./marking.js";
 
 const keyOf = ({ start, end, channel, recording }) => `${start}-${end}/${channel}/${recording}`;
 
 /**
  * `page(offset)` fetches further hits, and `inRecording(id)` all those of one recording.
- * `onSelect` hears of each hit that becomes current. `sought` is the key of the first.
+ * `onSelect` hears of each hit that becomes current, and `onLearn` of the result after a mark.
+ * `sought` is the key of the first.
  */
-export async function hitList(first, { page, inRecording, onSelect, values, sought }) {
-  const rows = [];
+export async function hitList(first, { page, inRecording, onSelect, onLearn, values, sought }) {
+  const [rows, keys] = [[], new Set()];
   const list = h("ol.card.hits", { onstep: ({ detail }) => step(detail) });
   const [gone, notes] = [h("p.muted"), h("div")];
   const more = h("button.more", { onclick: loadMore }, "Show more");
@@ -26,12 +28,14 @@ export async function hitList(first, { page, inRecording, onSelect, values, soug
 
   async function add(hits) {
     const summaries = await summariesOf(hits.map(({ recording }) => recording));
-    for (const hit of hits.filter((it) => rows[0]?.key !== keyOf(it))) {
+    for (const hit of hits.filter((it) => !keys.has(keyOf(it)))) {
       const key = keyOf(hit);
+      keys.add(key);
       const row = hitRow(hit, Boolean(summaries.get(hit.recording)?.media), {
         isOpen: opened.has(key),
         ownHref: href({ ...values, hit: key }),
         onSelect: () => select(row),
+        onMark: learn,
         onToggle: (isOpen) => {
           opened[isOpen ? "add" : "delete"](key);
           keep();
@@ -47,6 +51,17 @@ export async function hitList(first, { page, inRecording, onSelect, values, soug
     depth += hits.length;
     more.hidden = !hits.length || (total_exact && depth >= total);
     keep();
+  }
+
+  /** The rows stay where they are, so that the user keeps their place. Hits that have risen come after them. */
+  async function learn() {
+    const result = await page(0, Math.max(depth, first.hits.length, 1));
+    const now = new Map(result.hits.map((hit) => [keyOf(hit), hit]));
+    const isWhole = result.total_exact && result.hits.length >= result.total;
+    for (const row of rows) row.update(now.get(row.key) ?? (isWhole && !row.hit.mark ? { accepted: false } : {}));
+    depth = 0;
+    await append(result);
+    onLearn(result);
   }
 
   function keep() {
@@ -106,11 +121,14 @@ export async function hitList(first, { page, inRecording, onSelect, values, soug
   return { element: h("div", gone, list, notes, more), reveal };
 }
 
-function hitRow(hit, hasMedia, { isOpen, ownHref, onSelect, onToggle }) {
+function hitRow(hit, hasMedia, { isOpen, ownHref, onSelect, onMark, onToggle }) {
   const { recording, channel, start, end, near } = hit;
   const when = (hit.timing === "word" ? "" : "about ") + clock(start);
   const label = hasMedia ? `Play ${recording} at ${when}` : `${recording} has no audio. Open the hit at ${when}`;
   const why = h("button.why.quiet", { "aria-expanded": "false", onclick: toggleDetails }, "Details", icon("down"));
+  const [standing, notes] = [h("span.verdicts"), h("div")];
+  const score = h("span.score", { title: "How sure the match is" });
+  const judge = Object.fromEntries(VERDICTS.map((verdict) => [verdict, guarded(notes, () => mark(verdict))]));
   const summary = h(
     "div.summary",
     { onclick },
@@ -132,15 +150,36 @@ function hitRow(hit, hasMedia, { isOpen, ownHref, onSelect, onToggle }) {
       hit.speaker && h("span.speaker", { dir: "auto" }, speakerName(hit.speaker)),
       !hit.link.includes("?view=recording&") && outsideLink(hit.link, "Open at the source"),
       hit.kind !== "exact" && h("span.badge", hit.kind === "form" ? "word form" : "by sound"),
-      !hit.accepted && h("span.badge", "weaker"),
+      standing,
     ),
-    h("span.score", { title: "How sure the match is" }, percent(hit.score)),
+    score,
     why,
   );
-  const element = h("li.hit", summary);
-  element.classList.toggle("weak", !hit.accepted);
+  const element = h("li.hit", summary, notes);
+  update({});
   element.classList.toggle("silent", !hasMedia);
   let details = null;
+
+  function update(changes) {
+    const focused = VERDICTS.find((verdict) => standing.querySelector(`.${verdict}:focus`));
+    const { score: value = hit.score, accepted = hit.accepted, mark = hit.mark } = changes;
+    Object.assign(hit, { score: value, accepted, mark });
+    fill(score, percent(hit.score));
+    fill(
+      standing,
+      (hit.mark || !hit.accepted) && h("span.badge", hit.mark ? `marked ${hit.mark}` : "weaker"),
+      VERDICTS.map((verdict) => verdictButton(verdict, `Mark ${verdict}`, hit.mark === verdict, judge[verdict])),
+    );
+    if (focused) standing.querySelector(`.${focused}`).focus();
+    element.classList.toggle("weak", !hit.accepted);
+  }
+
+  async function mark(verdict) {
+    await toggleMark(hit, verdict);
+    update(await get(resource("hits", hit.id)).catch(() => ({ mark: null, accepted: false })));
+    announce(hit.mark ? `Marked ${hit.mark}` : "The mark is undone");
+    await onMark();
+  }
 
   function hear() {
     if (hasMedia) playAround(hit, element);
@@ -151,7 +190,7 @@ function hitRow(hit, hasMedia, { isOpen, ownHref, onSelect, onToggle }) {
     const isSelectingText = !target.closest("button") && !getSelection().isCollapsed;
     if (isSelectingText) return;
     onSelect();
-    if (target.closest("a, .why")) return;
+    if (target.closest("a, .why, .verdict")) return;
     if (!hasMedia) toggleDetails();
     else if (element.classList.contains("playing")) pause();
     else hear();
@@ -166,7 +205,7 @@ function hitRow(hit, hasMedia, { isOpen, ownHref, onSelect, onToggle }) {
   }
 
   if (isOpen) toggleDetails();
-  return { hit, element, hear };
+  return { hit, element, hear, update };
 }
 
 const neighbour = ({ context, match, start, speaker }) =>

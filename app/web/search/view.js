@@ -2,14 +2,18 @@
 
 import { go, href, place, query } from "../address.js";
 import { get } from "../api.js";
-import { h } from "../dom.js";
+import { fill, h } from "../dom.js";
 import { chips, ordersBy, unsorting } from "../filters.js";
 import { count } from "../format.js";
 import { icon } from "../icons.js";
 import { announce, blank, later, menu, problem } from "../parts.js";
+import { session } from "../session.js";
+import { watchButton } from "../watchlists.js";
 import { clipButton } from "./examples.js";
 import { facets } from "./facets.js";
+import { handOver } from "./hand-over.js";
 import { hitList } from "./hits.js";
+import { review } from "./marking.js";
 import { mistyped, pronunciation } from "./pronunciation.js";
 import { spellings } from "./spellings.js";
 import { pointAtMistake, syntaxHelp, understanding } from "./syntax.js";
@@ -25,6 +29,7 @@ const KEYS = [
   [["j", "k"], "next and previous hit"],
   [["o"], "open it"],
   [["t"], "its transcript"],
+  [["y", "n"], "mark it right, wrong"],
   [["p", "r"], "pause, play again"],
   [["/"], "new search"],
 ];
@@ -79,25 +84,33 @@ const scopes = (values) =>
 async function results(asked, values, sought) {
   const page = (offset, limit = PAGE_HITS) => get("search", { ...asked, limit, offset });
   const inRecording = (recording) => get("search", { ...asked, recording, limit: MOST_HITS });
-  const first = page(0, Math.max(PAGE_HITS, place().depth ?? 0));
+  const limit = Math.max(PAGE_HITS, place().depth ?? 0);
+  const first = get("search", { ...asked, limit, doubts: session.can_write });
   const [result, { models }, fields] = await Promise.all([first, get("topics"), get("page/fields")]);
-  const total = (result.total_exact ? "" : "About ") + count(result.total, asked.all ? "candidate" : "hit");
-  announce(total);
+  const totalOf = (found) => (found.total_exact ? "" : "About ") + count(found.total, asked.all ? "candidate" : "hit");
+  const [total, written] = [h("h2", totalOf(result)), h("div", spellings(result, values))];
+  const onLearn = (found) => [fill(total, totalOf(found)), fill(written, spellings(found, values))];
+  announce(totalOf(result));
   const weaker = { href: href({ ...values, all: !asked.all }) };
   const exported = { href: `search${query({ ...asked, format: "csv" })}`, download: "hits.csv" };
   const tools = h(
     "div.row.toolbar",
-    h("h2", total),
+    total,
     result.total > 0 && h("a", weaker, asked.all ? "Hide weaker candidates" : "Show weaker candidates"),
     h("span.spacer"),
     choices(values, models, fields),
-    result.total > 0 && h("a.button", exported, icon("download"), "Export CSV"),
+    h(
+      "div.row.outlets",
+      watchButton(asked),
+      result.total > 0 && [h("a.button", exported, icon("download"), "Export CSV"), handOver(asked, result)],
+    ),
   );
   const isOneTerm = result.pronunciations[0]?.term === result.understood.replace(/^"(.*)"$/, "$1");
-  const said = [(isOneTerm ? pronunciation : understanding)(result, values), spellings(result, values)];
+  const reviewing = isOneTerm && (await review(result, result.pronunciations[0].term));
+  const said = [(isOneTerm ? pronunciation : understanding)(result, values), written, reviewing];
   if (!result.total) return [said, tools, nothingFound(asked, weaker)];
   const beside = facets(result, asked, values, fields, (...at) => list.reveal(...at));
-  const list = await hitList(result, { page, inRecording, onSelect: beside.point, values, sought });
+  const list = await hitList(result, { page, inRecording, onSelect: beside.point, onLearn, values, sought });
   const key = (name) => h("kbd", name);
   const keys = KEYS.map(([names, does]) => h("li", h("span", names.map(key)), does));
   return [said, tools, h("div.columns.found", h("aside", beside.element, h("ul.muted.keys", keys)), list.element)];

@@ -1,0 +1,5 @@
+"""saidwhen watch"""
+
+import typer
+
+watch = typer.Typer(help="Watchlists.")

@@ -1,0 +1,5 @@
+"""/watchlists"""
+
+from fastapi import APIRouter
+
+router = APIRouter()

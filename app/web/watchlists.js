@@ -1,0 +1,3 @@
+export const watchlistsView = () => null;
+export const showUnread = () => null;
+export const watchButton = () => null;

@@ -1,0 +1,6 @@
+import pytest
+
+
+@pytest.fixture
+def db(either_db):
+    return either_db
