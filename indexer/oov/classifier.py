@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
-from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +10,7 @@ import numpy as np
 import orjson
 
 from saidwhen.indexer.arrays import Floats, Ints
+from saidwhen.indexer.digests import short_digest
 from saidwhen.indexer.model_file import read_model
 from saidwhen.indexer.oov.crf import Crf, Observations
 from saidwhen.indexer.oov.evidence import Evidence, Lineup
@@ -37,7 +37,7 @@ class Classifier:
 
     @cached_property
     def digest(self) -> str:
-        return sha256(orjson.dumps(self.to_json(), option=orjson.OPT_SORT_KEYS)).hexdigest()[:16]
+        return short_digest(orjson.dumps(self.to_json(), option=orjson.OPT_SORT_KEYS))
 
     def scores(self, evidence: Evidence) -> Floats:
         """For each of the pivot's words, the probability that it lies in an unknown word."""

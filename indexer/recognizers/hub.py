@@ -1,6 +1,5 @@
 """Neural models' files: from Hugging Face or a folder, and converted once for their runtimes."""
 
-import hashlib
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -9,6 +8,7 @@ import numpy as np
 from filelock import FileLock
 from platformdirs import user_cache_path
 
+from saidwhen.indexer.digests import short_digest
 from saidwhen.indexer.errors import InputError, NotFoundError, StorageError, quoted
 
 SAFETENSORS = ("model.safetensors", "model-*.safetensors")
@@ -56,7 +56,7 @@ def converted(source: Path, family: str, name: str, convert: Callable[[Path, Pat
 def model_digest(folder: Path) -> str:
     """From the weights' sizes and times, since they may be gigabytes long."""
     files = [(str(path.resolve()), path.stat().st_size, path.stat().st_mtime_ns) for path in weight_files(folder)]
-    return hashlib.sha256(repr(files).encode()).hexdigest()[:16]
+    return short_digest(repr(files).encode())
 
 
 def weight_files(folder: Path, patterns: Sequence[str] = WEIGHTS) -> list[Path]:

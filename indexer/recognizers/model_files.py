@@ -1,11 +1,11 @@
 """A language model on disk: ARPA trigrams and a pronouncing dictionary, both packed with xz."""
 
-import hashlib
 import lzma
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from saidwhen.indexer.digests import short_digest
 from saidwhen.indexer.errors import InputError, NotFoundError
 from saidwhen.indexer.files.writing import written_whole
 from saidwhen.indexer.languages import Phonemes
@@ -35,7 +35,7 @@ class ModelFiles:
                 packed.writelines(line.encode() for line in lines)
 
     def digest(self) -> str:
-        return hashlib.sha256(b"".join(map(_read, self.paths.values()))).hexdigest()[:16]
+        return short_digest(b"".join(map(_read, self.paths.values())))
 
     def unpack(self, folder: Path) -> dict[str, str]:
         """Write the plain files into a folder, and give the settings that name them."""

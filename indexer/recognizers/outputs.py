@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import orjson
 
+from saidwhen.indexer.digests import short_digest
 from saidwhen.indexer.errors import ConflictError, InputError
 from saidwhen.indexer.files.writing import written_whole
 from saidwhen.indexer.formats.native import to_json
@@ -43,12 +44,12 @@ class Provenance(NamedTuple):
                 audio = hashlib.file_digest(file, "sha256").hexdigest()[:32]
         except OSError as error:
             raise InputError(f"{path}: can't be read: {error.strerror}") from None
-        return cls(path.name, _digest(bytes(path.resolve())), audio)
+        return cls(path.name, short_digest(bytes(path.resolve())), audio)
 
     @property
     def work(self) -> str:
         """A digest of all that decides the tokens."""
-        return _digest(orjson.dumps([self.audio, self.model, self.paths, self.track, self.language]))
+        return short_digest(orjson.dumps([self.audio, self.model, self.paths, self.track, self.language]))
 
 
 class TranscriptFile:
@@ -59,7 +60,7 @@ class TranscriptFile:
         self.path = out / recognizer.name / f"{recording}.json"
         self._recording = recording
         self._provenance = provenance
-        self._attempts = out / UNFINISHED / _digest(bytes(self.path.relative_to(out)))
+        self._attempts = out / UNFINISHED / short_digest(bytes(self.path.relative_to(out)))
         self._parts = self._attempts / provenance.work
 
     def finished(self) -> Provenance | None:
@@ -148,7 +149,3 @@ def _stored_provenance(path: Path) -> Provenance | None:
         return Provenance(**orjson.loads(first_line.rstrip(b",\r\n") + b"}")["source"])
     except (ValueError, KeyError, TypeError):
         return None
-
-
-def _digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()[:16]

@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
-from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
 from saidwhen.app.archive.report import IndexReport
+from saidwhen.indexer.digests import short_digest
 from saidwhen.indexer.errors import ConflictError
 from saidwhen.indexer.files import names
 from saidwhen.indexer.files.finding import File, Found, Skipped
@@ -46,7 +46,7 @@ def match_audio(
 def waiting_place(folder: Path, recording: str, audio: Path | None = None) -> Path:
     """Where the transcripts of a recording's audio wait until they are stored."""
     names = [recording.encode(errors="replace"), *([bytes(audio.resolve())] if audio else [])]
-    return folder.joinpath(*(sha256(name).hexdigest()[:16] for name in names))
+    return folder.joinpath(*(short_digest(name) for name in names))
 
 
 def info_beside(audio: Path) -> list[File]:
