@@ -59,7 +59,9 @@ class UnknownWords:
             stored = next((it.pronunciations for it in lexicon.read_entries(connection) if it[:2] == new[:2]), [])
             entry = new._replace(pronunciations=list(dict.fromkeys(stored + new.pronunciations))[:MAX_READINGS])
             if new.pronunciations[0] not in entry.pronunciations:
-                raise InputError(f"The lexicon has {MAX_READINGS} pronunciations of {quoted(spelling)}. Forget one first.")
+                raise InputError(
+                    f"The lexicon has {MAX_READINGS} pronunciations of {quoted(spelling)}. Forget one first."
+                )
             lexicon.write_entries(connection, [entry])
         return entry
 

@@ -6,7 +6,7 @@ import typer
 
 from saidwhen.app.cli.common import Db, Where, open_archive
 from saidwhen.app.cli.console import plain, say
-from saidwhen.app.cli.tables import RowFormat, print_json, print_rows
+from saidwhen.app.cli.tables import Cell, RowFormat, print_json, print_rows
 from saidwhen.app.clock import clock
 
 if TYPE_CHECKING:
@@ -37,11 +37,13 @@ def show(
         if where or recording or db or (limit, places, format) != (20, 3, RowFormat.TABLE):
             context.fail(f"Options go after `{context.invoked_subcommand}`.")
         return
-    words = open_archive(db).unknown_words.find(where=where or (), recording=recording or None, limit=limit, places=places)
+    words = open_archive(db).unknown_words.find(
+        where=where or (), recording=recording or None, limit=limit, places=places
+    )
     if format is RowFormat.JSON:
         print_json(words)
     elif format is not RowFormat.TABLE:
-        rows = [
+        rows: list[list[Cell]] = [
             [word.id, word.score, word.count, word.spelled or "", *(getattr(place, it) for it in PLACE_COLUMNS)]
             for word in words
             for place in word.places

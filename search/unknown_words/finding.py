@@ -20,7 +20,7 @@ from saidwhen.search.unknown_words.suspects import Suspects, suspects_among
 SHIPPED_MODEL = Path(__file__).with_name("model.json")
 
 
-class Model(NamedTuple):
+class GroupModels(NamedTuple):
     places: Perceptrons
     """The chance that a span is one word or name, misspelled."""
     groups: Perceptrons
@@ -28,9 +28,9 @@ class Model(NamedTuple):
 
 
 @cache
-def shipped_model() -> Model:
+def shipped_model() -> GroupModels:
     stored = orjson.loads(SHIPPED_MODEL.read_bytes())
-    return Model._make(Perceptrons.from_json(stored[name]) for name in Model._fields)
+    return GroupModels._make(Perceptrons.from_json(stored[name]) for name in GroupModels._fields)
 
 
 class GroupFinder:

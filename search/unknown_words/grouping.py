@@ -38,7 +38,8 @@ class Group(NamedTuple):
 def possible_groups(sounds: Sounds) -> Iterator[Group]:
     seen = set()
     for near, distances in neighbourhoods(sounds):
-        near, distances = (it[distances <= REACHES[-1][1]] for it in (near, distances))
+        is_in_reach = distances <= REACHES[-1][1]
+        near, distances = near[is_in_reach], distances[is_in_reach]
         places = np.concatenate([np.arange(sounds.offsets[it], sounds.offsets[it + 1]) for it in near.tolist()])
         if len(places) < FEWEST_PLACES or sounds.chances[places].sum() < LEAST_EXPECTED:
             continue

@@ -12,8 +12,8 @@ from saidwhen.indexer.model.transcript import Seconds
 from saidwhen.search.blocks import BlockSet
 from saidwhen.search.blocks.context import contexts, texts_over
 from saidwhen.search.metadata.catalog import NO_CAPTION, Catalog
-from saidwhen.search.results.links import linker
 from saidwhen.search.ranking.heard import bare
+from saidwhen.search.results.links import linker
 from saidwhen.search.unknown_words.grouping import Group
 
 # Half of what the lexicon holds for a term, since one word may have several groups.
@@ -27,7 +27,7 @@ class HeardAs:
 
 
 @dataclass(slots=True)
-class Place:
+class SuspectPlace:
     recording: str
     channel: str
     start: Seconds
@@ -54,7 +54,7 @@ class UnknownWord:
     pronunciations: list[str]
     spelled: str | None
     """The term of the lexicon that is said so."""
-    places: list[Place]
+    places: list[SuspectPlace]
 
 
 def main_pronunciations(group: Group) -> list[str]:
@@ -97,7 +97,7 @@ def _spellings(group: Group, blocks: BlockSet) -> list[HeardAs]:
     return sorted(spellings.values(), key=lambda it: -it.count)
 
 
-def _places(all_firsts: Ints, all_lasts: Ints, blocks: BlockSet, catalog: Catalog, page_url: str) -> list[Place]:
+def _places(all_firsts: Ints, all_lasts: Ints, blocks: BlockSet, catalog: Catalog, page_url: str) -> list[SuspectPlace]:
     places, captions = {}, catalog.captions(all_firsts)
     for block, origin, here in blocks.by_block(all_firsts):
         firsts, lasts = all_firsts[here] - origin, all_lasts[here] - origin
@@ -107,5 +107,5 @@ def _places(all_firsts: Ints, all_lasts: Ints, blocks: BlockSet, catalog: Catalo
             recording, channel = block.members[network][:2]
             caption, heard = captions.get(recording, NO_CAPTION), bare(text[slice(*match)])
             link = linker(recording, channel, caption.url, page_url)(start, end)
-            places[position] = Place(recording, channel, start, end, heard, text, match, caption.title, link)
+            places[position] = SuspectPlace(recording, channel, start, end, heard, text, match, caption.title, link)
     return [places[position] for position in sorted(places)]

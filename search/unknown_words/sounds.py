@@ -50,15 +50,16 @@ def sounds_in(
     if not sum(len(part[0]) for part in parts):
         return None
     kinds, firsts, lasts, chances, neighbours, summaries = map(np.concatenate, zip(*parts, strict=True))
-    said, totals = list(numbers), np.bincount(kinds, chances)
+    said, totals = list(numbers), np.bincount(kinds, chances).tolist()
     present = np.unique(kinds).tolist()
     ranked = sorted(present, key=lambda kind: (-round(totals[kind], 6), said[kind]))[:MOST_SOUNDS]
     ranks = np.full(len(said), len(ranked))
     ranks[ranked] = np.arange(len(ranked))
     offsets = to_offsets(np.bincount(ranks[kinds])[: len(ranked)])
     kept = np.argsort(ranks[kinds], kind="stable")[: offsets[-1]]
-    places = (it[kept] for it in (firsts, lasts, chances, neighbours, summaries, blocks.recordings_of(firsts)))
-    return Sounds(language, [said[it] for it in ranked], [letters[said[it]] for it in ranked], offsets, *places)
+    places = [it[kept] for it in (firsts, lasts, chances, neighbours, summaries)]
+    phonemes, recordings = [said[it] for it in ranked], blocks.recordings_of(firsts[kept])
+    return Sounds._make([language, phonemes, [letters[it] for it in phonemes], offsets, *places, recordings])
 
 
 def neighbourhoods(sounds: Sounds) -> Iterator[tuple[Ints, Floats]]:
@@ -74,7 +75,10 @@ def neighbourhoods(sounds: Sounds) -> Iterator[tuple[Ints, Floats]]:
         table = cdist(seeds[start : start + SEEDS_AT_ONCE], full, scorer=edits)
         for seed, row in enumerate(table, start):
             near = seed + np.flatnonzero(row[seed:] <= MOST_PHONEME_EDITS)
-            others = (cpdist([it[seed]] * len(near), [it[n] for n in near], scorer=edits) for it in (rough, sounds.letters))
+            others = (
+                cpdist([it[seed]] * len(near), [it[n] for n in near.tolist()], scorer=edits)
+                for it in (rough, sounds.letters)
+            )
             distances = (row[near] + sum(others)) / 3
             order = np.argsort(distances, kind="stable")[:MOST_NEIGHBOURS]
             yield near[order], distances[order]

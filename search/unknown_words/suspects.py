@@ -19,7 +19,7 @@ MOST_WORDINGS = 8000
 FEWEST_PHONEMES, MOST_PHONEMES = 2, 24
 
 
-class Wording(NamedTuple):
+class HeardWords(NamedTuple):
     text: str
     phonemes: Phonemes
 
@@ -32,7 +32,7 @@ class Suspects(NamedTuple):
     summaries: Floats
     kinds: Ints
     """Each place's position among the wordings."""
-    wordings: Sequence[Wording]
+    wordings: Sequence[HeardWords]
 
 
 def suspects_among(block: Block, spans: Spans, chances: Floats) -> Suspects:
@@ -42,11 +42,13 @@ def suspects_among(block: Block, spans: Spans, chances: Floats) -> Suspects:
     likely = np.flatnonzero(totals >= LEAST_CHANCE * counts)
     likely = likely[np.argsort(-totals[likely], kind="stable")[:MOST_WORDINGS]]
     firsts, lasts = spans.firsts[examples[likely]], spans.lasts[examples[likely]]
-    numbers, wordings = np.full(len(totals), -1), list[Wording]()
-    for kind, text, phonemes in zip(likely, texts_over(block, firsts, lasts), phonemes_over(block, firsts, lasts), strict=True):
+    numbers, wordings = np.full(len(totals), -1), list[HeardWords]()
+    for kind, text, phonemes in zip(
+        likely, texts_over(block, firsts, lasts), phonemes_over(block, firsts, lasts), strict=True
+    ):
         if (text := bare(text)) and FEWEST_PHONEMES <= len(phonemes) <= MOST_PHONEMES:
             numbers[kind] = len(wordings)
-            wordings.append(Wording(text, phonemes))
+            wordings.append(HeardWords(text, phonemes))
     kept = np.flatnonzero(numbers[kinds] >= 0)
     places = spans.firsts, spans.lasts, chances, spans.neighbours, spans.features[:, SUMMARY], numbers[kinds]
     return Suspects._make([*(it[kept] for it in places), wordings])

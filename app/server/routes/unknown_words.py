@@ -1,6 +1,6 @@
 """/unknown-words"""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request
 from pydantic import BaseModel, Field
@@ -31,7 +31,7 @@ class RightSpelling(BaseModel, extra="forbid"):
 @router.get("/unknown-words")
 def get_unknown_words(archive: TheArchive, request: Request, wanted: Annotated[Wanted, Query()]) -> UnknownWordList:
     """Places that sound alike and are probably one misspelled word or name, from the most worth mending on."""
-    choices = wanted.model_dump() | {"recording": wanted.recording or None}
+    choices: dict[str, Any] = wanted.model_dump() | {"recording": wanted.recording or None}
     page_url = request.app.state.settings.page_url or str(request.base_url)
     return UnknownWordList(unknown_words=archive.unknown_words.find(**choices, page_url=page_url))
 
