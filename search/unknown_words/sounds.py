@@ -58,8 +58,8 @@ def sounds_in(
     offsets = to_offsets(np.bincount(ranks[kinds])[: len(ranked)])
     kept = np.argsort(ranks[kinds], kind="stable")[: offsets[-1]]
     places = [it[kept] for it in (firsts, lasts, chances, neighbours, summaries)]
-    phonemes, recordings = [said[it] for it in ranked], blocks.recordings_of(firsts[kept])
-    return Sounds._make([language, phonemes, [letters[it] for it in phonemes], offsets, *places, recordings])
+    likeliest, recordings = [said[it] for it in ranked], blocks.recordings_of(firsts[kept])
+    return Sounds._make([language, likeliest, [letters[it] for it in likeliest], offsets, *places, recordings])
 
 
 def neighbourhoods(sounds: Sounds) -> Iterator[tuple[Ints, Floats]]:
