@@ -1,9 +1,12 @@
 """Settings, from `SAIDWHEN_*` environment variables. docs/settings.md describes each."""
 
 import re
+from base64 import b64decode
+from contextlib import suppress
 from dataclasses import fields
 from pathlib import Path
 from typing import Annotated, Any, Literal
+from urllib.parse import urlsplit
 
 from pydantic import BeforeValidator, Field, PositiveInt, SecretStr, ValidationError, ValidationInfo, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
@@ -17,7 +20,9 @@ PREFIX = "SAIDWHEN_"
 MIB = 1024 * 1024
 LEAST_KEY_CHARACTERS = 16
 MAKING_A_KEY = "Make one with: python3 -c 'import secrets; print(secrets.token_hex(24))'"
-
+# As the Standard Webhooks specification has them.
+SECRET_PREFIX, SECRET_BYTES = "whsec_", range(24, 65)
+MAKING_A_SECRET = "Make one with: echo whsec_$(openssl rand -base64 32)"
 
 Share = Annotated[float | None, Field(ge=0, le=1)]
 
@@ -31,6 +36,8 @@ class Settings(BaseSettings):
     page_url: Annotated[str, Field(pattern=r"^https?://[^\s?#]+$")] | None = None
     api_key: SecretStr | None = None
     read_key: SecretStr | None = None
+    webhook_url: SecretStr | None = None
+    webhook_secret: SecretStr | None = None
     max_body_bytes: PositiveInt = 256 * MIB
     max_json_bytes: PositiveInt = 8 * MIB
     max_media_bytes: PositiveInt = 8 * 1024 * MIB
@@ -72,6 +79,32 @@ class Settings(BaseSettings):
     def keys(self) -> list[str]:
         return [key.get_secret_value() for key in (self.api_key, self.read_key) if key]
 
+    @property
+    def webhook(self) -> tuple[str, bytes] | None:
+        """Its URL, and the key that signs."""
+        url, secret = self.webhook_url, self.webhook_secret
+        return (url.get_secret_value(), _signing_key(secret)) if url and secret else None
+
+    @field_validator("webhook_url")
+    @classmethod
+    def _check_webhook_url(cls, url: SecretStr | None) -> SecretStr | None:
+        if url is None:
+            return None
+        with suppress(ValueError):  # its message would quote the URL
+            parts = urlsplit(text := url.get_secret_value())
+            if re.fullmatch("https?://[!-~]+", text) and parts.hostname and parts.port != 0 and "@" not in parts.netloc:
+                return url
+        raise ValueError("it is an http:// or https:// URL in ASCII, with no user name or password.")
+
+    @field_validator("webhook_secret")
+    @classmethod
+    def _check_webhook_secret(cls, secret: SecretStr | None, info: ValidationInfo) -> SecretStr | None:
+        if secret is None and info.data.get("webhook_url"):
+            raise ValueError(f"a webhook needs it, to sign what is sent. {MAKING_A_SECRET}")
+        if secret and len(_signing_key(secret)) not in SECRET_BYTES:
+            raise ValueError(f"it is {SECRET_PREFIX} and then 24 to 64 bytes in base64. {MAKING_A_SECRET}")
+        return secret
+
     @field_validator("recognizers", "device")
     @classmethod
     def _check_choice(cls, value: Any, info: ValidationInfo) -> Any:
@@ -91,6 +124,13 @@ class Settings(BaseSettings):
         if key == info.data.get("api_key"):
             raise ValueError(f"it must differ from {PREFIX}API_KEY, or it could write too.")
         return key
+
+
+def _signing_key(secret: SecretStr) -> bytes:
+    """Empty if it is not base64."""
+    with suppress(ValueError):
+        return b64decode(secret.get_secret_value().removeprefix(SECRET_PREFIX), validate=True)
+    return b""
 
 
 def load_settings(**options: object) -> Settings:

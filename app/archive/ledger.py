@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from saidwhen.app.archive.preparing import Change, Status
 from saidwhen.app.jobs.tracking import Job
-from saidwhen.app.store import media, metadata, recordings
+from saidwhen.app.store import media, metadata, recordings, watchlists
 from saidwhen.app.store.blocks import Filling
 from saidwhen.app.store.database import Database
 from saidwhen.app.store.rows import Origin, Rows
@@ -50,6 +50,7 @@ class Ledger:
                     media.release(connection, key)
                     metadata.forget_brought(connection, key)
                     recordings.forget_marks(connection, key)
+                    watchlists.forget_recording(connection, key)
                 if brought or given:
                     metadata.write(connection, {key: metadata.changes(metadata.read(connection, key), brought, given)})
         return True

@@ -1,9 +1,10 @@
-"""A service's Archive, and the threads that warm it up, keep its files tidy and transcribe its audio."""
+"""A service's Archive, and the threads that warm it up, tidy its files, transcribe audio and serve the watchlists."""
 
 import logging
 import os
 import sys
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -16,6 +17,7 @@ from saidwhen.app.archive.audio.queue import AudioQueue
 from saidwhen.app.demo_sample import NAME, SAMPLE
 from saidwhen.app.jobs.executor import Executor
 from saidwhen.app.server.logs import configure_logs
+from saidwhen.app.server.webhook import Webhook
 from saidwhen.app.settings import Settings
 from saidwhen.indexer.errors import InputError, StorageError
 from saidwhen.indexer.model.transcript import Token, Transcript
@@ -26,6 +28,8 @@ log = logging.getLogger(__name__)
 
 # How soon the files follow a change that another process made.
 TIDY_SECONDS = 60
+# And how soon the watchlists do, and the webhook.
+WATCH_SECONDS = 2.0
 # Against a busy process a worker gets a quarter of a core. Much lower, and steady searching would starve it.
 NICENESS = 5
 # Audio takes minutes anyway, and gives way to those workers too.
@@ -35,12 +39,17 @@ AUDIO_NICENESS = 15
 class Upkeep:
     def __init__(self, settings: Settings, warm: bool) -> None:
         self._settings, self.is_warming = settings, warm
-        self._untidy, self._is_stopping = Event(), False
+        self._untidy, self._unwatched, self._unsent, self._is_stopping = Event(), Event(), Event(), False
+        self._watched_generation: int | None = None
         # In this process, indexing would hold the GIL against the searches.
         executor = Executor(settings.index_workers, background=partial(_start_worker, settings))
-        self.archive = Archive(**settings.for_archive, executor=executor, create=True, after_indexing=self._untidy.set)
+        self.archive = Archive(**settings.for_archive, executor=executor, create=True, after_indexing=self._wake)
         self.queue = AudioQueue(self.archive, self.new_listener)
-        self._threads = Thread(target=self._run, name="upkeep"), Thread(target=self.queue.work, name="audio")
+        self._threads = [Thread(target=self._run, name="upkeep"), Thread(target=self.queue.work, name="audio")]
+        self._repeat("watchlists", self._catch_up, self._unwatched, "The watchlists were not searched")
+        if settings.webhook:  # apart, so that a slow receiver holds up nothing else
+            send = partial(Webhook(*settings.webhook).send_next, self.archive.watchlists.outbox)
+            self._repeat("webhook", send, self._unsent, "The webhook's hits were not sent")
 
     def __enter__(self) -> Self:
         for thread in self._threads:
@@ -49,7 +58,10 @@ class Upkeep:
 
     def __exit__(self, *_: object) -> None:
         self._is_stopping = True
-        self._untidy.set()
+        self._wake()
+        self._unsent.set()
+        for job in self.archive.jobs.running("search"):
+            job.cancel()
         self.queue.close()
         self.archive.executor.close()
         for thread in self._threads:
@@ -61,6 +73,36 @@ class Upkeep:
         settings = self._settings
         most = RecognizerChoices(settings.recognizers, device=settings.device).most_workers or settings.index_workers
         return Executor(min(settings.index_workers, most), background=partial(_start_worker, settings, AUDIO_NICENESS))
+
+    def _wake(self) -> None:
+        self._untidy.set()
+        self._unwatched.set()
+
+    def _repeat(self, name: str, step: Callable[[], bool], asked: Event, failure: str) -> None:
+        """Add a thread that takes a step when it is asked, every few seconds, and at once after one that gave True."""
+
+        def run() -> None:
+            has_more = has_failed = False
+            while not (self._is_stopping or self.archive.database.read_only):
+                asked.wait(0 if has_more else TIDY_SECONDS if has_failed else WATCH_SECONDS)
+                asked.clear()
+                has_more = has_failed = False
+                try:
+                    has_more = not self._is_stopping and step()
+                except Exception as error:  # if the thread ended, hits would go unreported with no sign of it
+                    has_failed = True
+                    self._warn(failure, error)
+
+        self._threads.append(Thread(target=run, name=name))
+
+    def _catch_up(self) -> bool:
+        if self.is_warming or (current := self.archive.database.generation()) == self._watched_generation:
+            return False
+        if self.archive.has_watchlists():
+            self.archive.watchlists.catch_up()
+            self._unsent.set()
+        self._watched_generation = current
+        return False
 
     def _run(self) -> None:
         try:

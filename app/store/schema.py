@@ -107,6 +107,48 @@ marks = _table(
     *(sa.Column(name, sa.Double) for name in ("start", "end")),
 )
 
+watchlists = _table(
+    "watchlists",
+    _key("key", sa.Integer),
+    *_required(sa.String, "name", unique=True),
+    # A UUID, which tells it from an earlier list of this name.
+    *_required(sa.String, "stamp"),
+    *_required(sa.JSON, "entries", "filters"),
+    # `edition` counts its edits. The others are cursors: the command's, and the page's.
+    *_required(sa.BigInteger, "edition", "printed", "read"),
+)
+
+# A recording with no row here is new to the list.
+watched = _table(
+    "watched",
+    _part_of("watchlist", "watchlists.key"),
+    _part_of("recording", "recordings.key", index=True),
+    # The revision that was searched, and what the list's filters left of it.
+    *_required(sa.BigInteger, "revision"),
+    *_required(sa.String, "passing"),
+    # The first edition that came after the recording. It is old to the queries that were added from then on.
+    sa.Column("predates", sa.BigInteger),
+)
+
+watchlist_hits = _table(
+    "watchlist_hits",
+    sa.Column("cursor", sa.BigInteger, primary_key=True, autoincrement=False),
+    sa.Column("watchlist", sa.ForeignKey("watchlists.key", ondelete="CASCADE"), nullable=False),
+    sa.Column("recording", sa.ForeignKey("recordings.key", ondelete="CASCADE"), nullable=False, index=True),
+    *_required(sa.String, "query"),
+    *_required(sa.Double, "found"),
+    *_required(sa.JSON, "hit"),
+    sa.Index("ix_watchlist_hits_watchlist", "watchlist", "cursor"),
+)
+
+# One row, from the first hit on.
+watch_progress = _table(
+    "watch_progress",
+    *_required(sa.BigInteger, "last_cursor", "delivered", "message_end", "failures"),
+    *_required(sa.String, "message"),
+    *_required(sa.Double, "next_attempt"),
+)
+
 classifiers = _table("models", _key("digest"), *_required(sa.JSON, "classifier"))
 
 lexicon = _table(

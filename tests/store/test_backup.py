@@ -24,6 +24,7 @@ from tests.transcripts import garbled, speech, timed, untimed
 # Whatever a table holds is in the backup, or is built from what is.
 CARRIED = {"recordings", "outputs", "passages", "lexicon", "media", "models"}
 CARRIED |= {"topic_models", "topic_labels", "topic_quotations", "fields", "speakers"}
+CARRIED |= {"marks", "watchlists", "watched", "watchlist_hits", "watch_progress"}
 DERIVED = {"state", "blocks", "networks"}
 # These are about one machine's files.
 LOCAL = {"origins", "loose_media"}
@@ -44,6 +45,8 @@ def fill(archive):
     index(archive, "charla", timed("el tren sale temprano"), language="es")
     archive.media.receive("own", [WAV, bytes(range(256)) * 20], "own.wav")
     archive.lexicon.add("Siobhan", "SH IH V AA N", language="en")
+    archive.watchlists.add("boats", "submarine", existing=True)
+    archive.watchlists.catch_up()
     for method in (Method.AUTO, Method.CI_NGRAM):
         archive.topics.train(method.value, labels, method, Options.of(method))
 

@@ -15,13 +15,14 @@ from sqlalchemy import Connection
 
 from saidwhen.app.archive.backup import format
 from saidwhen.app.archive.backup.reading import Backup, is_backup
+from saidwhen.app.archive.backup.watching import dump_cursors, dump_watchlist, restore_cursors, restore_watchlist
 from saidwhen.app.archive.lexicon import to_entry
 from saidwhen.app.archive.marks import store_mark
 from saidwhen.app.archive.media import CHUNK_BYTES, MediaLibrary, MissingMediaError
 from saidwhen.app.archive.metadata import name_speakers
 from saidwhen.app.archive.preparing import build_rows, check_name, check_thresholds
 from saidwhen.app.jobs.tracking import Job, Jobs
-from saidwhen.app.store import classifiers, lexicon, marks, media, metadata, recordings, topics
+from saidwhen.app.store import classifiers, lexicon, marks, media, metadata, recordings, topics, watchlists
 from saidwhen.app.store.blocks import Filling
 from saidwhen.app.store.database import Database
 from saidwhen.indexer.errors import ConflictError, InputError, NotFoundError, StorageError, TooLargeError, quoted
@@ -106,6 +107,10 @@ class Backups:
         _add(
             backup, format.MARKS, {"marks": [{"id": it.id, "heard": it.heard, "verdict": it.verdict} for it in marked]}
         )
+        if self._database.is_current(snapshot):
+            _add(backup, format.CURSORS, dump_cursors(snapshot))
+            for contents.watchlists, watchlist in enumerate(watchlists.read_all(snapshot), 1):
+                _add(backup, format.WATCHLIST.format(contents.watchlists), dump_watchlist(snapshot, watchlist))
         manifest = format.Manifest(format=format.FORMAT, version=format.VERSION, contents=contents)
         _add(backup, format.MANIFEST, manifest.model_dump())
         return Exported(contents, lost)
@@ -133,7 +138,8 @@ class Backups:
             self._media.reserved(min(contents.media, contents.recordings)) as files,
             self._database.write() as connection,
         ):
-            if recordings.totals(connection)[0] or lexicon.read_entries(connection) or topics.headers(connection):
+            counts = recordings.totals(connection)[0], watchlists.count(connection)
+            if any(counts) or lexicon.read_entries(connection) or topics.headers(connection):
                 raise ConflictError(f"{self._database.name} is not empty. Import into a new database, with --db.")
             for number in range(1, contents.classifiers + 1):
                 with backup.blaming(entry := format.CLASSIFIER.format(number)):
@@ -152,6 +158,7 @@ class Backups:
             with backup.blaming(format.MARKS):
                 for it in backup.document(format.MARKS, format.SavedMarks).marks if contents.marks else ():
                     store_mark(connection, Mark(from_id(it.id), it.heard, it.verdict))
+            _restore_watchlists(connection, backup)
             for number in range(1, contents.topic_models + 1):
                 with backup.blaming(entry := format.TOPIC_ARRAYS.format(number)):
                     arrays = backup.arrays(entry)
@@ -184,6 +191,16 @@ def _restore_recording(connection: Connection, saved: format.SavedRecording, fil
     metadata.write(connection, {key: {it: metadata.Value(fields[it], it in saved.fields_from_files) for it in fields}})
     name_speakers(connection, saved.recording, saved.speakers)
     return key
+
+
+def _restore_watchlists(connection: Connection, backup: Backup) -> None:
+    if backup.has(format.CURSORS):
+        with backup.blaming(format.CURSORS):
+            restore_cursors(connection, backup.document(format.CURSORS, format.SavedCursors))
+    cursors = set[int]()
+    for number in range(1, backup.contents.watchlists + 1):
+        with backup.blaming(entry := format.WATCHLIST.format(number)):
+            restore_watchlist(connection, backup.document(entry, format.SavedWatchlist), cursors)
 
 
 def _restore_topic_model(connection: Connection, saved: format.SavedTopicModel, arrays: bytes) -> None:

@@ -1,10 +1,13 @@
 """The backup: a ZIP file of these entries, numbered from 1. docs/service.md describes it."""
 
 from typing import Annotated, Any
+from uuid import UUID
 
 from pydantic import BaseModel, Field, JsonValue
 
 from saidwhen.app.archive.preparing import MAX_NAME_CHARACTERS
+from saidwhen.app.archive.watchlists import MAX_CURSOR
+from saidwhen.app.archive.watchlists.recorded import KeptHit
 from saidwhen.search.marks import Verdict
 from saidwhen.search.topics.options import Method
 
@@ -15,6 +18,8 @@ VERSION = 2
 MANIFEST = "manifest.json"
 LEXICON = "lexicon.json"
 MARKS = "marks.json"
+CURSORS = "cursors.json"
+WATCHLIST = "watchlists/{}.json"
 CLASSIFIER = "classifiers/{}.json"
 RECORDING = "recordings/{}.json"
 MEDIA = "media/{}"
@@ -27,6 +32,8 @@ MAX_ENTRY_BYTES = 1024**3
 Text = Annotated[str, Field(pattern=r"^[^\x00-\x1f\x7f-\x9f]*$")]
 Name = Annotated[Text, Field(min_length=1, max_length=MAX_NAME_CHARACTERS)]
 Count = Annotated[int, Field(ge=0, lt=2**31)]
+Cursor = Annotated[int, Field(ge=0, lt=MAX_CURSOR)]
+UnixTime = Annotated[float, Field(ge=0, lt=2**36)]
 
 
 class BackupContents(BaseModel):
@@ -34,6 +41,7 @@ class BackupContents(BaseModel):
     media: Count = 0
     pronunciations: Count = 0
     marks: Count = 0
+    watchlists: Count = 0
     classifiers: Count = 0
     topic_models: Count = 0
 
@@ -80,6 +88,26 @@ class SavedMark(BaseModel):
 
 class SavedMarks(BaseModel):
     marks: list[SavedMark]
+
+
+class SavedCursors(BaseModel):
+    last: Cursor
+    delivered: Cursor
+
+
+class SavedWatchlist(BaseModel):
+    name: Name
+    stamp: UUID
+    entries: list[tuple[Text, bool, Count]]
+    """Text, whether it is a plain term, and the edition that added it."""
+    filters: dict[str, JsonValue]
+    edition: Count
+    printed: Cursor
+    read: Cursor
+    recordings: list[tuple[str, bool, Text, Count | None]]
+    """Id, whether it is searched as it is now, what the filters left of it, and the first edition after it."""
+    hits: list[tuple[Cursor, str, Text, UnixTime, KeptHit]]
+    """Cursor, recording, query, when it was found, and the hit."""
 
 
 class SavedTopicModel(BaseModel):

@@ -57,6 +57,9 @@ class Backup:
     def document(self, entry: str, kind: type[Document]) -> Document:
         return kind.model_validate(orjson.loads(self._whole(entry)))
 
+    def has(self, entry: str) -> bool:
+        return entry in self._zip.namelist()
+
     def arrays(self, entry: str) -> bytes:
         """NumPy's .npz, which is itself a ZIP file."""
         packed = self._whole(entry)
