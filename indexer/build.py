@@ -10,7 +10,7 @@ from saidwhen.indexer.alignment.likeness import strangers
 from saidwhen.indexer.alignment.rivals import without_needless_rivals
 from saidwhen.indexer.arrays import Floats, Ints
 from saidwhen.indexer.errors import InputError, MissingExtraError, OutputError
-from saidwhen.indexer.foreign import foreign_parts
+from saidwhen.indexer.foreign import by_language
 from saidwhen.indexer.languages import get_language
 from saidwhen.indexer.model.network import Network
 from saidwhen.indexer.model.recipe import Recipe
@@ -65,10 +65,11 @@ def build(
     if recipe.model and not classifier:
         raise ValueError(f"the recipe's classifier, {recipe.model}, must be given")
     diarizer, _ = choose_diarizer(transcripts, recipe.diarizer)
-    built = list(_by_channel(transcripts, recipe, diarizer, unchecked, classifier))
+    (_, own), *others = by_language(transcripts, recipe.language).items()
+    built = list(_by_channel(own, recipe, diarizer, unchecked, classifier))
     if not built:
         raise InputError(f"There is no speech to index: nothing in it can be pronounced in `{recipe.language}`.")
-    for code, parts in foreign_parts(transcripts, recipe.language):
+    for code, parts in others:
         with suppress(MissingExtraError, OutputError):  # the rest of the recording is worth having
             foreign = _by_channel(parts, replace(recipe, language=code), diarizer, None, classifier)
             built += [replace(it, network=replace(it.network, is_foreign=True)) for it in foreign]

@@ -7,7 +7,6 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
-from hashlib import sha256
 from importlib import import_module
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -19,6 +18,7 @@ from numba.extending import register_jitable
 from platformdirs import user_cache_path
 
 from saidwhen.indexer.arrays import Ints
+from saidwhen.indexer.digests import short_digest
 
 Function = TypeVar("Function", bound=Callable)
 
@@ -73,9 +73,9 @@ def _cache_folder(package: str) -> Path | None:
     """Named after all the source that the package's kernels may use, since Numba watches only a kernel's own file."""
     home = Path(sys.modules[package].__path__[0])
     sources = sorted({*home.rglob("*.py"), *Path(__file__).parent.rglob("*.py")})
-    digest = _digest(b"".join(path.read_bytes() for path in sources))
+    digest = short_digest(b"".join(path.read_bytes() for path in sources))
     for root in filter(None, [os.environ.get("NUMBA_CACHE_DIR"), home / "__pycache__", user_cache_path("saidwhen")]):
-        folder = Path(root, f"kernels-{_digest(bytes(home))}", digest)
+        folder = Path(root, f"kernels-{short_digest(bytes(home))}", digest)
         with suppress(OSError):
             folder.mkdir(parents=True, exist_ok=True)
             for stale in set(folder.parent.iterdir()) - {folder}:
@@ -83,10 +83,6 @@ def _cache_folder(package: str) -> Path | None:
             if os.access(folder, os.W_OK) and shutil.disk_usage(folder).free > LEAST_FREE_BYTES:
                 return folder
     return None
-
-
-def _digest(data: bytes) -> str:
-    return sha256(data).hexdigest()[:16]
 
 
 def helper(function: Function) -> Function:

@@ -27,7 +27,7 @@ from saidwhen.app.archive.report import IndexReport
 from saidwhen.app.archive.syncing import Syncing, check_folders
 from saidwhen.app.jobs.executor import Executor
 from saidwhen.app.jobs.tracking import Job, JobKind
-from saidwhen.app.store import merging, recordings
+from saidwhen.app.store import merging, recordings, watchlists
 from saidwhen.app.store.database import Database
 from saidwhen.indexer.errors import InputError, StorageError
 from saidwhen.indexer.files.finding import File, Found, find, recording_of
@@ -48,9 +48,10 @@ if TYPE_CHECKING:
     from saidwhen.app.archive.searching import SearchChoices
     from saidwhen.app.archive.topics import Topics
     from saidwhen.app.archive.unknown_words import UnknownWords
+    from saidwhen.app.archive.watchlists import Watchlists
     from saidwhen.app.store.snapshots import Snapshot, Snapshots
     from saidwhen.search.query import Expression, Query
-    from saidwhen.search.results import Explanation, Hit, Result
+    from saidwhen.search.results import Explanation, Result
 
 log = logging.getLogger(__name__)
 
@@ -77,10 +78,10 @@ class Archive:
         rebuild: bool = True,
         after_indexing: Callable[[], object] | None = None,
     ) -> None:
-        """It closes the executor with itself. With `after_indexing`, it is the caller who sees to `tidy`."""
+        """It closes the executor with itself. With `after_indexing`, the caller sees to `tidy` and the watchlists."""
         self.executor, self.jobs = executor, executor.jobs
         self._model, self._thresholds = Path(model) if model else None, thresholds or {}
-        self.page_url, self._after_indexing = page_url, after_indexing or self.tidy
+        self.page_url, self._after_indexing = page_url, after_indexing or self._tidy_and_watch
         try:
             check_thresholds(self._thresholds)
             self.database = Database(fspath(db), create, Path(data) if data else None)
@@ -250,6 +251,19 @@ class Archive:
         merging.merge(self.database, self.executor, merging.at_rest)
         return self.database.forget_old_pages(seconds)
 
+    def has_watchlists(self) -> bool:
+        """Without loading the search code, which `watchlists` does."""
+        with self.database.read() as connection:
+            return self.database.is_current(connection) and watchlists.count(connection) > 0
+
+    def _tidy_and_watch(self) -> None:
+        self.tidy()
+        try:
+            if self.has_watchlists():
+                self.watchlists.catch_up()
+        except (InputError, StorageError) as error:
+            log.warning("It is indexed, but the watchlists have yet to search it: %s", error)
+
     def pronounce(self, term: str) -> "Query":
         """The query that a term becomes, with the lexicon and in the recordings' languages."""
         return self.snapshots.current().pronounce(term)
@@ -290,11 +304,7 @@ class Archive:
     def marks(self) -> "UserMarks":
         from saidwhen.app.archive.marks import UserMarks
 
-        def candidates(term: str, recording: str) -> list["Hit"]:
-            search = partial(self.search, term if "*" in term else self.pronounce(term), recording=recording)
-            return search(min_score=0).hits + search(all=True).hits
-
-        return UserMarks(self.database, candidates)
+        return UserMarks(self.database, self.snapshots, self.page_url or DEFAULT_PAGE_URL)
 
     @cached_property
     def unknown_words(self) -> "UnknownWords":
@@ -319,6 +329,12 @@ class Archive:
         from saidwhen.app.archive.topics import Topics
 
         return Topics(self.database, self.snapshots, self.jobs)
+
+    @cached_property
+    def watchlists(self) -> "Watchlists":
+        from saidwhen.app.archive.watchlists import Watchlists
+
+        return Watchlists(self.database, self.snapshots, self.executor, self.page_url or DEFAULT_PAGE_URL)
 
     @cached_property
     def backups(self) -> "Backups":

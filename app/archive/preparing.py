@@ -11,7 +11,7 @@ from saidwhen.app.store.rows import UNSTORABLE, Origins, Rows, to_rows
 from saidwhen.indexer.build import build, builder_version
 from saidwhen.indexer.channels import by_channel
 from saidwhen.indexer.errors import ConflictError, InputError, NotFoundError, OutputError, TooLargeError, quoted
-from saidwhen.indexer.foreign import foreign_parts, word_texts
+from saidwhen.indexer.foreign import foreign_languages, word_texts
 from saidwhen.indexer.languages import get_language, language_code
 from saidwhen.indexer.languages.codes import LANGUAGES
 from saidwhen.indexer.languages.identifying import identify
@@ -103,7 +103,7 @@ def prepare(
 
 def _foreign_notes(rows: Rows, transcripts: Sequence[Transcript]) -> Iterator[str]:
     indexed = rows.recording["breakdown"]["foreign"]
-    for code, _ in foreign_parts(transcripts, rows.recipe.language):
+    for code in foreign_languages(transcripts, rows.recipe.language).values():
         name = LANGUAGES[code].names[0]
         if code in indexed:
             yield f"Part of it is in {name}, and is searched in that language."

@@ -88,13 +88,14 @@ class Syncing:
         arrivals = self._arrivals(changed, held, loose)
         yield from self._follow_renames(held, gone, loose, arrivals)
         gone -= self._follow_audio(held, gone)
-        has_failed, scope = False, SyncScope(self._digests, frozenset(gone))
+        failures, scope = list[str](), SyncScope(self._digests, frozenset(gone))
         for report in self.ingest([Task(it, [recording_of(it)], self.options, scope=scope) for it in changed]):
             self._transcripts |= {it.recording: it.read[0].file if it.read else "" for it in report.recordings}
-            has_failed |= bool(report.failures)
+            failures += map(str, report.failures)
             yield report
         if loose:
-            yield from self._remove(gone, loose, arrivals, has_failed)
+            failed = {recording_of(group) for group in changed for it in failures if _names_one_of(it, group)}
+            yield from self._remove(gone, loose, arrivals, failed)
         if self._media:
             yield from self._sync_media(index_media)
 
@@ -209,8 +210,9 @@ class Syncing:
         return set(moved)
 
     def _remove(
-        self, gone: set[Origin], loose: set[Origin], arrivals: Mapping[str, set[str]], has_failed: bool
+        self, gone: set[Origin], loose: set[Origin], arrivals: Mapping[str, set[str]], failed: set[str]
     ) -> Iterator[IndexReport]:
+        """A recording stays while a file that failed has its id, or one that gave nothing has its bytes."""
         held, homes = self.ledger.holdings(), defaultdict[str, set[str]](set)
         for id, outputs in held.items():
             for origin in filter(None, outputs.values()):
@@ -224,16 +226,20 @@ class Syncing:
                 if targets and id not in targets:
                     heirs[id] = min(settled or targets)
                 if (targets and id not in targets and settled) or (
-                    origin in gone and (targets is None or settled or not has_failed)
+                    origin in gone and (targets is None or settled or (targets and not failed))
                 ):
                     going.add(origin)
             if going.issuperset(outputs.values()):
-                whole.append(id)
+                whole += [] if id in failed else [id]
             elif going:
                 tasks.append(Task((), [id], IndexOptions(), scope=SyncScope(self._digests, frozenset(going))))
         yield from self.ingest(tasks)
         if whole:
             yield IndexReport(removed=self.ledger.remove(whole, heirs, held))
+
+
+def _names_one_of(failure: str, files: Sequence[File]) -> bool:
+    return any(it.name in failure for it in files)
 
 
 def _stamped(held: Holdings) -> dict[str, list[str]]:

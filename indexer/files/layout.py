@@ -14,11 +14,13 @@ class IdFrom(StrEnum):
 
 
 def is_one_recording(folder: str, file_names: Iterable[str]) -> bool:
-    """Whether most of its transcripts and media are named for their role, as `whisper.json` and `audio.mp3` are."""
+    """Whether most of its files are named for their role, as `whisper.json` is. One media file may have any name."""
     if not folder or folder.lower() in names.RECOGNIZERS:
         return False
-    stems = [names.parse(it).recording.lower() for it in file_names if _has_a_say(it)]
-    return 2 * sum(stem in names.RECOGNIZERS or stem in names.ROLES for stem in stems) > len(stems)
+    voters = list(filter(_has_a_say, file_names))
+    others = [it for it in voters if names.parse(it).recording.lower() not in names.RECOGNIZERS | names.ROLES]
+    has_one_media = sum(map(names.is_media, voters)) == 1 < len(voters)
+    return 2 * len(others) < len(voters) or (has_one_media and all(map(names.is_media, others)))
 
 
 def name_in(folder: str, file_name: str, is_recording: bool) -> names.Name:

@@ -13,6 +13,7 @@ from saidwhen.indexer.model.transcript import Seconds
 
 # How far a hit may move when another recognizer brings better times: seconds, and a share of its time.
 _DRIFT = {Timing.WORD: (0.3, 0.0), Timing.CUE: (5.0, 0.0), Timing.ESTIMATED: (5.0, 0.25)}
+LATEST: Seconds = 1e9
 
 
 class HitId(NamedTuple):
@@ -23,13 +24,15 @@ class HitId(NamedTuple):
     end: Seconds
     timing: Timing
 
-    def nearest(self, starts: Floats, ends: Floats, on_channel: Bools, is_likely: Bools) -> int | None:
-        """Which of its recording's candidates it is now. Only a likely one can have moved away from its place."""
+    def nearest(
+        self, starts: Floats, ends: Floats, on_channel: Bools, is_likely: Bools, has_moved: bool = True
+    ) -> int | None:
+        """Which of its recording's candidates it is now. Where times have moved, it may be a likely one nearby."""
         seconds, share = _DRIFT[self.timing]
         gaps = np.maximum(starts - self.end, self.start - ends)
         shifts = np.abs(starts - self.start) + np.abs(ends - self.end)
-        is_there = (shifts == 0) | ((gaps < 0) & (self.timing is Timing.WORD))
-        chosen = np.flatnonzero(is_there | (is_likely & (gaps <= seconds + share * self.start)))
+        is_there = (shifts == 0) | ((gaps < 0) & (self.timing is Timing.WORD or not has_moved))
+        chosen = np.flatnonzero(is_there | (has_moved & is_likely & (gaps <= seconds + share * self.start)))
         return int(chosen[(shifts + seconds * ~on_channel)[chosen].argmin()]) if len(chosen) else None
 
 
@@ -50,7 +53,9 @@ def from_id(id: str) -> HitId | SpellingId:
         match orjson.loads(urlsafe_b64decode(id.strip() + "==")):
             case [str(term), str(heard)]:
                 return SpellingId(term, heard)
-            case [str(term), str(recording), str(channel), float(start), float(end), str(timing)]:
+            case [str(term), str(recording), str(channel), float(start), float(end), str(timing)] if (
+                0 <= start <= end < LATEST
+            ):
                 return HitId(term, recording, channel, start, end, Timing(timing))
     except ValueError:
         pass

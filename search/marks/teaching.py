@@ -10,7 +10,7 @@ from rapidfuzz.process import cdist
 
 from saidwhen.indexer.arrays import Bools, Floats, Ints
 from saidwhen.indexer.languages import Language, Reading, get_language
-from saidwhen.indexer.model.network import TICKS_PER_SECOND, Timing
+from saidwhen.indexer.model.network import TICKS_PER_SECOND, TIMINGS, Timing
 from saidwhen.search.blocks import BlockSet, Scope
 from saidwhen.search.marks.ids import HitId
 from saidwhen.search.marks.verdicts import Mark, Marks, Verdict, term_key
@@ -59,9 +59,11 @@ class Teacher:
             if isinstance(id := mark.subject, HitId) and blocks.recording_numbers.get(id.recording) in searched:
                 own = np.flatnonzero(recordings == blocks.recording_numbers[id.recording])
                 on_channel = np.array([blocks.members[it].channel == id.channel for it in homes[own]], np.bool_)
-                if (nearest := id.nearest(starts[own], ends[own], on_channel, likely[own])) is not None:
+                is_exact = ((starts[own] == id.start) & (ends[own] == id.end) & on_channel).any()
+                moved = not is_exact and has_moved(blocks, id, mark.heard)
+                if (nearest := id.nearest(starts[own], ends[own], on_channel, likely[own], moved)) is not None:
                     found[own[nearest]] = mark
-                elif mark.verdict is Verdict.RIGHT and id.timing is not Timing.ESTIMATED:
+                elif mark.verdict is Verdict.RIGHT and (id.timing is Timing.WORD or not moved):
                     spans = blocks.spans_at(*id[1:5])
                     lost += [(span, mark) for span in spans if networks[blocks.networks_of(np.array(span))].all()]
         found |= {len(places.firsts) + at: mark for at, (_, mark) in enumerate(lost)}
@@ -71,6 +73,20 @@ class Teacher:
             places.scores[position] = 1 if is_right else NOTEWORTHY
             self.bound[term, int(places.firsts[position])] = mark
         return places.apart(-places.scores)
+
+
+def has_moved(blocks: BlockSet, id: HitId, heard: str = "") -> bool:
+    """False if the same words still lie at those very times. A hit that is missing there was only not retrieved."""
+    place = _unlikely(*np.array([*blocks.spans_at(*id[1:5])], int).reshape(-1, 2).T)
+    is_same = ([id.start, id.end] == blocks.ticks(place.firsts, place.lasts).T / TICKS_PER_SECOND).all(axis=1)
+    if heard:
+        return not (is_same & (heard_keys(blocks, place) == heard_key(heard))).any()
+    for block, origin, here in blocks.by_block(place.firsts):
+        firsts, lasts, words = place.firsts[here] - origin, place.lasts[here] - origin, block.words
+        is_same[here] &= block.timings_at(firsts, lasts) == TIMINGS.index(id.timing)
+        if id.timing is Timing.ESTIMATED:  # every bin is as long, so any span would fit
+            is_same[here] &= np.isin(firsts, words.firsts) & np.isin(lasts, words.firsts + words.spans)
+    return not is_same.any()
 
 
 @dataclass(frozen=True)

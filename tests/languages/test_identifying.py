@@ -63,6 +63,11 @@ def test_speech_in_another_script_is_searched_in_its_own_language(archive, tmp_p
     assert archive.search("pier AND Красноярск").total == 3
 
 
+def test_a_number_in_foreign_speech_is_read_in_that_language_alone(archive, tmp_path):
+    archive.index(whisper(tmp_path / "a.json", ENGLISH, "В прошлом году мы продали 25 тонн мёда.", ENGLISH))
+    assert [archive.search(it).total for it in ("продали 25 тонн", "25", "twenty five")] == [1, 1, 0]
+
+
 def test_foreign_speech_survives_merging_and_leaves_with_its_recording(archive, tmp_path):
     archive.index(*(whisper(tmp_path / f"{name}.json", ENGLISH, RUSSIAN) for name in "abcde"))
     archive.delete("c")

@@ -75,10 +75,10 @@ def test_a_right_mark_holds_where_the_term_is_no_candidate(calls):
     (hit,) = calls.search("strong").hits
     id = to_id("quibnar", "a", "1", hit.start, hit.end, "word")
     with pytest.raises(InputError, match="no longer found"):
-        calls.marks.set(id, "right")
-    calls.lexicon.add("quibnar", "S T R AO NG")
+        calls.marks.hit(id)
+    with pytest.raises(InputError, match="no longer found"):
+        calls.marks.set(to_id("quibnar", "a", "1", 900.0, 901.0, "word"), "right")
     calls.marks.set(id, "right")
-    calls.lexicon.remove("quibnar")
     assert [(it.heard, it.mark) for it in calls.search("quibnar").hits] == [("strong", "right")]
 
 
@@ -122,6 +122,16 @@ def test_an_id_and_its_mark_outlast_a_new_recognizer_a_rebuild_and_a_backup(arch
         assert restored.backups.restore(tmp_path / "backup.zip").marks == 1
         for it in archive, restored:
             assert not it.search("strong").hits and it.marks.hit(hit.id).mark == "wrong"
+
+
+@pytest.mark.parametrize("make", [cue, lambda text, **it: untimed(text, **it)])
+def test_a_mark_never_passes_to_a_neighbour_while_its_words_are_there(archive, make):
+    archive.index(make("we met big blue which is IBM and sales grew and will grow again", recording="a"))
+    (other,) = (it for it in archive.search("IBM", also=["big blue"]).hits if it.heard == "big blue")
+    assert archive.marks.set(other.id, "wrong").heard == "big blue"
+    assert accepted(archive, "IBM") == accepted(archive, "IBM", also=["big blue"]) == [("a", "IBM")]
+    archive.marks.set(candidates(archive, "grew", "grow")[0].id, "wrong")
+    assert accepted(archive, "grow") == accepted(archive, "grow", ranking="distance") == [("a", "grow")]
 
 
 def test_marks_leave_with_their_recording_or_its_speech(calls):

@@ -223,3 +223,31 @@ def test_a_dry_run_tells_what_a_sync_then_does(synced):
     tried = synced.index("in", sync=True, dry_run=True)
     assert (tried.renamed, tried.removed, synced.database.generation()) == ({"bees": "hives"}, ["bread"], before)
     assert tried == synced.index("in", sync=True)
+
+
+def test_a_recording_stays_while_the_file_in_its_place_is_malformed(synced):
+    annotate(synced, "bees")
+    Path("in/w/bees.vtt").unlink()
+    Path("in/w/bees.json").write_text('{"segments": [')
+    with pytest.raises(IncompleteError):
+        synced.index("in", sync=True)
+    assert is_annotated(synced, "bees")
+
+
+def test_a_recording_stays_when_its_file_is_renamed_and_then_skipped(archive, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("in").mkdir()
+    Path("in/bees.txt").write_text(BEES)
+    archive.index("in")
+    write("in/bread.vtt", BREAD)
+    Path("in/bees.txt").rename("in/hives.txt")
+    assert not archive.index("in", sync=True).removed and found(archive, "honey") == ["bees"]
+
+
+def test_an_episodes_audio_may_have_any_name(archive, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write("in/ep1/transcript.vtt", BEES)
+    archive.index("in")
+    Path("in/ep1/Bees.wav").write_bytes(WAV)
+    assert archive.index("in", sync=True).attached == {"ep1": "in/ep1/Bees.wav"}
+    assert held(archive) == {"ep1": ["transcript"]}
