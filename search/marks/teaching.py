@@ -78,7 +78,8 @@ class Teacher:
 def has_moved(blocks: BlockSet, id: HitId, heard: str = "") -> bool:
     """False if the same words still lie at those very times. A hit that is missing there was only not retrieved."""
     place = _unlikely(*np.array([*blocks.spans_at(*id[1:5])], int).reshape(-1, 2).T)
-    is_same = ([id.start, id.end] == blocks.ticks(place.firsts, place.lasts).T / TICKS_PER_SECOND).all(axis=1)
+    starts, ends = blocks.ticks(place.firsts, place.lasts) / TICKS_PER_SECOND
+    is_same = (starts == id.start) & (ends == id.end)
     if heard:
         return not (is_same & (heard_keys(blocks, place) == heard_key(heard))).any()
     for block, origin, here in blocks.by_block(place.firsts):

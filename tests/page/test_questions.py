@@ -44,7 +44,7 @@ def test_the_manuals_three_questions_are_answered_on_earnings_21(shared, empty, 
 
     counts = ask("pandemic", count_by="sector")["counts"]
     expect(facet(page, "sector")).to_have_text([f"{it['value']}{it['hits']}" for it in counts])
-    counts = ask("dividend NOT pandemic", count_by="recording")["counts"]
+    counts = ask("pandemic NOT dividend", count_by="recording")["counts"]
     expect(page.locator(".timelines .title")).to_have_text([it["value"] for it in counts])
     hits = ask("pandemic NEAR/10 demand")["hits"]
     expect(page.locator(".hit .near mark")).to_have_count(len(hits))
@@ -108,7 +108,7 @@ def test_metadata_and_speakers_are_edited_and_stay_text(calls, visit):
     expect(page.locator(".transcript .speaker")).to_have_text(["Speaker A", markup])
     expect(page.locator("main img, a[href^=javascript]")).to_have_count(0)
     page.goto("/?q=cut")
-    expect(page.locator(".hit .facts > *")).to_have_text([markup, "2020-01-02", "0:04", markup])
+    expect(page.locator(".hit .facts > :not(.verdicts)")).to_have_text([markup, "2020-01-02", "0:04", markup])
     expect(facet(page, "__proto__")).to_have_text(f"{markup}1")
 
 

@@ -56,7 +56,9 @@ def test_a_released_database_is_migrated_to_the_schema(release, tmp_path):
 def test_the_migrations_run_on_either_database(archive, db):
     index(archive, "talk", timed("a submarine surfaced"))
     with archive.database.write() as connection:
-        schema.metadata.drop_all(connection, [schema.origins, schema.loose_media, schema.fields, schema.speakers])
+        later = ["origins", "loose_media", "fields", "speakers", "marks"]
+        later += [name for name in schema.metadata.tables if name.startswith("watch")]
+        schema.metadata.drop_all(connection, [schema.metadata.tables[name] for name in later])
         connection.exec_driver_sql("UPDATE alembic_version SET version_num = '0005'")
     assert differences_from_the_schema(db) == []
     assert found_in(archive, "submarine") == ["talk"]
