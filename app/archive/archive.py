@@ -81,7 +81,7 @@ class Archive:
         """It closes the executor with itself. With `after_indexing`, the caller sees to `tidy` and the watchlists."""
         self.executor, self.jobs = executor, executor.jobs
         self._model, self._thresholds = Path(model) if model else None, thresholds or {}
-        self.page_url, self._after_indexing = page_url, after_indexing or self._tidy_and_watch
+        self.page_url, self._after_indexing = page_url or DEFAULT_PAGE_URL, after_indexing or self._tidy_and_watch
         try:
             check_thresholds(self._thresholds)
             self.database = Database(fspath(db), create, Path(data) if data else None)
@@ -304,7 +304,7 @@ class Archive:
     def marks(self) -> "UserMarks":
         from saidwhen.app.archive.marks import UserMarks
 
-        return UserMarks(self.database, self.snapshots, self.page_url or DEFAULT_PAGE_URL)
+        return UserMarks(self.database, self.snapshots, self.page_url)
 
     @cached_property
     def unknown_words(self) -> "UnknownWords":
@@ -334,7 +334,7 @@ class Archive:
     def watchlists(self) -> "Watchlists":
         from saidwhen.app.archive.watchlists import Watchlists
 
-        return Watchlists(self.database, self.snapshots, self.executor, self.page_url or DEFAULT_PAGE_URL)
+        return Watchlists(self.database, self.snapshots, self.executor, self.page_url)
 
     @cached_property
     def backups(self) -> "Backups":
@@ -357,7 +357,7 @@ class Archive:
     def _searcher(self, snapshot: "Snapshot", choices: "SearchChoices", map_blocks: Map) -> Callable[..., "Result"]:
         from saidwhen.app.archive.searching import as_tuple, read_choices
 
-        choices = {"page_url": self.page_url or DEFAULT_PAGE_URL, **choices}
+        choices = {"page_url": self.page_url, **choices}
         options, filter = read_choices(choices, snapshot.catalog, lambda topic: self.topics.recordings_about(topic))
         others = [snapshot.pronounce(it) for it in as_tuple(choices.get("also") or ())]
         map_blocks = self.executor.cluster.map_blocks if self.executor.cluster else map_blocks

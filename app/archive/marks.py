@@ -56,9 +56,11 @@ class UserMarks:
         """As it is now. Its times may have moved, and its id with them unless it is marked."""
         if not isinstance(place := from_id(id), HitId):
             raise InputError("That is the id of a spelling, and not of a hit.")
-        hits = self._search(place, min_score=0) + self._search(place, all=True)
-        if same := next((it for it in hits if it.id == id), None):
-            return same
+        hits: list[Hit] = []
+        for choices in {"min_score": 0}, {"all": True}:  # only the second lists what was too unlikely to rank
+            hits += self._search(place, None, **choices)
+            if same := next((it for it in hits if it.id == id), None):
+                return same
         starts, ends = np.array([(it.start, it.end) for it in hits], float).reshape(-1, 2).T
         on_channel = np.array([it.channel == place.channel for it in hits], np.bool_)
         likely = [it.score >= NEAR_MISS or it.distance <= WEAKEST_DISTANCE or bool(it.mark) for it in hits]

@@ -11,11 +11,9 @@ from pathlib import Path
 from saidwhen.app.archive.choices import IndexOptions
 from saidwhen.app.store.home import Home
 from saidwhen.app.store.rows import Origin
+from saidwhen.indexer.digests import short_digest
 from saidwhen.indexer.files.finding import File, origin_of
 from saidwhen.indexer.files.names import is_side_file
-
-# Every output has one for each folder above it.
-FOLDER_DIGITS = 16
 
 _version = cache(version)
 
@@ -49,7 +47,8 @@ def path_digest(path: Path | str) -> str:
 
 
 def folder_digest(folder: Path | str) -> str:
-    return path_digest(folder)[:FOLDER_DIGITS]
+    """A short one, since every output has one for each folder above it."""
+    return short_digest(os.fsencode(origin_of(folder)))
 
 
 def content_digest(path: Path) -> str:
@@ -110,7 +109,7 @@ def gone_from(roots: Iterable[Path], missed: Collection[Origin]) -> set[Origin]:
 
 @lru_cache(maxsize=64)
 def _folders_from(folder: str) -> str:
-    return " ".join(_digest(str(it))[:FOLDER_DIGITS] for it in (Path(folder), *Path(folder).parents))
+    return " ".join(short_digest(os.fsencode(it)) for it in (Path(folder), *Path(folder).parents))
 
 
 def _digest(text: str) -> str:

@@ -159,10 +159,7 @@ class Syncing:
     def _arrivals(self, changed: Sequence[Sequence[File]], held: Holdings, loose: set[Origin]) -> dict[str, set[str]]:
         """For the bytes of each loose output's file, the recordings that a file with those bytes now gives."""
         wanted, found = {it.content for it in loose} - {""}, defaultdict[str, set[str]](set)
-        homes = defaultdict[str, set[str]](set)
-        for id, outputs in held.items():
-            for origin in filter(None, outputs.values()):
-                homes[origin.content].add(id)
+        homes = _homes(held)
         for group in changed if wanted else ():
             contents = {it.origin: origins.content_digest(it.content) for it in group if isinstance(it.content, Path)}
             known = wanted.intersection(contents.values())
@@ -213,11 +210,8 @@ class Syncing:
         self, gone: set[Origin], loose: set[Origin], arrivals: Mapping[str, set[str]], failed: set[str]
     ) -> Iterator[IndexReport]:
         """A recording stays while a file that failed has its id, or one that gave nothing has its bytes."""
-        held, homes = self.ledger.holdings(), defaultdict[str, set[str]](set)
-        for id, outputs in held.items():
-            for origin in filter(None, outputs.values()):
-                homes[origin.content].add(id)
-        whole, heirs, tasks = [], {}, []
+        held = self.ledger.holdings()
+        homes, whole, heirs, tasks = _homes(held), [], {}, []
         for id, outputs in held.items():
             going = set()
             for origin in filter(None, loose.intersection(outputs.values())):
@@ -240,6 +234,15 @@ class Syncing:
 
 def _names_one_of(failure: str, files: Sequence[File]) -> bool:
     return any(it.name in failure for it in files)
+
+
+def _homes(held: Holdings) -> defaultdict[str, set[str]]:
+    """For a file's bytes, the recordings that hold an output of it."""
+    homes = defaultdict[str, set[str]](set)
+    for id, outputs in held.items():
+        for origin in filter(None, outputs.values()):
+            homes[origin.content].add(id)
+    return homes
 
 
 def _stamped(held: Holdings) -> dict[str, list[str]]:

@@ -12,7 +12,6 @@ from saidwhen.app.store.snapshots import Snapshots
 from saidwhen.indexer.arrays import Bools
 from saidwhen.indexer.errors import InputError, quoted
 from saidwhen.search.blocks import BlockSet
-from saidwhen.search.options import DEFAULT_PAGE_URL
 from saidwhen.search.query import MAX_READINGS
 from saidwhen.search.unknown_words.finding import GroupFinder
 from saidwhen.search.unknown_words.grouping import Group
@@ -20,8 +19,8 @@ from saidwhen.search.unknown_words.listing import UnknownWord, describe, main_pr
 
 
 class UnknownWords:
-    def __init__(self, database: Database, snapshots: Snapshots, page_url: str | None) -> None:
-        self._database, self._snapshots, self._page_url = database, snapshots, page_url or DEFAULT_PAGE_URL
+    def __init__(self, database: Database, snapshots: Snapshots, page_url: str) -> None:
+        self._database, self._snapshots, self._page_url = database, snapshots, page_url
         self._finder, self._lock = GroupFinder(), threading.Lock()
         self._last: tuple[BlockSet, bytes, list[Group]] | None = None
 

@@ -13,14 +13,12 @@ from saidwhen.app.store.database import Database
 from saidwhen.app.store.metadata import StoredMetadata
 from saidwhen.app.store.watchlist_hits import StoredHit
 from saidwhen.indexer.metadata import DATE, TITLE, URL
-from saidwhen.indexer.model.network import Timing
+from saidwhen.indexer.model.network import TIMINGS, Timing
 from saidwhen.indexer.model.recipe import Unit
 from saidwhen.search.marks import HitId, to_id
 from saidwhen.search.ranking.places import HitKind
 from saidwhen.search.results import Hit
 from saidwhen.search.results.links import linker
-
-_FROM_EXACT_TO_LOOSE = [Timing.WORD, Timing.CUE, Timing.ESTIMATED]
 
 
 class KeptHit(BaseModel, from_attributes=True, allow_inf_nan=False):
@@ -97,7 +95,7 @@ def unrecorded(found: Sequence[Hit], recorded: Sequence[HitId]) -> Iterator[int]
     moved = [it for it in recorded if it[2:5] not in unmoved]
     # The times may have become worse too, when a recognizer was removed.
     timings = [*(it.timing for it in moved), *(found[at].timing for at in left)]
-    timing = max(timings, key=_FROM_EXACT_TO_LOOSE.index, default=Timing.WORD)
+    timing = max(timings, key=TIMINGS.index, default=Timing.WORD)
     if timing is Timing.ESTIMATED and len(left) <= len(moved):  # such times are too rough to tell neighbours apart
         return
     for place in moved:

@@ -13,3 +13,8 @@ async def _archive(request: Request) -> Archive:
 
 
 TheArchive = Annotated[Archive, Depends(_archive)]
+
+
+def page_url_of(request: Request) -> str:
+    """Where the links in a reply lead."""
+    return request.app.state.settings.page_url or str(request.base_url)

@@ -11,7 +11,7 @@ from pydantic import AliasChoices, BaseModel, ConfigDict, Field, ValidationInfo,
 
 from saidwhen.app.hit_report import hit_report
 from saidwhen.app.hit_tables import count_table, hit_table
-from saidwhen.app.server.routes import TheArchive, explain
+from saidwhen.app.server.routes import TheArchive, explain, page_url_of
 from saidwhen.app.server.turns import Turns
 from saidwhen.indexer.errors import InputError, TooLargeError
 from saidwhen.indexer.parallel import batched
@@ -76,7 +76,7 @@ class SearchParameters(BaseModel):
             "limit": self.limit or limit,
             "recording": self.recording or None,
             "speaker": self.speaker or None,
-            "page_url": request.app.state.settings.page_url or str(request.base_url),
+            "page_url": page_url_of(request),
         }
 
 

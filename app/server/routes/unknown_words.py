@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query, Request
 from pydantic import BaseModel, Field
 
-from saidwhen.app.server.routes import TheArchive
+from saidwhen.app.server.routes import TheArchive, page_url_of
 from saidwhen.app.server.routes.lexicon import TermEntry
 from saidwhen.search.unknown_words.listing import UnknownWord
 
@@ -32,7 +32,7 @@ class RightSpelling(BaseModel, extra="forbid"):
 def get_unknown_words(archive: TheArchive, request: Request, wanted: Annotated[Wanted, Query()]) -> UnknownWordList:
     """Places that sound alike and are probably one misspelled word or name, from the most worth mending on."""
     choices: dict[str, Any] = wanted.model_dump() | {"recording": wanted.recording or None}
-    page_url = request.app.state.settings.page_url or str(request.base_url)
+    page_url = page_url_of(request)
     return UnknownWordList(unknown_words=archive.unknown_words.find(**choices, page_url=page_url))
 
 

@@ -10,7 +10,7 @@ from saidwhen.app.archive.watchlists import MAX_CURSOR, Watchlist, WatchlistSumm
 from saidwhen.app.archive.watchlists.definition import WatchDefinition
 from saidwhen.app.archive.watchlists.recorded import WatchlistHit
 from saidwhen.app.server.feeds import ATOM, atom_feed
-from saidwhen.app.server.routes import TheArchive
+from saidwhen.app.server.routes import TheArchive, page_url_of
 
 router = APIRouter(tags=["watchlists"])
 
@@ -76,7 +76,7 @@ def get_watchlist_hits(
     reverse: Annotated[bool, Query(description="The newest first.")] = False,
 ) -> WatchlistPage:
     """The hits that were recorded after a cursor, the oldest first. Reading them changes nothing."""
-    page_url = _page_url(request)
+    page_url = page_url_of(request)
     found = archive.watchlists.hits(name, after, before=before, limit=limit + 1, reverse=reverse, page_url=page_url)
     hits = found[:limit]
     return WatchlistPage(hits=hits, cursor=hits[-1].cursor if hits else after, has_more=len(found) > limit)
@@ -91,12 +91,8 @@ def mark_watchlist_read(archive: TheArchive, name: str, given: ReadUpTo) -> None
 @router.get("/watchlists/{name}/feed", response_class=Response, responses={200: {"content": {ATOM: {}}}})
 def get_watchlist_feed(archive: TheArchive, request: Request, name: str, limit: Limit = HITS_ON_A_PAGE) -> Response:
     """The newest hits, as an Atom feed."""
-    page_url = _page_url(request)
+    page_url = page_url_of(request)
     hits = archive.watchlists.hits(name, limit=limit, reverse=True, page_url=page_url)
     # `request.url` has the name unescaped.
     own_url = f"{request.base_url}watchlists/{quote(name, safe='')}/feed"
     return Response(atom_feed(archive.watchlists.get(name), hits, own_url, page_url), media_type=ATOM)
-
-
-def _page_url(request: Request) -> str:
-    return request.app.state.settings.page_url or str(request.base_url)
