@@ -19,6 +19,7 @@ from saidwhen.indexer.build import build, builder_version
 from saidwhen.indexer.model.recipe import Recipe, Selection
 from saidwhen.indexer.model.transcript import Kind, Transcript
 from saidwhen.search.blocks import Block, Scope, to_block
+from saidwhen.search.blocks.entries import words_at
 from saidwhen.search.blocks.files import open_blocks, save_blocks
 from saidwhen.search.topics.speech import Speech, speeches_of
 
@@ -84,11 +85,9 @@ def peer_texts(peer: str, speeches: Sequence[Speech]) -> list[str]:
 
 
 def _words(speech: Speech) -> Iterable[str]:
-    words = speech.block.words
     for network in speech.networks:
-        path = words.path_offsets[network]
-        for entry in words.entries[words.word_offsets[path] : words.word_offsets[path + 1]]:
-            yield words.letters[words.letter_offsets[entry] : words.letter_offsets[entry + 1]].tobytes().decode()
+        words = speech.block.whole([network]).words
+        yield from (spelling for _, spelling, _ in words_at(speech.block, words.entries[: words.word_offsets[1]]))
 
 
 def train_peer(peer: str, texts: Sequence[str], about: Bools):

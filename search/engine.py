@@ -27,7 +27,7 @@ from saidwhen.search.ranking.distance import rank_by_distance
 from saidwhen.search.ranking.places import NOWHERE, Places
 from saidwhen.search.ranking.prefixes import find_prefix
 from saidwhen.search.ranking.unranked import CHEAP_ENDS, expected_unranked, find_unranked
-from saidwhen.search.ranking.waves import WAVES_AT_ONCE, is_sure, page_tiers, sample_of, split_into_waves, wave_bins
+from saidwhen.search.ranking.waves import is_sure, plan_waves
 from saidwhen.search.ranking.wordings import Scorer, best_of_wordings, plan_wordings
 from saidwhen.search.results import Explanation, Hit, Result
 from saidwhen.search.results.explanation import explain
@@ -138,14 +138,12 @@ class Engine:
     ) -> Outcome:
         blocks, ranker, searched = self.blocks, self.ranker or load_ranker(), self.blocks.select(query.readings)
         wordings = plan_wordings(query, options.forms, self._budgets, ranker)
-        size = wave_bins(blocks.bins_in(searched), max(it.expected for it in wordings))
-        sample, waves = sample_of(blocks, searched, size), split_into_waves(blocks, shown.networks, size)
+        sample, waves = plan_waves(blocks, self._budgets, searched, shown.networks, wordings, bool(options.limit))
         scorers = [Scorer(it, blocks, sample, ranker, map_blocks) for it in wordings]
-        needed = None if options.needs_all else options.page.stop
-        steps = waves // (WAVES_AT_ONCE if needed is None else 1)
-        due = [steps == number for number in np.flatnonzero(np.bincount(steps[shown.networks]))]
-        seen, parts, misses, sure, done_bins, corrected = [], [], [], 0, 0, None
-        for networks in due:
+        needed = options.page.stop if waves.can_stop and not options.needs_all else None
+        seen, parts, misses, sure, done, corrected = [], [], [], 0, 0, None
+        while done < len(waves) and (needed is None or sure < needed):
+            networks = waves.between(done, done := waves.next_stop(done, sure, needed))
             ranked = [scorer.rank(networks) for scorer in scorers]
             if wordings[-1].is_correction and ranked[-1].accepted.any():
                 corrected = wordings[-1].query.text
@@ -154,23 +152,22 @@ class Engine:
             seen.append(places)
             parts.append(places.take(listed))
             misses.append(places.take(is_near_miss(places) & (options.all | ~listed)))
-            sure, done_bins = sure + int(is_sure(parts[-1]).sum()), done_bins + blocks.bins_in(networks)
-            if needed is not None and sure >= needed:
-                break
+            sure += int(is_sure(parts[-1]).sum())
         places = Places.joined(parts)
-        unseen = len(places.firsts) * sum(map(blocks.bins_in, due[len(parts) :])) / done_bins
+        unseen = waves.unseen(done, len(places.firsts))
 
         if options.all and options.min_score is None:
-            is_page_full = needed is not None and len(places.firsts) >= needed
+            is_page_full = (
+                not options.needs_all and options.limit is not None and len(places.firsts) >= options.page.stop
+            )
             ends = expected_unranked(query, self._budgets, blocks.bins_in(shown.networks)) if is_page_full else 0
-            if len(parts) < len(due) or ends > CHEAP_ENDS:
+            if done < len(waves) or ends > CHEAP_ENDS:
                 unseen = max(unseen, ends / 2, 1)
             else:
                 unranked = self._spoken(blocks.gather(partial(find_unranked, query), shown.networks, map_blocks), shown)
                 places = Places.joined([places, unranked])
                 places = places.apart(-places.scores)
-        is_paged = options.limit is not None and waves.max() > 0
-        tiers = [page_tiers(places, waves[blocks.networks_of(places.firsts)])] if is_paged else []
+        tiers = waves.tiers(places, blocks.networks_of(places.firsts))
         return Outcome(places, Places.joined(misses), ceil(unseen), corrected, tiers, seen)
 
     def _combine(

@@ -3,30 +3,29 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from saidwhen.indexer.arrays import Bools, Floats, Ints
-from saidwhen.indexer.compiled import count_up_to, helper, kernel
+from saidwhen.indexer.arrays import Bools, Ints
 from saidwhen.indexer.model.network import ABSENT
+from saidwhen.search.blocks.bin_stream import WITH_TIMES, unpack_bins
+from saidwhen.search.blocks.chunks import Chunks, Runs, moved, runs_over
 from saidwhen.search.blocks.frames import Frames
+from saidwhen.search.blocks.postings import Postings
+from saidwhen.search.blocks.tables import Times, WordTable
+from saidwhen.search.blocks.vocabulary import SpellingTable, VocabularyTable
+from saidwhen.search.blocks.word_stream import unpack_words
 from saidwhen.search.scan import Track
-
-# A bin's flags, beside the scan's BREAK. A syllable or word is spelled out over several bins, of which the first has
-# GROUP_START. The two bits from UNIT_SHIFT are the unit, as a position in UNITS.
-GROUP_START = 2
-UNIT_SHIFT = 2
-
-# An entry's traits. An undivided one is a long run of phonemes, such as a whole sentence, with no word edges in it.
-# An implied one is the name of a currency that was written as a sign before its amount.
-CAPITAL, ALL_CAPITALS, ENDS_SENTENCE, NUMERAL, UNDIVIDED, IMPLIED = 1, 2, 4, 8, 16, 32
+from saidwhen.search.scan.planes import Planes
 
 BINS_PER_WORD = 4
 NOBODY = -1
 
 UNKNOWN_SYMBOL = ABSENT
 """Stands in a query for a symbol that the block lacks."""
+
+Arrays = TypeVar("Arrays", bound=Any)
 
 
 class Member(NamedTuple):
@@ -42,49 +41,6 @@ class Member(NamedTuple):
     is_foreign: bool
 
 
-class Times(NamedTuple):
-    """Of each bin, in ticks."""
-
-    starts: Ints
-    lengths: Ints
-
-
-class WordTable(NamedTuple):
-    """The words of each source, network after network and path after path."""
-
-    path_offsets: Ints
-    """Where each network's paths begin."""
-    voters: Ints
-    """How many of each network's paths are recognizers' best. They come first."""
-    word_offsets: Ints
-    """Where each path's words begin."""
-    firsts: Ints
-    spans: Ints
-    """The last bin less the first."""
-    confidences: Ints
-    oov_scores: Ints
-    """In percent, for the pivot's words."""
-    entries: Ints
-    letters: Ints
-    """The entries' spellings in UTF-8, sorted."""
-    letter_offsets: Ints
-    commonness: Ints
-    """Each entry's Zipf frequency, in tenths."""
-    fine_commonness: Ints
-    """The same from a list that goes on to rare words."""
-    possessive: Bools
-    traits: Ints
-    uses: Ints
-    """The words, grouped by entry."""
-    use_offsets: Ints
-    usual_confidences: Floats
-    """Each path's mean confidence in percent, or -1."""
-    usual_capitals: Floats
-    """The share of each path's words that begin with a capital."""
-    unrest: Floats
-    """For each network, the share of its bins on which a best path differs from the pivot."""
-
-
 @dataclass(frozen=True, eq=False)
 class Block:
     """Networks of one language, in phonemes."""
@@ -94,39 +50,51 @@ class Block:
     members: Sequence[Member]
     arrays: Mapping[str, np.ndarray]
 
-    @property
+    @cached_property
     def bins(self) -> int:
-        return len(self.arrays["flags"])
-
-    @property
-    def planes(self) -> Ints:
-        return self.arrays["planes"]
+        return int(self.bin_offsets[-1])
 
     @cached_property
-    def track(self) -> Track:
-        return Track._make([*(self.arrays[name] for name in Track._fields[:-1]), len(self.symbols)])
-
-    @cached_property
-    def words(self) -> WordTable:
-        return WordTable(*(self.arrays[name] for name in WordTable._fields))
-
-    @cached_property
-    def frames(self) -> Frames | None:
-        """None unless some network has posteriors."""
-        return Frames(*(self.arrays[name] for name in Frames._fields)) if "alphabet" in self.arrays else None
+    def bin_offsets(self) -> Ints:
+        """Where each network's bins begin."""
+        return self.chunks.first_bins[self.chunks.chunk_offsets].astype(np.int64)
 
     @cached_property
     def sizes(self) -> Ints:
         """Each network's bins."""
-        return np.diff(self.track.bin_offsets)
+        return np.diff(self.bin_offsets)
 
     @cached_property
     def most_sources(self) -> int:
-        return int(self.track.sources.max())
+        return int(np.diff(self.chunks.path_offsets).max())
 
     @cached_property
-    def times(self) -> Times:
-        return Times(*(self.arrays[name] for name in Times._fields))
+    def chunks(self) -> Chunks:
+        return self._named(Chunks, symbols=len(self.symbols))
+
+    @cached_property
+    def planes(self) -> Planes:
+        return self._named(Planes)
+
+    @cached_property
+    def vocabulary(self) -> VocabularyTable:
+        return self._named(VocabularyTable)
+
+    @cached_property
+    def spellings(self) -> SpellingTable:
+        return self._named(SpellingTable)
+
+    @cached_property
+    def postings(self) -> Postings:
+        return self._named(Postings)
+
+    @cached_property
+    def frames(self) -> Frames | None:
+        """None unless some network has posteriors."""
+        return self._named(Frames) if "alphabet" in self.arrays else None
+
+    def _named(self, kind: type[Arrays], **others: int) -> Arrays:
+        return kind(**{name: self.arrays[name] for name in kind._fields if name not in others}, **others)
 
     @cached_property
     def _numbers(self) -> dict[str, int]:
@@ -136,7 +104,7 @@ class Block:
         return np.array([self._numbers.get(name, UNKNOWN_SYMBOL) for name in phonemes], np.int64)
 
     def networks_of(self, bins: Ints) -> Ints:
-        return np.searchsorted(self.track.bin_offsets, bins, "right") - 1
+        return self.bin_offsets.searchsorted(bins, "right") - 1
 
     def speakers_at(self, firsts: Ints, lasts: Ints) -> Ints:
         """Who speaks in the middle of each span, as a position in its member's speakers, or NOBODY."""
@@ -150,18 +118,60 @@ class Block:
         middles = ((firsts + lasts) // 2).astype(np.int32)  # as the runs are, or they would be copied to match
         return self.arrays[run_values][self.arrays[run_bins].searchsorted(middles, "right") - 1]
 
+    def around(self, firsts: Ints, lasts: Ints, margin: int = 0) -> "Unpacked":
+        """Spans of bins, in any order, with at least so many bins of their networks on either side."""
+        firsts, lasts = firsts.astype(np.int64), lasts.astype(np.int64)
+        order = lasts.argsort()
+        return Unpacked(self, runs_over(self.chunks, firsts[order], lasts[order], margin, margin), (firsts, lasts))
+
+    def whole(self, networks: Sequence[int] | Ints) -> "Unpacked":
+        """Each is a span, and a run."""
+        networks = np.asarray(networks, np.int64)
+        return self.around(self.bin_offsets[networks], self.bin_offsets[networks + 1] - 1)
+
     def cells_of(self, network: int) -> Ints:
-        """A network's grid of bins by sources."""
-        track = self.track
-        cells = track.cells[track.cell_offsets[network] : track.cell_offsets[network + 1]]
-        return cells.reshape(-1, track.sources[network])
+        return self.whole([network]).track.grid(0)
 
     def ticks(self, firsts: Ints, lasts: Ints) -> tuple[Ints, Ints]:
-        """Spans' starts and ends. Where cues overlap, a span's last bin may be earlier than its first."""
-        starts, lengths = self.times
-        early, late = starts[firsts], starts[lasts]
-        start = np.minimum(early, late)
-        return start, np.maximum(start + 1, np.maximum(early + lengths[firsts], late + lengths[lasts]))
+        return self.around(firsts, lasts).ticks()
+
+
+@dataclass(eq=False)
+class Unpacked:
+    """Runs of a block's chunks, as plain arrays that are made when they are first read. They number their own bins."""
+
+    block: Block
+    runs: Runs
+    block_spans: tuple[Ints, Ints] = (np.empty(0, np.int64),) * 2
+    """The first and last bins that were asked for."""
+
+    @cached_property
+    def spans(self) -> tuple[Ints, Ints]:
+        firsts, lasts = self.block_spans
+        own = moved(firsts, self.runs.origins, self.runs.bin_offsets)
+        return own, own + (lasts - firsts)
+
+    @cached_property
+    def _bins(self) -> tuple[Track, Times]:
+        return unpack_bins(self.block.chunks, self.runs, WITH_TIMES)
+
+    @property
+    def track(self) -> Track:
+        return self._bins[0]
+
+    @property
+    def times(self) -> Times:
+        return self._bins[1]
+
+    @cached_property
+    def words(self) -> WordTable:
+        return unpack_words(self.block.chunks, self.runs)
+
+    def to_block_bins(self, bins: Ints) -> Ints:
+        return moved(bins.astype(np.int64), self.runs.bin_offsets, self.runs.origins)
+
+    def ticks(self) -> tuple[Ints, Ints]:
+        return self.times.of(*self.spans)
 
 
 class Scope(NamedTuple):
@@ -177,51 +187,3 @@ class Scope(NamedTuple):
     @property
     def bins(self) -> int:
         return int(self.block.sizes @ self.wanted)
-
-
-@kernel
-def wanted_uses(words: WordTable, entries: Ints, wanted: Bools) -> tuple[Ints, Ints]:
-    """The entries' words in the wanted networks, and where each entry's begin. The rest are passed over in strides."""
-    most = 0
-    for entry in entries:
-        most += words.use_offsets[entry + 1] - words.use_offsets[entry]
-    kept, offsets = np.empty(most, np.int32), np.zeros(len(entries) + 1, np.int64)
-    for position, entry in enumerate(entries):
-        uses, count, at = words.uses[words.use_offsets[entry] : words.use_offsets[entry + 1]], offsets[position], 0
-        while at < len(uses):
-            network = after = count_up_to(words.path_offsets, count_up_to(words.word_offsets, uses[at]) - 1) - 1
-            while after < len(wanted) and wanted[after] == wanted[network]:
-                after += 1
-            stop = count_up_to(uses, words.word_offsets[words.path_offsets[after]] - 1)
-            for use in range(at, stop if wanted[network] else 0):
-                kept[count] = uses[use]
-                count += 1
-            at = stop
-        offsets[position + 1] = count
-    return kept[: offsets[-1]], offsets
-
-
-@helper
-def words_over(words: WordTable, path: int, first: int, last: int) -> tuple[int, int]:
-    """The range of a path's words that overlap a span of bins."""
-    low, high = words.word_offsets[path], words.word_offsets[path + 1]
-    start = max(low, low + count_up_to(words.firsts[low:high], first) - 1)
-    if start < high and words.firsts[start] + words.spans[start] < first:
-        start += 1
-    stop = start
-    while stop < high and words.firsts[stop] <= last:
-        stop += 1
-    return start, stop
-
-
-@helper
-def pause_before(times: Times, place: int) -> int:
-    return max(0, times.starts[place] - times.starts[place - 1] - times.lengths[place - 1])
-
-
-@helper
-def longest_pause(times: Times, first: int, last: int) -> int:
-    pause = 0
-    for place in range(first + 1, last + 1):
-        pause = max(pause, pause_before(times, place))
-    return pause

@@ -113,8 +113,7 @@ class BlockSet:
 
         def distance(found: tuple[Block, int]) -> float:
             block, network = found
-            starts = block.times.starts[slice(*block.track.bin_offsets[network : network + 2])]
-            return float(np.abs(starts - start * TICKS_PER_SECOND).min())
+            return float(np.abs(block.whole([network]).times.starts - start * TICKS_PER_SECOND).min())
 
         if (recording, channel) not in self._channels:
             raise NotFoundError(f"There is no channel {quoted(channel)} in a recording {quoted(recording)}.")
@@ -123,8 +122,7 @@ class BlockSet:
     def spans_at(self, recording: str, channel: str, start: Seconds, end: Seconds) -> Iterator[tuple[int, int]]:
         """The first and last bin that begin between the times, in each of a channel's networks that has some."""
         for block, network in self._channels.get((recording, channel), ()):
-            low, high = block.track.bin_offsets[network : network + 2]
-            starts = block.times.starts[low:high] / TICKS_PER_SECOND
+            low, starts = block.bin_offsets[network], block.whole([network]).times.starts / TICKS_PER_SECOND
             if len(inside := np.flatnonzero((starts >= start) & (starts < end)) + low + self._origins[block]):
                 yield int(inside[0]), int(inside[-1])
 

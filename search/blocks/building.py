@@ -4,14 +4,20 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from saidwhen.indexer.arrays import Ints, to_offsets
+from saidwhen.indexer.arrays import Ints, gather, owners, to_offsets
 from saidwhen.indexer.languages import get_language
 from saidwhen.indexer.model.network import ABSENT, FIRST_SYMBOL, NO_CONFIDENCE, RESERVED_SYMBOLS, Network
-from saidwhen.search.blocks.block import CAPITAL, GROUP_START, NOBODY, UNDIVIDED, UNIT_SHIFT, Block, Member
-from saidwhen.search.blocks.entries import describe_entries
+from saidwhen.search.blocks.bin_stream import pack_bins
+from saidwhen.search.blocks.block import NOBODY, Block, Member
+from saidwhen.search.blocks.chunks import cut
 from saidwhen.search.blocks.frames import lay_out_frames
 from saidwhen.search.blocks.phonemic import to_phonemes
-from saidwhen.search.scan.matches import BREAK
+from saidwhen.search.blocks.postings import pack_postings
+from saidwhen.search.blocks.tables import GROUP_START, UNIT_SHIFT, WordTable
+from saidwhen.search.blocks.vocabulary import CAPITAL, UNDIVIDED, describe_entries
+from saidwhen.search.blocks.word_stream import pack_words
+from saidwhen.search.scan.codes import shared_codes
+from saidwhen.search.scan.matches import BREAK, Track
 from saidwhen.search.scan.planes import to_planes
 
 UNRATED_RIVAL_PERCENT = 25
@@ -33,15 +39,20 @@ def to_block(recordings: Sequence[tuple[str, Network]]) -> Block:
         Member(name, it.channel, it.timed, _recognizers(it), _speakers(it), it.is_foreign) for name, it in recordings
     ]
     bin_offsets = to_offsets([network.bins for network in networks])
+    grids, flags = _grids(networks, symbols), np.concatenate([_flags(*it) for it in phonemic])
+    track = Track(np.concatenate(grids, axis=None), flags, bin_offsets, *_shapes(grids), len(symbols))
+    words, vocabulary = _words(networks, bin_offsets)
+    is_vowel = get_language(networks[0].language).is_vowel
+    by_kind = sorted(range(FIRST_SYMBOL, len(symbols)), key=lambda symbol: is_vowel(symbols[symbol]))
     arrays = {
-        **_arcs(networks, symbols, bin_offsets),
-        "flags": np.concatenate([_flags(network, groups) for network, groups in phonemic]),
-        "starts": np.concatenate([network.starts.astype(np.int32) for network in networks]),
-        "lengths": np.concatenate([_clipped(network.ends - network.starts, np.uint16) for network in networks]),
-        **_words(networks, bin_offsets),
+        **to_planes(shared_codes(np.array(by_kind, np.int64), grids), grids)._asdict(),
+        **vocabulary,
+        **_chunks(track, words, vocabulary["spellings"], networks),
+        "unrest": np.array([_unrest(network) for network in networks]),
+        "units": np.array([(network.units.min(), network.units.max()) for network in networks], np.uint8),
         **_turns(networks, bin_offsets),
         **_timings(networks, bin_offsets),
-        **lay_out_frames(networks, bin_offsets),
+        **lay_out_frames(phonemic, bin_offsets),
     }
     # Numba compiles for read-only arrays apart, and a mapped file's arrays are read-only.
     for array in arrays.values():
@@ -77,60 +88,72 @@ def _timings(networks: Sequence[Network], bin_offsets: Ints) -> dict[str, Ints]:
     return {"timing_bins": np.concatenate(firsts).astype(np.int32), "timings": timings.astype(np.uint8)}
 
 
-def _clipped(values: Ints, kind: type[np.unsignedinteger]) -> Ints:
-    return np.clip(values, 0, np.iinfo(kind).max).astype(kind)
-
-
-def _arcs(networks: Sequence[Network], symbols: Sequence[str], bin_offsets: Ints) -> dict[str, Ints]:
+def _grids(networks: Sequence[Network], symbols: Sequence[str]) -> list[Ints]:
     numbers = {name: number for number, name in enumerate(symbols)}
     kind = np.min_scalar_type(len(symbols))
-    grids = [np.array([numbers[name] for name in network.symbols], kind)[network.cells] for network in networks]
-    return {
-        "planes": to_planes(len(symbols), grids),
-        "cells": np.concatenate([grid.ravel() for grid in grids]),
-        "bin_offsets": bin_offsets,
-        "cell_offsets": to_offsets([grid.size for grid in grids]),
-        "sources": np.array([grid.shape[1] for grid in grids], np.int64),
-    }
+    return [np.array([numbers[name] for name in network.symbols], kind)[network.cells] for network in networks]
+
+
+def _shapes(grids: Sequence[Ints]) -> tuple[Ints, Ints]:
+    return to_offsets([grid.size for grid in grids]), np.array([grid.shape[1] for grid in grids], np.int64)
 
 
 def _flags(network: Network, groups: Ints) -> Ints:
     flags = network.bin_units().astype(np.uint8) << UNIT_SHIFT
-    flags[network.after_silence()] |= BREAK
-    flags[groups[:-1]] |= GROUP_START
+    flags[groups[:-1]] |= (GROUP_START | BREAK * network.after_silence()).astype(np.uint8)
     return flags
 
 
-def _words(networks: Sequence[Network], bin_offsets: Ints) -> dict[str, np.ndarray]:
+def _chunks(track: Track, words: WordTable, spellings: Ints, networks: Sequence[Network]) -> dict[str, np.ndarray]:
+    bins, pivots = len(track.flags), words.path_offsets[:-1]
+    opening, closing = (np.bincount(it + 1, minlength=bins + 1) for it in (words.firsts, words.firsts + words.spans))
+    is_edge = ((opening - closing).cumsum()[:bins] == 0) & (track.flags & GROUP_START > 0)
+    pivot_firsts, _ = gather(words.firsts, words.word_offsets, pivots)
+    first_bins = cut(is_edge, to_offsets(np.bincount(pivot_firsts, minlength=bins)), track.bin_offsets)
+    chunk_offsets = first_bins.searchsorted(track.bin_offsets)
+    starts, ends = (
+        np.concatenate([getattr(it, name) for it in networks], dtype=np.int64) for name in ("starts", "ends")
+    )
+    homes = np.append(owners(first_bins), len(first_bins) - 2)[words.firsts]
+    return {
+        "first_bins": first_bins,
+        "chunk_offsets": chunk_offsets,
+        **pack_bins(track, first_bins, starts, ends),
+        **pack_words(words, first_bins, chunk_offsets),
+        **pack_postings(spellings[words.entries], homes, int(spellings.max(initial=-1)) + 1),
+        **{name: getattr(words, name) for name in ("path_offsets", "voters", "usual_confidences", "usual_capitals")},
+    }
+
+
+def _words(networks: Sequence[Network], bin_offsets: Ints) -> tuple[WordTable, dict[str, np.ndarray]]:
+    """And the arrays of the vocabulary."""
     pairs = [list(zip(network.words.spellings, network.words.texts, strict=True)) for network in networks]
     numbers = {pair: number for number, pair in enumerate(sorted(set().union(*pairs)))}
     renumbered = [np.array([numbers[pair] for pair in own], np.int32) for own in pairs]
     words = [network.words for network in networks]
     entries = np.concatenate([new[own.entries] for new, own in zip(renumbered, words, strict=True)])
-    firsts = [(own.first_bins + origin).astype(np.int32) for own, origin in zip(words, bin_offsets, strict=False)]
     language = get_language(networks[0].language)
-    described = describe_entries(list(numbers), language)
+    vocabulary = describe_entries(list(numbers), language)
     for new, network in zip(renumbered, networks, strict=True):
-        described["traits"][new[_undivided(network, bool(language.word_separator))]] |= UNDIVIDED
+        vocabulary["traits"][new[_undivided(network, bool(language.word_separator))]] |= UNDIVIDED
     word_offsets = to_offsets(np.concatenate([np.diff(own.offsets) for own in words]))
-    capitals = to_offsets(described["traits"][entries] & CAPITAL)[word_offsets]
-    return described | {
-        "path_offsets": to_offsets([len(own.offsets) - 1 for own in words]),
-        "voters": np.array([_voters(network) for network in networks]),
-        "word_offsets": word_offsets,
-        "firsts": np.concatenate(firsts),
-        "spans": np.concatenate([_clipped(own.last_bins - own.first_bins, np.uint16) for own in words]),
-        "confidences": np.concatenate([_confidences(network) for network in networks]),
-        "entries": entries,
-        "oov_scores": np.concatenate(
-            [np.pad(it.oov_scores, (0, len(it.entries) - len(it.oov_scores))) for it in words]
+    shares = [(row < voters) / voters for it in networks for voters in [_voters(it)] for row in range(len(it.sources))]
+    vocabulary["votes"] = np.bincount(entries, np.repeat(shares, np.diff(word_offsets)), len(numbers)).astype(float)
+    capitals = to_offsets(vocabulary["traits"][entries] & CAPITAL)[word_offsets]
+    return WordTable(
+        path_offsets=to_offsets([len(own.offsets) - 1 for own in words]),
+        voters=np.array([_voters(network) for network in networks]),
+        word_offsets=word_offsets,
+        firsts=np.concatenate(
+            [own.first_bins + at for own, at in zip(words, bin_offsets, strict=False)], dtype=np.int32
         ),
-        "uses": _grouped(entries),
-        "use_offsets": to_offsets(np.bincount(entries, minlength=len(numbers))),
-        "usual_confidences": np.array([mean for network in networks for mean in _usual_confidences(network)]),
-        "unrest": np.array([_unrest(network) for network in networks]),
-        "usual_capitals": np.diff(capitals) / np.maximum(1, np.diff(word_offsets)),
-    }
+        spans=np.concatenate([own.last_bins - own.first_bins for own in words], dtype=np.int32).clip(min=0),
+        confidences=np.concatenate([_confidences(network) for network in networks]),
+        oov_scores=np.concatenate([np.pad(it.oov_scores, (0, len(it.entries) - len(it.oov_scores))) for it in words]),
+        entries=entries,
+        usual_confidences=np.array([mean for network in networks for mean in _usual_confidences(network)]),
+        usual_capitals=np.diff(capitals) / np.maximum(1, np.diff(word_offsets)),
+    ), vocabulary
 
 
 def _undivided(network: Network, is_spaced: bool) -> list[int]:
@@ -139,12 +162,6 @@ def _undivided(network: Network, is_spaced: bool) -> list[int]:
     before = to_offsets((network.cells[:, 0] >= FIRST_SYMBOL).view(np.uint8))
     long = words.entries[own][before[words.last_bins[own] + 1] - before[words.first_bins[own]] >= UNDIVIDED_PHONEMES]
     return [entry for entry in set(long.tolist()) if not (is_spaced and words.spellings[entry].isalpha())]
-
-
-def _grouped(values: Ints) -> Ints:
-    """A stable argsort. Sorting packed pairs is several times as fast."""
-    pairs = np.sort(values.astype(np.int64) << 32 | np.arange(len(values)))
-    return pairs.astype(np.int32)
 
 
 def _confidences(network: Network) -> Ints:

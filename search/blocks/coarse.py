@@ -11,9 +11,10 @@ from saidwhen.indexer.arrays import Bools, Floats, Ints, to_offsets
 from saidwhen.indexer.compiled import kernel
 from saidwhen.indexer.model.network import EPSILON, FIRST_SYMBOL
 from saidwhen.indexer.model.recipe import UNITS, Unit
-from saidwhen.search.blocks.block import GROUP_START, UNIT_SHIFT, UNKNOWN_SYMBOL, Block
+from saidwhen.search.blocks.block import UNKNOWN_SYMBOL, Block, Unpacked
+from saidwhen.search.blocks.tables import GROUP_START, UNIT_SHIFT
 from saidwhen.search.scan.matches import BREAK, Matches, Track, candidate_ends, verify
-from saidwhen.search.scan.planes import all_stripes, empty_planes, mark_bins
+from saidwhen.search.scan.planes import all_stripes, empty_planes, mark_bins, own_codes
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,7 @@ class CoarseTrack:
     There are too many syllables to keep a plane for each, so a query's planes are made from lists of bins.
     """
 
+    networks: Ints
     track: Track
     keys: Ints
     """The sorted hashes of the symbols' phonemes."""
@@ -36,14 +38,15 @@ class CoarseTrack:
     def find(self, symbols: Sequence[Ints], edits: int, wanted: Bools) -> Matches:
         """Matches of symbols that are given as encoded phonemes, with their spans in the block's bins."""
         query = np.array([self._number(symbol) for symbol in symbols], np.int64)
-        used, rows = np.unique(np.append(query, EPSILON), return_inverse=True)
-        planes = empty_planes(len(used), len(self.firsts))
+        used, rows = np.unique(np.append(query, np.arange(FIRST_SYMBOL)), return_inverse=True)
+        planes = empty_planes(own_codes(len(used)), len(self.firsts))
         for plane, symbol in enumerate(used):
-            if symbol != UNKNOWN_SYMBOL:
-                mark_bins(planes, plane, self.bins[self.bin_offsets[symbol] : self.bin_offsets[symbol + 1]])
-        planes.setflags(write=False)
-        ends = candidate_ends(planes, all_stripes(planes), rows[-1], rows[:-1], edits)
-        found = verify(self.track, query, edits, ends, wanted)
+            if symbol >= EPSILON:
+                mark_bins(planes.bits, plane, self.bins[self.bin_offsets[symbol] : self.bin_offsets[symbol + 1]])
+        ends = candidate_ends(planes.frozen(), all_stripes(planes.bits), rows[: len(query)], edits)
+        found = verify(self.track, query, edits, ends)
+        is_wanted = wanted[self.networks[self.track.bin_offsets.searchsorted(found.lasts, "right") - 1]]
+        found = Matches._make(field[is_wanted] for field in found)
         return Matches(self.firsts[found.firsts], self.lasts[found.lasts], found.edits)
 
     def _number(self, phonemes: Ints) -> int:
@@ -66,21 +69,19 @@ _known: WeakKeyDictionary[Block, Coarseness] = WeakKeyDictionary()
 def coarseness(block: Block) -> Coarseness:
     """Made on first use: only the plain distance needs it."""
     if block not in _known:
-        flags, offsets = block.track.flags, block.track.bin_offsets
-        finest, coarsest = (it.reduceat(flags, offsets[:-1]) >> UNIT_SHIFT for it in (np.minimum, np.maximum))
+        finest, coarsest = block.arrays["units"].T
         tracks = {
-            UNITS[unit]: _to_track(block, np.repeat(finest == unit, np.diff(offsets)))
+            UNITS[unit]: _to_track(block.whole(np.flatnonzero(finest == unit)))
             for unit in set(finest.tolist()) - {UNITS.index(Unit.PHONEME)}
         }
         _known[block] = Coarseness(finest, bool((finest < coarsest).any()), tracks)
     return _known[block]
 
 
-def _to_track(block: Block, inside: Bools) -> CoarseTrack:
-    base = block.track
-    groups = np.flatnonzero(base.flags & GROUP_START)
-    chosen = inside[groups]
-    firsts, lasts = groups[chosen], np.append(groups[1:], block.bins)[chosen] - 1
+def _to_track(unpacked: Unpacked) -> CoarseTrack:
+    base = unpacked.track
+    firsts = np.flatnonzero(base.flags & GROUP_START)
+    lasts = np.append(firsts[1:], len(base.flags)) - 1
     bin_offsets = np.searchsorted(firsts, base.bin_offsets)
     grids = [
         _group_keys(base.cells[cell:], width, firsts[start:stop] - origin, lasts[start:stop] - origin)
@@ -91,13 +92,14 @@ def _to_track(block: Block, inside: Bools) -> CoarseTrack:
     reserved = np.arange(FIRST_SYMBOL, dtype=np.uint64)
     keys, cells = np.unique(np.concatenate([reserved, *(grid.ravel() for grid in grids)]), return_inverse=True)
     cells = cells[FIRST_SYMBOL:].astype(np.int32)
-    flags = base.flags[firsts] & BREAK | (firsts != np.append(-1, lasts[:-1] + 1)).astype(np.uint8)
+    flags = base.flags[firsts] & BREAK
     track = Track(cells, flags, bin_offsets, to_offsets([grid.size for grid in grids]), base.sources, len(keys))
 
     cell_bins = np.repeat(np.arange(len(firsts)), np.repeat(base.sources, np.diff(bin_offsets)))
     arcs = np.unique(cells.astype(np.int64) * len(firsts) + cell_bins)
     symbol_offsets = np.searchsorted(arcs, np.arange(len(keys) + 1) * len(firsts))
-    return CoarseTrack(track, keys, (arcs % len(firsts)).astype(np.int32), symbol_offsets, firsts, lasts)
+    bins, spans = (arcs % len(firsts)).astype(np.int32), map(unpacked.to_block_bins, (firsts, lasts))
+    return CoarseTrack(unpacked.runs.networks, track, keys, bins, symbol_offsets, *spans)
 
 
 @kernel

@@ -3,22 +3,25 @@
 import numpy as np
 
 from saidwhen.indexer.arrays import Ints
-from saidwhen.indexer.compiled import kernel
+from saidwhen.indexer.compiled import count_up_to, kernel
 from saidwhen.indexer.languages import get_language
-from saidwhen.search.blocks.block import Block, WordTable, words_over
+from saidwhen.search.blocks.block import Block, Unpacked
+from saidwhen.search.blocks.chunks import LONG_BINS
+from saidwhen.search.blocks.tables import WordTable, words_over
 
 CONTEXT_WORDS = 6
+# On either side of a span: the bins that have its context, and those that have the rest of a word such as `$1,250`.
+CONTEXT_BINS, WORD_BINS = LONG_BINS, 64
 FIRST_PRESENT = -1
 
 
-def contexts(block: Block, firsts: Ints, lasts: Ints, source: int = FIRST_PRESENT) -> list[tuple[str, tuple[int, int]]]:
+def contexts(unpacked: Unpacked, source: int = FIRST_PRESENT) -> list[tuple[str, tuple[int, int]]]:
     """Each span's text, and the characters of it that matched.
 
     They are as one source wrote them. By default that is the pivot or, where it dropped the passage, the next one.
     """
-    separator = get_language(block.language).word_separator
-    texts, offsets, spans = block.arrays["texts"], block.arrays["text_offsets"], _spans(block, firsts, lasts, source)
-    parts = _written(block.words.entries, texts, offsets, spans, bool(separator)).tobytes().decode().split("\n")
+    separator = get_language(unpacked.block.language).word_separator
+    parts = _lines(unpacked, "text", source, CONTEXT_WORDS, bool(separator))
     result = []
     for before, matched, after in zip(parts[::3], parts[1::3], parts[2::3], strict=False):
         matched = matched.removesuffix(separator)
@@ -27,40 +30,51 @@ def contexts(block: Block, firsts: Ints, lasts: Ints, source: int = FIRST_PRESEN
     return result
 
 
-def spellings_over(block: Block, firsts: Ints, lasts: Ints, source: int = FIRST_PRESENT) -> list[list[str]]:
-    """The spoken words that matched in each span."""
-    return [line.split() for line in _matched(block, "letter", _spans(block, firsts, lasts, source), True)]
+def contexts_at(block: Block, firsts: Ints, lasts: Ints) -> list[tuple[str, tuple[int, int]]]:
+    return contexts(block.around(firsts, lasts, CONTEXT_BINS))
+
+
+def spellings_over(unpacked: Unpacked, source: int = FIRST_PRESENT) -> list[str]:
+    """The spoken words that matched in each span, each with a space after it."""
+    return _lines(unpacked, "letter", source, 0, True)[1::3]
 
 
 def texts_over(block: Block, firsts: Ints, lasts: Ints) -> list[str]:
     """The same as they are written. Each may end with a space."""
     is_spaced = bool(get_language(block.language).word_separator)
-    return _matched(block, "text", _spans(block, firsts, lasts, FIRST_PRESENT), is_spaced)
+    return _lines(block.around(firsts, lasts, WORD_BINS), "text", FIRST_PRESENT, 0, is_spaced)[1::3]
 
 
 def next_words(block: Block, bins: Ints) -> Ints:
-    """After each bin, the last bin of the next word."""
-    after = _spans(block, bins, bins, FIRST_PRESENT)[:, 2].clip(max=len(block.words.firsts) - 1)
-    return block.words.firsts[after] + block.words.spans[after]
+    """After each bin, the last bin of the next word, or itself if none is near."""
+    unpacked = block.around(bins, bins, CONTEXT_BINS)
+    words, (_, _, stops, ends) = unpacked.words, _spans(unpacked, FIRST_PRESENT, 1).T
+    found, after = bins.copy(), stops[ends > stops]
+    found[ends > stops] = unpacked.to_block_bins(words.firsts[after]) + words.spans[after]
+    return found
 
 
-def _matched(block: Block, name: str, spans: Ints, is_spaced: bool) -> list[str]:
-    joined, offsets = block.arrays[f"{name}s"], block.arrays[f"{name}_offsets"]
-    lines = _written(block.words.entries, joined, offsets, spans[:, [1, 1, 2, 2]].copy(), is_spaced)
-    return lines.tobytes().decode().split("\n")[1::3]
+def _lines(unpacked: Unpacked, name: str, source: int, beside: int, is_spaced: bool) -> list[str]:
+    joined, offsets = unpacked.block.arrays[f"{name}s"], unpacked.block.arrays[f"{name}_offsets"]
+    lines = _written(unpacked.words.entries, joined, offsets, _spans(unpacked, source, beside), is_spaced)
+    return lines.tobytes().decode().split("\n")
 
 
-def _spans(block: Block, firsts: Ints, lasts: Ints, source: int) -> Ints:
-    return _word_spans(block.words, block.networks_of(firsts), firsts, lasts, block.arrays["text_offsets"], source)
+def _spans(unpacked: Unpacked, source: int, beside: int) -> Ints:
+    text_offsets = unpacked.block.arrays["text_offsets"]
+    return _word_spans(unpacked.words, unpacked.runs.bin_offsets, *unpacked.spans, text_offsets, source, beside)
 
 
 @kernel
-def _word_spans(words: WordTable, networks: Ints, firsts: Ints, lasts: Ints, text_offsets: Ints, source: int) -> Ints:
+def _word_spans(
+    words: WordTable, bin_offsets: Ints, firsts: Ints, lasts: Ints, text_offsets: Ints, source: int, beside: int
+) -> Ints:
     """For each hit, the words at which its context begins, its match begins, its match ends and its context ends."""
     spans = np.empty((len(firsts), 4), np.int64)
-    for hit, network in enumerate(networks):
-        path = words.path_offsets[network] + max(0, source)
-        for other in range(path, words.path_offsets[network + 1] if source == FIRST_PRESENT else path):
+    for hit in range(len(firsts)):
+        run = count_up_to(bin_offsets, firsts[hit]) - 1
+        path = words.path_offsets[run] + max(0, source)
+        for other in range(path, words.path_offsets[run + 1] if source == FIRST_PRESENT else path):
             start, stop = words_over(words, other, firsts[hit], lasts[hit])
             if start < stop:
                 path = other
@@ -70,8 +84,12 @@ def _word_spans(words: WordTable, networks: Ints, firsts: Ints, lasts: Ints, tex
         # The text of `Q3` stands with `q`, though only `three` may have matched.
         while low < start < stop and text_offsets[words.entries[start]] == text_offsets[words.entries[start] + 1]:
             start -= 1
-        spans[hit, 0], spans[hit, 1] = max(low, start - CONTEXT_WORDS), start
-        spans[hit, 2], spans[hit, 3] = stop, min(high, stop + CONTEXT_WORDS)
+        # No further than is sure to be unpacked, or a hit's context would depend on the others.
+        low, high = (
+            words_over(words, path, firsts[hit] - CONTEXT_BINS, lasts[hit] + CONTEXT_BINS) if beside else (low, high)
+        )
+        spans[hit, 0], spans[hit, 1] = min(start, max(low, start - beside)), start
+        spans[hit, 2], spans[hit, 3] = stop, max(stop, min(high, stop + beside))
     return spans
 
 

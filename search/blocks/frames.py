@@ -7,12 +7,12 @@ import numpy as np
 
 from saidwhen.indexer.arrays import Ints, owners, to_offsets
 from saidwhen.indexer.languages import fold
-from saidwhen.indexer.model.network import Network
+from saidwhen.indexer.model.network import EPSILON, Network
 from saidwhen.indexer.model.posteriors import SPACE, Posteriors
-from saidwhen.search.scan.planes import empty_planes, mark_bins
+from saidwhen.search.scan.planes import Planes, empty_planes, mark_bins, own_codes
 
-# The first symbols. The plane of the first marks the frames that a match may pass over.
-NO_LETTER, WORD_GAP, UNHEARD_LETTER, FIRST_LETTER = range(4)
+# The first symbols. The plane of NO_LETTER marks the frames that a match may pass over.
+WORD_GAP, UNHEARD_LETTER, NO_LETTER, FIRST_LETTER = 0, 1, EPSILON, EPSILON + 1
 MOST_LETTERS = 250
 # In nats. The scan looks at no symbol that trails by more.
 FAINTEST_LETTER, FAINTEST_SKIP = 4, 3
@@ -31,12 +31,16 @@ class Frames(NamedTuple):
     """The code points of the symbols from FIRST_LETTER on, sorted."""
     letter_planes: Ints
 
+    @property
+    def planes(self) -> Planes:
+        return Planes(self.letter_planes, own_codes(len(self.letter_planes))).frozen()
 
-def lay_out_frames(networks: Sequence[Network], bin_offsets: Ints) -> dict[str, np.ndarray]:
-    """No arrays at all for a block without posteriors."""
+
+def lay_out_frames(phonemic: Sequence[tuple[Network, Ints]], bin_offsets: Ints) -> dict[str, np.ndarray]:
+    """Of networks as `to_phonemes` gives them. No arrays at all for a block without posteriors."""
     parts = [
-        (*_placed(network, own, origin), own.symbols, own.costs)
-        for network, origin in zip(networks, bin_offsets.tolist(), strict=False)
+        (*_placed(_bin_starts(network, groups), own, origin), own.symbols, own.costs)
+        for (network, groups), origin in zip(phonemic, bin_offsets.tolist(), strict=False)
         if (own := network.posteriors) and len(own.symbols)
     ]
     if not parts:
@@ -50,17 +54,23 @@ def lay_out_frames(networks: Sequence[Network], bin_offsets: Ints) -> dict[str, 
     )._asdict()
 
 
-def _placed(network: Network, posteriors: Posteriors, origin: int) -> tuple[Ints, Ints]:
+def _bin_starts(network: Network, groups: Ints) -> Ints:
+    own = owners(groups)
+    lengths, slots = (network.ends - network.starts)[own], np.arange(len(own)) - groups[own]
+    return network.starts[own] + lengths * slots // np.diff(groups)[own]
+
+
+def _placed(starts: Ints, posteriors: Posteriors, origin: int) -> tuple[Ints, Ints]:
     """Each frame's place and its number of symbols. A token's frames are spread evenly over its time."""
     counts = np.maximum(posteriors.frames, 1)
     offsets = to_offsets(counts)
     tokens = owners(offsets)
     shares = (np.arange(len(tokens)) - offsets[tokens] + 0.5) / counts[tokens]
     ticks = posteriors.starts[tokens] + shares * (posteriors.ends - posteriors.starts)[tokens]
-    bins = np.maximum.accumulate(np.maximum.accumulate(network.starts).searchsorted(ticks, "right") - 1).clip(min=0)
+    bins = np.maximum.accumulate(np.maximum.accumulate(starts).searchsorted(ticks, "right") - 1).clip(min=0)
     sizes = np.zeros(len(tokens), np.int64)
     sizes[posteriors.frames[tokens] > 0] = posteriors.rivals + 1
-    return 2 * origin + np.append(2 * bins, 2 * network.bins - 1), np.append(sizes, 0)
+    return 2 * origin + np.append(2 * bins, 2 * len(starts) - 1), np.append(sizes, 0)
 
 
 def _numbered(points: Ints) -> tuple[Ints, Ints]:
@@ -75,7 +85,7 @@ def _numbered(points: Ints) -> tuple[Ints, Ints]:
 
 
 def _planes(count: int, offsets: Ints, symbols: Ints, costs: Ints) -> Ints:
-    frames, planes = owners(offsets), empty_planes(count, len(offsets) - 1)
+    frames, planes = owners(offsets), empty_planes(own_codes(count), len(offsets) - 1).bits
     best_before = symbols[offsets[np.maximum(frames - 1, 0)]]
     is_skip = ((symbols < FIRST_LETTER) | (symbols == best_before)) & (costs <= FAINTEST_SKIP)
     mark_bins(planes, NO_LETTER, frames[is_skip])

@@ -10,7 +10,10 @@ from saidwhen.indexer.model.network import EPSILON, FIRST_SYMBOL, Network
 
 
 def to_phonemes(network: Network) -> tuple[Network, Ints]:
-    """The network in phonemes, and where each old bin begins in it. A bin's arcs line up at their first vowels."""
+    """The network in phonemes, and where each old bin begins in it. A bin's arcs line up at their first vowels.
+
+    The times stay those of the old bins.
+    """
     if not network.units.any():
         return network, np.arange(network.bins + 1)
     is_vowel = get_language(network.language).is_vowel
@@ -33,7 +36,6 @@ def to_phonemes(network: Network) -> tuple[Network, Ints]:
     inside = (places >= 0) & (places < lengths[symbols])
     expanded = np.where(inside, phonemes[np.where(inside, offsets[symbols] + places, 0)], EPSILON)
 
-    durations = (network.ends - network.starts)[old]
     words = network.words
     sources = owners(words.offsets)
     opening, closing = cells[words.first_bins, sources], cells[words.last_bins, sources]
@@ -45,8 +47,6 @@ def to_phonemes(network: Network) -> tuple[Network, Ints]:
         network,
         symbols=tuple(numbers),
         cells=np.where(symbols < FIRST_SYMBOL, symbols, expanded),
-        starts=network.starts[old] + durations * slots // widths[old],
-        ends=network.starts[old] + durations * (slots + 1) // widths[old],
         utterances=bins[network.utterances],
         timing=network.timing._replace(first_bins=bins[network.timing.first_bins]),
         turns=network.turns._replace(first_bins=bins[network.turns.first_bins]),

@@ -1,6 +1,6 @@
 """Applying marks to a term's candidates. A mark settles its own hit, and is evidence about those written like it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache, partial
 
@@ -19,7 +19,7 @@ from saidwhen.search.ranking.acceptance import MOST_THRESHOLD, NOTEWORTHY, is_li
 from saidwhen.search.ranking.heard import heard_key, heard_keys
 from saidwhen.search.ranking.places import NOWHERE, SOUND, Places
 from saidwhen.search.ranking.ranker import LEAST_SCORE
-from saidwhen.search.ranking.text_matches import find_text_matches
+from saidwhen.search.ranking.text_matches import spelled_by_pivot
 
 # A candidate's own score counts as so many marks. One that spells the term is not given up for one wrong hit.
 SOUND_PRIOR, SPELLED_PRIOR = 0.6, 4.0
@@ -83,9 +83,11 @@ def has_moved(blocks: BlockSet, id: HitId, heard: str = "") -> bool:
     if heard:
         return not (is_same & (heard_keys(blocks, place) == heard_key(heard))).any()
     for block, origin, here in blocks.by_block(place.firsts):
-        firsts, lasts, words = place.firsts[here] - origin, place.lasts[here] - origin, block.words
+        firsts, lasts = place.firsts[here] - origin, place.lasts[here] - origin
         is_same[here] &= block.timings_at(firsts, lasts) == TIMINGS.index(id.timing)
         if id.timing is Timing.ESTIMATED:  # every bin is as long, so any span would fit
+            unpacked = block.around(firsts, lasts)
+            words, (firsts, lasts) = unpacked.words, unpacked.spans
             is_same[here] &= np.isin(firsts, words.firsts) & np.isin(lasts, words.firsts + words.spans)
     return not is_same.any()
 
@@ -172,15 +174,8 @@ def _commonness(heard: str, language: Language) -> float:
 
 
 def _written_as(spellings: Sequence[str], scope: Scope) -> Places:
-    def spans() -> Iterator[Places]:
-        block, language = scope.block, get_language(scope.block.language)
-        for heard in spellings:
-            if letters := spelling_of(_spoken(heard, language)).encode():
-                sought = np.frombuffer(letters, np.uint8).copy()
-                found = find_text_matches(block.words, block.times, sought, False, scope.wanted)
-                yield _unlikely(found.firsts[found.by_pivot], found.lasts[found.by_pivot])
-
-    return Places.joined([NOWHERE, *spans()])
+    spoken = (spelling_of(_spoken(heard, get_language(scope.block.language))) for heard in spellings)
+    return Places.joined([NOWHERE, *(_unlikely(*spelled_by_pivot(scope, it)) for it in spoken if it)])
 
 
 def _unlikely(firsts: Ints, lasts: Ints) -> Places:

@@ -53,7 +53,7 @@ def _meant(typed: str, scopes: Sequence[Scope]) -> str | None:
         return None
     pairs = list(zip(scopes, languages, strict=True))
     keys = {language: entries.keys_of(language.plain(spelling)) for language in set(languages)}
-    own = sum(float(entries.uses_of(scope, entries.look_up(scope.block, keys[it])).sum()) for scope, it in pairs)
+    own = sum(float(entries.votes_for(scope, entries.look_up(scope.block, keys[it])).sum()) for scope, it in pairs)
     uses, texts = defaultdict[tuple[str, str], float](float), defaultdict[tuple[str, str], float](float)
     for scope, language in pairs:
         for other, text, count in _neighbours(spelling, scope, language):
@@ -99,9 +99,9 @@ def _neighbours(spelling: str, scope: Scope, language: Language) -> Iterator[tup
     """The spelling, text and uses of each word within two edits, and of its singular."""
     block, letters = scope.block, np.frombuffer(bytearray(spelling.encode()), np.uint8)
     near = entries.near(block, letters, 2 * round(len(letters) / len(spelling)))
-    words = entries.words_at(block, near[~block.words.possessive[near]])
+    words = entries.words_at(block, near[~block.vocabulary.possessive[near]])
     alike = [(entry, ways) for entry, other, text in words if (ways := _ways(spelling, other, text, language))]
-    counts = entries.uses_of(scope, np.array([entry for entry, _ in alike], np.int64)).tolist()
+    counts = entries.votes_for(scope, [entry for entry, _ in alike]).tolist()
     return ((*way, count) for (_, ways), count in zip(alike, counts, strict=True) for way in ways)
 
 

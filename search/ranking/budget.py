@@ -1,5 +1,6 @@
 """How far from the query to look, so that the second stage's work stays in proportion."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,9 +13,9 @@ import numpy as np
 from saidwhen.indexer.arrays import Ints, Numbering
 from saidwhen.indexer.languages import Phonemes
 from saidwhen.indexer.model.network import ABSENT, FIRST_SYMBOL, RESERVED_SYMBOLS
-from saidwhen.search.blocks import Scope
+from saidwhen.search.blocks import Block, Scope
 from saidwhen.search.scan.matches import count_ends
-from saidwhen.search.scan.planes import to_planes
+from saidwhen.search.scan.planes import Planes, own_codes, to_planes
 
 # About 15 hours. Up to this size an archive is counted whole, and a larger one is judged by a sample of this size.
 SAMPLE_BINS = 600_000
@@ -41,7 +42,7 @@ class Budget:
         return sum(scope.bins for scope in self.scopes)
 
     @cached_property
-    def _sample(self) -> tuple[Ints, dict[str, int], int]:
+    def _sample(self) -> tuple[Planes, dict[str, int], int]:
         """Bit planes, their symbols' numbers and their bins. What they hold depends on no block and on no order."""
         networks = [
             (crc32("\0".join(block.members[network][:2]).encode()), block.members[network][:2], block, network)
@@ -51,13 +52,20 @@ class Budget:
         numbers = Numbering[str](zip(RESERVED_SYMBOLS, range(FIRST_SYMBOL), strict=True))
         renumbered = {block: np.array([numbers[it] for it in block.symbols]) for block, _ in self.scopes}
         renumbered = {block: it.astype(np.min_scalar_type(len(numbers))) for block, it in renumbered.items()}
-        grids, bins, most = [], 0, max(LEAST_PART_BINS, SAMPLE_BINS // max(1, len(networks)))
+        most = SAMPLE_BINS if self.bins <= SAMPLE_BINS else max(LEAST_PART_BINS, SAMPLE_BINS // max(1, len(networks)))
+        chosen, places, bins = defaultdict[Block, list[int]](list), [], 0
         for *_, block, network in sorted(networks, key=itemgetter(0, 1)):
-            if bins < SAMPLE_BINS:
-                grids.append(renumbered[block][block.cells_of(network)[: None if self.bins <= SAMPLE_BINS else most]])
-                bins += len(grids[-1])
-        planes = to_planes(len(numbers), grids)
-        planes.setflags(write=False)
+            if bins >= SAMPLE_BINS:
+                break
+            chosen[block].append(network)
+            places.append((block, network))
+            bins += min(most, int(block.sizes[network]))
+        grids: dict[tuple[Block, int], Ints] = {}
+        for block, own in chosen.items():
+            firsts = block.bin_offsets[own := sorted(own)]
+            track = block.around(firsts, firsts + block.sizes[own].clip(max=most) - 1).track
+            grids |= {(block, it): renumbered[block][track.grid(run)[:most]] for run, it in enumerate(own)}
+        planes = to_planes(own_codes(len(numbers)), [grids[it] for it in places])
         return planes, dict(numbers), bins
 
     def expected_ends(self, phonemes: Phonemes, edits: int) -> float:
@@ -65,14 +73,11 @@ class Budget:
         symbols = np.array([numbers.get(name, ABSENT) for name in phonemes], np.int64)
         return self.bins / max(1, bins) * count_ends(planes, symbols, edits)
 
-    def edits(self, readings: Sequence[Phonemes], ranks: Ints) -> tuple[list[int], float]:
-        """The edits to allow each reading, and about how many candidates that gives in all."""
+    def edits(self, phonemes: Phonemes, rank: int) -> tuple[int, float]:
+        """The edits to allow a reading, and about how many candidates that gives."""
         allowed = ALLOWED_ENDS * sqrt(max(1, self.bins / SAMPLE_BINS))
-        chosen = [
-            self._edits(phonemes, allowed * (OTHER_READINGS_SHARE if rank else 1))
-            for phonemes, rank in zip(readings, ranks.tolist(), strict=True)
-        ]
-        return [edits for edits, _ in chosen], sum(ends / (1 + edits) for edits, ends in chosen)
+        edits, ends = self._edits(phonemes, allowed * (OTHER_READINGS_SHARE if rank else 1))
+        return edits, ends / (1 + edits)
 
     def _edits(self, phonemes: Phonemes, allowed: float) -> tuple[int, float]:
         exact = None

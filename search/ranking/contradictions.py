@@ -10,7 +10,7 @@ from saidwhen.indexer.arrays import Bools, Ints
 from saidwhen.indexer.languages import Language, get_language
 from saidwhen.indexer.languages.negation import is_opposite
 from saidwhen.search.blocks import Block
-from saidwhen.search.blocks.context import FIRST_PRESENT, contexts, spellings_over
+from saidwhen.search.blocks.context import CONTEXT_BINS, FIRST_PRESENT, WORD_BINS, contexts, spellings_over
 from saidwhen.search.query import Query
 from saidwhen.search.ranking.places import Candidates
 from saidwhen.search.ranking.text_matches import PIVOT_TEXT_MATCH
@@ -37,18 +37,18 @@ def contradicted(query: Query, block: Block, found: Candidates) -> Bools:
 
     def verdicts(chosen: Ints, source: int) -> Ints:
         """1 for those that a source bears out, -1 for those that it contradicts, and else 0."""
-        firsts, lasts = found.firsts[chosen], found.lasts[chosen]
+        unpacked = block.around(found.firsts[chosen], found.lasts[chosen], CONTEXT_BINS if numbers else WORD_BINS)
         result = [
-            0 if not heard else -1 if is_opposite(asked[reading], heard, language, not distance) else 1
+            0 if not heard.strip() else -1 if is_opposite(asked[reading], heard.split(), language, not distance) else 1
             for heard, reading, distance in zip(
-                spellings_over(block, firsts, lasts, source),
+                spellings_over(unpacked, source),
                 found.readings[chosen].tolist(),
                 found.distances[chosen].tolist(),
                 strict=True,
             )
         ]
         if numbers:
-            texts = contexts(block, firsts, lasts, source)
+            texts = contexts(unpacked, source)
             # `million` is said in `five million` too.
             if asked[0][0] in language.numerals.scales:
                 texts = [(text[start:], (0, end - start)) for text, (start, end) in texts]
@@ -59,7 +59,7 @@ def contradicted(query: Query, block: Block, found: Candidates) -> Bools:
     if len(doubted):
         doubted = doubted[verdicts(doubted, FIRST_PRESENT) < 0]
     for source in range(1, block.most_sources if len(doubted) else 0):
-        has_it = source < block.words.voters[block.networks_of(found.firsts[doubted])]
+        has_it = source < block.chunks.voters[block.networks_of(found.firsts[doubted])]
         if has_it.any():
             doubted = np.setdiff1d(doubted, doubted[has_it][verdicts(doubted[has_it], source) > 0])
     marks = np.zeros(len(found.firsts), np.bool_)

@@ -11,10 +11,10 @@ from saidwhen.indexer.languages import Reading, get_language
 from saidwhen.indexer.model.recipe import UNITS, Unit
 from saidwhen.search.blocks import Scope
 from saidwhen.search.blocks.coarse import coarseness, mixed_distances
+from saidwhen.search.blocks.scanning import in_block, matches_in
 from saidwhen.search.query import Query, phonemes_of, spelling_of
 from saidwhen.search.ranking.places import EXACT, SOUND, Places
-from saidwhen.search.ranking.text_matches import find_text_matches
-from saidwhen.search.scan.matches import Matches, find_matches
+from saidwhen.search.ranking.text_matches import spelled_by_pivot
 
 # The threshold with the best F on Earnings-21's train split, as `saidwhen evaluate --ranking distance` prints it.
 ACCEPTED_DISTANCE = 0.154
@@ -34,11 +34,9 @@ def rank_by_distance(query: Query, weaker: bool, scope: Scope) -> Places:
 
 def _is_spelled(scope: Scope, query: Query, firsts: Ints, lasts: Ints) -> Bools:
     """Whether the pivot spells the query at the middle of each span."""
-    block, middles, is_spelled = scope.block, (firsts + lasts) // 2, np.zeros(len(firsts), np.bool_)
-    for spelling in set(map(spelling_of, query.readings[block.language])) - {""} if len(firsts) else ():
-        letters = np.frombuffer(bytearray(spelling.encode()), np.uint8)
-        found = find_text_matches(block.words, block.times, letters, False, scope.wanted)
-        starts, ends = found.firsts[found.by_pivot], found.lasts[found.by_pivot]
+    middles, is_spelled = (firsts + lasts) // 2, np.zeros(len(firsts), np.bool_)
+    for spelling in set(map(spelling_of, query.readings[scope.block.language])) - {""} if len(firsts) else ():
+        starts, ends = spelled_by_pivot(scope, spelling)
         is_spelled |= np.sort(starts).searchsorted(middles, "right") > np.sort(ends).searchsorted(middles)
     return is_spelled
 
@@ -53,25 +51,25 @@ def _distances(scope: Scope, readings: Sequence[Reading], limit: float) -> Itera
     language = get_language(block.language)
     for phonemes, reading in {phonemes_of(reading): reading for reading in reversed(readings)}.items():
         query = block.encode(phonemes)
-        found = find_matches(block.track, block.planes, query, edits_within(limit, len(phonemes)), wanted)
+        runs, track, found = matches_in(scope, query, edits_within(limit, len(phonemes)))
+        if is_mixed and len(found.edits):
+            distances = mixed_distances(track, query, _syllable_lengths(block.language, reading), found, ACCURACY_RATIO)
+        else:
+            distances = found.edits / len(phonemes)
+        firsts, lasts, edits = in_block(runs, found)
         if tracks:
             # In a network of one coarse unit, only a term whose syllables split differently in running speech is
             # taken from the phonemes.
-            units = finest[block.networks_of(found.firsts)]
-            keep = (units == UNITS.index(Unit.PHONEME)) | ((units == UNITS.index(Unit.SYLLABLE)) & (found.edits == 0))
-            found = Matches(*(field[keep] for field in found))
-        if is_mixed and len(found.edits):
-            lengths = _syllable_lengths(block.language, reading)
-            distances = mixed_distances(block.track, query, lengths, found, ACCURACY_RATIO)
-        else:
-            distances = found.edits / len(phonemes)
-        yield found.firsts, found.lasts, distances
-    for unit, track in tracks.items():
+            units = finest[block.networks_of(firsts)]
+            keep = (units == UNITS.index(Unit.PHONEME)) | ((units == UNITS.index(Unit.SYLLABLE)) & (edits == 0))
+            firsts, lasts, distances = firsts[keep], lasts[keep], distances[keep]
+        yield firsts, lasts, distances
+    for unit, coarse in tracks.items():
         for reading in readings:
             symbols = [
                 block.encode(name.split("_")) for word in reading for name in split(word.phonemes, unit, language)
             ]
-            firsts, lasts, edited = track.find(symbols, edits_within(limit, len(symbols)), wanted)
+            firsts, lasts, edited = coarse.find(symbols, edits_within(limit, len(symbols)), wanted)
             yield firsts, lasts, edited / len(symbols)
 
 

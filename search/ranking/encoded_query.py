@@ -7,12 +7,20 @@ from typing import NamedTuple
 import numpy as np
 
 from saidwhen.indexer.arrays import Floats, Ints, to_offsets
+from saidwhen.indexer.compiled import helper
 from saidwhen.indexer.languages import Word, get_language
 from saidwhen.indexer.languages.frequency import fine_frequencies
 from saidwhen.indexer.languages.spelling import spelling_key
 from saidwhen.search.query import Query, phonemes_of
 from saidwhen.search.ranking.costs import CostModel
-from saidwhen.search.ranking.word_matches import Slot
+
+
+class Slot(NamedTuple):
+    """One word of a query."""
+
+    spelling: str
+    typed: str
+    """As stemmers want it. Empty if it has no forms."""
 
 
 class EncodedQuery(NamedTuple):
@@ -22,7 +30,11 @@ class EncodedQuery(NamedTuple):
     """Where each reading's words begin."""
     phoneme_offsets: Ints
     """Where each word's phonemes begin."""
+    reading_offsets: Ints
+    """Where each reading's phonemes begin."""
     letter_offsets: Ints
+    first_of_spelling: Ints
+    """The readings that are spelled, and otherwise than any before them."""
     rows: Ints
     """Each phoneme's row in the cost table."""
     letters: Ints
@@ -57,10 +69,14 @@ class EncodedQuery(NamedTuple):
         offsets = to_offsets([len(reading) for reading in readings])
         commonness = np.array([language.commonness(word.spelling) if word.spelling else -1.0 for word in words])
         places = {slot.spelling: at for at, slot in reversed(list(enumerate(slots))) if slot.spelling}
+        phoneme_offsets = to_offsets([len(word.phonemes) for word in words])
+        spelled = [b"".join(spellings[start:stop]) for start, stop in pairwise(offsets.tolist())]
         return cls(
             offsets,
-            to_offsets([len(word.phonemes) for word in words]),
+            phoneme_offsets,
+            phoneme_offsets[offsets],
             to_offsets([len(spelling) for spelling in spellings]),
+            np.array([spelled.index(it) for it in dict.fromkeys(spelled) if it], np.int64),
             costs.of(code)[0].rows_of(phonemes_of(tuple(words)), code),
             np.frombuffer(bytearray().join(spellings), np.uint8),  # writable, as after pickling: Numba compiles once
             commonness,
@@ -72,8 +88,8 @@ class EncodedQuery(NamedTuple):
             max(len(phonemes_of(reading)) for reading in readings),
         )
 
-    def phonemes_of(self, reading: int) -> slice:
-        return slice(*self.phoneme_offsets[self.word_offsets[reading : reading + 2]].tolist())
 
-    def letters_of(self, reading: int) -> Ints:
-        return self.letters[slice(*self.letter_offsets[self.word_offsets[reading : reading + 2]].tolist())]
+@helper
+def letters_in(query: EncodedQuery, reading: int) -> slice:
+    low, high = query.word_offsets[reading], query.word_offsets[reading + 1]
+    return slice(query.letter_offsets[low], query.letter_offsets[high])

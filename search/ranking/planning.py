@@ -1,24 +1,29 @@
 """What is settled for the whole archive before its blocks are searched, so that all are searched alike."""
 
+import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from rapidfuzz.distance import Levenshtein
 
+from saidwhen.indexer.arrays import Ints
 from saidwhen.indexer.languages import Language, Phonemes, Reading, fold, get_language
 from saidwhen.search.blocks.block import BINS_PER_WORD
+from saidwhen.search.blocks.chunks import CHUNK_BINS
+from saidwhen.search.blocks.postings import window_for
 from saidwhen.search.query import Query, phonemes_of, spelling_of
 from saidwhen.search.query.parsing import TYPED_WORD
 from saidwhen.search.ranking.budget import Budget
 from saidwhen.search.ranking.costs import Confusions, CostModel
-from saidwhen.search.ranking.encoded_query import EncodedQuery
-from saidwhen.search.ranking.word_matches import Slot
+from saidwhen.search.ranking.encoded_query import EncodedQuery, Slot
 
 # A quotation has so many words or more, and this share of them may be wrong, missing or added.
 QUOTATION_WORDS, WRONG_WORDS = 5, 0.5
 MOST_WORD_EDITS = 40
-# About how many cells of the table are filled, around its rarest words. One of only common words gets fewer edits.
-MOST_CELLS = 40_000_000
+# About how many places may have enough of its words by chance. One of only common words gets fewer edits.
+MOST_WINDOWS = 20_000
 # Words that are spelled much like the query are tried only for a short one, and for one that is rare.
 NEAR_WORDS, NEAR_ZIPF = 2, 4.5
 # The same holds for candidates from the posteriors, if the query has so many letters.
@@ -30,11 +35,24 @@ class Tolerance(NamedTuple):
     """The share that a word may have, and be tried for its spelling."""
     hopeless: float
     """A candidate is dropped if its cost is above this share of what the whole query is worth."""
+    slack: float
+    """A reading has no scan of its own if it differs from an earlier one by no more than this share of its edits."""
+    scans_numbers: bool
+    """What only sounds like a number is nearly always another number."""
 
 
-USUAL, STRICT = Tolerance(0.5, 0.6), Tolerance(0.35, 0.5)
+USUAL, STRICT = Tolerance(0.5, 0.6, 0, True), Tolerance(0.35, 0.5, 0.5, False)
 # In an archive of over about 50 hours, so many places are half like any query that none of them stands out.
 LARGE_BINS = 2_000_000
+
+
+class Scan(NamedTuple):
+    readings: Ints
+    """The first is scanned for, and the others are tried where it matches."""
+    edits: int
+    """The most that a match may have."""
+    slack: int
+    """The most between the first reading and another."""
 
 
 class Plan(NamedTuple):
@@ -45,14 +63,13 @@ class Plan(NamedTuple):
     """Of phonemes and of letters."""
     phonemes: Phonemes
     """Those of all the readings, one after another."""
-    edits: Sequence[int]
-    """The most that each reading may have."""
+    scans: Sequence[Scan]
     is_rare_word: bool
     usual: int
     """The likeliest reading that is not the user's own. The rest is about its words."""
     slots: Sequence[Slot]
-    rarest: Sequence[int]
-    """The slots, from the rarest word on."""
+    rarest: int
+    """The slot of the rarest word."""
     word_edits: int
     letter_edits: int
     posterior_edits: int
@@ -72,12 +89,16 @@ def make_plans(query: Query, forms: bool, budgets: Mapping[str, Budget], costs: 
         slots = slots_of(query.text, readings[usual], language)
         encoded = EncodedQuery.from_query(query, code, slots, forms, costs)
         phonemes = list(map(phonemes_of, readings))
-        edits, count = budgets[code].edits(phonemes, encoded.ranks)
+        tolerance = USUAL if budgets[code].bins <= LARGE_BINS else STRICT
+        is_scanned = tolerance.scans_numbers or bool(query.given) or not _is_number(query.text, language)
+        scans, count = (
+            _scans(phonemes, encoded.ranks.tolist(), budgets[code], tolerance.slack) if is_scanned else ([], 0)
+        )
+        edits = next((scan.edits for scan in scans if usual in scan.readings), 0)
         zipfs = np.array([language.commonness(slot.spelling) for slot in slots])
         is_near = len(slots) <= NEAR_WORDS and zipfs.min() < NEAR_ZIPF and bool(language.word_separator)
-        spelling = spelling_of(readings[usual])
-        wrong_letters, hopeless = USUAL if budgets[code].bins <= LARGE_BINS else STRICT
-        letter_edits = min(int(wrong_letters * len(spelling)), edits[usual] + 2) if is_near else 0
+        spelling, wrong_letters = spelling_of(readings[usual]), tolerance.wrong_letters
+        letter_edits = min(int(wrong_letters * len(spelling)), edits + 2) if is_near else 0
         if len(slots) > 1:  # or one of its words would pass for both
             letter_edits = max(0, min(letter_edits, *(len(slot.spelling) - 1 for slot in slots)))
         # The edits are of bytes, and a wrong letter of two bytes may differ in both.
@@ -86,15 +107,15 @@ def make_plans(query: Query, forms: bool, budgets: Mapping[str, Budget], costs: 
             encoded,
             costs.of(code),
             sum(phonemes, ()),
-            edits,
+            scans,
             len(slots) == 1 and bool(spelling) and not zipfs[0],
             usual,
             slots,
-            zipfs.argsort(kind="stable").tolist(),
-            _word_edits(np.sort(zipfs), budgets[code].bins),
+            int(zipfs.argmin()),
+            _word_edits(slots, language, window_for(encoded.longest), budgets[code].bins),
             letter_edits,
             int(wrong_letters * (len(spelling) - 2) / 2) if is_near and len(spelling) in DRAWN_LETTERS else -1,
-            hopeless,
+            tolerance.hopeless,
         )
         expected += count
     return plans, expected
@@ -108,9 +129,35 @@ def slots_of(text: str, reading: Reading, language: Language) -> list[Slot]:
     return [Slot(word.spelling, written.get(word.spelling, "")) for word in reading]
 
 
-def _word_edits(zipfs: np.ndarray, bins: int) -> int:
-    if len(zipfs) < QUOTATION_WORDS:
-        return 0
-    seeds = np.cumsum(10 ** (zipfs - 9)) * bins / BINS_PER_WORD
-    affordable = int(seeds.searchsorted(MOST_CELLS / len(zipfs) ** 2)) - 2
-    return max(0, min(int(WRONG_WORDS * len(zipfs)), MOST_WORD_EDITS, affordable))
+def _is_number(text: str, language: Language) -> bool:
+    known = language.numerals.words | language.numerals.currencies
+    return any(map(str.isdecimal, text)) and known.issuperset(map(fold, re.findall(r"[^\W\d_]+", text)))
+
+
+def _scans(
+    readings: Sequence[Phonemes], ranks: Sequence[int], budget: Budget, slack: float
+) -> tuple[list[Scan], float]:
+    """And about how many candidates they give."""
+    scans, expected = list[Scan](), 0.0
+    for reading, (phonemes, rank) in enumerate(zip(readings, ranks, strict=True)):
+        for position, scan in enumerate(scans if rank else ()):
+            if (distance := Levenshtein.distance(phonemes, readings[scan.readings[0]])) <= slack * scan.edits:
+                scans[position] = Scan(np.append(scan.readings, reading), scan.edits, max(scan.slack, distance))
+                break
+        else:
+            edits, candidates = budget.edits(phonemes, rank)
+            scans.append(Scan(np.array([reading]), edits, 0))
+            expected += candidates
+    return scans, expected
+
+
+def _word_edits(slots: Sequence[Slot], language: Language, window: int, bins: int) -> int:
+    most = min(int(WRONG_WORDS * len(slots)), MOST_WORD_EDITS) if len(slots) >= QUOTATION_WORDS else 0
+    if not most or bins / CHUNK_BINS <= MOST_WINDOWS:
+        return most
+    # The chances that a window lacks 0, 1, 2 ... of the words.
+    chances, words = np.ones(1), window * CHUNK_BINS / BINS_PER_WORD
+    for spelling, times in Counter(slot.spelling for slot in slots).items():
+        lacks = np.exp(-words * 10 ** (language.commonness(spelling) - 9))
+        chances = np.convolve(chances, [1 - lacks, *[0] * (times - 1), lacks])
+    return int(np.clip(chances.cumsum().searchsorted(MOST_WINDOWS * CHUNK_BINS / bins) - 1, 0, most))

@@ -4,12 +4,15 @@ import numpy as np
 
 from saidwhen.indexer.arrays import Bools, Floats, Ints
 from saidwhen.indexer.compiled import count_up_to, helper, kernel
-from saidwhen.search.blocks import Scope
-from saidwhen.search.blocks.block import WordTable, words_over
+from saidwhen.search.blocks import Block, Scope
 from saidwhen.search.blocks.frames import FIRST_LETTER, NO_LETTER, UNHEARD_LETTER, WORD_GAP, Frames
-from saidwhen.search.ranking.encoded_query import EncodedQuery
+from saidwhen.search.blocks.tables import WordTable, words_over
+from saidwhen.search.blocks.vocabulary import VocabularyTable, letters_of
+from saidwhen.search.ranking.encoded_query import EncodedQuery, letters_in
 from saidwhen.search.ranking.features.letters import decode
 from saidwhen.search.ranking.features.names import UNKNOWN
+from saidwhen.search.ranking.places import Candidates
+from saidwhen.search.ranking.text_matches import PIVOT_TEXT_MATCH
 from saidwhen.search.scan.matches import candidate_ends
 from saidwhen.search.scan.planes import stripes_of
 
@@ -25,6 +28,9 @@ FAR = 1 << 50
 SYMBOLS = 256
 FITS = ("letters", "cost", "pivot_cost")
 
+Heard = tuple[WordTable, Ints, VocabularyTable]
+"""Unpacked words, with their runs' `bin_offsets`."""
+
 
 def find_posterior_matches(scope: Scope, frames: Frames, letters: Ints, edits: int) -> tuple[Ints, Ints]:
     """The first and last bins of the places where the posteriors spell these bytes, more or less."""
@@ -32,10 +38,10 @@ def find_posterior_matches(scope: Scope, frames: Frames, letters: Ints, edits: i
     symbols = symbols[: _to_symbols(frames, letters, symbols)]
     # With the gaps around it, since nearly any letters can be found in the frames' rivals somewhere inside a word.
     whole_word = np.array([WORD_GAP, *np.maximum(symbols, UNHEARD_LETTER), WORD_GAP])
-    offsets = frames.frame_places.searchsorted((2 * scope.block.track.bin_offsets).astype(np.int32))
+    offsets = frames.frame_places.searchsorted((2 * scope.block.bin_offsets).astype(np.int32))
     stripes = stripes_of(frames.letter_planes, offsets, scope.wanted)
-    ends = candidate_ends(frames.letter_planes, stripes, NO_LETTER, whole_word, edits)
-    return _verify(frames, symbols, ends, scope.block.track.bin_offsets, scope.wanted)
+    ends = candidate_ends(frames.planes, stripes, whole_word, edits)
+    return _verify(frames, symbols, ends, scope.block.bin_offsets, scope.wanted)
 
 
 @kernel
@@ -65,9 +71,17 @@ def _verify(frames: Frames, symbols: Ints, ends: Ints, bin_offsets: Ints, wanted
     return firsts[:count], lasts[:count]
 
 
+def fit_posteriors(block: Block, frames: Frames, query: EncodedQuery, found: Candidates) -> Floats:
+    """Each candidate's FITS, or UNKNOWN."""
+    unpacked = block.around(found.firsts, found.lasts)
+    spans = np.stack([found.firsts, found.lasts, found.readings, *unpacked.spans], axis=1)
+    heard = unpacked.words, unpacked.runs.bin_offsets, block.vocabulary
+    return _fit(frames, heard, query, spans, found.text_matches == PIVOT_TEXT_MATCH)
+
+
 @kernel
-def fit_posteriors(frames: Frames, words: WordTable, query: EncodedQuery, spans: Ints, is_spelled: Bools) -> Floats:
-    """The FITS of each network, first bin, last bin and reading, or UNKNOWN.
+def _fit(frames: Frames, heard: Heard, query: EncodedQuery, spans: Ints, is_spelled: Bools) -> Floats:
+    """A span is a first and last bin, a reading, and the two bins among those that are unpacked.
 
     Where the pivot spells the query or a form of it, its own letters stand for the query's.
     """
@@ -75,37 +89,31 @@ def fit_posteriors(frames: Frames, words: WordTable, query: EncodedQuery, spans:
     text, symbols = np.empty(MOST_BYTES, np.uint8), np.empty(MOST_BYTES, np.int64)
     cells = np.full((3, SYMBOLS), MISS)
     for candidate in range(len(is_spelled)):
-        network, first, last, reading = spans[candidate]
-        start, stop = (
-            query.letter_offsets[query.word_offsets[reading]],
-            query.letter_offsets[query.word_offsets[reading + 1]],
-        )
-        low, high = _window(frames, first, last)
-        if low == high or not 0 < stop - start <= MOST_BYTES:
+        first, last, reading, own_first, own_last = spans[candidate]
+        letters, (low, high) = query.letters[letters_in(query, reading)], _window(frames, first, last)
+        if low == high or not 0 < len(letters) <= MOST_BYTES:
             continue
-        length = _written(words, words.path_offsets[network], first, last, text)
-        count = _to_symbols(frames, text[:length], symbols)
-        own = heard = _viterbi(frames, low, high, symbols[:count], cells)[0] if count else 2 * MISS
+        count = _to_symbols(frames, text[: _written(heard, own_first, own_last, text)], symbols)
+        own = pivots = _viterbi(frames, low, high, symbols[:count], cells)[0] if count else 2 * MISS
         if not (count and is_spelled[candidate]):
-            for at in range(start, stop):
-                text[at - start] = query.letters[at]
-            count = _to_symbols(frames, text[: stop - start], symbols)
+            count = _to_symbols(frames, letters, symbols)
             own = _viterbi(frames, low, high, symbols[:count], cells)[0]
-        fits[candidate, 0], fits[candidate, 1], fits[candidate, 2] = count, own, heard
+        fits[candidate, 0], fits[candidate, 1], fits[candidate, 2] = count, own, pivots
     return fits
 
 
 @helper
-def _written(words: WordTable, path: int, first: int, last: int, out: Ints) -> int:
-    """The bytes of as many of a path's words over a span as there is room for."""
-    start, stop = words_over(words, path, first, last)
+def _written(heard: Heard, first: int, last: int, out: Ints) -> int:
+    """The bytes of as many of the pivot's words over a span as there is room for."""
+    words, bin_offsets, vocabulary = heard
+    start, stop = words_over(words, words.path_offsets[count_up_to(bin_offsets, first) - 1], first, last)
     length = 0
     for word in range(start, stop):
-        low, high = words.letter_offsets[words.entries[word]], words.letter_offsets[words.entries[word] + 1]
-        if length + high - low > len(out):
+        letters = vocabulary.letters[letters_of(vocabulary, words.entries[word])]
+        if length + len(letters) > len(out):
             break
-        for at in range(low, high):
-            out[length] = words.letters[at]
+        for letter in letters:
+            out[length] = letter
             length += 1
     return length
 

@@ -1,14 +1,29 @@
 """Places where a recognizer spells the query exactly, whatever the spacing, and perhaps as a possessive."""
 
-from typing import NamedTuple
-
 import numpy as np
 from numba.extending import register_jitable
 
-from saidwhen.indexer.arrays import Bools, Floats, Ints
-from saidwhen.indexer.compiled import count_up_to, helper, kernel
+from saidwhen.indexer.arrays import Bools, Ints
+from saidwhen.indexer.compiled import helper, kernel
 from saidwhen.indexer.model.network import LONG_SILENCE_TICKS, TICKS_PER_SECOND
-from saidwhen.search.blocks.block import IMPLIED, NUMERAL, Times, WordTable, longest_pause, wanted_uses
+from saidwhen.search.blocks.bin_stream import WITH_TIMES, unpack_bins
+from saidwhen.search.blocks.block import Scope
+from saidwhen.search.blocks.chunks import Chunks
+from saidwhen.search.blocks.postings import (
+    Postings,
+    chunks_of,
+    mark_spelling,
+    mark_together,
+    posting_bytes,
+    runs_in,
+    window_for,
+)
+from saidwhen.search.blocks.tables import Times, WordTable, longest_pause
+from saidwhen.search.blocks.vocabulary import IMPLIED, NUMERAL, VocabularyTable, letters_of
+from saidwhen.search.blocks.word_stream import unpack_words
+from saidwhen.search.ranking.features.letters import shared_start
+from saidwhen.search.ranking.proposals import SPELLED, Proposals, in_block_bins, is_beaten, make_proposals, propose
+from saidwhen.search.scan.matches import Track, plain_edits
 
 TEXT_MATCH, PIVOT_TEXT_MATCH = 1, 2
 # Between the words of a phrase. One word that a recognizer wrote as two has no long silence in it.
@@ -16,56 +31,105 @@ LONGEST_PAUSE_TICKS = 15 * TICKS_PER_SECOND
 LETTER_S = ord("s")
 # A path of rivals has words only here and there. Two that are further apart than this have others between them.
 NEIGHBOURING_BINS = 3
+# The letters are cut into so many parts, and a match is sought where the rarest letter of each is written.
+PARTS, NO_MISSES = 3, 0
+
+Sought = tuple[Ints, Ints, int, int]
+"""A reading's letters, its symbols if it has rivals, its number, and the longest pause that it may have."""
 
 
-class TextMatches(NamedTuple):
-    """Each source's matches, in no order."""
-
-    firsts: Ints
-    lasts: Ints
-    by_pivot: Bools
-    pauses: Ints
-    """The longest inside each, in ticks."""
-    rival_odds: Floats
-    """For a rival or a lower rank, its recognizer's confidence as a share of all the recognizers' votes."""
+def spelled_by_pivot(scope: Scope, spelling: str) -> tuple[Ints, Ints]:
+    """The first and last bins."""
+    block, letters = scope.block, np.frombuffer(bytearray(spelling.encode()), np.uint8)
+    found = _find(block.chunks, block.vocabulary, block.postings, scope.wanted, letters)
+    found = found[found["text_match"] == PIVOT_TEXT_MATCH]
+    return found["first"].copy(), found["last"].copy()
 
 
 @kernel
-def find_text_matches(words: WordTable, times: Times, letters: Ints, is_phrase: bool, wanted: Bools) -> TextMatches:
-    limit = LONGEST_PAUSE_TICKS if is_phrase else LONG_SILENCE_TICKS
-    # Every match has one word over each letter, so only the uses of the words over one letter need be tried.
-    pieces, work = _pieces(words, letters), np.zeros(len(letters), np.int64)
+def _find(
+    chunks: Chunks, vocabulary: VocabularyTable, postings: Postings, networks: Bools, letters: Ints
+) -> np.ndarray:
+    wanted = chunks_of(chunks, networks)
+    marks = np.zeros(len(wanted), np.uint64)
+    mark_text(vocabulary, postings, letters, window_for(len(letters)), wanted, marks)
+    runs, nothing = runs_in(chunks, marks, wanted), np.empty(0, np.int64)
+    (track, times), words = unpack_bins(chunks, runs, bool(WITH_TIMES)), unpack_words(chunks, runs)
+    proposals = make_proposals(len(words.entries), len(track.flags))
+    propose_text(track, times, words, vocabulary, (letters, nothing, len(nothing), pause_limit(1)), nothing, proposals)
+    return in_block_bins(proposals, runs)
+
+
+@helper
+def pause_limit(words: int) -> int:
+    return LONGEST_PAUSE_TICKS if words > 1 else LONG_SILENCE_TICKS
+
+
+@register_jitable
+def mark_text(
+    vocabulary: VocabularyTable, postings: Postings, letters: Ints, window: int, wanted: Ints, marks: Ints
+) -> None:
+    """Mark the chunks that may have a match. One of several words has a word over each letter."""
+    pieces, work = _pieces(vocabulary, letters), np.zeros(len(letters), np.int64)
     completes = np.zeros(len(letters) + 1, np.bool_)
     completes[-1] = True
     for piece in range(len(pieces) - 1, -1, -1):
-        start, stop, low, high = pieces[piece]
-        for letter in range(start, stop if completes[stop] else 0):
+        start, stop, spelling = pieces[piece]
+        if stop - start == len(letters):
+            mark_spelling(postings, spelling, marks)
+        elif completes[stop]:
             completes[start] = True
-            work[letter] += words.use_offsets[high] - words.use_offsets[low]
-    anchor = 0
-    for letter in range(len(letters)):
-        anchor = letter if work[letter] < work[anchor] else anchor
-    most = work[anchor]
-    firsts, lasts, pauses = np.empty(most, np.int64), np.empty(most, np.int64), np.empty(most, np.int64)
-    by_pivot, rival_odds = np.empty(most, np.bool_), np.empty(most)
-    count = 0
-    for start, stop, low, high in pieces:
-        if not (start <= anchor < stop and completes[stop]):
-            continue
-        for word in wanted_uses(words, np.arange(low, high), wanted)[0]:
-            path = count_up_to(words.word_offsets, word) - 1
-            first = _reach_back(words, letters, start, word, words.word_offsets[path])
-            last = _reach_on(words, letters, stop, word, words.word_offsets[path + 1]) if first >= 0 else -1
-            if last < 0:
-                continue
-            network = count_up_to(words.path_offsets, path) - 1
-            firsts[count], lasts[count] = words.firsts[first], words.firsts[last] + words.spans[last]
-            by_pivot[count] = path == words.path_offsets[network]
-            pauses[count] = longest_pause(times, firsts[count], lasts[count]) if first < last else 0
-            is_rival = path >= words.path_offsets[network] + words.voters[network]
-            rival_odds[count] = _rival_confidence(words, first, last) / words.voters[network] if is_rival else 0.0
-            count += pauses[count] <= limit and rival_odds[count] >= 0
-    return TextMatches(firsts[:count], lasts[:count], by_pivot[:count], pauses[:count], rival_odds[:count])
+            for letter in range(start, stop):
+                work[letter] += posting_bytes(postings, spelling)
+    if not completes[0]:
+        return
+    parts = min(PARTS, len(letters))
+    needs, count = np.empty((parts * len(pieces), 2), np.int64), 0
+    for part in range(parts):
+        rarest = part * len(letters) // parts
+        for letter in range(rarest, (part + 1) * len(letters) // parts):
+            rarest = letter if work[letter] < work[rarest] else rarest
+        for start, stop, spelling in pieces:
+            needs[count, 0], needs[count, 1] = part, spelling
+            count += start <= rarest < stop and completes[stop] and stop - start < len(letters)
+    mark_together(postings, needs[:count], parts, int(NO_MISSES), window, wanted, marks)
+
+
+@helper
+def propose_text(
+    track: Track,
+    times: Times,
+    words: WordTable,
+    vocabulary: VocabularyTable,
+    sought: Sought,
+    column: Ints,
+    proposals: Proposals,
+) -> None:
+    letters, symbols, reading, limit = sought
+    if not len(letters):
+        return
+    low = _first_from(vocabulary, 0, len(vocabulary.traits), 0, letters[0])
+    high = _first_from(vocabulary, low, len(vocabulary.traits), 0, letters[0] + 1)
+    for run in range(len(words.voters)):
+        pivot, voters = words.path_offsets[run], words.voters[run]
+        for path in range(pivot, words.path_offsets[run + 1]):
+            stop = words.word_offsets[path + 1]
+            for word in range(words.word_offsets[path], stop):
+                if np.uint64(words.entries[word] - low) >= np.uint64(high - low):
+                    continue
+                end = _reach(words, vocabulary, letters, word, stop)
+                if end < 0:
+                    continue
+                first, last = int(np.int64(words.firsts[word])), words.firsts[end] + words.spans[end]
+                # In `no, no no`, the phrase `no no` is the pair that has no pause in it.
+                pause, kind = longest_pause(times, first, last) if word < end else 0, TEXT_MATCH + (path == pivot)
+                odds = _rival_confidence(words, word, end) / voters if path >= pivot + voters else 0.0
+                cost = SPELLED * kind + pause - odds - len(symbols) / 1e4
+                if pause > limit or odds < 0 or is_beaten(proposals, first, last, cost):
+                    continue
+                edits = plain_edits(track, run, (first, last), symbols, column) if len(symbols) else 0
+                own = propose(proposals, first, last, cost + edits / (edits + 1), reading)
+                own.text_match, own.rival_odds = kind, odds
 
 
 @helper
@@ -80,38 +144,36 @@ def _rival_confidence(words: WordTable, first: int, last: int) -> float:
 
 
 @register_jitable
-def _pieces(words: WordTable, letters: Ints) -> list[tuple[int, int, int, int]]:
-    """(start, stop, low, high): the entries low:high spell letters[start:stop], and others spell the letters before."""
+def _pieces(vocabulary: VocabularyTable, letters: Ints) -> list[tuple[int, int, int]]:
+    """(start, stop, spelling): it has letters[start:stop], and others have the letters before."""
     count = len(letters)
-    found = [(0, 0, 0, 0) for _ in range(0)]  # Numba needs the type
+    found = [(0, 0, 0) for _ in range(0)]  # Numba needs the type
     reached = np.zeros(count + 1, np.bool_)
     reached[0] = True
     for start in range(count):
-        low, high = 0, len(words.possessive) if reached[start] else 0
+        low, high = 0, len(vocabulary.traits) if reached[start] else 0
         stop = start
         while low < high and stop <= count:
             letter = letters[stop] if stop < count else LETTER_S
-            low = _first_from(words, low, high, stop - start, letter)
-            high = _first_from(words, low, high, stop - start, letter + 1)
+            low = _first_from(vocabulary, low, high, stop - start, letter)
+            high = _first_from(vocabulary, low, high, stop - start, letter + 1)
             stop += 1
-            whole = _first_from(words, low, high, stop - start, 0)
-            if stop > count:
-                for entry in range(low, whole):
-                    if words.possessive[entry]:
-                        found.append((start, count, entry, entry + 1))
-            elif low < whole:
-                found.append((start, stop, low, whole))
-                reached[stop] = True
+            entry, is_piece = low, False
+            while entry < high and not is_piece and len(vocabulary.letters[letters_of(vocabulary, entry)]) == stop - start:
+                entry, is_piece = entry + 1, stop <= count or vocabulary.possessive[entry]
+            if is_piece:
+                found.append((start, min(stop, count), int(np.int64(vocabulary.spellings[low]))))
+                reached[min(stop, count)] = True
     return found
 
 
 @helper
-def _first_from(words: WordTable, low: int, high: int, depth: int, letter: int) -> int:
+def _first_from(vocabulary: VocabularyTable, low: int, high: int, depth: int, letter: int) -> int:
     """Of sorted entries that share their first `depth` letters, the first whose next is `letter` or a later one."""
     while low < high:
         middle = (low + high) // 2
-        at = words.letter_offsets[middle] + depth
-        if at >= words.letter_offsets[middle + 1] or words.letters[at] < letter:
+        at = vocabulary.letter_offsets[middle] + depth
+        if at >= vocabulary.letter_offsets[middle + 1] or vocabulary.letters[at] < letter:
             low = middle + 1
         else:
             high = middle
@@ -119,53 +181,23 @@ def _first_from(words: WordTable, low: int, high: int, depth: int, letter: int) 
 
 
 @helper
-def _spells(words: WordTable, entry: int, letters: Ints, start: int, length: int) -> bool:
-    """Whether an entry's first `length` letters stand at `start`."""
-    if length <= 0 or start < 0 or start + length > len(letters):
-        return False
-    origin = words.letter_offsets[entry]
-    for letter in range(length):  # noqa: SIM110  # Numba has no generator expressions
-        if words.letters[origin + letter] != letters[start + letter]:
-            return False
-    return True
-
-
-@helper
-def _may_be_unsaid(words: WordTable, word: int) -> bool:
+def _may_be_unsaid(words: WordTable, vocabulary: VocabularyTable, word: int) -> bool:
     """The `dollars` of `$5 million charge`. In `$20 one time`, it keeps two numbers apart."""
-    following = words.traits[words.entries[min(word + 1, len(words.entries) - 1)]]
-    return bool(words.traits[words.entries[word]] & IMPLIED and not following & NUMERAL)
+    following = vocabulary.traits[words.entries[min(word + 1, len(words.entries) - 1)]]
+    return bool(vocabulary.traits[words.entries[word]] & IMPLIED and not following & NUMERAL)
 
 
 @helper
-def _reach_back(words: WordTable, letters: Ints, start: int, word: int, limit: int) -> int:
-    """The word from which the letters before `start` are spelled, or -1."""
-    while start:
-        word -= 1
-        if word < limit:
+def _reach(words: WordTable, vocabulary: VocabularyTable, letters: Ints, first: int, limit: int) -> int:
+    """The word up to which the letters are spelled from the first, or -1."""
+    done = 0
+    for word in range(first, limit):
+        own = vocabulary.letters[letters_of(vocabulary, words.entries[word])]
+        length = len(own) - (done + len(own) - 1 == len(letters) and vocabulary.possessive[words.entries[word]])
+        if length > 0 and shared_start(own, letters[done:]) == length:
+            done += length
+        elif word == first or not _may_be_unsaid(words, vocabulary, word):
             return -1
-        entry = words.entries[word]
-        length = words.letter_offsets[entry + 1] - words.letter_offsets[entry]
-        if _spells(words, entry, letters, start - length, length):
-            start -= length
-        elif not _may_be_unsaid(words, word):
-            return -1
-    return word
-
-
-@helper
-def _reach_on(words: WordTable, letters: Ints, stop: int, word: int, limit: int) -> int:
-    """The word up to which the letters from `stop` are spelled, or -1."""
-    while stop < len(letters):
-        word += 1
-        if word >= limit:
-            return -1
-        entry = words.entries[word]
-        length = words.letter_offsets[entry + 1] - words.letter_offsets[entry]
-        if words.possessive[entry] and stop + length - 1 == len(letters):
-            length -= 1
-        if _spells(words, entry, letters, stop, length):
-            stop += length
-        elif not _may_be_unsaid(words, word):
-            return -1
-    return word
+        if done == len(letters):
+            return word
+    return -1

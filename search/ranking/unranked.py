@@ -5,12 +5,12 @@ from collections.abc import Mapping
 import numpy as np
 
 from saidwhen.search.blocks import Scope
+from saidwhen.search.blocks.scanning import in_block, matches_in
 from saidwhen.search.query import Query, phonemes_of
 from saidwhen.search.ranking.budget import Budget
 from saidwhen.search.ranking.distance import WEAKEST_DISTANCE, edits_within
 from saidwhen.search.ranking.places import SOUND, Places
 from saidwhen.search.ranking.ranker import LEAST_SCORE
-from saidwhen.search.scan import find_matches
 
 # Up to this many are looked for even by a page that does not reach them, so that its total is exact.
 CHEAP_ENDS = 100_000
@@ -18,11 +18,11 @@ CHEAP_ENDS = 100_000
 
 def find_unranked(query: Query, scope: Scope) -> Places:
     """Scored in the order of their distances. They may overlap each other, and places that are ranked."""
-    block, wanted = scope
-    parts = []
+    block, parts = scope.block, []
     for phonemes in dict.fromkeys(map(phonemes_of, query.readings[block.language])):
         limit = edits_within(WEAKEST_DISTANCE, len(phonemes))
-        firsts, lasts, edits = find_matches(block.track, block.planes, block.encode(phonemes), limit, wanted)
+        runs, _, found = matches_in(scope, block.encode(phonemes), limit)
+        firsts, lasts, edits = in_block(runs, found)
         distances = edits / len(phonemes)
         scores = (LEAST_SCORE * 0.9 * (1 - distances)).round(6)
         parts.append(

@@ -8,7 +8,8 @@ from numba.extending import register_jitable
 from saidwhen.indexer.arrays import Floats, Ints
 from saidwhen.indexer.compiled import helper, kernel
 from saidwhen.indexer.model.network import EPSILON, FIRST_SYMBOL
-from saidwhen.search.blocks.block import WordTable, words_over
+from saidwhen.search.blocks.tables import WordTable, words_over
+from saidwhen.search.blocks.varints import mixed
 from saidwhen.search.ranking.costs import NOTHING, CostTable
 from saidwhen.search.scan.matches import BREAK, Track
 
@@ -29,7 +30,12 @@ class Window(NamedTuple):
     """The bins around one candidate."""
 
     origin: int
+    bins: int
+    sources: int
     cells: Ints
+    """It may have more rows and columns."""
+    key: int
+    """A hash of its arcs, words and votes."""
     voters: int
     """How many of the sources are best paths."""
     first_path: int
@@ -40,12 +46,14 @@ class Window(NamedTuple):
 
 
 class Pricing(NamedTuple):
-    """What it costs to find one reading in one block."""
+    """What it costs to find a query, or one of its readings, in one block."""
 
     symbols: Ints
-    """The reading's phonemes, as the block numbers them."""
+    """The phonemes, as the block numbers them."""
     rows: Ints
     """Their rows in the table."""
+    offsets: Ints
+    """Where each of the query's readings begins."""
     columns: Ints
     """The block's symbols' columns."""
     table: CostTable
@@ -64,6 +72,7 @@ class Fit(NamedTuple):
 class Work(NamedTuple):
     """Arrays for aligning, used again for each candidate."""
 
+    cells: Ints
     edges: Ints
     votes: Floats
     joining: Floats
@@ -74,10 +83,15 @@ class Work(NamedTuple):
     moves: Ints
     places: Ints
     """Each query phoneme's bin, or DELETED."""
+    edits: Ints
 
 
-def make_work(phonemes: int, bins: int, sources: int) -> Work:
+@register_jitable
+def make_work(phonemes: int, longest: int, sources: int) -> Work:
+    """For spans of up to `longest` bins, and their margins."""
+    bins = longest + 2 * MARGIN_BINS
     return Work(
+        np.empty((bins, sources), np.uint16),
         np.empty((bins, sources), np.uint8),
         np.empty((bins, sources)),
         np.empty((bins, phonemes)),
@@ -85,34 +99,69 @@ def make_work(phonemes: int, bins: int, sources: int) -> Work:
         np.empty(phonemes + 1),
         np.empty((bins, phonemes + 1), np.uint8),
         np.empty(phonemes, np.int64),
+        np.empty(phonemes + 1, np.int64),
     )
 
 
 @register_jitable
-def open_window(track: Track, words: WordTable, network: int, first: int, last: int, margin: int, work: Work) -> Window:
+def pricing_of(whole: Pricing, reading: int) -> Pricing:
+    start, stop = whole.offsets[reading], whole.offsets[reading + 1]
+    return Pricing(whole.symbols[start:stop], whole.rows[start:stop], whole.offsets, whole.columns, whole.table)
+
+
+@helper
+def worth_of(pricing: Pricing) -> float:
+    worth = 0.0
+    for row in pricing.rows:
+        worth += pricing.table.worth[row]
+    return worth
+
+
+@helper
+def margin_for(phonemes: int) -> int:
+    return min(MARGIN_BINS, phonemes // 2)
+
+
+@helper
+def widened(track: Track, first: int, last: int, margin: int) -> tuple[int, int]:
     for _ in range(margin):
         first -= not track.flags[first] & BREAK
         last += last + 1 < len(track.flags) and not track.flags[last + 1] & BREAK
-    width, bins = track.sources[network], last + 1 - first
-    start = track.cell_offsets[network] + (first - track.bin_offsets[network]) * width
-    first_path = words.path_offsets[network]
-    voters = words.voters[network]
+    return first, last
+
+
+@register_jitable
+def open_window(track: Track, words: WordTable, network: int, first: int, last: int, margin: int, work: Work) -> Window:
+    first, last = widened(track, first, last, margin)
+    width, bins, voters, first_path = (
+        track.sources[network],
+        last + 1 - first,
+        words.voters[network],
+        words.path_offsets[network],
+    )
+    cell, key = track.cell_offsets[network] + (first - track.bin_offsets[network]) * width, width << 16 | voters
+    for place in range(bins):
+        arcs = 0
+        for source in range(width):
+            work.cells[place, source], work.edges[place, source] = track.cells[cell], 0
+            arcs, cell = arcs * 65599 + track.cells[cell], cell + 1
+        key = mixed(key, arcs)
     for voter in range(voters):
-        for place in range(bins):
-            work.edges[place, voter] = 0
         low, high = words_over(words, first_path + voter, first, last)
         for word in range(low, high):
-            if words.firsts[word] >= first:
-                work.edges[words.firsts[word] - first, voter] |= BEGINS_WORD
-            if words.firsts[word] + words.spans[word] <= last:
-                work.edges[words.firsts[word] + words.spans[word] - first, voter] |= ENDS_WORD
+            start, stop = words.firsts[word] - first, words.firsts[word] + words.spans[word] - first
+            key = mixed(mixed(key, words.entries[word] << 16 | voter), start << 32 ^ stop)
+            if start >= 0:
+                work.edges[start, voter] |= BEGINS_WORD
+            if stop < bins:
+                work.edges[stop, voter] |= ENDS_WORD
     for source in range(voters, width):
         low, high = words_over(words, first_path + source, first, last)
         for place in range(bins):
             low += low + 1 < high and words.firsts[low + 1] <= first + place
             work.votes[place, source] = max(LEAST_VOTE, words.confidences[low] / 100) if low < high else MINOR_VOTE
-    cells = track.cells[start : start + bins * width].reshape(bins, width)
-    return Window(first, cells, voters, first_path, work.edges, work.votes)
+            key = mixed(key, int(1000 * work.votes[place, source]))
+    return Window(first, bins, width, work.cells, key, voters, first_path, work.edges, work.votes)
 
 
 @helper
@@ -128,7 +177,7 @@ def edge_share(window: Window, place: int, edge: int, low: int, high: int) -> fl
     step = 1 if edge == BEGINS_WORD else -1
     for voter in range(low, high):
         near = place
-        while 0 <= near + step < len(window.cells) and window.cells[near, voter] == EPSILON:
+        while 0 <= near + step < window.bins and window.cells[near, voter] == EPSILON:
             near += step
         if window.cells[near, voter] >= FIRST_SYMBOL or window.edges[near, voter]:
             present += 1
@@ -139,9 +188,9 @@ def edge_share(window: Window, place: int, edge: int, low: int, high: int) -> fl
 @helper
 def price(window: Window, low: int, high: int, pricing: Pricing, work: Work) -> None:
     """Fill in the costs as the sources low:high see them."""
-    symbols, rows, columns, table = pricing
+    symbols, rows, _, columns, table = pricing
     cells, joining, passing = window.cells, work.joining, work.passing
-    for place in range(len(cells)):
+    for place in range(window.bins):
         votes, agreed, is_unanimous = 0.0, 0, True
         for source in range(low, high):
             if cells[place, source] >= EPSILON:
@@ -217,5 +266,5 @@ def cheapest(bins: int, pricing: Pricing, work: Work) -> tuple[float, int, int]:
 def align_between(track: Track, words: WordTable, span: tuple[int, int, int], pricing: Pricing, work: Work) -> float:
     """The least cost of a query in a (network, first bin, last bin). Fills in `work.places`."""
     window = open_window(track, words, span[0], span[1], span[2], 0, work)
-    price(window, 0, window.cells.shape[1], pricing, work)
-    return cheapest(len(window.cells), pricing, work)[0]
+    price(window, 0, window.sources, pricing, work)
+    return cheapest(window.bins, pricing, work)[0]

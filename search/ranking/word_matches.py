@@ -1,29 +1,27 @@
-"""Places found through the vocabulary: the query's words or their forms in order, and rare words spelled like it."""
+"""Places found through the vocabulary: the query's words or their forms, in order."""
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from numba.extending import register_jitable
 
 from saidwhen.indexer.arrays import Bools, Ints
-from saidwhen.indexer.compiled import count_up_to, helper, kernel
+from saidwhen.indexer.compiled import count_up_to, helper
 from saidwhen.indexer.languages import Language, get_language
-from saidwhen.search.blocks import Block, Scope, entries
-from saidwhen.search.blocks.block import Times, WordTable, longest_pause, wanted_uses
-from saidwhen.search.ranking.text_matches import LONGEST_PAUSE_TICKS
+from saidwhen.search.blocks import Block, entries
+from saidwhen.search.blocks.postings import Postings, mark_spelling, mark_together
+from saidwhen.search.blocks.tables import Times, WordTable, longest_pause
+from saidwhen.search.blocks.vocabulary import VocabularyTable
+from saidwhen.search.ranking.encoded_query import EncodedQuery, Slot
+from saidwhen.search.ranking.proposals import SPELLED, Proposals, propose
+from saidwhen.search.ranking.text_matches import LONGEST_PAUSE_TICKS, TEXT_MATCH
 
 UNRELATED, OTHER_FORM, SAME = range(3)
-# In tenths of Zipf units. A word that is commoner, and does not sound like the query, was seldom written for it.
-COMMONEST_NEAR_WORD = 42
-
-
-class Slot(NamedTuple):
-    """One word of a query."""
-
-    spelling: str
-    typed: str
-    """As stemmers want it. Empty if it has no forms."""
+# A cell of the table is edits << EDIT_SHIFT | forms << FORM_SHIFT | words spanned, so that the least is the closest.
+EDIT_SHIFT, FORM_SHIFT = 40, 20
+EDIT, FORM = 1 << EDIT_SHIFT, 1 << FORM_SHIFT
 
 
 class Kin(NamedTuple):
@@ -34,17 +32,11 @@ class Kin(NamedTuple):
     kinds: Ints
     slots: int
 
-    def without_forms(self) -> "Kin":
+    def of(self, query: EncodedQuery) -> "Kin":
+        """Without the forms, unless it takes them."""
+        if query.takes_forms:
+            return self
         return Kin(self.keys[self.kinds == SAME], self.kinds[self.kinds == SAME], self.slots)
-
-
-class WordMatches(NamedTuple):
-    firsts: Ints
-    lasts: Ints
-    by_pivot: Bools
-    edits: Ints
-    """Words that are wrong, missing or added."""
-    is_form: Bools
 
 
 def find_kin(block: Block, slots: Sequence[Slot]) -> Kin:
@@ -69,7 +61,7 @@ def _kin_of(slot: Slot, block: Block, language: Language) -> Iterator[tuple[int,
 
 # These two are asked the same for every block.
 @lru_cache(maxsize=1024)
-def _keys_of(slot: Slot, language: Language) -> tuple[str, Ints]:
+def _keys_of(slot: Slot, language: Language) -> tuple[str, list[int]]:
     plain = language.plain(slot.spelling)
     return plain, entries.keys_of(plain, language.morphology.stems_of(slot.typed) if slot.typed else ())
 
@@ -83,29 +75,6 @@ def _kind(slot: Slot, spelling: str, text: str, language: Language) -> int:
     return OTHER_FORM if is_form else UNRELATED
 
 
-def find_word_matches(block: Block, kin: Kin, rarest: Sequence[int], edits: int, wanted: Bools) -> WordMatches:
-    """`rarest` are the slots, from the rarest word on. With so many edits, a match has two of the first `edits + 2`."""
-    words, anchors = block.words, rarest[: edits + 1 + bool(edits)]
-    found, slots = np.divmod(kin.keys, kin.slots)
-    is_anchor = np.isin(slots, anchors) if edits else slots == anchors[0]
-    uses, offsets = wanted_uses(words, found[is_anchor], wanted)
-    origins = uses - slots[is_anchor].repeat(np.diff(offsets))
-    if edits:
-        order = origins.argsort()
-        order = order[:-1][np.diff(origins[order]) <= edits]
-        uses, origins = uses[order], origins[order]
-    return _align_words(words, block.times, kin, (uses, origins), edits)
-
-
-def find_near_words(scope: Scope, letters: Ints, edits: int) -> tuple[Ints, Ints]:
-    """The first and last bins of the rare words that are within so many edits of these letters."""
-    words = scope.block.words
-    uses, _ = wanted_uses(words, entries.near(scope.block, letters, edits, COMMONEST_NEAR_WORD), scope.wanted)
-    uses = uses[entries.votes_of(scope, uses) > 0] if len(uses) else uses
-    firsts = words.firsts[uses].astype(np.int64)
-    return firsts, firsts + words.spans[uses]
-
-
 @helper
 def kinship(kin: Kin, entry: int, slot: int) -> int:
     key = np.int64(entry) * kin.slots + slot
@@ -113,54 +82,76 @@ def kinship(kin: Kin, entry: int, slot: int) -> int:
     return kin.kinds[at] if at >= 0 and kin.keys[at] == key else UNRELATED
 
 
+@register_jitable
+def mark_words(
+    vocabulary: VocabularyTable, postings: Postings, kin: Kin, edits: int, window: int, wanted: Ints, marks: Ints
+) -> None:
+    """Mark the chunks that may have a match with so many words wrong, missing or added."""
+    needs, latest, count = np.empty((len(kin.keys), 2), np.int64), np.full(kin.slots, -1, np.int64), 0
+    for key in kin.keys:
+        slot, spelling = key % kin.slots, vocabulary.spellings[key // kin.slots]
+        needs[count, 0], needs[count, 1] = slot, spelling
+        count, latest[slot] = count + (latest[slot] != spelling), spelling
+    if kin.slots > 1:
+        mark_together(postings, needs[:count], kin.slots, edits, window, wanted, marks)
+    for need in range(count if kin.slots == 1 else 0):
+        mark_spelling(postings, needs[need, 1], marks)
+
+
 @helper
-def _has_enough_kin(kin: Kin, stretch: Ints, least: int) -> bool:
-    """In any order, which takes far less time to tell."""
-    spare = len(stretch) - least
-    for entry in stretch:
-        at = count_up_to(kin.keys, (np.int64(entry) + 1) * kin.slots - 1) - 1
-        spare -= at < 0 or kin.keys[at] // kin.slots != entry
-        if spare < 0:
-            return False
-    return True
+def propose_words(
+    times: Times,
+    words: WordTable,
+    kin: Kin,
+    is_kin: Bools,
+    edits: int,
+    reading: int,
+    column: Ints,
+    proposals: Proposals,
+) -> None:
+    """The table is filled in only over stretches that have enough of the words, in any order."""
+    longest = kin.slots + edits
+    for run in range(len(words.voters)):
+        pivot = words.path_offsets[run]
+        for path in range(pivot, pivot + words.voters[run]):
+            low, done, recent = words.word_offsets[path], -1, 0
+            for word in range(low, words.word_offsets[path + 1]):
+                recent += is_kin[words.entries[word]]
+                recent -= word - longest >= low and is_kin[words.entries[word - longest]]
+                if recent < kin.slots - edits or not is_kin[words.entries[word]]:
+                    continue
+                if done < max(low, word + 1 - longest):
+                    done = max(low, word + 1 - longest)
+                    for row in range(kin.slots + 1):
+                        column[row] = row * EDIT
+                while done <= word:
+                    _advance(kin, words.entries[done], column)
+                    done += 1
+                if column[kin.slots] >> EDIT_SHIFT <= edits:
+                    _propose(times, words, word, column[kin.slots], path == pivot, reading, proposals)
 
 
-@kernel
-def _align_words(words: WordTable, times: Times, kin: Kin, seeds: tuple[Ints, Ints], edits: int) -> WordMatches:
-    """`seeds` are words, each with the word at which a match would begin if it had no edits."""
-    most, slots = len(seeds[0]), kin.slots
-    firsts, lasts, costs = np.empty(most, np.int64), np.empty(most, np.int64), np.empty(most, np.int64)
-    by_pivot, is_form = np.empty(most, np.bool_), np.empty(most, np.bool_)
-    # A cell is edits << 40 | forms << 20 | words spanned, so that the least is the closest.
-    column, count, done_path, done_origin = np.empty(slots + 1, np.int64), 0, -1, -1
-    for seed in range(most):
-        origin, path = seeds[1][seed], count_up_to(words.word_offsets, seeds[0][seed]) - 1
-        network = count_up_to(words.path_offsets, path) - 1
-        is_voter = path < words.path_offsets[network] + words.voters[network]
-        if not is_voter or (path == done_path and origin == done_origin):
-            continue
-        done_path, done_origin = path, origin
-        low = max(words.word_offsets[path], origin - edits)
-        high = min(words.word_offsets[path + 1], origin + slots + 2 * edits)
-        if not _has_enough_kin(kin, words.entries[low:high], slots - edits):
-            continue
-        for row in range(slots + 1):
-            column[row] = row << 40
-        best, last = column[slots], 0
-        for word in range(low, high):
-            diagonal = 0
-            for row in range(1, slots + 1):
-                kind = kinship(kin, words.entries[word], row - 1)
-                joined = diagonal + 1 + (1 << 40 if kind == UNRELATED else (kind == OTHER_FORM) << 20)
-                missing = column[row - 1] + (1 << 40)
-                diagonal, column[row] = column[row], min(joined, column[row] + (1 << 40) + 1, missing)
-            if column[slots] < best:
-                best, last = column[slots], word
-        if best >> 40 > edits:
-            continue
-        firsts[count] = words.firsts[last + 1 - (best & 0xFFFFF)]
-        lasts[count] = words.firsts[last] + words.spans[last]
-        costs[count], is_form[count] = best >> 40, best >> 20 & 0xFFFFF > 0
-        by_pivot[count] = path == words.path_offsets[network]
-        count += longest_pause(times, firsts[count], lasts[count]) <= LONGEST_PAUSE_TICKS
-    return WordMatches(firsts[:count], lasts[:count], by_pivot[:count], costs[:count], is_form[:count])
+@helper
+def _advance(kin: Kin, entry: int, column: Ints) -> None:
+    key, diagonal = np.int64(entry) * kin.slots, 0
+    at = count_up_to(kin.keys, key - 1)
+    for row in range(1, kin.slots + 1):
+        joining = EDIT
+        if at < len(kin.keys) and kin.keys[at] == key + row - 1:
+            joining, at = FORM * (kin.kinds[at] == OTHER_FORM), at + 1
+        diagonal, column[row] = column[row], min(diagonal + joining + 1, column[row] + EDIT + 1, column[row - 1] + EDIT)
+
+
+@helper
+def _propose(
+    times: Times, words: WordTable, word: int, cell: int, by_pivot: bool, reading: int, proposals: Proposals
+) -> None:
+    edits, is_form, length = cell >> EDIT_SHIFT, cell % EDIT >= FORM, max(1, cell % FORM)
+    first, last = int(np.int64(words.firsts[word + 1 - length])), words.firsts[word] + words.spans[word]
+    if longest_pause(times, first, last) > LONGEST_PAUSE_TICKS:
+        return
+    if edits:
+        propose(proposals, first, last, edits - by_pivot / 2 - 1e4 + cell % EDIT / EDIT, reading)
+    else:
+        own = propose(proposals, first, last, SPELLED * (TEXT_MATCH + by_pivot - 0.25 - 0.25 * is_form), reading)
+        own.text_match, own.is_form = TEXT_MATCH + by_pivot, is_form

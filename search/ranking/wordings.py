@@ -16,11 +16,12 @@ from saidwhen.search.query.typos import correct
 from saidwhen.search.ranking.acceptance import NEAR_MISS, decide
 from saidwhen.search.ranking.budget import Budget
 from saidwhen.search.ranking.contradictions import contradicted
+from saidwhen.search.ranking.features.describing import NO_CANDIDATES
 from saidwhen.search.ranking.features.evidence import Whereabouts
 from saidwhen.search.ranking.places import NOWHERE, SOUND, Candidates, Places
 from saidwhen.search.ranking.planning import Plans, make_plans
 from saidwhen.search.ranking.ranker import Ranker
-from saidwhen.search.ranking.retrieval import NO_CANDIDATES, find_candidates
+from saidwhen.search.ranking.retrieval import find_candidates
 
 
 class Wording(NamedTuple):

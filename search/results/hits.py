@@ -11,8 +11,9 @@ from saidwhen.indexer.model.network import TICKS_PER_SECOND, TIMINGS, Timing
 from saidwhen.indexer.model.recipe import UNITS, Unit
 from saidwhen.indexer.model.transcript import Seconds
 from saidwhen.search.blocks import Block, BlockSet
-from saidwhen.search.blocks.block import NOBODY, UNIT_SHIFT
-from saidwhen.search.blocks.context import contexts
+from saidwhen.search.blocks.block import NOBODY
+from saidwhen.search.blocks.context import CONTEXT_BINS, contexts
+from saidwhen.search.blocks.tables import UNIT_SHIFT
 from saidwhen.search.combining import NO_TERM, Listing
 from saidwhen.search.marks import Mark, Verdict, to_id
 from saidwhen.search.metadata.catalog import NO_CAPTION, Caption
@@ -105,8 +106,9 @@ class HitMaker:
         firsts, lasts = places.firsts - origin, places.lasts - origin
         members = [block.members[network] for network in block.networks_of(firsts).tolist()]
         captions = [self.captions.get(member.recording, NO_CAPTION) for member in members]
-        starts, ends = (np.divide(it, TICKS_PER_SECOND).tolist() for it in block.ticks(firsts, lasts))
-        texts, speakers = contexts(block, firsts, lasts), block.speakers_at(firsts, lasts).tolist()
+        unpacked = block.around(firsts, lasts, CONTEXT_BINS)
+        starts, ends = (np.divide(it, TICKS_PER_SECOND).tolist() for it in unpacked.ticks())
+        texts, speakers = contexts(unpacked), block.speakers_at(firsts, lasts).tolist()
         labels = [None if it == NOBODY else member.speakers[it] for member, it in zip(members, speakers, strict=True)]
         terms = [self._terms[term] for term in listing.terms.tolist()]
         timings = [TIMINGS[it] for it in block.timings_at(firsts, lasts).tolist()]
@@ -118,7 +120,7 @@ class HitMaker:
             places.scores.round(6).tolist(),
             places.accepted.tolist(),
             places.distances.round(4).tolist(),
-            [UNITS[unit] for unit in (block.track.flags[firsts] >> UNIT_SHIFT).tolist()],
+            [UNITS[unit] for unit in (unpacked.track.flags[unpacked.spans[0]] >> UNIT_SHIFT).tolist()],
             [member.channel for member in members],
             [member.timed for member in members],
             *zip(*texts, strict=True),

@@ -8,20 +8,23 @@ import numpy as np
 
 from saidwhen.indexer.arrays import Ints
 from saidwhen.indexer.compiled import kernel
+from saidwhen.indexer.model.network import EPSILON
 from saidwhen.search.scan.lanes import LANES, WORDS, any_lane, load, lowest_bit, no_lanes, store
-from saidwhen.search.scan.planes import OVERLAP
+from saidwhen.search.scan.planes import OVERLAP, Planes
 
 
 @kernel
-def scan(planes: Ints, stripes: Ints, epsilon: int, query: Ints, edits: int, ends: Ints) -> int:
+def scan(planes: Planes, stripes: Ints, query: Ints, edits: int, ends: Ints) -> int:
     """Count the bins of these stripes at which a match may end, and put as many as fit in `ends`, in no order.
 
-    `epsilon` and `query` are plane numbers. No match is missed: a stripe starts from a column of zeros and runs
-    through silences, and both can only lower a distance.
+    No match is missed: a stripe starts from a column of zeros and runs through silences, and shared planes only add
+    arcs, all of which can only lower a distance.
     """
-    tiles, steps, rows = planes.shape[1], planes.shape[2], len(query)
-    length = steps - OVERLAP
-    origins = query.astype(np.int64) * tiles * steps
+    marked, codes = planes
+    tiles, steps, rows = marked.shape[1], marked.shape[2], len(query)
+    length, epsilon, origins = steps - OVERLAP, codes[EPSILON, 0], np.empty((rows, 2), np.int64)
+    for row in range(rows):
+        origins[row, 0], origins[row, 1] = codes[query[row], 0] * tiles * steps, codes[query[row], 1] * tiles * steps
     # The last row's distance less (edits + 1), a bit to a vector, so that its sign marks the matches.
     bits = 2
     while 1 << (bits - 1) <= max(edits, rows - edits - 1):
@@ -40,11 +43,11 @@ def scan(planes: Ints, stripes: Ints, epsilon: int, query: Ints, edits: int, end
             store(state, vector, ~no_lanes() if is_set else no_lanes())
         for step in range(steps):
             place = tile * steps + step
-            skippable = load(planes, epsilon * tiles * steps + place)
+            skippable = load(marked, epsilon * tiles * steps + place)
             # The change from the previous column, in the row above.
             not_gained, lost = ~no_lanes(), no_lanes()
             for row in range(rows):
-                equal = load(planes, origins[row] + place)
+                equal = load(marked, origins[row, 0] + place) & load(marked, origins[row, 1] + place)
                 rises, falls = load(state, 2 * row), load(state, 2 * row + 1)
                 level, free = equal | lost, equal | falls
                 undercut = skippable & falls

@@ -76,6 +76,13 @@ def lowest_bit(_: Any, word: Any) -> Any:
     return types.int64(types.uint64), lambda context, builder, _, arguments: builder.cttz(*arguments, ir.IntType(1)(1))
 
 
+@intrinsic
+def count_bits(_: Any, word: Any) -> Any:
+    """As a signed number of the same size."""
+    signed = types.Integer.from_bitwidth(word.bitwidth)
+    return signed(word), lambda context, builder, _, arguments: builder.ctpop(*arguments)
+
+
 def _define(function: Callable[..., Any], instruction: str) -> None:
     @intrinsic
     def apply(_: Any, one: Any, other: Any) -> Any:

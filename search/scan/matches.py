@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from saidwhen.indexer.arrays import Bools, Floats, Ints
-from saidwhen.indexer.compiled import kernel
-from saidwhen.indexer.model.network import ABSENT, EPSILON
+from saidwhen.indexer.compiled import helper, kernel
+from saidwhen.indexer.model.network import ABSENT, EPSILON, FIRST_SYMBOL
 from saidwhen.search.scan.kernel import scan
-from saidwhen.search.scan.planes import all_stripes, stripes_of
+from saidwhen.search.scan.planes import Planes, all_stripes
 
 BREAK = 1
 """The flag of a bin that no match may reach from the bin before."""
@@ -31,6 +31,11 @@ class Track(NamedTuple):
     """How many cells a bin has, in each network."""
     symbols: int
 
+    def grid(self, network: int) -> Ints:
+        """Its bins by its sources."""
+        cells = self.cells[self.cell_offsets[network] : self.cell_offsets[network + 1]]
+        return cells.reshape(-1, self.sources[network])
+
 
 class Matches(NamedTuple):
     """In the order of their last bins."""
@@ -40,25 +45,23 @@ class Matches(NamedTuple):
     edits: Ints
 
 
-def find_matches(track: Track, planes: Ints, query: Ints, edits: int, wanted: Bools) -> Matches:
-    """The matches in the `wanted` networks of a track that has a plane for every symbol."""
-    ends = candidate_ends(planes, stripes_of(planes, track.bin_offsets, wanted), EPSILON, query, edits)
-    return verify(track, query, edits, ends, wanted)
+def find_matches(track: Track, planes: Planes, query: Ints, edits: int) -> Matches:
+    return verify(track, query, edits, candidate_ends(planes, all_stripes(planes.bits), query, edits))
 
 
-def candidate_ends(planes: Ints, stripes: Ints, epsilon: int, query: Ints, edits: int) -> Ints:
-    ends = np.empty(1024 + 16 * planes.shape[1] * planes.shape[2], np.int64)
-    count = scan(planes, stripes, epsilon, _tail(query, edits), edits, ends)
+def candidate_ends(planes: Planes, stripes: Ints, query: Ints, edits: int) -> Ints:
+    ends = np.empty(1024 + 16 * planes.bits.shape[1] * planes.bits.shape[2], np.int64)
+    count = scan(planes, stripes, _tail(query, edits), edits, ends)
     if count > len(ends):
         ends = np.empty(count, np.int64)
-        scan(planes, stripes, epsilon, _tail(query, edits), edits, ends)
+        scan(planes, stripes, _tail(query, edits), edits, ends)
     ends = ends[:count]
     ends.sort()
     return ends
 
 
-def count_ends(planes: Ints, query: Ints, edits: int) -> int:
-    return scan(planes, all_stripes(planes), EPSILON, _tail(query, edits), edits, np.empty(0, np.int64))
+def count_ends(planes: Planes, query: Ints, edits: int) -> int:
+    return scan(planes, all_stripes(planes.bits), _tail(query, edits), edits, np.empty(0, np.int64))
 
 
 def _tail(query: Ints, edits: int) -> Ints:
@@ -66,12 +69,20 @@ def _tail(query: Ints, edits: int) -> Ints:
     return query[-(2 * edits + 7) :]
 
 
-def verify(track: Track, query: Ints, edits: int, ends: Ints, wanted: Bools) -> Matches:
-    if not len(ends):
-        return Matches(ends, ends, ends)
-    firsts, lasts, costs = _verify(*track, query, edits, ends, wanted)
-    keep = one_per_place(firsts, lasts, costs)
-    return Matches(firsts[keep], lasts[keep], costs[keep].astype(np.int64))
+@kernel
+def verify(track: Track, query: Ints, edits: int, ends: Ints) -> Matches:
+    """Of the matches that end at these sorted bins, the best at each place."""
+    firsts, lasts, errors = np.empty(len(ends), np.int64), np.empty(len(ends), np.int64), np.empty(len(ends), np.int64)
+    costs, column, seen_at = (
+        np.empty(len(ends)),
+        np.empty(len(query) + 1, np.int64),
+        np.full(track.symbols, -1, np.int64),
+    )
+    found, count = _verify(track, query, edits, ends, (column, seen_at), (firsts, lasts, costs)), 0
+    for match, is_kept in enumerate(one_per_place(firsts[:found], lasts[:found], costs[:found])):
+        firsts[count], lasts[count], errors[count] = firsts[match], lasts[match], costs[match]
+        count += is_kept
+    return Matches(firsts[:count], lasts[:count], errors[:count])
 
 
 def best_of(found: Sequence[tuple[Ints, Ints, Floats]]) -> Ints:
@@ -120,24 +131,13 @@ def one_per_place(firsts: Ints, lasts: Ints, costs: Floats) -> Bools:
     return keep
 
 
-@kernel
+@helper
 def _verify(
-    cells: Ints,
-    flags: Ints,
-    bin_offsets: Ints,
-    cell_offsets: Ints,
-    sources: Ints,
-    symbols: int,
-    query: Ints,
-    edits: int,
-    ends: Ints,
-    wanted: Bools,
-) -> tuple[Ints, Ints, Floats]:
+    track: Track, query: Ints, edits: int, ends: Ints, spare: tuple[Ints, Ints], out: tuple[Ints, Ints, Floats]
+) -> int:
     """Fill in the table, with spans and breaks, over just the bins that lead up to each candidate."""
+    (cells, flags, bin_offsets, cell_offsets, sources, _), (column, seen_at), (firsts, lasts, costs) = track, spare, out
     rows, limit = len(query), (edits + 1) << SPAN_BITS
-    column = np.empty(rows + 1, np.int64)
-    seen_at = np.full(symbols, -1, np.int64)
-    firsts, lasts, costs = np.empty(len(ends), np.int64), np.empty(len(ends), np.int64), np.empty(len(ends))
     count = network = deepest = 0
     done = -2
     for end in ends:
@@ -145,8 +145,6 @@ def _verify(
             break
         while bin_offsets[network + 1] <= end:
             network += 1
-        if not wanted[network]:
-            continue
         width = sources[network]
         origin = cell_offsets[network] - bin_offsets[network] * width
 
@@ -188,4 +186,29 @@ def _verify(
             firsts[count], lasts[count] = end + 1 - (column[rows] & (ONE_EDIT - 1)), end
             costs[count] = column[rows] >> SPAN_BITS
             count += 1
-    return firsts[:count], lasts[:count], costs[:count]
+    return count
+
+
+@helper
+def plain_edits(track: Track, network: int, span: tuple[int, int], query: Ints, column: Ints) -> int:
+    """The fewest, without a limit, of a match between a first and a last bin."""
+    for row in range(len(query) + 1):
+        column[row] = row
+    least, width = len(query), track.sources[network]
+    origin = track.cell_offsets[network] + (span[0] - track.bin_offsets[network]) * width
+    for start in range(origin, origin + (span[1] + 1 - span[0]) * width, width):
+        arcs = track.cells[start : start + width]
+        diagonal, skip = 0, not has_arc(arcs, EPSILON)
+        for row in range(1, len(query) + 1):
+            joined = diagonal + (query[row - 1] < FIRST_SYMBOL or not has_arc(arcs, query[row - 1]))
+            diagonal, column[row] = column[row], min(joined, column[row] + skip, column[row - 1] + 1)
+        least = min(least, column[len(query)])
+    return least
+
+
+@helper
+def has_arc(cells: Ints, symbol: int) -> bool:
+    for cell in cells:  # noqa: SIM110  # Numba has no generator expressions
+        if cell == symbol:
+            return True
+    return False

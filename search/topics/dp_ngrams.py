@@ -13,7 +13,7 @@ from saidwhen.indexer.parallel import Progress, no_progress
 from saidwhen.search.blocks.block import UNKNOWN_SYMBOL
 from saidwhen.search.scan import Track, find_matches
 from saidwhen.search.scan.matches import BREAK
-from saidwhen.search.scan.planes import to_planes
+from saidwhen.search.scan.planes import own_codes, to_planes
 from saidwhen.search.topics.ci_ngrams import Selector, find_ci_ngrams, fit_tally, tally
 from saidwhen.search.topics.sequences import Counts, Occurrences, SequenceSet, Text
 from saidwhen.search.topics.speech import Speech, phoneme_code
@@ -108,18 +108,14 @@ def _scan(
     numbers = {code: number for number, code in enumerate(codes.tolist(), FIRST_SYMBOL)}
     count = FIRST_SYMBOL + len(codes)
     cells = (symbols + FIRST_SYMBOL).astype(np.min_scalar_type(count))
-    planes = to_planes(count, [cells.reshape(-1, 1)])
+    planes = to_planes(own_codes(count), [cells.reshape(-1, 1)])
     offsets = np.array([0, len(cells)])
     arrays = cells, (text.path.breaks * BREAK).astype(np.uint8), offsets, offsets, np.array([1])
-    # Like a block's, so that the scan is not compiled a second time.
-    for array in (*arrays, planes):
-        array.setflags(write=False)
-
     track, parts = Track(*arrays, count), [np.empty((4, 0), np.int64)]
     for done, (number, centroid) in enumerate(centroids.items()):
         on_progress(done, len(centroids))
         query = np.array([numbers.get(code, UNKNOWN_SYMBOL) for code in centroid], np.int64)
-        firsts, lasts, edits = find_matches(track, planes, query, radii[number], np.ones(1, np.bool_))
+        firsts, lasts, edits = find_matches(track, planes, query, radii[number])
         parts.append(np.array([firsts, lasts, np.full(len(firsts), number), edits]))
     firsts, lasts, sequences, edits = np.hstack(parts)
     return Occurrences(firsts, lasts, sequences), edits

@@ -13,6 +13,7 @@ from saidwhen.indexer.arrays import Bools, Ints
 from saidwhen.indexer.compiled import kernel
 from saidwhen.indexer.model.network import EPSILON, FIRST_SYMBOL
 from saidwhen.search.blocks import Block, Scope
+from saidwhen.search.blocks.block import Unpacked
 from saidwhen.search.scan.matches import BREAK
 
 
@@ -51,21 +52,20 @@ class Speech:
 
     @property
     def bins(self) -> int:
-        offsets = self.block.track.bin_offsets
-        return sum(int(offsets[network + 1] - offsets[network]) for network in self.networks)
+        return int(self.block.sizes[list(self.networks)].sum())
 
     def best_path(self) -> PhonemeString:
         """What most recognizers heard in each bin."""
-        return PhonemeString.joined([self.path(network, self.consensus(network)) for network in self.networks])
+        networks = (self.block.whole([network]) for network in self.networks)
+        return PhonemeString.joined([self.path(it, self.consensus(it)) for it in networks])
 
-    def consensus(self, network: int) -> Ints:
-        return _consensus(self.block.cells_of(network), len(self.block.members[network].recognizers))
+    def consensus(self, network: Unpacked) -> Ints:
+        return _consensus(network.track.grid(0), int(self.block.chunks.voters[network.runs.networks[0]]))
 
-    def path(self, network: int, cells: Ints) -> PhonemeString:
+    def path(self, network: Unpacked, cells: Ints) -> PhonemeString:
         """The path that takes one of `cells` in each of the network's bins."""
-        origin = self.block.track.bin_offsets[network]
-        spoken = np.flatnonzero(cells >= FIRST_SYMBOL)
-        stretches = np.cumsum(self.block.track.flags[origin : origin + len(cells)] & BREAK, dtype=np.int64)
+        origin, spoken = network.runs.origins[0], np.flatnonzero(cells >= FIRST_SYMBOL)
+        stretches = np.cumsum(network.track.flags & BREAK, dtype=np.int64)
         codes = _codes(self.language, tuple(self.block.symbols))[cells[spoken]]
         return PhonemeString(codes, np.diff(stretches[spoken], prepend=-1) > 0, origin + spoken)
 

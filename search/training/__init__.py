@@ -13,8 +13,8 @@ from saidwhen.indexer.parallel import Progress, no_progress
 from saidwhen.search.query import Query
 from saidwhen.search.ranking import Ranker
 from saidwhen.search.ranking.costs import CostModel
+from saidwhen.search.ranking.encoded_query import Slot
 from saidwhen.search.ranking.planning import slots_of
-from saidwhen.search.ranking.word_matches import Slot
 from saidwhen.search.training.conditions import Condition, index_condition, plan_conditions
 from saidwhen.search.training.confusions import fit_costs
 from saidwhen.search.training.fitting import fit_first, fit_second, fit_third

@@ -16,9 +16,9 @@ from saidwhen.indexer.languages import Language, get_language
 from saidwhen.indexer.model.network import Source
 from saidwhen.indexer.model.transcript import Example, Kind, Transcript
 from saidwhen.indexer.pronounced import VocabularyEntry
-from saidwhen.search.blocks.entries import POSSESSIVE
+from saidwhen.search.blocks.vocabulary import POSSESSIVE
 from saidwhen.search.evaluation.matching import SLACK
-from saidwhen.search.ranking.word_matches import Slot
+from saidwhen.search.ranking.encoded_query import Slot
 
 # No recognizer's name holds a control character.
 REFERENCE = "\0reference"

@@ -6,8 +6,9 @@ from saidwhen.indexer.arrays import Bools, Floats, Ints, Numbering
 from saidwhen.indexer.languages import get_language
 from saidwhen.indexer.languages.frequency import fine_frequencies
 from saidwhen.indexer.languages.spelling import spelling_key
-from saidwhen.search.blocks.block import ALL_CAPITALS, ENDS_SENTENCE, Block
+from saidwhen.search.blocks import Block
 from saidwhen.search.blocks.entries import words_at
+from saidwhen.search.blocks.vocabulary import ALL_CAPITALS, ENDS_SENTENCE
 from saidwhen.search.unknown_words.tokens import Tokens, phonemes_over
 
 EVERYDAY_TENTHS = 40

@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from saidwhen.indexer.arrays import Floats, Ints
-from saidwhen.search.blocks.block import CAPITAL, NUMERAL, UNDIVIDED, Block
+from saidwhen.search.blocks import Block
+from saidwhen.search.blocks.vocabulary import CAPITAL, NUMERAL, UNDIVIDED
 from saidwhen.search.unknown_words.evidence import MIXER, evidence_on, uses_here_and_elsewhere
 from saidwhen.search.unknown_words.tokens import Tokens, tokens_of
 
@@ -72,8 +73,8 @@ def _spans_of(block: Block, tokens: Tokens, evidence: Floats, doubtful: Ints, le
         tokens.traits[after] & NUMERAL > 0,
         evidence[inside].mean(axis=1),
         tokens.traits[heads] & CAPITAL > 0,
-        block.words.voters[tokens.networks[heads]] > 1,
-        block.words.usual_confidences[block.words.path_offsets[tokens.networks[heads]]] >= 0,
+        block.chunks.voters[tokens.networks[heads]] > 1,
+        block.chunks.usual_confidences[block.chunks.path_offsets[tokens.networks[heads]]] >= 0,
         *(evidence[it] for it in (heads, tails, before, after)),
     ]
     neighbours = np.stack([tokens.keys[before], tokens.keys[after]], axis=1)

@@ -7,7 +7,10 @@ import numpy as np
 from saidwhen.indexer.arrays import Bools, Floats, Ints, owners
 from saidwhen.indexer.languages import Phonemes
 from saidwhen.indexer.model.network import ABSENT, FIRST_SYMBOL, NO_CONFIDENCE
-from saidwhen.search.blocks.block import CAPITAL, ENDS_SENTENCE, Block
+from saidwhen.search.blocks import Block
+from saidwhen.search.blocks.entries import spelling_keys
+from saidwhen.search.blocks.vocabulary import CAPITAL, ENDS_SENTENCE
+from saidwhen.search.scan import Track
 
 
 class Tokens(NamedTuple):
@@ -35,7 +38,8 @@ class Tokens(NamedTuple):
 
 
 def tokens_of(block: Block) -> Tokens:
-    words = block.words
+    whole, vocabulary = block.whole(np.arange(len(block.members))), block.vocabulary
+    words = whole.words
     pivots = words.path_offsets[:-1]
     lows, highs = words.word_offsets[pivots], words.word_offsets[pivots + 1]
     offsets = np.append(0, np.cumsum(highs - lows))
@@ -46,29 +50,28 @@ def tokens_of(block: Block) -> Tokens:
     sizes = np.diff(heads, append=len(own))
     networks, entries, tails = networks[heads], words.entries[own[heads]], own[heads + sizes - 1]
     firsts, lasts = words.firsts[own[heads]], words.firsts[tails] + words.spans[tails]
-    traits, confidences = words.traits[entries], np.minimum.reduceat(words.confidences[own], heads)
+    traits, confidences = vocabulary.traits[entries], np.minimum.reduceat(words.confidences[own], heads)
     doubts = np.where(confidences == NO_CONFIDENCE, 0, words.usual_confidences[pivots][networks] - confidences)
     return Tokens(
         networks,
         firsts,
         lasts,
         entries,
-        np.add.reduceat(block.arrays["keys"][words.entries[own]].astype(np.int64), heads),
+        np.add.reduceat(spelling_keys(block)[words.entries[own]].astype(np.int64), heads),
         sizes,
         traits,
-        words.fine_commonness[entries],
+        vocabulary.fine_commonness[entries],
         np.maximum.reduceat(words.oov_scores[own], heads),
         doubts,
-        _dissent(block, firsts, lasts),
+        _dissent(whole.track, words.voters, firsts, lasts),
         (np.roll(traits, 1) & ENDS_SENTENCE > 0) | (np.diff(networks, prepend=-1) > 0),
     )
 
 
-def _dissent(block: Block, firsts: Ints, lasts: Ints) -> Floats:
-    voters, offsets = block.words.voters, block.track.bin_offsets
-    shares = np.zeros(block.bins + 1)
+def _dissent(track: Track, voters: Ints, firsts: Ints, lasts: Ints) -> Floats:
+    offsets, shares = track.bin_offsets, np.zeros(len(track.flags) + 1)
     for network in np.flatnonzero(voters > 1).tolist():
-        cells, own = block.cells_of(network), shares[offsets[network] + 1 : offsets[network + 1] + 1]
+        cells, own = track.grid(network), shares[offsets[network] + 1 : offsets[network + 1] + 1]
         for other in cells.T[1 : voters[network]]:
             own += ((other != cells[:, 0]) & (other != ABSENT)) / (voters[network] - 1)
     totals = shares.cumsum(out=shares)
@@ -78,9 +81,11 @@ def _dissent(block: Block, firsts: Ints, lasts: Ints) -> Floats:
 
 def phonemes_over(block: Block, firsts: Ints, lasts: Ints) -> list[Phonemes]:
     """The pivot's phonemes over each span."""
-    networks = block.networks_of(firsts)
-    origins = block.track.bin_offsets[networks]
+    unpacked = block.around(firsts, lasts)
+    track, (firsts, lasts) = unpacked.track, unpacked.spans
+    runs = track.bin_offsets.searchsorted(firsts, "right") - 1
+    origins = track.bin_offsets[runs]
     return [
-        tuple(block.symbols[it] for it in block.cells_of(network)[first : last + 1, 0].tolist() if it >= FIRST_SYMBOL)
-        for network, first, last in np.stack([networks, firsts - origins, lasts - origins], axis=1).tolist()
+        tuple(block.symbols[it] for it in track.grid(run)[first : last + 1, 0].tolist() if it >= FIRST_SYMBOL)
+        for run, first, last in np.stack([runs, firsts - origins, lasts - origins], axis=1).tolist()
     ]

@@ -1,99 +1,242 @@
 """Aligning each candidate with the query, and filling in its features."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from saidwhen.indexer.arrays import Floats, Ints
-from saidwhen.indexer.compiled import helper, kernel
-from saidwhen.search.blocks.block import Block, Times, WordTable
+from saidwhen.indexer.compiled import count_up_to, helper, kernel
+from saidwhen.search.blocks.bin_stream import WITH_TIMES, unpack_bins
+from saidwhen.search.blocks.block import Block
+from saidwhen.search.blocks.chunks import Chunks, Runs, runs_over
+from saidwhen.search.blocks.tables import Times, WordTable
+from saidwhen.search.blocks.varints import mixed
+from saidwhen.search.blocks.vocabulary import VocabularyTable
+from saidwhen.search.blocks.word_stream import unpack_words
+from saidwhen.search.ranking.costs import Alphabet
 from saidwhen.search.ranking.encoded_query import EncodedQuery
 from saidwhen.search.ranking.features.names import FEATURES, RECORD, UNKNOWN, Features
 from saidwhen.search.ranking.features.place import describe_timing, describe_unrest
-from saidwhen.search.ranking.features.sound import LONGEST_USUAL, describe_paths, describe_sound, plain_edits
+from saidwhen.search.ranking.features.sound import LONGEST_USUAL, describe_paths, describe_sound
 from saidwhen.search.ranking.features.words import LetterWork, describe_words, make_letter_work
+from saidwhen.search.ranking.features.writing import describe_writing
 from saidwhen.search.ranking.places import UNMEASURED, Candidates
 from saidwhen.search.ranking.planning import Plan
 from saidwhen.search.ranking.posterior_matches import FITS, fit_posteriors
-from saidwhen.search.ranking.text_matches import PIVOT_TEXT_MATCH
-from saidwhen.search.ranking.weighted import MARGIN_BINS, Fit, Pricing, Work, cheapest, make_work, open_window, price
+from saidwhen.search.ranking.proposals import Proposal
+from saidwhen.search.ranking.weighted import (
+    Fit,
+    Pricing,
+    Window,
+    Work,
+    cheapest,
+    make_work,
+    margin_for,
+    open_window,
+    price,
+    pricing_of,
+    worth_of,
+)
 from saidwhen.search.ranking.word_matches import Kin
-from saidwhen.search.scan.matches import Track
+from saidwhen.search.scan.matches import Track, one_per_place, plain_edits
 
-Arrays = tuple[Track, WordTable, Times]
+# Unpacked on either side of a candidate: its window's margin, and the words beside that.
+NEARBY_BINS = 20
+HOPELESS = -1
 
-
-def describe(block: Block, plan: Plan, pricing: Pricing, kin: Kin, found: Candidates) -> Candidates:
-    """The hopeful candidates, each moved to where it aligns best. `pricing` has all the readings."""
-    query, alphabet = plan.query, plan.confusions[1].alphabet
-    bins = int((found.lasts - found.firsts).max(initial=0)) + 1 + 2 * MARGIN_BINS
-    work = make_work(query.longest, bins, block.most_sources)
-    features = np.full((len(found.firsts), len(FEATURES)), UNKNOWN, np.float32)
-    records = features.reshape(-1).view(RECORD)
-    arrays, letters = (block.track, block.words, block.times), make_letter_work(query, alphabet, kin)
-    kept, phrases = _describe(arrays, query, pricing, found, plan.hopeless, work, letters, records)
-    found = Candidates._make([*(field[kept] for field in found[:-3]), phrases, features[: len(kept)], found.fits])
-    return found._replace(fits=_fits(block, query, found))
+NO_CANDIDATES = Candidates._make(
+    [np.empty(0, kind) for kind in (np.int64, np.int64, np.int64, float, np.int64, np.bool_, float, np.int64)]
+    + [np.empty((0, len(names)), np.float32) for names in (FEATURES, FITS)]
+)
 
 
-def _fits(block: Block, query: EncodedQuery, found: Candidates) -> Floats:
-    if not (block.frames and len(found.firsts)):
-        return np.full((len(found.firsts), len(FITS)), UNKNOWN, np.float32)
-    spans = np.stack([block.networks_of(found.firsts), found.firsts, found.lasts, found.readings], axis=1)
-    return fit_posteriors(block.frames, block.words, query, spans, found.text_matches == PIVOT_TEXT_MATCH)
+class Nearby(NamedTuple):
+    """What is unpacked around the candidates, and what is known of their block."""
+
+    runs: Runs
+    track: Track
+    times: Times
+    words: WordTable
+    vocabulary: VocabularyTable
+    unrest: Floats
+
+
+class Alignments(NamedTuple):
+    """Each candidate's. Places with the same arcs and words are aligned only once."""
+
+    keys: Ints
+    """A hash table of the windows that were aligned: each one's key, which is odd, and its candidate or HOPELESS."""
+    fits: Ints
+    """The first and last bin, counted from the window's first."""
+    spans: Ints
+    """The same on each recognizer's path."""
+
+
+def describe(block: Block, plan: Plan, pricing: Pricing, kin: Kin, proposals: np.ndarray) -> Candidates:
+    """One for each hopeful place, moved to where it aligns best."""
+    order, alphabet, unrest = (
+        proposals["last"].argsort(kind="stable"),
+        plan.confusions[1].alphabet,
+        block.arrays["unrest"],
+    )
+    *fields, records = _describe(
+        block.chunks, block.vocabulary, unrest, plan.query, pricing, kin, alphabet, plan.hopeless, proposals, order
+    )
+    found = Candidates._make([*fields, records.view(np.float32).reshape(-1, len(FEATURES)), NO_CANDIDATES.fits])
+    if block.frames and len(found.firsts):
+        return found._replace(fits=fit_posteriors(block, block.frames, plan.query, found))
+    return found._replace(fits=np.full((len(records), len(FITS)), UNKNOWN, np.float32))
 
 
 @kernel
 def _describe(
-    block: Arrays,
+    chunks: Chunks,
+    vocabulary: VocabularyTable,
+    unrest: Floats,
+    query: EncodedQuery,
+    pricing: Pricing,
+    kin: Kin,
+    alphabet: Alphabet,
+    hopeless: float,
+    proposals: np.ndarray,
+    order: Ints,
+) -> tuple[np.ndarray, ...]:
+    """The fields of Candidates, up to the features as records."""
+    chosen, firsts, lasts = _one_for_each_place(proposals, order)
+    count, runs = len(chosen), runs_over(chunks, firsts, lasts, int(NEARBY_BINS), int(NEARBY_BINS))
+    track, times = unpack_bins(chunks, runs, bool(WITH_TIMES))
+    nearby = Nearby(runs, track, times, unpack_words(chunks, runs), vocabulary, unrest)
+    longest = sources = 0
+    for candidate in range(count):
+        longest = max(longest, lasts[candidate] + 1 - firsts[candidate])
+    for width in track.sources:
+        sources = max(sources, width)
+    keys = np.zeros((2 * count + 1, 2), np.int64)
+    alignments = Alignments(keys, np.empty((count, 2), np.int64), np.empty((count, sources, 2), np.int64))
+    numbers, measures, is_form = np.empty((3, count), np.int64), np.empty((2, count)), np.empty(count, np.bool_)
+    fields = firsts, lasts, numbers[0], measures[0], numbers[1], is_form, measures[1], numbers[2]
+    records = np.empty(count, RECORD)
+    work, letters = make_work(query.longest, longest, sources), make_letter_work(query, alphabet, kin)
+    kept = _describe_each(
+        nearby, query, pricing, hopeless, proposals, chosen, (work, letters, alignments), fields, records
+    )
+    return (
+        *(firsts[:kept], lasts[:kept], numbers[0][:kept], measures[0][:kept], numbers[1][:kept], is_form[:kept]),
+        *(measures[1][:kept], numbers[2][:kept], records[:kept]),
+    )
+
+
+@kernel
+def _one_for_each_place(proposals: np.ndarray, order: Ints) -> tuple[Ints, Ints, Ints]:
+    """Their positions among the proposals, and their first and last bins."""
+    chosen, firsts, lasts = (
+        np.empty(len(order), np.int64),
+        np.empty(len(order), np.int64),
+        np.empty(len(order), np.int64),
+    )
+    costs, count = np.empty(len(order)), 0
+    for at, position in enumerate(order):
+        firsts[at], lasts[at], costs[at] = proposals[position].first, proposals[position].last, proposals[position].cost
+    for at, is_kept in enumerate(one_per_place(firsts, lasts, costs)):
+        chosen[count], firsts[count], lasts[count] = order[at], firsts[at], lasts[at]
+        count += is_kept
+    # What the scan alone found may be dropped as hopeless, but not where a spelling points to the same place.
+    for other in proposals:
+        at = count_up_to(lasts[:count], other.first - 1) if other.cost > 0 else count
+        if at < count and firsts[at] <= other.last:
+            proposals[chosen[at]].distance = UNMEASURED
+    return chosen[:count], firsts[:count], lasts[:count]
+
+
+@helper
+def _describe_each(
+    nearby: Nearby,
     query: EncodedQuery,
     whole: Pricing,
-    found: Candidates,
+    hopeless: float,
+    proposals: np.ndarray,
+    chosen: Ints,
+    spare: tuple[Work, LetterWork, Alignments],
+    fields: tuple[np.ndarray, ...],
+    records: np.ndarray,
+) -> int:
+    """Returns how many are hopeful."""
+    (runs, track, times, words, vocabulary, unrest), (work, letters, (keys, fits, spans)) = nearby, spare
+    firsts, lasts, readings, distances, text_matches, is_form, rival_odds, phrases = fields
+    kept = run = 0
+    for position in chosen:
+        own: Proposal = proposals[position]
+        while run + 1 < len(runs.origins) and runs.origins[run + 1] <= own.first:
+            run += 1
+        shift, pricing = runs.origins[run] - runs.bin_offsets[run], pricing_of(whole, own.reading)
+        first, last, margin = (
+            own.first - shift,
+            own.last - shift,
+            0 if own.text_match else margin_for(len(pricing.rows)),
+        )
+        window = open_window(track, words, run, first, last, margin, work)
+        key = mixed(mixed(window.key, first - window.origin), (last - first) << 32 | int(1e4 * (own.distance + 1)))
+        key = mixed(key, own.reading << 1 | (own.text_match > 0)) | 1
+        slot = (key >> 8 & 0xFFFFFFFFFF) % len(keys)
+        while keys[slot, 0] and keys[slot, 0] != key:
+            slot = (slot + 1) % len(keys)
+        if not keys[slot, 0]:
+            fit, distances[kept] = _align(track, run, window, (first, last), own, pricing, hopeless, work)
+            keys[slot, 0], keys[slot, 1] = key, HOPELESS if fit.low == HOPELESS else kept
+        like = keys[slot, 1]
+        if like == HOPELESS:
+            continue
+        if like == kept:
+            out, fits[kept, 0], fits[kept, 1] = _cleared(records, kept), fit.low, fit.high
+            _describe_query(query, own.reading, fit.worth, out)
+            describe_sound(window, fit, query, own.reading, pricing, work, out)
+            describe_unrest(window, fit, pricing.symbols, work.places, out)
+            describe_paths(window, fit, pricing, work, spans[kept], out)
+            heard = describe_words(words, vocabulary, window, spans[kept], query, own.reading, letters, out)
+            # Subwords have no spelling to hash, but the same sounds have the same cost.
+            phrases[kept], out.distance = heard + int(1e4 * out.pivot_cost), distances[kept]
+        records[kept], phrases[kept], distances[kept] = records[like], phrases[like], distances[like]
+
+        out, first, last = records[kept], window.origin + fits[like, 0], window.origin + fits[like, 1]
+        out.rival_odds, out.usual_unrest = own.rival_odds, UNKNOWN if window.voters == 1 else unrest[runs.networks[run]]
+        describe_timing(times, first, last, len(pricing.rows), track.bin_offsets[run:], out)
+        describe_writing(words, vocabulary, window, spans[like], out)
+        firsts[kept], lasts[kept], readings[kept] = first + shift, last + shift, own.reading
+        text_matches[kept], is_form[kept], rival_odds[kept] = own.text_match, own.is_form, own.rival_odds
+        kept += 1
+    return kept
+
+
+@helper
+def _align(
+    track: Track,
+    run: int,
+    window: Window,
+    span: tuple[int, int],
+    own: Proposal,
+    pricing: Pricing,
     hopeless: float,
     work: Work,
-    letters: LetterWork,
-    features: np.ndarray,
-) -> tuple[Ints, Ints]:
-    track, words, times = block
-    firsts, lasts, readings, distances, text_matches = found[:5]
-    count = len(firsts)
-    hopeful, phrases = np.empty(count, np.int64), np.empty(count, np.int64)
-    spans = np.empty((work.edges.shape[1], 2), np.int64)
-    kept = network = 0
-    for candidate in range(count):
-        first, last, reading = firsts[candidate], lasts[candidate], readings[candidate]
-        while track.bin_offsets[network + 1] <= last:
-            network += 1
-        start = query.phoneme_offsets[query.word_offsets[reading]]
-        stop = query.phoneme_offsets[query.word_offsets[reading + 1]]
-        own, rows, table = whole.symbols[start:stop], whole.rows[start:stop], whole.table
-        pricing = Pricing(own, rows, whole.columns, table)
-        is_text_match = text_matches[candidate] > 0
-        margin = 0 if is_text_match else min(MARGIN_BINS, len(own) // 2)
-        window = open_window(track, words, network, first, last, margin, work)
-        price(window, 0, window.cells.shape[1], pricing, work)
-        cost, low, high = cheapest(len(window.cells), pricing, work)
-        worth = 0.0
-        for row in rows:
-            worth += table.worth[row]
-        if distances[candidate] == UNMEASURED:
-            distances[candidate] = plain_edits(window, own, work.totals) / len(own) if cost else 0.0
-            if is_text_match or cost > worth:
-                cost, low, high = min(cost, worth), first - window.origin, last - window.origin
-        elif cost > hopeless * worth:
-            continue
-        firsts[candidate], lasts[candidate] = window.origin + low, window.origin + high
+) -> tuple[Fit, float]:
+    """And the plain distance. The fit begins at HOPELESS if the candidate is to be dropped."""
+    price(window, 0, window.sources, pricing, work)
+    (cost, low, high), worth, distance = cheapest(window.bins, pricing, work), worth_of(pricing), own.distance
+    if distance == UNMEASURED:
+        bounds = window.origin, window.origin + window.bins - 1
+        distance = plain_edits(track, run, bounds, pricing.symbols, work.edits) / len(pricing.rows) if cost else 0.0
+        if own.text_match or cost > worth:
+            cost, low, high = min(cost, worth), span[0] - window.origin, span[1] - window.origin
+    elif cost > hopeless * worth:
+        low = HOPELESS
+    return Fit(low, high, cost, worth), distance
 
-        out, fit = features[kept], Fit(low, high, cost, worth)
-        _describe_query(query, reading, worth, out)
-        describe_sound(window, fit, query, reading, pricing, work, out)
-        out.distance, out.rival_odds = distances[candidate], found.rival_odds[candidate]
-        describe_unrest(window, fit, own, work.places, words.unrest[network], out)
-        describe_timing(times, firsts[candidate], lasts[candidate], len(own), track.bin_offsets[network:], out)
-        describe_paths(window, fit, pricing, work, spans, out)
-        # Subwords have no spelling to hash, but the same sounds have the same cost.
-        phrases[kept] = describe_words(words, window, spans, query, reading, letters, out) + int(1e4 * out.pivot_cost)
-        hopeful[kept] = candidate
-        kept += 1
-    return hopeful[:kept], phrases[:kept]
+
+@helper
+def _cleared(records: np.ndarray, position: int) -> Features:
+    values = records[position : position + 1].view(np.float32)
+    for feature in range(len(values)):
+        values[feature] = UNKNOWN
+    return records[position]
 
 
 @helper

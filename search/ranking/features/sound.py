@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from saidwhen.indexer.arrays import Floats, Ints
+from saidwhen.indexer.arrays import Ints
 from saidwhen.indexer.compiled import helper
 from saidwhen.indexer.model.network import DROPPED, EPSILON, FIRST_SYMBOL
 from saidwhen.search.ranking import weighted
@@ -17,25 +17,10 @@ LONGEST_USUAL = 24
 
 @helper
 def _has(window: Window, place: int, symbol: int) -> bool:
-    for source in range(window.cells.shape[1]):  # noqa: SIM110  # Numba has no generator expressions
+    for source in range(window.sources):  # noqa: SIM110  # Numba has no generator expressions
         if window.cells[place, source] == symbol:
             return True
     return False
-
-
-@helper
-def plain_edits(window: Window, symbols: Ints, column: Floats) -> float:
-    """The paper's edit distance, for a candidate that was found by its spelling and not by the scan."""
-    for row in range(len(symbols) + 1):
-        column[row] = row
-    least = column[len(symbols)]
-    for place in range(len(window.cells)):
-        diagonal, skip = 0.0, not _has(window, place, EPSILON)
-        for row in range(1, len(symbols) + 1):
-            joined = diagonal + (symbols[row - 1] < FIRST_SYMBOL or not _has(window, place, symbols[row - 1]))
-            diagonal, column[row] = column[row], min(joined, column[row] + skip, column[row - 1] + 1)
-        least = min(least, column[len(symbols)])
-    return float(least)
 
 
 @helper
@@ -93,7 +78,7 @@ def describe_paths(window: Window, fit: Fit, pricing: Pricing, work: Work, spans
     best, total, pivot_cost, perfect, present = worth, 0.0, worth, 0, 0
     for voter in range(window.voters):
         repeats, phonemes, is_whole = voter > 0, 0, True
-        for place in range(len(window.cells)):
+        for place in range(window.bins):
             cell = window.cells[place, voter]
             repeats = (
                 repeats and cell == window.cells[place, 0] and window.edges[place, voter] == window.edges[place, 0]
@@ -107,7 +92,7 @@ def describe_paths(window: Window, fit: Fit, pricing: Pricing, work: Work, spans
             cost, spans[voter, 0], spans[voter, 1] = pivot_cost, spans[0, 0], spans[0, 1]
         else:
             weighted.price(window, voter, voter + 1, pricing, work)
-            cost, spans[voter, 0], spans[voter, 1] = weighted.cheapest(len(window.cells), pricing, work)
+            cost, spans[voter, 0], spans[voter, 1] = weighted.cheapest(window.bins, pricing, work)
             cost = min(cost, worth)
         if voter == 0:
             pivot_cost = cost

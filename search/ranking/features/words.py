@@ -1,13 +1,14 @@
-"""Features of the words that the recognizers wrote at a candidate: their spelling, rarity and confidence."""
+"""Features of the words that the recognizers wrote at a candidate: their spelling and rarity."""
 
 from typing import NamedTuple
 
 import numpy as np
+from numba.extending import register_jitable
 
 from saidwhen.indexer.arrays import Floats, Ints
 from saidwhen.indexer.compiled import helper
-from saidwhen.indexer.model.network import NO_CONFIDENCE
-from saidwhen.search.blocks.block import WordTable, words_over
+from saidwhen.search.blocks.tables import WordTable, words_over
+from saidwhen.search.blocks.vocabulary import VocabularyTable, letters_of
 from saidwhen.search.ranking.costs import Alphabet
 from saidwhen.search.ranking.encoded_query import EncodedQuery
 from saidwhen.search.ranking.features.letters import (
@@ -18,7 +19,6 @@ from saidwhen.search.ranking.features.letters import (
     shared_start,
 )
 from saidwhen.search.ranking.features.names import UNKNOWN, Features
-from saidwhen.search.ranking.features.writing import describe_writing
 from saidwhen.search.ranking.weighted import Window
 from saidwhen.search.ranking.word_matches import SAME, UNRELATED, Kin, kinship
 
@@ -43,6 +43,7 @@ class LetterWork(NamedTuple):
     """For each of the query's words, whether any recognizer wrote it."""
 
 
+@register_jitable
 def make_letter_work(query: EncodedQuery, alphabet: Alphabet, kin: Kin) -> LetterWork:
     most = 2 * len(query.letters) + SPARE_LETTERS
     text, code_points = np.empty(most, np.uint8), np.zeros((2, most), np.int64)
@@ -51,7 +52,14 @@ def make_letter_work(query: EncodedQuery, alphabet: Alphabet, kin: Kin) -> Lette
 
 @helper
 def describe_words(
-    words: WordTable, window: Window, spans: Ints, query: EncodedQuery, reading: int, work: LetterWork, out: Features
+    words: WordTable,
+    vocabulary: VocabularyTable,
+    window: Window,
+    spans: Ints,
+    query: EncodedQuery,
+    reading: int,
+    work: LetterWork,
+    out: Features,
 ) -> int:
     """Returns a hash of what the first recognizer that was present wrote."""
     first_word, stop_word = query.word_offsets[reading], query.word_offsets[reading + 1]
@@ -63,20 +71,20 @@ def describe_words(
         own_surprise += CERTAIN_ZIPF - max(RARE_ZIPF, query.commonness[word])
         is_written[word] = False
 
-    present = written = agreeing = exact = plurals = possessives = confident = forms = 0
+    present = written = agreeing = exact = plurals = possessives = forms = 0
     first_hash = last_hash = 0
-    similarity = similarities = overhangs = extra_words = strangers = surprises = confidences = leads = usual = 0.0
-    least_overhang = rarest_stranger = least_surprise = least_confidence = np.inf
+    similarity = similarities = overhangs = extra_words = strangers = surprises = 0.0
+    least_overhang = rarest_stranger = least_surprise = np.inf
     for voter in range(window.voters):
         path, first, last = window.first_path + voter, window.origin + spans[voter, 0], window.origin + spans[voter, 1]
         start, stop = words_over(words, path, first, last)
         if start == stop:
             continue
         length = text_hash = relatives = 0
-        stranger, surprise, lowest, total = CERTAIN_ZIPF, 0.0, np.inf, 0.0
+        stranger, surprise = CERTAIN_ZIPF, 0.0
         for word in range(start, stop):
             entry = words.entries[word]
-            own = words.letters[words.letter_offsets[entry] : words.letter_offsets[entry + 1]]
+            own = vocabulary.letters[letters_of(vocabulary, entry)]
             for letter in own[: len(text) - length]:
                 text[length] = letter
                 text_hash = text_hash * 1_000_003 + letter
@@ -84,7 +92,7 @@ def describe_words(
             is_stranger = True
             for asked in range(first_word, stop_word):
                 size = offsets[asked + 1] - offsets[asked]
-                if 0 < size == len(own) - words.possessive[entry] or 0 < size == len(own):
+                if 0 < size == len(own) - vocabulary.possessive[entry] or 0 < size == len(own):
                     is_same = shared_start(own, query.letters[offsets[asked] : offsets[asked + 1]]) == size
                     is_written[asked] |= is_same
                     is_stranger = is_stranger and not is_same
@@ -93,19 +101,10 @@ def describe_words(
                 if kind == SAME or (kind != UNRELATED and query.takes_forms):
                     is_written[asked], is_stranger = True, False
             if is_stranger:
-                stranger = min(stranger, words.commonness[entry] / 10)
-            surprise += CERTAIN_ZIPF - max(RARE_ZIPF, words.commonness[entry] / 10)
-            if words.confidences[word] != NO_CONFIDENCE:
-                lowest = min(lowest, words.confidences[word])
-                total += words.confidences[word] / (stop - start)
-        if lowest < np.inf:
-            confident += 1
-            least_confidence, confidences = min(least_confidence, lowest), confidences + total
-            leads += (100 - lowest) / (101 - words.usual_confidences[path])
-            usual += words.usual_confidences[path]
+                stranger = min(stranger, vocabulary.commonness[entry] / 10)
+            surprise += CERTAIN_ZIPF - max(RARE_ZIPF, vocabulary.commonness[entry] / 10)
         if not present:
             first_hash = text_hash
-            describe_writing(words, path, start, stop, voter == 0, out)
             # Several words, other than initials, in place of fewer of the query's.
             if stop_word - first_word < stop - start < length:
                 out.respaced_commonness = stranger
@@ -121,7 +120,7 @@ def describe_words(
                 _describe_letters(text[:length], letters, similarity, not written, work, out)
             shared = shared_start(text[:length], letters)
             is_longer = shared == len(letters) == length - 1 and text[shared] == ord("s")
-            is_possessive = is_longer and words.possessive[words.entries[stop - 1]]
+            is_possessive = is_longer and vocabulary.possessive[words.entries[stop - 1]]
             own_similarity = 1.0 if is_possessive else similarity
             exact += own_similarity == 1
             forms += own_similarity < 1 and relatives == stop - start == stop_word - first_word
@@ -139,9 +138,6 @@ def describe_words(
 
     if present > 1:
         out.agreeing_share = (agreeing - 1) / (present - 1)
-    if confident:
-        out.least_confidence, out.mean_confidence = least_confidence / 100, confidences / confident / 100
-        out.confidence_against_usual, out.usual_confidence = min(20, leads / confident), usual / confident / 100
     if written:
         out.least_overhang, out.mean_overhang = min(10, least_overhang), min(10, overhangs / written)
         out.extra_words = 5 + min(5, extra_words / written)

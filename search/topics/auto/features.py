@@ -10,6 +10,7 @@ import numpy as np
 
 from saidwhen.indexer.arrays import Floats, Ints
 from saidwhen.indexer.model.network import DROPPED, EPSILON
+from saidwhen.search.blocks.block import Unpacked
 from saidwhen.search.topics.sequences import MULTIPLIER
 from saidwhen.search.topics.speech import PhonemeString, Speech
 from saidwhen.search.topics.spotter import Clues
@@ -43,26 +44,24 @@ def bag_of(speech: Speech) -> Bag:
 
 def occurrences_in(speech: Speech, network: int) -> Iterator[tuple[float, Clues]]:
     """For each of the network's paths, its share of the count and what it holds. The pivot comes first."""
-    cells = speech.block.cells_of(network)[:, :MOST_PATHS]
-    voters = len(speech.block.members[network].recognizers)
-    consensus = speech.consensus(network)
+    whole, voters = speech.block.whole([network]), len(speech.block.members[network].recognizers)
+    cells, consensus = whole.track.grid(0)[:, :MOST_PATHS], speech.consensus(whole)
     shares = np.where(np.arange(cells.shape[1]) < voters, 1, RIVAL_SHARE)
     for source, share in enumerate(shares / shares.sum()):
         own, is_voter = cells[:, source], source < voters
-        path = speech.path(network, np.where(own == DROPPED if is_voter else own < EPSILON, consensus, own))
+        path = speech.path(whole, np.where(own == DROPPED if is_voter else own < EPSILON, consensus, own))
         # A rival has words only here and there, so it takes the pivot's edges.
-        yield share, _occurrences(path, *_words(speech, network, source * is_voter, path))
+        yield share, _occurrences(path, *_words(whole, source * is_voter, path))
 
 
-def _words(speech: Speech, network: int, source: int, path: PhonemeString) -> tuple[Ints, Floats]:
+def _words(network: Unpacked, source: int, path: PhonemeString) -> tuple[Ints, Floats]:
     """Where each word begins on the path, and the rarity of each phoneme's word."""
-    words = speech.block.words
-    number = words.path_offsets[network] + source
-    own = slice(words.word_offsets[number], words.word_offsets[number + 1])
+    words, vocabulary = network.words, network.block.vocabulary
+    own = slice(words.word_offsets[source], words.word_offsets[source + 1])
     entries = words.entries[own]
-    is_spelled = words.letter_offsets[entries + 1] > words.letter_offsets[entries]
-    zipf = np.append(USUAL, np.where(is_spelled, words.commonness[entries] / 10, USUAL))
-    holders = np.searchsorted(words.firsts[own], path.bins, "right")
+    is_spelled = vocabulary.letter_offsets[entries + 1] > vocabulary.letter_offsets[entries]
+    zipf = np.append(USUAL, np.where(is_spelled, vocabulary.commonness[entries] / 10, USUAL))
+    holders = np.searchsorted(words.firsts[own], path.bins - network.runs.origins[0], "right")
     starts = np.flatnonzero((np.diff(holders, prepend=-1) > 0) | path.breaks)
     return starts, (COMMONEST + 0.5 - np.clip(zipf, RAREST, COMMONEST))[holders]
 

@@ -1,0 +1,121 @@
+"""Networks are stored in chunks of a few words, so that a search unpacks only those around its candidates."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from saidwhen.indexer.arrays import Bools, Floats, Ints
+from saidwhen.indexer.compiled import count_up_to, helper, kernel
+from saidwhen.search.blocks.varints import read
+
+# A chunk has so many bins and so many of the pivot's words, unless it is its network's last or has LONG_BINS.
+CHUNK_BINS, CHUNK_WORDS, LONG_BINS = 32, 6, 128
+
+
+class Chunks(NamedTuple):
+    """No word of any source, and no group of bins, lies in two."""
+
+    first_bins: Ints
+    """Each chunk's, and then the number of bins."""
+    bin_stream: Ints
+    bin_stream_offsets: Ints
+    word_stream: Ints
+    word_stream_offsets: Ints
+    patterns: Ints
+    """For each distinct group of bins, from the commonest on: where its cells begin, and its bins << 8 | its flags."""
+    pattern_cells: Ints
+    symbols: int
+    chunk_offsets: Ints
+    """Where each network's chunks begin."""
+    path_offsets: Ints
+    """Where each network's sources begin. The rest are as in a WordTable."""
+    voters: Ints
+    usual_confidences: Floats
+    usual_capitals: Floats
+
+
+class Runs(NamedTuple):
+    """Chunks that follow each other in one network. When runs are unpacked, their bins are numbered end to end."""
+
+    networks: Ints
+    lows: Ints
+    highs: Ints
+    origins: Ints
+    """Each run's first bin in the block."""
+    bin_offsets: Ints
+    """And when it is unpacked."""
+
+
+@kernel
+def cut(is_edge: Bools, words_before: Ints, bin_offsets: Ints) -> Ints:
+    """The chunks' `first_bins`. Each depends on its own network alone."""
+    firsts, count = np.empty(len(is_edge) // CHUNK_BINS + len(bin_offsets), np.int32), 0
+    for network in range(len(bin_offsets) - 1):
+        first = bin_offsets[network]
+        for place in range(first + 1, bin_offsets[network + 1] + 1):
+            has_words = words_before[place] - words_before[first] >= CHUNK_WORDS or place - first >= LONG_BINS
+            if place == bin_offsets[network + 1] or (place - first >= CHUNK_BINS and has_words and is_edge[place]):
+                firsts[count], first = first, place
+                count += 1
+    firsts[count] = len(is_edge)
+    return firsts[: count + 1]
+
+
+@kernel
+def runs_over(chunks: Chunks, firsts: Ints, lasts: Ints, before: int, after: int) -> Runs:
+    """Over spans that are sorted by their last bins, with so many bins beside each. One with an epsilon arc doesn't
+    count among those `before`, since a match may pass over any number."""
+    bins, offsets = chunks.first_bins, chunks.chunk_offsets
+    bounds, count, network, chunk = np.empty((3, len(lasts)), np.int64), 0, 0, 0
+    for span in range(len(lasts)):
+        if bins[chunk + 1] <= lasts[span]:
+            chunk = count_up_to(bins, lasts[span]) - 1
+        while offsets[network + 1] <= chunk:
+            network += 1
+        low, high = chunk, chunk + 1
+        while high < offsets[network + 1] and bins[high] <= lasts[span] + after:
+            high += 1
+        while bins[low] > firsts[span]:
+            low -= 1
+        room = before - max(0, firsts[span] - bins[low] - _epsilons(chunks, low))
+        while room > 0 and low > offsets[network]:
+            low -= 1
+            room -= bins[low + 1] - bins[low] - _epsilons(chunks, low)
+        count = add_run(bounds, count, network, low, high)
+    return to_runs(chunks, bounds, count)
+
+
+@helper
+def _epsilons(chunks: Chunks, chunk: int) -> int:
+    return read(chunks.bin_stream, chunks.bin_stream_offsets[chunk])[0]
+
+
+@helper
+def add_run(bounds: Ints, count: int, network: int, low: int, high: int) -> int:
+    """It takes in the latest runs that it touches. Returns their new count."""
+    while count and bounds[0, count - 1] == network and bounds[2, count - 1] >= low:
+        count -= 1
+        low, high = min(low, bounds[1, count]), max(high, bounds[2, count])
+    bounds[0, count], bounds[1, count], bounds[2, count] = network, low, high
+    return count + 1
+
+
+@kernel
+def to_runs(chunks: Chunks, bounds: Ints, count: int) -> Runs:
+    """`bounds` has a row each of networks, lows and highs."""
+    origins, offsets = np.empty(count, np.int64), np.empty(count + 1, np.int64)
+    offsets[0] = 0
+    for run in range(count):
+        origins[run] = chunks.first_bins[bounds[1, run]]
+        offsets[run + 1] = offsets[run] + chunks.first_bins[bounds[2, run]] - origins[run]
+    return Runs(bounds[0][:count], bounds[1][:count], bounds[2][:count], origins, offsets)
+
+
+@kernel
+def moved(bins: Ints, old: Ints, new: Ints) -> Ints:
+    """From runs' `origins` to their `bin_offsets`, or back."""
+    places = np.empty(len(bins), np.int64)
+    for at in range(len(bins)):
+        run = count_up_to(old, bins[at]) - 1
+        places[at] = bins[at] - old[run] + new[run]
+    return places

@@ -1,0 +1,75 @@
+"""Places that some way of looking has found. Of those that overlap, the cheapest becomes a candidate."""
+
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numba.extending import register_jitable
+
+from saidwhen.indexer.arrays import Ints
+from saidwhen.indexer.compiled import count_up_to, helper
+from saidwhen.search.blocks.chunks import Runs
+from saidwhen.search.ranking.places import UNMEASURED
+
+# What a place that is spelled costs, against any that only sounds alike. The pivot's spelling counts twice.
+SPELLED = -1e6
+
+# But for its cost, as in Candidates.
+PROPOSAL = np.dtype(
+    [
+        *((name, np.int64) for name in ("first", "last", "reading")),
+        *((name, np.float64) for name in ("cost", "distance", "rival_odds")),
+        ("text_match", np.int8),
+        ("is_form", np.bool_),
+    ],
+    align=True,
+)
+Proposal: TypeAlias = Any
+"""One PROPOSAL. Compiled code has its fields as attributes."""
+NO_PROPOSALS = np.empty(0, PROPOSAL)
+
+
+class Proposals(NamedTuple):
+    """In unpacked runs."""
+
+    rows: np.ndarray
+    """The last is spare, and takes those that are beaten or find no room."""
+    count_of_rows: Ints
+    """Its one item counts those that found no room too."""
+    latest: Ints
+    """For each bin, the row of the last that began there, or -1."""
+
+
+@register_jitable
+def make_proposals(most: int, bins: int) -> Proposals:
+    return Proposals(np.empty(most + 1, PROPOSAL), np.zeros(1, np.int64), np.full(bins, -1, np.int32))
+
+
+@helper
+def is_beaten(proposals: Proposals, first: int, last: int, cost: float) -> bool:
+    """The recognizers mostly agree, and one proposal will do for them all."""
+    row = proposals.latest[first]
+    return bool(row >= 0 and proposals.rows[row].last == last and proposals.rows[row].cost <= cost)
+
+
+@helper
+def propose(proposals: Proposals, first: int, last: int, cost: float, reading: int) -> Proposal:
+    """Returns it, for the other fields to be set."""
+    row = spare = len(proposals.rows) - 1
+    if not is_beaten(proposals, first, last, cost):
+        row = min(proposals.count_of_rows[0], spare)
+        proposals.count_of_rows[0] += 1
+        proposals.latest[first] = row if row < spare else -1
+    own = proposals.rows[row]
+    own.first, own.last, own.cost, own.reading = first, last, cost, reading
+    own.distance, own.rival_odds, own.text_match, own.is_form = UNMEASURED, 0, 0, False
+    return own
+
+
+@register_jitable
+def in_block_bins(proposals: Proposals, runs: Runs) -> np.ndarray:
+    rows = proposals.rows[: proposals.count_of_rows[0]].copy()
+    for own in rows:
+        run = count_up_to(runs.bin_offsets, own.first) - 1
+        own.first += runs.origins[run] - runs.bin_offsets[run]
+        own.last += runs.origins[run] - runs.bin_offsets[run]
+    return rows
