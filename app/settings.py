@@ -33,6 +33,7 @@ class Settings(BaseSettings):
     db: str = Field("saidwhen.db", repr=False)
     data: Path | None = None
     model: Path | None = None
+    ray: str | None = None
     page_url: Annotated[str, Field(pattern=r"^https?://[^\s?#]+$")] | None = None
     api_key: SecretStr | None = None
     read_key: SecretStr | None = None

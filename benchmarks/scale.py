@@ -6,12 +6,8 @@ The archives are made on first use. Ten thousand hours take about 14 GB of disk.
 """
 
 import argparse
-import os
-import socket
-import subprocess
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from statistics import median, quantiles
@@ -21,6 +17,7 @@ import httpx
 from benchmarks.common import EARNINGS, THE_FOUR, print_table, run, saidwhen, seconds_of
 from benchmarks.corpus import open_corpus
 from benchmarks.scan import OneString, real_terms
+from benchmarks.serving import serving
 from saidwhen.indexer.files.tables import read_terms
 from saidwhen.search.evaluation.truth import Occurrence
 from saidwhen.search.query import Query
@@ -46,7 +43,7 @@ def _measure(hours: int, terms: Sequence[str]) -> dict[str, str]:
     archive, planted = open_corpus(hours)
     db, size = archive.database.name, archive.recordings.size()
     first = min(run(saidwhen("search", terms[0], "--db", db, "--limit", 20)).seconds for _ in range(3))
-    with _serving(db) as (client, pid):
+    with serving(db) as (client, pid):
         idle = _memory(pid)
         _search(client, terms[0])
         one = _memory(pid)
@@ -83,11 +80,11 @@ def _compare(hours: int, terms: Sequence[str]) -> None:
     queries = [Query.from_text(term, ["en"]).pronunciations()[0][1] for term in terms]
     edlib = [seconds_of(partial(peers.edlib, phonemes, len(phonemes) // 4)) for phonemes in queries]
     everything = read_terms(EARNINGS / "dev" / "terms.tsv")
-    with _serving(archive.database.name) as (client, _):
+    with serving(archive.database.name) as (client, _):
         batch = seconds_of(lambda: client.post("/search", json={"terms": everything}).raise_for_status(), 2)
         one_by_one = sum(_times(client, everything))
         two = _times(client, terms)
-    with _serving(archive.database.name, cores=1) as (client, _):
+    with serving(archive.database.name, cores=1) as (client, _):
         _times(client, terms)
         one = _times(client, terms)
         batch_on_one = seconds_of(lambda: client.post("/search", json={"terms": everything}).raise_for_status())
@@ -103,30 +100,6 @@ def _compare(hours: int, terms: Sequence[str]) -> None:
         for name, (ours, other) in pairs.items()
     ]
     print_table([f"On {hours:,} hours", "ms", "against", "Times as fast"], rows)
-
-
-@contextmanager
-def _serving(db: str, cores: int | None = None) -> Iterator[tuple[httpx.Client, int]]:
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    pinned = ["taskset", "--cpu-list", ",".join(map(str, sorted(os.sched_getaffinity(0))[:cores]))]
-    command = [*pinned, *saidwhen("serve", "--db", db, "--port", port)]
-    with (
-        subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as server,
-        httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=600, trust_env=False) as client,
-    ):
-        try:
-            for _ in range(1200):
-                try:
-                    if client.get("/health").is_success:
-                        break
-                except httpx.ConnectError:
-                    pass
-                time.sleep(0.1)
-            time.sleep(3)  # for its warm-up
-            yield client, server.pid
-        finally:
-            server.terminate()
 
 
 def _search(client: httpx.Client, term: str, **more: int | str) -> dict:

@@ -4,6 +4,7 @@ import dataclasses
 import logging
 import shutil
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property, partial
 from itertools import chain
 from os import PathLike, fspath
@@ -249,6 +250,9 @@ class Archive:
         """Merge blocks, and clear what is gone from the media, the blocks and the WAL. False if that stayed in use."""
         self.media.sweep()
         merging.merge(self.database, self.executor, merging.at_rest)
+        if self.executor.shares and self.executor.shares.is_started:
+            with suppress(StorageError):  # the next search says so
+                self.snapshots.current()  # so that the cluster lets go of it too
         return self.database.forget_old_pages(seconds)
 
     def has_watchlists(self) -> bool:
@@ -347,7 +351,8 @@ class Archive:
         from saidwhen.app.store.snapshots import Snapshots
         from saidwhen.search.ranking import load_ranker
 
-        return Snapshots(self.database, load_ranker(self._model) if self._model else None)
+        follow = self.executor.shares.follow if self.executor.shares else None
+        return Snapshots(self.database, load_ranker(self._model) if self._model else None, follow)
 
     @cached_property
     def _index_options(self) -> IndexOptions:
@@ -360,7 +365,7 @@ class Archive:
         choices = {"page_url": self.page_url, **choices}
         options, filter = read_choices(choices, snapshot.catalog, lambda topic: self.topics.recordings_about(topic))
         others = [snapshot.pronounce(it) for it in as_tuple(choices.get("also") or ())]
-        map_blocks = self.executor.cluster.map_blocks if self.executor.cluster else map_blocks
+        map_blocks = partial(self.executor.shares.map_blocks, here=map_blocks) if self.executor.shares else map_blocks
 
         def search(term: "str | Query | Expression") -> "Result":
             intact = snapshot if snapshot.is_intact() else self.snapshots.current()

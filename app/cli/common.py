@@ -25,7 +25,10 @@ Model = Annotated[
     typer.Option("--model", metavar="MODEL", help="A file from `saidwhen train`.", show_default="the shipped model"),
 ]
 Ray = Annotated[
-    str | None, typer.Option("--ray", metavar="ADDRESS", help="Spread the work over a running Ray cluster, or `auto`.")
+    str | None,
+    typer.Option(
+        "--ray", metavar="ADDRESS", envvar="SAIDWHEN_RAY", help="Spread the work over a running Ray cluster, or `auto`."
+    ),
 ]
 Encoding = Annotated[
     str | None, typer.Option(metavar="NAME", help="Of the text files, such as cp1251.", show_default="detected")

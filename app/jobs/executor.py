@@ -14,12 +14,15 @@ from contextlib import closing, contextmanager, nullcontext
 from functools import partial
 from itertools import chain, islice
 from multiprocessing.process import BaseProcess
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
-from saidwhen.app.jobs.cluster import Cluster
 from saidwhen.app.jobs.tracking import Job, Jobs, Watcher
 from saidwhen.indexer.errors import StorageError
 from saidwhen.indexer.parallel import cores, end_with_parent
+
+if TYPE_CHECKING:
+    from saidwhen.app.jobs.cluster import Cluster
+    from saidwhen.app.jobs.shares import Shares
 
 Item = TypeVar("Item")
 Value = TypeVar("Value")
@@ -44,11 +47,16 @@ class Executor:
         watcher: Watcher = nullcontext,
         background: Callable[[], object] | None = None,
     ) -> None:
-        """`background` is for a service: every worker first calls it, and takes even a lone task off this process."""
+        """`background` is for a service: every worker first calls it, and takes even a lone task off this process.
+
+        A service only searches on its cluster. Its tasks would wait there for ever once no node is left.
+        """
         self.jobs = Jobs(watcher)
-        self.cluster = None if ray is None else Cluster(ray)
+        self.shares: Shares | None
+        cluster, self.shares = (None, None) if ray is None else _join(ray)
+        self.cluster = None if background else cluster
         self._workers, self._background = workers, background
-        self._width = self.cluster.cores if self.cluster else cores()
+        self._width = max(cluster.cores if cluster else 1, cores())
         # Batches have threads of their own, so that a single search never queues behind one.
         self._batch_threads = futures.ThreadPoolExecutor(self._width, "batch")
         self._scan_threads = futures.ThreadPoolExecutor(cores(), "scan")
@@ -128,8 +136,8 @@ class Executor:
                 process.kill()
         for pool in filter(None, [self._pool, self._batch_threads, self._scan_threads]):
             pool.shutdown(cancel_futures=True)
-        if self.cluster:
-            self.cluster.close()
+        if self.shares:
+            self.shares.close()
 
     def _submit(self, function: Callable[..., Value], *arguments: object) -> futures.Future[Value]:
         with self._lock:
@@ -150,6 +158,15 @@ class Executor:
         self._pool = futures.ProcessPoolExecutor(self._workers, context, _start_worker, (self._background,))
         self._processes = set()
         return self._pool
+
+
+def _join(address: str) -> tuple["Cluster", "Shares"]:
+    from saidwhen.app.jobs.cluster import Cluster
+
+    cluster = Cluster(address)  # first, since it says what to install if Ray is missing
+    from saidwhen.app.jobs.shares import Shares
+
+    return cluster, Shares(cluster)
 
 
 def _map_ahead(

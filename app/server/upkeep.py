@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from operator import call
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Event, Thread
@@ -34,6 +35,8 @@ WATCH_SECONDS = 2.0
 NICENESS = 5
 # Audio takes minutes anyway, and gives way to those workers too.
 AUDIO_NICENESS = 15
+# The longest that the service is not healthy for want of its cluster. It can search without.
+SHARING_SECONDS = 120
 
 
 class Upkeep:
@@ -42,16 +45,21 @@ class Upkeep:
         self._untidy, self._unwatched, self._unsent, self._is_stopping = Event(), Event(), Event(), False
         self._watched_generation: int | None = None
         # In this process, indexing would hold the GIL against the searches.
-        executor = Executor(settings.index_workers, background=partial(_start_worker, settings))
+        executor = Executor(settings.index_workers, settings.ray, background=partial(_start_worker, settings))
         self.archive = Archive(**settings.for_archive, executor=executor, create=True, after_indexing=self._wake)
         self.queue = AudioQueue(self.archive, self.new_listener)
         self._threads = [Thread(target=self._run, name="upkeep"), Thread(target=self.queue.work, name="audio")]
         self._repeat("watchlists", self._catch_up, self._unwatched, "The watchlists were not searched")
+        self._unshared = Event()
+        if executor.shares:
+            self._repeat("blocks", self._share, self._unshared, "The cluster was not sent the latest blocks")
         if settings.webhook:  # apart, so that a slow receiver holds up nothing else
             send = partial(Webhook(*settings.webhook).send_next, self.archive.watchlists.outbox)
             self._repeat("webhook", send, self._unsent, "The webhook's hits were not sent")
 
     def __enter__(self) -> Self:
+        if shares := self.archive.executor.shares:
+            shares.start(partial(_rehearse, None, call) if self.is_warming else None)
         for thread in self._threads:
             thread.start()
         return self
@@ -77,6 +85,7 @@ class Upkeep:
     def _wake(self) -> None:
         self._untidy.set()
         self._unwatched.set()
+        self._unshared.set()
 
     def _repeat(self, name: str, step: Callable[[], bool], asked: Event, failure: str) -> None:
         """Add a thread that takes a step when it is asked, every few seconds, and at once after one that gave True."""
@@ -94,6 +103,11 @@ class Upkeep:
                     self._warn(failure, error)
 
         self._threads.append(Thread(target=run, name=name))
+
+    def _share(self) -> bool:
+        """The cluster follows the snapshots, so it need not wait for a search to learn of a write."""
+        self.archive.snapshots.current()
+        return False
 
     def _catch_up(self) -> bool:
         if self.is_warming or (current := self.archive.database.generation()) == self._watched_generation:
@@ -128,23 +142,29 @@ class Upkeep:
                 self._warn("The archive's files were not tidied", error)
 
     def _warm_up(self) -> None:
-        """Index and search the demo's sample in a temporary database, then open the archive's blocks and languages."""
+        """Rehearse, open the archive's blocks and languages, and wait for a cluster's workers to get their shares."""
         log.info("Warming up.")
         began = time.monotonic()
-        with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-            sample = Path(folder, "sample.db")
-            self.archive.executor.run_here(_index_sample, sample, self._settings.model)
-            with Archive(sample, Executor(), model=self._settings.model) as rehearsal:
-                for ranking in Ranking:
-                    list(rehearsal.search(NAME, ranking=ranking, all=True).iter_json())
-                list(rehearsal.search("roads NEAR (spring OR coun*)", timeline=True).iter_json())
+        _rehearse(self._settings.model, self.archive.executor.run_here)
         with suppress(InputError):  # a language may be unable to say it, and is loaded all the same
             self.archive.pronounce(NAME)
+        if (shares := self.archive.executor.shares) and not shares.settle(SHARING_SECONDS):
+            log.warning("The cluster does not hold all the blocks yet. The rest are searched here until it does.")
         log.info("Warm after %.1f s.", time.monotonic() - began)
 
     def _warn(self, what: str, error: Exception) -> None:
         if not self._is_stopping:
             log.warning("%s: %s", what, error)
+
+
+def _rehearse(model: Path | None, run: Callable[..., object]) -> None:
+    """Index and search the demo's sample in a temporary database."""
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        run(_index_sample, sample := Path(folder, "sample.db"), model)
+        with Archive(sample, Executor(), model=model) as rehearsal:
+            for ranking in Ranking:
+                list(rehearsal.search(NAME, ranking=ranking, all=True).iter_json())
+            list(rehearsal.search("roads NEAR (spring OR coun*)", timeline=True).iter_json())
 
 
 def _index_sample(db: Path, model: Path | None) -> None:

@@ -1,7 +1,7 @@
 """What a search reads: the database's blocks, opened from their files or rebuilt, the lexicon and the marks."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -60,8 +60,11 @@ class Snapshot:
 
 
 class Snapshots:
-    def __init__(self, database: Database, ranker: Ranker | None) -> None:
-        self._database, self._ranker = database, ranker
+    def __init__(
+        self, database: Database, ranker: Ranker | None, follow: Callable[[list[Block]], object] | None = None
+    ) -> None:
+        """`follow` is given each new snapshot's blocks, in the snapshots' order."""
+        self._database, self._ranker, self._follow = database, ranker, follow
         self._lock = threading.Lock()
         self._latest = Snapshot(-1, engine := Engine([], ranker), Catalog(engine.blocks), {}, None, {}, NO_MARKS, None)
 
@@ -72,6 +75,8 @@ class Snapshots:
         with self._lock, self._database.read() as connection:
             if self._latest.generation != generation(connection) or not self._latest.is_intact():
                 self._latest = self._following(self._latest, connection)
+                if self._follow:
+                    self._follow([scope.block for scope in self._latest.engine.scopes])
             return self._latest
 
     def _following(self, last: Snapshot, connection: Connection) -> Snapshot:

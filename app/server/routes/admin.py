@@ -34,5 +34,6 @@ def health(archive: TheArchive, request: Request) -> Health:
 
 @router.get("/metrics", response_class=PlainTextResponse)
 def metrics(archive: TheArchive, request: Request) -> PlainTextResponse:
-    """Requests and the archive's size, for Prometheus."""
-    return PlainTextResponse(request.app.state.metrics.report(archive.recordings), media_type=CONTENT_TYPE_PLAIN_0_0_4)
+    """Requests, the archive's size and a cluster's state, for Prometheus."""
+    report = request.app.state.metrics.report(archive.recordings, archive.executor.shares)
+    return PlainTextResponse(report, media_type=CONTENT_TYPE_PLAIN_0_0_4)

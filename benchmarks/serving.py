@@ -1,0 +1,46 @@
+"""A warm `saidwhen serve` to measure."""
+
+import os
+import socket
+import subprocess
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import httpx
+from prometheus_client.parser import text_string_to_metric_families
+
+from benchmarks.common import saidwhen
+
+PREFIX = "saidwhen_cluster_"
+
+
+@contextmanager
+def serving(db: str, *arguments: object, cores: int | None = None) -> Iterator[tuple[httpx.Client, int]]:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    pinned = ["taskset", "--cpu-list", ",".join(map(str, sorted(os.sched_getaffinity(0))[:cores]))]
+    command = [*pinned, *saidwhen("serve", "--db", db, "--port", port, *arguments)]
+    with (
+        subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as server,
+        httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=600, trust_env=False) as client,
+    ):
+        try:
+            for _ in range(1200):
+                try:
+                    if client.get("/health").is_success:
+                        break
+                except httpx.ConnectError:
+                    pass
+                time.sleep(0.1)
+            time.sleep(3)  # for its warm-up
+            yield client, server.pid
+        finally:
+            server.terminate()
+
+
+def cluster_metrics(client: httpx.Client) -> dict[str, float]:
+    """By the rest of their names, which a node's id may follow."""
+    families = text_string_to_metric_families(client.get("/metrics").text)
+    samples = (it for family in families for it in family.samples if it.name.startswith(PREFIX))
+    return {f"{it.name.removeprefix(PREFIX)} {it.labels.get('node', '')}".strip(): it.value for it in samples}
