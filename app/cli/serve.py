@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from saidwhen.app.cli.common import Db, Model, Ray, new_executor, open_archive
+from saidwhen.app.cli.common import Db, Model, Ray, open_archive
 
 
 def serve(
@@ -16,6 +16,7 @@ def serve(
     ray: Ray = None,
 ) -> None:
     """Serve the search page and the HTTP API, which is described at /docs."""
+    from saidwhen.app.jobs.cluster import Cluster
     from saidwhen.app.server import serving
     from saidwhen.app.settings import load_settings
 
@@ -24,5 +25,5 @@ def serve(
         with open_archive(db, True, model) as archive:  # once for all workers, and with progress
             archive.check_model()
         if ray is not None:  # a wrong address is told here, and not by each server as it fails to start
-            new_executor(ray).close()
+            Cluster(ray, outlive=True).close()
         serving.serve(listener, settings, workers)

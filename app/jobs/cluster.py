@@ -19,9 +19,11 @@ LEAVING_SECONDS = 5
 
 
 class Cluster:
-    def __init__(self, address: str) -> None:
-        """Joins one that is running."""
+    def __init__(self, address: str, outlive: bool = False) -> None:
+        """Joins one that is running. Ray ends this process a minute after the cluster, unless it is to `outlive` it."""
         os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
+        if outlive:  # it is read as Ray is imported
+            os.environ.setdefault("RAY_gcs_rpc_server_reconnect_timeout_s", str(10**9))
         try:
             import ray
         except ImportError as error:

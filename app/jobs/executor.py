@@ -53,7 +53,7 @@ class Executor:
         """
         self.jobs = Jobs(watcher)
         self.shares: Shares | None
-        cluster, self.shares = (None, None) if ray is None else _join(ray)
+        cluster, self.shares = (None, None) if ray is None else _join(ray, outlive=bool(background))
         self.cluster = None if background else cluster
         self._workers, self._background = workers, background
         self._width = max(cluster.cores if cluster else 1, cores())
@@ -160,10 +160,10 @@ class Executor:
         return self._pool
 
 
-def _join(address: str) -> tuple["Cluster", "Shares"]:
+def _join(address: str, outlive: bool) -> tuple["Cluster", "Shares"]:
     from saidwhen.app.jobs.cluster import Cluster
 
-    cluster = Cluster(address)  # first, since it says what to install if Ray is missing
+    cluster = Cluster(address, outlive)  # first, since it says what to install if Ray is missing
     from saidwhen.app.jobs.shares import Shares
 
     return cluster, Shares(cluster)

@@ -38,7 +38,7 @@ class CallError(WorkerError):
     """What a worker ran has raised, which may be the query's fault."""
 
 
-class Answer(NamedTuple):
+class Findings(NamedTuple):
     values: dict[int, Any]
     """By the scopes' positions. A block that was dropped since the question was asked has none."""
     seconds: float
@@ -79,7 +79,7 @@ class Share:
         began, find, asked = time.perf_counter(), cloudpickle.loads(function), cloudpickle.loads(question)
         scopes = {at: Scope(block, wanted) for at, key, wanted in asked if (block := self._blocks.get(key))}
         values = (self._threads.map if self._threads and len(scopes) > 1 else map)(find, scopes.values())
-        return to_bytes(Answer(dict(zip(scopes, values, strict=True)), time.perf_counter() - began))
+        return to_bytes(Findings(dict(zip(scopes, values, strict=True)), time.perf_counter() - began))
 
 
 class Worker:
@@ -124,7 +124,7 @@ class Worker:
         with self._calling():
             return self._actor.search.remote(function, question), len(function) + len(question)
 
-    def answer(self, asked: object) -> tuple[Answer, int]:
+    def answer(self, asked: object) -> tuple[Findings, int]:
         """With the bytes received."""
         with self._calling():
             reply = self._result(asked)
