@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from benchmarks.librispeech import DATA
-from saidwhen.app.cli import cli
+from saidwhen.app.cli import program
 
 TEST = DATA / "test"
 
@@ -71,7 +71,7 @@ def measure(
 def _saidwhen(*arguments: str | Path) -> str:
     """In this process, since dozens of start-ups would cost as much as the work."""
     with redirect_stdout(StringIO()) as out:
-        if status := cli(list(map(str, arguments)), standalone_mode=False):
+        if status := program()(list(map(str, arguments)), standalone_mode=False):
             sys.exit(status)
     return out.getvalue()
 

@@ -3,22 +3,20 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from saidwhen.indexer.alignment.combine import Alignment, align, count_arcs
-from saidwhen.indexer.alignment.likeness import strangers
-from saidwhen.indexer.alignment.rivals import without_needless_rivals
 from saidwhen.indexer.arrays import Floats, Ints
 from saidwhen.indexer.errors import InputError, MissingExtraError, OutputError
-from saidwhen.indexer.foreign import by_language
 from saidwhen.indexer.languages import get_language
 from saidwhen.indexer.model.network import Network
 from saidwhen.indexer.model.recipe import Recipe
 from saidwhen.indexer.model.transcript import Transcript
-from saidwhen.indexer.oov import Classifier, Evidence, shipped_classifier
-from saidwhen.indexer.selection.posteriors import select_posteriors
-from saidwhen.indexer.selection.strategies import posterior_threshold, select
 from saidwhen.indexer.speakers import choose_diarizer
+
+# Every search asks for the version, so the code that builds comes only when it is needed.
+if TYPE_CHECKING:
+    from saidwhen.indexer.alignment.combine import Alignment
+    from saidwhen.indexer.oov import Classifier
 
 # Raise it whenever the same transcripts would give another network, as under a new shipped classifier or default
 # threshold: stored networks are then rebuilt.
@@ -55,13 +53,15 @@ def build(
     transcripts: Sequence[Transcript],
     recipe: Recipe,
     unchecked: set[str] | None = None,
-    classifier: Classifier | None = None,
+    classifier: "Classifier | None" = None,
 ) -> list[Built]:
     """A network for each channel that holds speech, and then one for each channel and other script.
 
     The `unchecked` recognizers are refused if they plainly heard other speech than the rest. The `classifier` is the
     one that the recipe names, if it names any.
     """
+    from saidwhen.indexer.foreign import by_language
+
     if recipe.model and not classifier:
         raise ValueError(f"the recipe's classifier, {recipe.model}, must be given")
     diarizer, _ = choose_diarizer(transcripts, recipe.diarizer)
@@ -81,8 +81,15 @@ def _by_channel(
     recipe: Recipe,
     diarizer: str | None,
     unchecked: set[str] | None,
-    classifier: Classifier | None,
+    classifier: "Classifier | None",
 ) -> Iterator[Built]:
+    from saidwhen.indexer.alignment.combine import align, count_arcs
+    from saidwhen.indexer.alignment.likeness import strangers
+    from saidwhen.indexer.alignment.rivals import without_needless_rivals
+    from saidwhen.indexer.oov import Evidence, shipped_classifier
+    from saidwhen.indexer.selection.posteriors import select_posteriors
+    from saidwhen.indexer.selection.strategies import posterior_threshold, select
+
     for channel in sorted({transcript.channel for transcript in transcripts}):
         outputs = [transcript for transcript in transcripts if transcript.channel == channel]
         alignment = align(outputs, get_language(recipe.language), diarizer)
@@ -102,7 +109,7 @@ def _by_channel(
         yield Built(network, len(alignment.starts), count_arcs(alignment), _placed(alignment))
 
 
-def _placed(alignment: Alignment) -> dict[tuple[str, int], TokenTimes]:
+def _placed(alignment: "Alignment") -> dict[tuple[str, int], TokenTimes]:
     return {
         (path.source.recognizer, path.source.rank): TokenTimes(path.tokens, *alignment.word_times(row))
         for row, path in enumerate(alignment.paths)

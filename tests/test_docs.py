@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 import typer
 
-from saidwhen.app.cli import cli
+from saidwhen.app.cli import program
 from tests.page.driving import serving
 
 ROOT = Path(__file__).parents[1]
@@ -92,7 +92,7 @@ def test_the_evaluation_example_scores_its_one_hit(tmp_path, monkeypatch, capsys
 def test_every_command_and_option_is_documented_and_no_other_option():
     listed, manual = text_of(ROOT / "docs" / "command-line.md"), "".join(map(text_of, MANUAL))
     options = set()
-    for path, command in commands(typer.main.get_command(cli)):
+    for path, command in commands(typer.main.get_command(program())):
         assert f"`saidwhen {path[0]}`" in listed
         assert " ".join(path) in manual
         options |= {name for it in command.params for name in it.opts + it.secondary_opts if name.startswith("--")}

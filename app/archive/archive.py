@@ -1,5 +1,7 @@
 """The Archive, which the command line, the routes and Python callers all go through."""
 
+from __future__ import annotations
+
 import dataclasses
 import logging
 import shutil
@@ -12,44 +14,38 @@ from typing import TYPE_CHECKING, Any, Self, Unpack
 
 import orjson
 
-# From deeper in the stack, importing Numba straddles two of CPython's chunks of frames, and takes 0.15 s longer.
-import saidwhen.indexer.compiled  # noqa: F401
-from saidwhen.app.archive.audio.sources import AudioSource, waiting_place
-from saidwhen.app.archive.choices import AudioChoices, IndexChoices, IndexOptions
-from saidwhen.app.archive.ingest import Task, ingest
-from saidwhen.app.archive.ledger import DryLedger, Ledger
-from saidwhen.app.archive.matching import match_media
-from saidwhen.app.archive.media import MediaLibrary
-from saidwhen.app.archive.metadata import MetadataEditor
-from saidwhen.app.archive.preparing import check_removable, check_thresholds
-from saidwhen.app.archive.recordings import Recordings
-from saidwhen.app.archive.report import IndexReport
-from saidwhen.app.archive.syncing import Syncing, check_folders
 from saidwhen.app.jobs.executor import Executor
 from saidwhen.app.jobs.tracking import Job, JobKind
-from saidwhen.app.store import merging, recordings, watchlists
+from saidwhen.app.store import builders
 from saidwhen.app.store.database import Database
 from saidwhen.indexer.errors import InputError, StorageError
-from saidwhen.indexer.files.finding import File, Found, find, recording_of
-from saidwhen.indexer.formats import native
-from saidwhen.indexer.model.recipe import Selection, Unit
+from saidwhen.indexer.model.recipe import Selection, Unit, check_thresholds
 from saidwhen.indexer.model.transcript import DEFAULT_CHANNEL, Seconds, Transcript
-from saidwhen.indexer.oov import Classifier
 from saidwhen.indexer.parallel import Map
+from saidwhen.indexer.recognizers import DEFAULT_DEVICE
 from saidwhen.search.options import DEFAULT_PAGE_URL
 
-# These load the search code, which takes longer than indexing a short recording, so they come when first needed.
+# Each part comes when it is first needed: a search does not wait for the indexing code, nor indexing for the search's.
 if TYPE_CHECKING:
     from saidwhen.app.archive.audio.examples import Examples
+    from saidwhen.app.archive.audio.sources import AudioSource
     from saidwhen.app.archive.backup import Backups
+    from saidwhen.app.archive.choices import AudioChoices, IndexChoices, IndexOptions
     from saidwhen.app.archive.clips import Clips
+    from saidwhen.app.archive.ingest import Task
+    from saidwhen.app.archive.ledger import Ledger
     from saidwhen.app.archive.lexicon import UserLexicon
     from saidwhen.app.archive.marks import UserMarks
+    from saidwhen.app.archive.media import MediaLibrary
+    from saidwhen.app.archive.metadata import MetadataEditor
+    from saidwhen.app.archive.recordings import Recordings
+    from saidwhen.app.archive.report import IndexReport
     from saidwhen.app.archive.searching import SearchChoices
     from saidwhen.app.archive.topics import Topics
     from saidwhen.app.archive.unknown_words import UnknownWords
     from saidwhen.app.archive.watchlists import Watchlists
     from saidwhen.app.store.snapshots import Snapshot, Snapshots
+    from saidwhen.indexer.files.finding import File, Found
     from saidwhen.search.query import Expression, Query
     from saidwhen.search.results import Explanation, Result
 
@@ -88,8 +84,6 @@ class Archive:
         except BaseException:
             executor.close()
             raise
-        self.recordings, self.media = Recordings(self.database), MediaLibrary(self.database)
-        self.metadata = MetadataEditor(self.database)
         if rebuild and not self.database.read_only:
             self._rebuild_outdated()
 
@@ -117,7 +111,7 @@ class Archive:
         recognizers: Sequence[str] | str | None = None,
         whisper_model: str | None = None,
         ctc_model: str | None = None,
-        device: str = AudioChoices.device,
+        device: str = DEFAULT_DEVICE,
         track: int | None = None,
         link_media: bool = False,
         metadata: Mapping[str, object] | None = None,
@@ -130,6 +124,11 @@ class Archive:
 
         Raises IncompleteError at the end if anything failed.
         """
+        from saidwhen.app.archive.choices import AudioChoices, IndexChoices
+        from saidwhen.app.archive.report import IndexReport
+        from saidwhen.indexer.files.finding import File, find
+        from saidwhen.indexer.formats import native
+
         choices = IndexChoices.checked(
             recording=recording,
             language=language,
@@ -161,6 +160,12 @@ class Archive:
         self, found: Found, in_memory: Sequence[File], choices: IndexChoices, audio: AudioChoices, dry_run: bool = False
     ) -> Iterator[IndexReport]:
         """As `index`, with a report of each part as soon as it is stored or has failed."""
+        from saidwhen.app.archive.ingest import Task
+        from saidwhen.app.archive.ledger import DryLedger, Ledger
+        from saidwhen.app.archive.matching import match_media
+        from saidwhen.app.archive.report import IndexReport
+        from saidwhen.indexer.files.finding import recording_of
+
         media = [*found.media, *found.media_among_transcripts]
         if choices.recording is not None and max(len(found.groups) + bool(in_memory), len(media)) > 1:
             raise InputError("`recording` is for the files of one recording, and these are not.")
@@ -185,6 +190,10 @@ class Archive:
         self, folders: Sequence[Path], found: Found, choices: IndexChoices, audio: AudioChoices, dry_run: bool = False
     ) -> Iterator[IndexReport]:
         """As `index_each`, for what was `found` in these folders. What has gone from them is removed."""
+        from saidwhen.app.archive.ledger import DryLedger, Ledger
+        from saidwhen.app.archive.report import IndexReport
+        from saidwhen.app.archive.syncing import Syncing, check_folders
+
         check_folders(folders, found)
         yield IndexReport([], found.skipped, found.failures)
         ledger = (DryLedger if dry_run else Ledger)(self.database)
@@ -214,6 +223,9 @@ class Archive:
         self, *ids: str, selection: Selection | str | None = None, unit: Unit | str | None = None, reset: bool = False
     ) -> IndexReport:
         """Build these recordings' networks again from their stored transcripts, or all recordings'."""
+        from saidwhen.app.archive.choices import IndexChoices
+        from saidwhen.app.archive.report import IndexReport
+
         return IndexReport.whole(self.reindex_each(ids, IndexChoices.checked(selection=selection, unit=unit), reset))
 
     def reindex_each(self, ids: Sequence[str], choices: IndexChoices, reset: bool) -> Iterator[IndexReport]:
@@ -222,6 +234,11 @@ class Archive:
 
     def delete(self, *ids: str, recognizer: str | None = None) -> None:
         """Remove recordings with their media, or else one recognizer's outputs from each. All or none."""
+        from saidwhen.app.archive.choices import IndexOptions
+        from saidwhen.app.archive.preparing import check_removable
+        from saidwhen.app.archive.report import IndexReport
+        from saidwhen.app.store import recordings
+
         reports: list[IndexReport] = []
         if recognizer is not None:
             for id in (named := self.recordings.require(ids)):
@@ -236,6 +253,8 @@ class Archive:
 
     def _forget(self, ids: Sequence[str]) -> None:
         """Clear the traces of what was removed, which includes these whole recordings."""
+        from saidwhen.app.archive.audio.sources import waiting_place
+
         for id in ids:
             shutil.rmtree(waiting_place(self.database.home.folder("heard"), id), ignore_errors=True)
         try:
@@ -247,12 +266,16 @@ class Archive:
 
     def tidy(self, seconds: float = 0) -> bool:
         """Merge blocks, and clear what is gone from the media, the blocks and the WAL. False if that stayed in use."""
+        from saidwhen.app.store import merging
+
         self.media.sweep()
         merging.merge(self.database, self.executor, merging.at_rest)
         return self.database.forget_old_pages(seconds)
 
     def has_watchlists(self) -> bool:
         """Without loading the search code, which `watchlists` does."""
+        from saidwhen.app.store import watchlists
+
         with self.database.read() as connection:
             return self.database.is_current(connection) and watchlists.count(connection) > 0
 
@@ -264,11 +287,11 @@ class Archive:
         except (InputError, StorageError) as error:
             log.warning("It is indexed, but the watchlists have yet to search it: %s", error)
 
-    def pronounce(self, term: str) -> "Query":
+    def pronounce(self, term: str) -> Query:
         """The query that a term becomes, with the lexicon and in the recordings' languages."""
         return self.snapshots.current().pronounce(term)
 
-    def search(self, term: "str | Query | Expression", **choices: Unpack["SearchChoices"]) -> "Result":
+    def search(self, term: str | Query | Expression, **choices: Unpack[SearchChoices]) -> Result:
         """Find where a word, a phrase or /phonemes/ were spoken, or several that operators join."""
         self.executor.note_search()
         snapshot = self.snapshots.current()
@@ -277,15 +300,15 @@ class Archive:
         )
 
     def search_many(
-        self, terms: Iterable["str | Query | Expression"], **choices: Unpack["SearchChoices"]
-    ) -> Iterator["Result"]:
+        self, terms: Iterable[str | Query | Expression], **choices: Unpack[SearchChoices]
+    ) -> Iterator[Result]:
         """A result for each plain term, in order, found on all cores as they are read. Choices are checked at once."""
         terms = [terms] if isinstance(terms, str) else terms
         return self.executor.map_queries(self._searcher(self.snapshots.current(), choices, map), terms)
 
     def explain(
         self, term: str, recording: str, start: Seconds, end: Seconds, channel: str = DEFAULT_CHANNEL
-    ) -> "Explanation":
+    ) -> Explanation:
         """What each recognizer wrote at a hit, and how the term's phonemes lie in the network there."""
         snapshot = self.snapshots.current()
         return snapshot.engine.explain(snapshot.pronounce(term), recording, channel, start, end)
@@ -295,55 +318,73 @@ class Archive:
         _ = self.snapshots, self._index_options
 
     @cached_property
-    def lexicon(self) -> "UserLexicon":
+    def recordings(self) -> Recordings:
+        from saidwhen.app.archive.recordings import Recordings
+
+        return Recordings(self.database)
+
+    @cached_property
+    def media(self) -> MediaLibrary:
+        from saidwhen.app.archive.media import MediaLibrary
+
+        return MediaLibrary(self.database)
+
+    @cached_property
+    def metadata(self) -> MetadataEditor:
+        from saidwhen.app.archive.metadata import MetadataEditor
+
+        return MetadataEditor(self.database)
+
+    @cached_property
+    def lexicon(self) -> UserLexicon:
         from saidwhen.app.archive.lexicon import UserLexicon
 
         return UserLexicon(self.database)
 
     @cached_property
-    def marks(self) -> "UserMarks":
+    def marks(self) -> UserMarks:
         from saidwhen.app.archive.marks import UserMarks
 
         return UserMarks(self.database, self.snapshots, self.page_url)
 
     @cached_property
-    def unknown_words(self) -> "UnknownWords":
+    def unknown_words(self) -> UnknownWords:
         from saidwhen.app.archive.unknown_words import UnknownWords
 
         return UnknownWords(self.database, self.snapshots, self.page_url)
 
     @cached_property
-    def examples(self) -> "Examples":
+    def examples(self) -> Examples:
         from saidwhen.app.archive.audio.examples import Examples
 
         return Examples(self.recordings, self.executor)
 
     @cached_property
-    def clips(self) -> "Clips":
+    def clips(self) -> Clips:
         from saidwhen.app.archive.clips import Clips
 
         return Clips(self.media)
 
     @cached_property
-    def topics(self) -> "Topics":
+    def topics(self) -> Topics:
         from saidwhen.app.archive.topics import Topics
 
         return Topics(self.database, self.snapshots, self.jobs)
 
     @cached_property
-    def watchlists(self) -> "Watchlists":
+    def watchlists(self) -> Watchlists:
         from saidwhen.app.archive.watchlists import Watchlists
 
         return Watchlists(self.database, self.snapshots, self.executor, self.page_url)
 
     @cached_property
-    def backups(self) -> "Backups":
+    def backups(self) -> Backups:
         from saidwhen.app.archive.backup import Backups
 
         return Backups(self.database, self.media, self.jobs, self._after_indexing)
 
     @cached_property
-    def snapshots(self) -> "Snapshots":
+    def snapshots(self) -> Snapshots:
         from saidwhen.app.store.snapshots import Snapshots
         from saidwhen.search.ranking import load_ranker
 
@@ -351,10 +392,13 @@ class Archive:
 
     @cached_property
     def _index_options(self) -> IndexOptions:
+        from saidwhen.app.archive.choices import IndexOptions
+        from saidwhen.indexer.oov import Classifier
+
         classifier = Classifier.from_file(self._model) if self._model else None
         return IndexOptions(classifier=classifier, thresholds=self._thresholds)
 
-    def _searcher(self, snapshot: "Snapshot", choices: "SearchChoices", map_blocks: Map) -> Callable[..., "Result"]:
+    def _searcher(self, snapshot: Snapshot, choices: SearchChoices, map_blocks: Map) -> Callable[..., Result]:
         from saidwhen.app.archive.searching import as_tuple, read_choices
 
         choices = {"page_url": self.page_url, **choices}
@@ -362,7 +406,7 @@ class Archive:
         others = [snapshot.pronounce(it) for it in as_tuple(choices.get("also") or ())]
         map_blocks = self.executor.cluster.map_blocks if self.executor.cluster else map_blocks
 
-        def search(term: "str | Query | Expression") -> "Result":
+        def search(term: str | Query | Expression) -> Result:
             intact = snapshot if snapshot.is_intact() else self.snapshots.current()
             query = intact.pronounce(term) if isinstance(term, str) else term
             return intact.engine.search(
@@ -378,6 +422,8 @@ class Archive:
     def _index_media(
         self, sources: Sequence[AudioSource], choices: IndexChoices, audio: AudioChoices, dry_run: bool
     ) -> Iterable[IndexReport]:
+        from saidwhen.app.archive.report import IndexReport
+
         if not dry_run:
             return self.index_audio(sources, choices, audio, self.executor, self.database.home.folder("heard"))
         attached = {id: str(path) for path, id, has_transcript in sources if has_transcript}
@@ -385,6 +431,9 @@ class Archive:
         return [IndexReport(attached=attached, unheard=unheard)]
 
     def _ingest(self, kind: JobKind, tasks: Sequence[Task], ledger: Ledger | None = None) -> Iterator[IndexReport]:
+        from saidwhen.app.archive.ingest import ingest
+        from saidwhen.app.archive.ledger import Ledger
+
         ledger = ledger or Ledger(self.database)
         if tasks:
             with self.jobs.run(kind, tasks[0].recordings[0] if len(tasks) == 1 else "") as job:
@@ -393,20 +442,24 @@ class Archive:
                 self._after_indexing()
 
     def _rebuild(self, ids: Sequence[str], options: IndexOptions) -> Iterator[IndexReport]:
+        from saidwhen.app.archive.ingest import Task
+
         return self._ingest("rebuild", [Task((), [id], options) for id in ids])
 
     def _rebuild_outdated(self) -> None:
         """One that fails keeps its networks, and is tried again only by a version other than this."""
-        with self.database.read() as connection:
-            if not (outdated := recordings.outdated(connection)):
+        with self.database.read_plainly() as connection:
+            if not (outdated := builders.outdated(connection)):
                 return
+        from saidwhen.app.archive.choices import IndexOptions
+
         try:
             for report in self._rebuild(list(outdated), IndexOptions()):
                 for failure in report.failures:
                     log.warning("A recording is searched as another version built it. %s", failure)
             with self.database.write() as connection:
-                for id, failed in recordings.outdated(connection).items():
-                    recordings.set_builder(connection, id, failed)
+                for id, failed in builders.outdated(connection).items():
+                    builders.set_builder(connection, id, failed)
         except StorageError as error:
             log.warning("Some recordings are searched as another version built them. %s", error)
 

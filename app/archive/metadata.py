@@ -11,6 +11,7 @@ from saidwhen.app.archive.preparing import check_name
 from saidwhen.app.store import metadata, recordings
 from saidwhen.app.store.database import Database
 from saidwhen.app.store.metadata import Value
+from saidwhen.app.store.stored_metadata import OWN_FIELDS, StoredMetadata
 from saidwhen.indexer.errors import InputError, NotFoundError, quoted, some_of
 from saidwhen.indexer.files.finding import File
 from saidwhen.indexer.files.text import check_encoding, decode
@@ -47,8 +48,8 @@ class MetadataEditor:
         file = table if isinstance(table, File) else File(str(table), Path(table))
         rows = read_metadata_table(decode(file.read(), file.name, encoding and check_encoding(encoding)), file.name)
         # A table that `saidwhen list` made has columns that only repeat what the speech gives, and must go on giving.
-        named = set().union(*(own for _, _, own in rows)).intersection(metadata.OWN_FIELDS)
-        given = {field: metadata.StoredMetadata(self._database).values(field) for field in named}
+        named = set().union(*(own for _, _, own in rows)).intersection(OWN_FIELDS)
+        given = {field: StoredMetadata(self._database).values(field) for field in named}
         with self._database.write() as connection:
             keys = recordings.keys(connection)
             ids, changed, unknown = TypedIds(keys), dict[int, dict[str, Value]](), []

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import fields, replace
+from dataclasses import replace
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ from saidwhen.indexer.languages import get_language, language_code
 from saidwhen.indexer.languages.codes import LANGUAGES
 from saidwhen.indexer.languages.identifying import identify
 from saidwhen.indexer.metadata import NO_METADATA, Metadata
-from saidwhen.indexer.model.recipe import Recipe, Thresholds
+from saidwhen.indexer.model.recipe import Recipe
 from saidwhen.indexer.model.transcript import Kind, Transcript
 from saidwhen.indexer.oov import Classifier
 from saidwhen.indexer.revising import Slot, check_distinct, duplicates, revise, slot_of
@@ -129,12 +129,6 @@ def check_name(what: str, name: str) -> None:
         raise InputError(
             f"The {what} {quoted(name)} must be 1 to {MAX_NAME_CHARACTERS} characters, with no control character."
         )
-
-
-def check_thresholds(thresholds: Mapping[str, float]) -> None:
-    known = [it.name for it in fields(Thresholds)]
-    if not all(name in known and 0 <= value <= 1 for name, value in dict(thresholds).items()):
-        raise InputError(f"The thresholds are {', '.join(known)}, each from 0 to 1.")
 
 
 def _declared_language(sent: Sequence[Transcript], options: IndexOptions) -> str | None:

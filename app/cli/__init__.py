@@ -5,64 +5,63 @@ import gc
 import logging
 import os
 import sys
+from importlib import import_module
 from typing import Annotated
 
 import typer
 
-from saidwhen.app.cli import (
-    admin,
-    clips,
-    demo,
-    evaluate,
-    index,
-    lexicon,
-    marks,
-    media,
-    metadata,
-    search,
-    serve,
-    topics,
-    train,
-    transcribe,
-    unknown_words,
-    watchlists,
-)
 from saidwhen.app.cli.common import until_command_ends
 from saidwhen.app.cli.console import Warnings, allow_any_text, fail
 from saidwhen.indexer.errors import InputError, StorageError
 
 log = logging.getLogger("saidwhen")
 
-cli = typer.Typer(
-    help="Find where a word or phrase was spoken, even when every transcript misspells it.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-)
-cli.command()(demo.demo)
-cli.command()(index.index)
-cli.command()(search.search)
-cli.command("list")(metadata.list_recordings)
-cli.command()(marks.mark)
-cli.command("marks")(marks.list_marks)
-cli.command()(clips.clips)
-cli.command()(serve.serve)
-cli.command()(admin.stats)
-cli.command()(admin.delete)
-cli.command()(index.reindex)
-cli.command()(evaluate.evaluate)
-cli.command()(train.train)
-cli.command()(transcribe.transcribe)
-cli.command("build-models")(transcribe.build_models)
-cli.command()(admin.export)
-cli.command("import")(admin.restore)
-cli.add_typer(metadata.meta, name="meta")
-cli.add_typer(metadata.speakers, name="speakers")
-cli.add_typer(lexicon.lexicon, name="lexicon")
-cli.add_typer(unknown_words.unknown_words, name="unknown-words")
-cli.add_typer(watchlists.watch, name="watch")
-cli.add_typer(topics.topics, name="topics")
-cli.add_typer(media.media, name="media")
+# Each command or group of commands, with its module and its name there.
+COMMANDS = {
+    "demo": "demo.demo",
+    "index": "index.index",
+    "search": "search.search",
+    "list": "metadata.list_recordings",
+    "mark": "marks.mark",
+    "marks": "marks.list_marks",
+    "clips": "clips.clips",
+    "serve": "serve.serve",
+    "stats": "admin.stats",
+    "delete": "admin.delete",
+    "reindex": "index.reindex",
+    "evaluate": "evaluate.evaluate",
+    "train": "train.train",
+    "transcribe": "transcribe.transcribe",
+    "build-models": "transcribe.build_models",
+    "export": "admin.export",
+    "import": "admin.restore",
+    "meta": "metadata.meta",
+    "speakers": "metadata.speakers",
+    "lexicon": "lexicon.lexicon",
+    "unknown-words": "unknown_words.unknown_words",
+    "watch": "watchlists.watch",
+    "topics": "topics.topics",
+    "media": "media.media",
+}
+
+
+def program(first_argument: str = "") -> typer.Typer:
+    """With only the command that is named, if one is."""
+    cli = typer.Typer(
+        help="Find where a word or phrase was spoken, even when every transcript misspells it.",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+    )
+    cli.callback()(_options)
+    for name in [first_argument] if first_argument in COMMANDS else COMMANDS:
+        module, attribute = COMMANDS[name].split(".")
+        command = getattr(import_module(f"{__name__}.{module}"), attribute)
+        if isinstance(command, typer.Typer):
+            cli.add_typer(command, name=name)
+        else:
+            cli.command(name)(command)
+    return cli
 
 
 def _print_version(is_asked: bool) -> None:
@@ -73,7 +72,6 @@ def _print_version(is_asked: bool) -> None:
         raise typer.Exit
 
 
-@cli.callback()
 def _options(
     version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Show the version.")] = False,
 ) -> None:
@@ -91,7 +89,7 @@ def main() -> None:
     until_command_ends.callback(log.removeHandler, warnings)
     try:
         with until_command_ends:
-            cli()
+            program(*sys.argv[1:2])()
     except (InputError, StorageError, OSError) as error:
         fail(str(error))
         sys.exit(1)

@@ -3,14 +3,12 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 from uuid import uuid4
-
-from sqlalchemy import Connection, Row, delete, insert, select, update
 
 from saidwhen.app.store.database import Database
 from saidwhen.app.store.home import make_private
-from saidwhen.app.store.schema import blocks, networks, recordings
+from saidwhen.app.store.plain import AnyConnection, all_rows, execute
 from saidwhen.indexer.errors import StorageError, quoted
 from saidwhen.indexer.model.network import Network
 from saidwhen.indexer.model.packing import PackedNetwork, unpack_network
@@ -25,53 +23,69 @@ Packed = list[tuple[str, PackedNetwork]]
 """Networks, each with its recording's id."""
 
 
+class BlockRow(NamedTuple):
+    id: str
+    language: str
+    bins: int
+    recordings: int
+    removed: int
+
+
+_COLUMNS = ", ".join(BlockRow._fields)
+
+
 class Filling:
     """The new blocks of one transaction. Its recordings share them, so that a large write does not make many."""
 
     def __init__(self) -> None:
         self._open: dict[str, str] = {}
 
-    def add(self, connection: Connection, language: str, bins: int) -> str:
-        has_room = blocks.c.bins + bins <= FULL_BINS, blocks.c.recordings < FULL_RECORDINGS
-        grown = update(blocks).values(bins=blocks.c.bins + bins, recordings=blocks.c.recordings + 1)
+    def add(self, connection: AnyConnection, language: str, bins: int) -> str:
+        grown = (
+            "UPDATE blocks SET bins = bins + :bins, recordings = recordings + 1"
+            f" WHERE id = :id AND bins + :bins <= {FULL_BINS} AND recordings < {FULL_RECORDINGS}"
+        )
         name = self._open.get(language)
-        if not (name and connection.execute(grown.where(blocks.c.id == name, *has_room)).rowcount):
+        if not (name and execute(connection, grown, id=name, bins=bins).rowcount):
             name = self._open[language] = uuid4().hex
-            connection.execute(
-                insert(blocks), {"id": name, "language": language, "bins": bins, "recordings": 1, "removed": 0}
-            )
+            _insert(connection, BlockRow(name, language, bins, recordings=1, removed=0))
         return name
 
 
-def leave(connection: Connection, block: str, bins: int) -> None:
-    its = blocks.c.id == block
-    fewer = {"recordings": blocks.c.recordings - 1, "removed": blocks.c.removed + 1, "bins": blocks.c.bins - bins}
-    connection.execute(update(blocks).where(its).values(fewer))
-    connection.execute(delete(blocks).where(its, blocks.c.recordings == 0))
+def leave(connection: AnyConnection, block: str, bins: int) -> None:
+    fewer = "recordings = recordings - 1, removed = removed + 1, bins = bins - :bins"
+    execute(connection, f"UPDATE blocks SET {fewer} WHERE id = :id", id=block, bins=bins)
+    execute(connection, "DELETE FROM blocks WHERE id = :id AND recordings = 0", id=block)
 
 
-def listed(connection: Connection, among: Sequence[str] = ()) -> Sequence[Row]:
-    return connection.execute(select(blocks).where(*[blocks.c.id.in_(among)] * bool(among)).order_by(blocks.c.id)).all()
+def listed(connection: AnyConnection) -> list[BlockRow]:
+    return [BlockRow(*row) for row in all_rows(connection, f"SELECT {_COLUMNS} FROM blocks ORDER BY id")]
 
 
-def members(connection: Connection, block: str) -> set[str]:
-    return set(connection.scalars(select(recordings.c.id).where(recordings.c.block == block)))
+def members(connection: AnyConnection, block: str) -> set[str]:
+    return {id for (id,) in all_rows(connection, "SELECT id FROM recordings WHERE block = :block", block=block)}
 
 
-def read_packed(connection: Connection, names: Sequence[str]) -> Packed:
-    parts = select(recordings.c.id, networks.c.arcs, networks.c.times, networks.c.words).join(networks)
-    chosen = parts.where(recordings.c.block.in_(names)).order_by(recordings.c.key, networks.c.channel)
-    return [(recording, PackedNetwork(*packed)) for recording, *packed in connection.execute(chosen)]
+def read_packed(connection: AnyConnection, names: Sequence[str]) -> Packed:
+    chosen = (
+        "SELECT r.id, n.arcs, n.times, n.words FROM recordings r JOIN networks n ON n.recording = r.key"
+        " WHERE r.block IN :names ORDER BY r.key, n.channel"
+    )
+    return [(id, PackedNetwork(*packed)) for id, *packed in all_rows(connection, chosen, names=list(names))]
 
 
-def replace(connection: Connection, old: Sequence[str], new: str, held: int) -> None:
+def replace(connection: AnyConnection, old: Sequence[str], new: str, held: int) -> None:
     """`held` counts the recordings in the new block's file. Those that left since are masked, as in any block."""
-    if rows := listed(connection, old):
+    gone = set(old)
+    if rows := [row for row in listed(connection) if row.id in gone]:
         count, bins = sum(row.recordings for row in rows), sum(row.bins for row in rows)
-        sizes = {"recordings": count, "bins": bins, "removed": held - count}
-        connection.execute(insert(blocks).values(id=new, language=rows[0].language, **sizes))
-        connection.execute(update(recordings).where(recordings.c.block.in_(old)).values(block=new))
-        connection.execute(delete(blocks).where(blocks.c.id.in_(old)))
+        _insert(connection, BlockRow(new, rows[0].language, bins, count, held - count))
+        execute(connection, "UPDATE recordings SET block = :new WHERE block IN :old", new=new, old=list(old))
+        execute(connection, "DELETE FROM blocks WHERE id IN :old", old=list(old))
+
+
+def _insert(connection: AnyConnection, row: BlockRow) -> None:
+    execute(connection, f"INSERT INTO blocks ({_COLUMNS}) VALUES (:{', :'.join(row._fields)})", **row._asdict())
 
 
 def path_of(database: Database, block: str) -> Path:

@@ -1,38 +1,55 @@
 """Opening a database, and its transactions."""
 
 import os
+import sqlite3
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from sqlalchemy import Connection, exc, select, update
-
-from saidwhen.app.store import engines, schema
 from saidwhen.app.store.home import Home
-from saidwhen.app.store.migrating import is_current, migrate
+from saidwhen.app.store.plain import AnyConnection, execute, one_value
+from saidwhen.app.store.revisions import is_current
+from saidwhen.app.store.sqlite import BUSY_SECONDS, SqliteFile, file_name
 from saidwhen.indexer.errors import InputError, NotFoundError, StorageError
+
+# A SQLite file is opened and searched without SQLAlchemy, so the modules that need it come when they are first used.
+if TYPE_CHECKING:
+    from sqlalchemy import Connection, Engine
+
+# The second is how a write fails on the connection that a full disk leaves us with.
+SIGNS_OF_A_FULL_DISK = ("disk I/O error", "attempt to write a readonly database")
 
 
 class Database:
     def __init__(self, location: str, create: bool = False, data: Path | None = None) -> None:
         """`location` is a file path or a SQLAlchemy URL, and `data` the folder for media and blocks."""
-        url = engines.to_url(location)
-        self.name = engines.public_name(url)
-        self.file = Path(self.name).resolve() if url.get_backend_name() == "sqlite" else None
+        self._made: Engine | None = None
+        self._making = threading.Lock()
+        if "://" in location:
+            from saidwhen.app.store import engines
+
+            self.name = engines.public_name(url := engines.to_url(location))
+            self._made = None if url.get_backend_name() == "sqlite" else engines.postgres_engine(url)
+        else:
+            self.name = file_name(location)
+        self.file = None if self._made else Path(self.name).resolve()
         if self.file:
             _find_or_make(self.file, self.name, create)
-        self.read_only = bool(self.file and engines.is_read_only(self.file))
-        self._engine = engines.sqlite_engine(self.file) if self.file else engines.postgres_engine(url)
+        self._sqlite = SqliteFile(self.file) if self.file else None
+        self.read_only = bool(self._sqlite and self._sqlite.read_only)
         try:
-            with self._explained():
-                self._is_current = migrate(self._engine, self.name, create, must=False)
+            with self.read_plainly() as connection:
+                self._is_current = is_current(connection, self.name)
+            self._migrate(create, must=False)
             self.home = Home(f"{self.file}.") if self.file and not data else self._home_within(data)
         except BaseException:
-            self._engine.dispose()
+            self._disconnect()
             raise
 
     @contextmanager
-    def read(self) -> Iterator[Connection]:
+    def read(self) -> Iterator["Connection"]:
         """One consistent view, which never waits for a writer."""
         with self._explained(), self._engine.connect() as connection:
             if not self.file:
@@ -40,20 +57,30 @@ class Database:
             yield connection
 
     @contextmanager
-    def write(self) -> Iterator[Connection]:
-        """All or nothing, and one writer at a time."""
-        if self.read_only:
-            raise StorageError(f"{self.name}: the file or its folder is read-only, so it can only be searched.")
-        with self._explained():
-            self._is_current = self._is_current or migrate(self._engine, self.name, create=False, must=True)
-            with self._engine.execution_options(writing=True).begin() as connection:
-                if not self.file:
-                    connection.exec_driver_sql(f"SET LOCAL lock_timeout = '{engines.BUSY_SECONDS}s'")
-                connection.execute(update(schema.state).values(generation=schema.state.c.generation + 1))
+    def read_plainly(self) -> Iterator[AnyConnection]:
+        """As `read`, for `plain` SQL alone."""
+        if self._sqlite:
+            with self._explained(), self._sqlite.lent() as own:
+                own.execute("BEGIN")
+                yield own
+        else:
+            with self.read() as connection:
                 yield connection
 
     @contextmanager
-    def read_to_write(self) -> Iterator[Connection]:
+    def write(self) -> Iterator["Connection"]:
+        """All or nothing, and one writer at a time."""
+        if self.read_only:
+            raise StorageError(f"{self.name}: the file or its folder is read-only, so it can only be searched.")
+        self._migrate(create=False, must=True)
+        with self._explained(), self._engine.execution_options(writing=True).begin() as connection:
+            if not self.file:
+                connection.exec_driver_sql(f"SET LOCAL lock_timeout = '{BUSY_SECONDS}s'")
+            execute(connection, "UPDATE state SET generation = generation + 1")
+            yield connection
+
+    @contextmanager
+    def read_to_write(self) -> Iterator["Connection"]:
         """As `read`, for a writer, which needs the newest tables."""
         if not self._is_current:
             with self.write():
@@ -61,38 +88,64 @@ class Database:
         with self.read() as connection:
             yield connection
 
-    def is_current(self, connection: Connection) -> bool:
+    def is_current(self, connection: AnyConnection) -> bool:
         """False for a database of an earlier release that could not be migrated, as when it is read-only."""
         return self._is_current or is_current(connection, self.name)
 
     def generation(self) -> int:
-        with self.read() as connection:
+        with self.read_plainly() as connection:
             return generation(connection)
 
     def identity(self) -> str:
-        with self.read() as connection:
-            return str(connection.execute(select(schema.state.c.identity)).scalar_one())
+        with self.read_plainly() as connection:
+            return str(one_value(connection, "SELECT identity FROM state"))
 
     def forget_old_pages(self, seconds: float) -> bool:
         """Clear deleted rows from SQLite's WAL. False if it stayed in use for that long."""
+        from saidwhen.app.store.engines import empty_wal
+
         with self._explained():
-            return not self.file or engines.empty_wal(self._engine, seconds)
+            return not self.file or empty_wal(self._engine, seconds)
 
     def close(self) -> None:
         """Leave all that was written in the SQLite file itself, even if another process has it open."""
-        if self.file and self.file.exists() and not self.read_only:
-            with suppress(exc.DBAPIError):  # as on a full disk. The WAL keeps it all.
-                engines.copy_wal(self._engine)
-        self._engine.dispose()
+        if self._sqlite:
+            self._sqlite.copy_wal()
+        self._disconnect()
+
+    @property
+    def _engine(self) -> "Engine":
+        with self._making:
+            if not self._made:
+                from saidwhen.app.store.engines import sqlite_engine
+
+                assert self._sqlite
+                self._made = sqlite_engine(self._sqlite)
+            return self._made
+
+    def _migrate(self, create: bool, must: bool) -> None:
+        if not self._is_current:
+            from saidwhen.app.store.migrating import migrate
+
+            with self._explained():
+                self._is_current = migrate(self._engine, self.name, create, must)
+
+    def _disconnect(self) -> None:
+        if self._sqlite:
+            self._sqlite.close()
+        if self._made:
+            self._made.dispose()
 
     def _home_within(self, data: Path | None) -> Home:
         from platformdirs import user_data_path
 
-        with self.read() as connection:
-            if self.file:
-                name, address, serial = self.file.name, str(self.file), str(self.file.stat().st_ino)
-            else:
-                name, address, serial = engines.postgres_whereabouts(connection)
+        if self.file:
+            name, address, serial = self.file.name, str(self.file), str(self.file.stat().st_ino)
+        else:
+            from saidwhen.app.store.engines import postgres_whereabouts
+
+            with self.read() as connection:
+                name, address, serial = postgres_whereabouts(connection)
         folder = data.expanduser().resolve() if data else user_data_path("saidwhen")
         return Home.within(folder, f"{name}-{self.identity()}", address, serial)
 
@@ -100,22 +153,29 @@ class Database:
     def _explained(self) -> Iterator[None]:
         try:
             yield
-        except exc.DataError as error:
-            raise InputError(f"The database can't hold that value: {_cause(error)}") from error
-        except exc.DBAPIError as error:
+        except sqlite3.Error as error:
             raise StorageError(f"{self.name}: {_cause(error)}") from error
-        except exc.TimeoutError as error:
-            raise StorageError(f"{self.name}: all connections stayed busy. Try again.") from error
+        except Exception as error:
+            if self._made:
+                from sqlalchemy import exc
+
+                if isinstance(error, exc.DataError):
+                    raise InputError(f"The database can't hold that value: {_cause(error.orig)}") from error
+                if isinstance(error, exc.DBAPIError):
+                    raise StorageError(f"{self.name}: {_cause(error.orig)}") from error
+                if isinstance(error, exc.TimeoutError):
+                    raise StorageError(f"{self.name}: all connections stayed busy. Try again.") from error
+            raise
 
 
-def generation(connection: Connection) -> int:
-    return connection.execute(select(schema.state.c.generation)).scalar_one()
+def generation(connection: AnyConnection) -> int:
+    return int(one_value(connection, "SELECT generation FROM state"))
 
 
-def _cause(error: exc.DBAPIError) -> str:
+def _cause(error: Exception) -> str:
     """PostgreSQL's further lines may quote stored rows."""
-    cause = str(error.orig).strip().partition("\n")[0]
-    return f"{cause}. The disk may be full." if cause in engines.SIGNS_OF_A_FULL_DISK else cause
+    cause = str(error).strip().partition("\n")[0]
+    return f"{cause}. The disk may be full." if cause in SIGNS_OF_A_FULL_DISK else cause
 
 
 def _find_or_make(file: Path, name: str, create: bool) -> None:

@@ -1,25 +1,19 @@
-"""Connecting to SQLite and to PostgreSQL.
+"""SQLAlchemy's engines for SQLite and for PostgreSQL.
 
 Two execution options choose the transaction on SQLite: `writing` takes the write lock at once, and `bare` begins none.
 """
 
-import os
-import sqlite3
 import time
-from pathlib import Path
 from typing import Any
 
 from sqlalchemy import URL, Connection, Engine, QueuePool, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError, OperationalError
 
+from saidwhen.app.store.sqlite import BUSY_SECONDS, IDLE_CONNECTIONS, Immutable, SqliteFile, file_name
 from saidwhen.indexer.errors import InputError, missing_extra
 
-BUSY_SECONDS = 60
 CONNECT_SECONDS = 10
 RETRY_SECONDS = 0.05
-NO_ROOM = ("SQLITE_IOERR", "SQLITE_FULL", "SQLITE_CANTOPEN")
-# The second is how a write fails on the connection that a full disk leaves us with.
-SIGNS_OF_A_FULL_DISK = ("disk I/O error", "attempt to write a readonly database")
 SERVER_CONNECTIONS, SPARE_SERVER_CONNECTIONS = 10, 10
 
 
@@ -35,9 +29,7 @@ def to_url(location: str) -> URL:
         return url.set(drivername="postgresql+psycopg")
     if url.get_backend_name() != "sqlite":
         raise InputError("The database must be a SQLite file or a postgresql:// URL.")
-    if url.database in (None, "", ":memory:"):
-        raise InputError("The database needs a file, since several threads and processes share it.")
-    return url.set(database=str(Path(url.database or "").expanduser()))
+    return url.set(database=file_name(url.database))
 
 
 def public_name(url: URL) -> str:
@@ -47,45 +39,19 @@ def public_name(url: URL) -> str:
     return URL.create("postgresql", url.username, None, url.host, url.port, url.database).render_as_string()
 
 
-def is_read_only(file: Path) -> bool:
-    return file.exists() and not (os.access(file, os.W_OK) and os.access(file.parent, os.W_OK))
-
-
-class _Immutable(sqlite3.Connection):
-    """Needs no WAL files. It never looks for changes, so it serves one transaction."""
-
-
-def sqlite_engine(file: Path) -> Engine:
-    read_only, wal = is_read_only(file), Path(f"{file}-wal")
-
-    def connect(mode: str, factory: type[sqlite3.Connection] = sqlite3.Connection) -> sqlite3.Connection:
-        # Left to itself, the driver would begin no transaction before a SELECT or a CREATE.
-        options: dict[str, Any] = {"isolation_level": None, "check_same_thread": False, "uri": True}
-        connection = sqlite3.connect(f"{file.as_uri()}?mode={mode}", BUSY_SECONDS, factory=factory, **options)
-        try:
-            connection.executescript("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA schema_version")
-        except sqlite3.Error:
-            connection.close()
-            raise
-        return connection
-
-    def connect_as_able() -> sqlite3.Connection:
-        """A read-only folder or a full disk takes no WAL files. While they would hold nothing, none is needed."""
-        if not read_only or wal.exists():
-            try:
-                return connect("ro" if read_only else "rwc")
-            except sqlite3.OperationalError as error:
-                if not error.sqlite_errorname.startswith(NO_ROOM) or (wal.exists() and wal.stat().st_size):
-                    raise
-        return connect("ro&immutable=1", _Immutable)
-
+def sqlite_engine(file: SqliteFile) -> Engine:
     engine = create_engine(
-        "sqlite://", creator=connect_as_able, hide_parameters=True, poolclass=QueuePool, pool_size=20, max_overflow=-1
+        "sqlite://",
+        creator=file.connect,
+        hide_parameters=True,
+        poolclass=QueuePool,
+        pool_size=IDLE_CONNECTIONS,
+        max_overflow=-1,
     )
 
     @event.listens_for(engine, "checkin")
     def discard_immutable(connection: object, entry: Any) -> None:
-        if isinstance(connection, _Immutable):
+        if isinstance(connection, Immutable):
             entry.invalidate()
 
     @event.listens_for(engine, "begin")
@@ -109,12 +75,6 @@ def use_wal(engine: Engine) -> None:
             if "locked" not in str(error.orig) or time.monotonic() > deadline:
                 raise
             time.sleep(RETRY_SECONDS)
-
-
-def copy_wal(engine: Engine) -> None:
-    """Bring the database's own file up to date, as far as that needs no waiting."""
-    with engine.execution_options(bare=True).connect() as connection:
-        connection.exec_driver_sql("PRAGMA wal_checkpoint(PASSIVE)").close()
 
 
 def empty_wal(engine: Engine, seconds: float) -> bool:

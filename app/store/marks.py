@@ -2,33 +2,35 @@
 
 from collections.abc import Iterator
 
-from sqlalchemy import Connection, delete, func, insert, select
-
 from saidwhen.app.store.database import generation
-from saidwhen.app.store.schema import marks, recordings
+from saidwhen.app.store.plain import AnyConnection, all_rows, execute
 from saidwhen.indexer.model.network import Timing
 from saidwhen.search.marks import HitId, Mark, SpellingId, Verdict
 
+_JOINED = "marks m LEFT JOIN recordings r ON r.key = m.recording"
 
-def read(connection: Connection) -> Iterator[tuple[int, Mark]]:
+
+def read(connection: AnyConnection) -> Iterator[tuple[int, Mark]]:
     """Each with its key, the oldest first."""
-    for it in connection.execute(select(marks, recordings.c.id).outerjoin(recordings).order_by(marks.c.key)):
-        place = it.channel, it.start, it.end
-        subject = HitId(it.term, it.id, *place, Timing(it.timing)) if it.id else SpellingId(it.term, it.heard)
-        yield it.key, Mark(subject, it.heard, Verdict(it.verdict))
+    columns = 'm.key, m.term, m.heard, m.verdict, r.id, m.channel, m.start, m."end", m.timing'
+    rows = all_rows(connection, f"SELECT {columns} FROM {_JOINED} ORDER BY m.key")
+    for key, term, heard, verdict, id, channel, start, end, timing in rows:
+        subject = HitId(term, id, channel, start, end, Timing(timing)) if id else SpellingId(term, heard)
+        yield key, Mark(subject, heard, Verdict(verdict))
 
 
-def version(connection: Connection) -> object:
+def version(connection: AnyConnection) -> object:
     """Differs after any change, and after a marked recording is renamed."""
-    newest = func.max(marks.c.revision), func.max(recordings.c.revision)
-    return connection.execute(select(func.count(), *newest).select_from(marks.outerjoin(recordings))).one()
+    return all_rows(connection, f"SELECT count(*), max(m.revision), max(r.revision) FROM {_JOINED}")
 
 
-def add(connection: Connection, mark: Mark, recording: int | None) -> None:
+def add(connection: AnyConnection, mark: Mark, recording: int | None) -> None:
     """`recording` is the key of a hit's."""
     values = mark.subject._asdict() | {"heard": mark.heard, "verdict": mark.verdict, "recording": recording}
-    connection.execute(insert(marks).values(values | {"revision": generation(connection)}))
+    values["revision"] = generation(connection)
+    columns, places = ", ".join(f'"{it}"' for it in values), ", ".join(f":{it}" for it in values)
+    execute(connection, f"INSERT INTO marks ({columns}) VALUES ({places})", **values)
 
 
-def remove(connection: Connection, key: int) -> None:
-    connection.execute(delete(marks).where(marks.c.key == key))
+def remove(connection: AnyConnection, key: int) -> None:
+    execute(connection, "DELETE FROM marks WHERE marks.key = :key", key=key)

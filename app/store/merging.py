@@ -8,11 +8,10 @@ from pathlib import Path
 from uuid import uuid4
 
 from filelock import FileLock
-from sqlalchemy import Row
 
 from saidwhen.app.jobs.executor import Executor
 from saidwhen.app.store import blocks
-from saidwhen.app.store.blocks import FULL_BINS, FULL_RECORDINGS
+from saidwhen.app.store.blocks import FULL_BINS, FULL_RECORDINGS, BlockRow
 from saidwhen.app.store.database import Database
 from saidwhen.app.store.home import make_private
 from saidwhen.indexer.files.writing import PARTIAL
@@ -22,21 +21,21 @@ LEAST_MERGED = 4
 # While writes go on, this many blocks of one order of size become one of the next.
 CROWD = 16
 
-Plan = Callable[[Sequence[Row]], list[list[Row]]]
+Plan = Callable[[Sequence[BlockRow]], list[list[BlockRow]]]
 """The groups of blocks that are each to become one."""
 
 
-def at_rest(rows: Sequence[Row]) -> list[list[Row]]:
+def at_rest(rows: Sequence[BlockRow]) -> list[list[BlockRow]]:
     """As few blocks as is worth the work, and none that still holds a recording that left."""
     groups = list(_alike(rows))
     merged = [group for group in groups if len(group) >= LEAST_MERGED]
     return merged + [[row] for group in groups if len(group) < LEAST_MERGED for row in group if row.removed]
 
 
-def amid_writes(rows: Sequence[Row]) -> list[list[Row]]:
+def amid_writes(rows: Sequence[BlockRow]) -> list[list[BlockRow]]:
     """Only what bounds the number of blocks, so that a long load rewrites each recording three or four times."""
 
-    def tier(row: Row) -> tuple[str, int]:
+    def tier(row: BlockRow) -> tuple[str, int]:
         return row.language, int(math.log(max(row.bins, 1), CROWD))
 
     tiers = [list(own) for _, own in groupby(sorted(rows, key=tier), tier)]
@@ -46,7 +45,7 @@ def amid_writes(rows: Sequence[Row]) -> list[list[Row]]:
 def merge(database: Database, executor: Executor, plan: Plan) -> None:
     """Searches go on meanwhile: a new block's file is written before the database points to it."""
 
-    def planned() -> list[list[Row]]:
+    def planned() -> list[list[BlockRow]]:
         with database.read() as connection:
             return plan(blocks.listed(connection))
 
@@ -62,9 +61,9 @@ def merge(database: Database, executor: Executor, plan: Plan) -> None:
                     _merge(database, executor, [row.id for row in group])
 
 
-def _alike(rows: Sequence[Row]) -> Iterator[list[Row]]:
+def _alike(rows: Sequence[BlockRow]) -> Iterator[list[BlockRow]]:
     """Blocks go with others of about their size, so a recording is rewritten a few times as the archive grows."""
-    group: list[Row] = []
+    group: list[BlockRow] = []
     bins = count = 0
     for row in sorted(rows, key=lambda row: (row.language, row.bins)):
         fits = (

@@ -1,19 +1,15 @@
 """Bringing a database's schema up to date."""
 
 import threading
-from pathlib import Path
 from secrets import token_hex
 
-from sqlalchemy import Connection, Engine, exc, func, insert, inspect, select, text
+from sqlalchemy import Connection, Engine, exc, func, insert, select, text
 
-from saidwhen import migrations
 from saidwhen.app.store import schema
 from saidwhen.app.store.engines import use_wal
-from saidwhen.indexer.errors import InputError, NotFoundError
+from saidwhen.app.store.revisions import FOLDER, REVISIONS, revision_of
+from saidwhen.indexer.errors import NotFoundError
 
-FOLDER = Path(migrations.__file__).parent
-# Migrations are named by number, so that a database is seen to be current without the cost of importing Alembic.
-REVISIONS = sorted(path.name.partition("_")[0] for path in (FOLDER / "versions").glob("[0-9]*.py"))
 # Later ones only add tables that a search can do without, so a read-only file or a full disk is searched as it is.
 OLDEST_READABLE = "0005"
 ADVISORY_LOCK = int.from_bytes(b"said")
@@ -24,7 +20,7 @@ _ALEMBIC = threading.Lock()
 def migrate(engine: Engine, name: str, create: bool, must: bool) -> bool:
     """False if the schema stays behind. Unless it `must` be current, it may where it can be read but not written."""
     with engine.connect() as connection:
-        revision = _revision(connection, name)
+        revision = revision_of(connection, name)
     if revision == REVISIONS[-1]:
         return True
     if revision is None and not create:
@@ -36,16 +32,12 @@ def migrate(engine: Engine, name: str, create: bool, must: bool) -> bool:
         with _ALEMBIC, engine.execution_options(writing=True).begin() as connection:
             if engine.dialect.name == "postgresql":
                 connection.execute(select(func.pg_advisory_xact_lock(ADVISORY_LOCK)))
-            (upgrade if _revision(connection, name) else _create)(connection)
+            (upgrade if revision_of(connection, name) else _create)(connection)
     except exc.DBAPIError:
         if must or (revision or "") < OLDEST_READABLE:
             raise
         return False
     return True
-
-
-def is_current(connection: Connection, name: str) -> bool:
-    return _revision(connection, name) == REVISIONS[-1]
 
 
 def upgrade(connection: Connection) -> None:
@@ -62,15 +54,3 @@ def _create(connection: Connection) -> None:
     connection.execute(insert(schema.state).values(generation=0, identity=token_hex(6)))
     connection.execute(text("CREATE TABLE alembic_version (version_num VARCHAR(32) NOT NULL PRIMARY KEY)"))
     connection.execute(text("INSERT INTO alembic_version VALUES (:revision)"), {"revision": REVISIONS[-1]})
-
-
-def _revision(connection: Connection, name: str) -> str | None:
-    tables = set(inspect(connection).get_table_names())
-    if not tables:
-        return None
-    if not {"alembic_version", "passages"} <= tables:
-        raise InputError(f"{name} is another program's database.")
-    revision: str = connection.execute(text("SELECT version_num FROM alembic_version")).scalar_one()
-    if revision not in REVISIONS:
-        raise InputError(f"{name} was written by a newer saidwhen. Upgrade to open it.")
-    return revision

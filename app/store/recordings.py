@@ -3,7 +3,6 @@
 import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 
 from sqlalchemy import ColumnElement, Connection, RowMapping, Select, and_, delete, func, insert, select, update
 
@@ -11,8 +10,8 @@ from saidwhen.app.store import blocks, classifiers, media, metadata, schema
 from saidwhen.app.store.database import generation
 from saidwhen.app.store.rows import UNSTORABLE, Origin, Origins, Row, Rows, to_transcripts
 from saidwhen.app.store.schema import networks, origins, outputs, passages, recordings
-from saidwhen.indexer.build import builder_version, is_outdated
-from saidwhen.indexer.errors import MissingExtraError, NotFoundError, quoted
+from saidwhen.app.store.stored_metadata import IDS_AT_ONCE
+from saidwhen.indexer.errors import NotFoundError, quoted
 from saidwhen.indexer.model.network import Network
 from saidwhen.indexer.model.packing import PackedNetwork, unpack_network
 from saidwhen.indexer.model.transcript import Seconds, Transcript
@@ -42,21 +41,6 @@ def versions(connection: Connection) -> dict[str, tuple[int, int]]:
     return {recording: (key, revision) for recording, key, revision in rows}
 
 
-def outdated(connection: Connection) -> dict[str, str]:
-    """The recordings that another version built, each with the builder to record if this one can't build it."""
-    found: dict[str, str] = {}
-    for language, builder in connection.execute(select(recordings.c.language, recordings.c.builder).distinct()).all():
-        with suppress(MissingExtraError):
-            if builder != (failed := f"not {builder_version(language)}") and is_outdated(builder, language):
-                its = recordings.c.language == language, recordings.c.builder == builder
-                found |= dict.fromkeys(ids(connection, *its), failed)
-    return found
-
-
-def set_builder(connection: Connection, recording: str, builder: str) -> None:
-    connection.execute(update(recordings).where(recordings.c.id == recording).values(builder=builder))
-
-
 def keys(connection: Connection) -> dict[str, int]:
     return dict(connection.execute(select(recordings.c.id, recordings.c.key)).all())
 
@@ -75,7 +59,7 @@ def totals(connection: Connection) -> tuple[int, Seconds, int, int]:
 def listed(connection: Connection, among: Sequence[str]) -> list[Row]:
     """Those of these that are stored, in this order, each with its `outputs` and the type of its `media`."""
     found: dict[str, Row] = {}
-    for some in batched((it for it in among if not UNSTORABLE.search(it)), metadata.IDS_AT_ONCE):
+    for some in batched((it for it in among if not UNSTORABLE.search(it)), IDS_AT_ONCE):
         chosen, held = select(recordings).where(recordings.c.id.in_(some)), defaultdict(list)
         theirs = select(outputs).where(outputs.c.recording.in_(chosen.with_only_columns(recordings.c.key)))
         for output in _rows(connection, theirs.order_by(outputs.c.position)):

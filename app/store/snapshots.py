@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from sqlalchemy import Connection, Row
 
 from saidwhen.app.store import blocks, lexicon, marks
 from saidwhen.app.store.database import Database, generation
-from saidwhen.app.store.metadata import StoredMetadata
+from saidwhen.app.store.plain import AnyConnection
+from saidwhen.app.store.stored_metadata import StoredMetadata
 from saidwhen.indexer.model.recipe import Recipe
 from saidwhen.search.blocks import Block, Scope
 from saidwhen.search.blocks.files import open_blocks
@@ -44,7 +44,6 @@ class Snapshot:
     engine: Engine
     catalog: Catalog
     lexicon: Lexicon
-    lexicon_version: object
     blocks: dict[str, _Opened]
     marks: Marks
     marks_version: object
@@ -63,32 +62,29 @@ class Snapshots:
     def __init__(self, database: Database, ranker: Ranker | None) -> None:
         self._database, self._ranker = database, ranker
         self._lock = threading.Lock()
-        self._latest = Snapshot(-1, engine := Engine([], ranker), Catalog(engine.blocks), {}, None, {}, NO_MARKS, None)
+        self._latest = Snapshot(-1, engine := Engine([], ranker), Catalog(engine.blocks), {}, {}, NO_MARKS, None)
 
     def current(self) -> Snapshot:
         """With every write committed so far, by any process."""
         if (latest := self._latest).generation == self._database.generation() and latest.is_intact():
             return latest
-        with self._lock, self._database.read() as connection:
+        with self._lock, self._database.read_plainly() as connection:
             if self._latest.generation != generation(connection) or not self._latest.is_intact():
                 self._latest = self._following(self._latest, connection)
             return self._latest
 
-    def _following(self, last: Snapshot, connection: Connection) -> Snapshot:
+    def _following(self, last: Snapshot, connection: AnyConnection) -> Snapshot:
         opened = {row.id: self._open(connection, row, last.blocks.get(row.id)) for row in blocks.listed(connection)}
-        known = last.lexicon
-        if (version := lexicon.lexicon_version(connection)) != last.lexicon_version:
-            entries = lexicon.read_entries(connection)
-            known = {it[:2]: [tuple(phonemes.split()) for phonemes in it.pronunciations] for it in entries}
+        known: Lexicon = lexicon.StoredLexicon(self._database) if lexicon.has_entries(connection) else {}
         is_same = len(opened) == len(last.blocks) and all(it is last.blocks.get(id) for id, it in opened.items())
         engine = last.engine if is_same else Engine([own for it in opened.values() for own in it.scopes], self._ranker)
         catalog = Catalog(engine.blocks, StoredMetadata(self._database))
         marked, marks_version = last.marks, self._database.is_current(connection) and marks.version(connection)
         if marks_version and marks_version != last.marks_version:
             marked = by_term(mark for _, mark in marks.read(connection))
-        return Snapshot(generation(connection), engine, catalog, known, version, opened, marked, marks_version)
+        return Snapshot(generation(connection), engine, catalog, known, opened, marked, marks_version)
 
-    def _open(self, connection: Connection, row: Row, known: _Opened | None) -> _Opened:
+    def _open(self, connection: AnyConnection, row: blocks.BlockRow, known: _Opened | None) -> _Opened:
         path = blocks.path_of(self._database, row.id)
         if known and known.is_intact():
             if known.recordings == row.recordings:

@@ -1,9 +1,11 @@
 """The choices behind a recording's networks."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from enum import StrEnum
 from typing import Any
+
+from saidwhen.indexer.errors import InputError
 
 
 class Unit(StrEnum):
@@ -33,6 +35,12 @@ class Thresholds:
     """A word whose score is under it is in syllables."""
     auto_arc_threshold: float
     """A word whose score is under it loses its outvoted arcs and, if its neighbours' are too, its subwords."""
+
+
+def check_thresholds(thresholds: Mapping[str, float]) -> None:
+    known = [it.name for it in fields(Thresholds)]
+    if not all(name in known and 0 <= value <= 1 for name, value in dict(thresholds).items()):
+        raise InputError(f"The thresholds are {', '.join(known)}, each from 0 to 1.")
 
 
 @dataclass(frozen=True)

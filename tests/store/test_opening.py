@@ -12,7 +12,6 @@ from saidwhen import open as open_archive
 from saidwhen.app.demo_sample import SAMPLE
 from saidwhen.app.server.app import create_app
 from saidwhen.app.settings import Settings
-from saidwhen.app.store import engines
 from saidwhen.app.store.database import Database
 from saidwhen.indexer.errors import InputError, MissingExtraError, StorageError
 from tests.store.test_storing import found_in, index
@@ -95,7 +94,7 @@ def test_a_database_in_a_read_only_folder_is_searched_and_left_as_it_is(tmp_path
         index(writer, "one", timed("a submarine surfaced"))
     with monkeypatch.context() as patch:
         # Permissions don't bind root, who runs the tests in CI.
-        patch.setattr(engines.os, "access", lambda path, mode: mode != os.W_OK)
+        patch.setattr(os, "access", lambda path, mode: mode != os.W_OK)
         reader = open_archive(location)
     assert found_in(reader, "submarine") == ["one"]
     with pytest.raises(StorageError, match="read-only"):

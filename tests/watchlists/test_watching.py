@@ -211,7 +211,7 @@ def test_a_database_that_cannot_be_upgraded_has_no_watchlists(tmp_path, monkeypa
         drops = (f"DROP TABLE {it};" for it in ("watched", "watchlist_hits", "watch_progress", "watchlists"))
         connection.executescript("".join(drops) + "UPDATE alembic_version SET version_num = '0010';")
     with monkeypatch.context() as patches:
-        patches.setattr("saidwhen.app.store.database.migrate", lambda *_, **__: False)
+        patches.setattr("saidwhen.app.store.migrating.migrate", lambda *_, **__: False)
         with opened(path) as archive:
             archive.watchlists.catch_up()
             assert list(archive.watchlists) == [] and not archive.has_watchlists()

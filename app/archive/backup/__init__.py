@@ -20,7 +20,7 @@ from saidwhen.app.archive.lexicon import to_entry
 from saidwhen.app.archive.marks import store_mark
 from saidwhen.app.archive.media import CHUNK_BYTES, MediaLibrary, MissingMediaError
 from saidwhen.app.archive.metadata import name_speakers
-from saidwhen.app.archive.preparing import build_rows, check_name, check_thresholds
+from saidwhen.app.archive.preparing import build_rows, check_name
 from saidwhen.app.jobs.tracking import Job, Jobs
 from saidwhen.app.store import classifiers, lexicon, marks, media, metadata, recordings, topics, watchlists
 from saidwhen.app.store.blocks import Filling
@@ -30,7 +30,7 @@ from saidwhen.indexer.files.writing import written_whole
 from saidwhen.indexer.formats import native
 from saidwhen.indexer.languages import language_code
 from saidwhen.indexer.metadata import to_metadata
-from saidwhen.indexer.model.recipe import Recipe
+from saidwhen.indexer.model.recipe import Recipe, check_thresholds
 from saidwhen.indexer.model.transcript import Kind
 from saidwhen.indexer.revising import check_distinct
 from saidwhen.search.marks import Mark, from_id

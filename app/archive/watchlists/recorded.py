@@ -10,7 +10,7 @@ from pydantic import BaseModel
 
 from saidwhen.app.store import marks
 from saidwhen.app.store.database import Database
-from saidwhen.app.store.metadata import StoredMetadata
+from saidwhen.app.store.stored_metadata import StoredMetadata
 from saidwhen.app.store.watchlist_hits import StoredHit
 from saidwhen.indexer.metadata import DATE, TITLE, URL
 from saidwhen.indexer.model.network import TIMINGS, Timing
