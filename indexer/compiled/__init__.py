@@ -11,7 +11,7 @@ import numpy as np
 
 from saidwhen.indexer.arrays import Ints
 from saidwhen.indexer.compiled.declared import DECLARED, Intrinsic, Jitable
-from saidwhen.indexer.digests import short_digest
+from saidwhen.indexer.compiled.folders import cache_folder
 
 Function = TypeVar("Function", bound=Callable)
 
@@ -23,6 +23,8 @@ _lock = threading.Lock()
 
 def kernel(function: Function) -> Function:
     """Called from Python, outside the interpreter's lock, and cached on disk if there is anywhere to write."""
+    # Now, since the source on disk may have been upgraded by the time of the first call.
+    folder = cache_folder(".".join(function.__module__.split(".")[:2]))
     entries: dict[object, Callable[..., Any]] = {}
     parameters = function.__code__.co_argcount
 
@@ -37,7 +39,7 @@ def kernel(function: Function) -> Function:
             types = None
         if (entry := entries.get(types)) is None:
             with _lock:
-                entry = entries[types] = entries.get(types) or _entry(function, types, arguments)
+                entry = entries[types] = entries.get(types) or _entry(function, types, arguments, folder)
         return entry(*arguments)
 
     DECLARED.append(Jitable(call, function, makes_arrays=True))
@@ -74,18 +76,13 @@ def _types_of(values: tuple) -> object:
     return tuple(types)
 
 
-def _entry(function: Callable[..., Any], types: object, arguments: tuple) -> Callable[..., Any]:
+def _entry(function: Callable[..., Any], types: object, arguments: tuple, folder: Path | None) -> Callable[..., Any]:
     """The kernel for arguments of these types, from its file if that is sound."""
     from saidwhen.indexer.compiled import machine_code
-    from saidwhen.indexer.compiled.folders import cache_folder
 
-    folder = cache_folder(".".join(function.__module__.split(".")[:2]))
-    path: Path | None = None
-    if folder and types:
-        described = function.__module__, function.__qualname__, types, machine_code.setting()
-        path = folder / f"{function.__name__}-{short_digest(ascii(described).encode())}.kernel"
-        if entry := machine_code.load(path):
-            return entry
+    path = machine_code.path_for(function, types, folder) if folder and types else None
+    if path and (entry := machine_code.load(path)):
+        return entry
     from saidwhen.indexer.compiled import compiling
 
     if path and not machine_code.is_refused(path):

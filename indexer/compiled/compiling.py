@@ -68,7 +68,7 @@ def compile_for(function: Callable[..., Any], arguments: tuple) -> Any:
 
 def _register(it: Jitable | Intrinsic) -> None:
     if isinstance(it, Jitable):
-        options = _LEAN if it.makes_arrays else _LEAN | {"_nrt": False}
+        options: Any = _LEAN if it.makes_arrays else _LEAN | {"_nrt": False}
         overload(it.called, jit_options=options, strict=False)(lambda *_, **__: it.source)
     else:
         intrinsic = getattr(import_module(it.module), it.name)

@@ -54,14 +54,23 @@ other:
 }
 """
 _PICKLED_CLASS = re.compile(rb"\x80.\x95.{8}\x8c.([\w.]+)\x94\x8c.(\w+)\x94\x93\x94\.", re.DOTALL)
+_HARMLESS = ("NUMBA_CACHE_DIR", "NUMBA_NUM_THREADS")
 _classes: dict[bytes, object] = {}
 
 
+def path_for(function: Callable[..., Any], types: object, folder: Path) -> Path | None:
+    """None if Numba's version can't be told."""
+    with suppress(OSError):
+        described = ascii((function.__module__, function.__qualname__, types, _setting()))
+        return folder / f"{function.__name__}-{short_digest(described.encode())}.kernel"
+    return None
+
+
 @cache
-def setting() -> object:
+def _setting() -> object:
     """All that the code depends on, besides its source and its arguments' types."""
     versions = sys.version, np.__version__, llvmlite.__version__, short_digest((_numba() / "_version.py").read_bytes())
-    options = sorted(it for it in os.environ.items() if it[0].startswith("NUMBA_") and it[0] != "NUMBA_CACHE_DIR")
+    options = sorted(it for it in os.environ.items() if it[0].startswith("NUMBA_") and it[0] not in _HARMLESS)
     features = ""
     with suppress(RuntimeError):  # LLVM can't tell them on every system
         features = llvm.get_host_cpu_features().flatten()
