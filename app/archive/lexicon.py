@@ -12,7 +12,7 @@ from saidwhen.indexer.errors import InputError, NotFoundError, bad_line, quoted
 from saidwhen.indexer.files.tables import read_table
 from saidwhen.indexer.languages import get_language
 from saidwhen.indexer.model.recipe import Recipe
-from saidwhen.search.query import MAX_READINGS, read_pronunciation, spelling_of
+from saidwhen.search.query import MAX_READINGS, read_pronunciation
 
 MAX_CHARACTERS = 200
 
@@ -30,7 +30,8 @@ class UserLexicon:
     def get(self, term: str, language: str | None = None) -> LexiconEntry | None:
         """What `add` would replace. Letter case and punctuation make no difference."""
         key = _key(term, self._code(language))
-        return next((entry for entry in self if entry[:2] == key), None)
+        with self._database.read() as connection:
+            return lexicon.find_entry(connection, *key)
 
     def add(self, term: str, *pronunciations: str, language: str | None = None) -> LexiconEntry:
         """Store how a term is said, in place of what was stored for it."""
@@ -45,9 +46,9 @@ class UserLexicon:
         for line, values in read_table(Path(table), ["term", "pronunciation"], encoding):
             try:
                 entry = to_entry(values["term"], [values["pronunciation"]], values.get("language") or code)
-                earlier = entries.get(entry[:2], entry)
-                pronunciations = earlier.pronunciations + entry.pronunciations
-                entries[entry[:2]] = to_entry(earlier.term, pronunciations, entry.language)
+                if earlier := entries.get(key := entry[:2]):
+                    entry = to_entry(earlier.term, earlier.pronunciations + entry.pronunciations, entry.language)
+                entries[key] = entry
             except InputError as error:
                 raise bad_line(str(table), line, " ".join(values.values()), str(error).rstrip(".")) from error
         return self._store(list(entries.values()))
@@ -82,4 +83,4 @@ def to_entry(term: str, pronunciations: Sequence[str], language: str) -> Lexicon
 
 
 def _key(term: str, code: str) -> tuple[str, str]:
-    return code, spelling_of(get_language(code).readings(term[: MAX_CHARACTERS + 1])[0])
+    return code, get_language(code).spelling(term[: MAX_CHARACTERS + 1])

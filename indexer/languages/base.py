@@ -3,13 +3,13 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from importlib.metadata import version
 from itertools import pairwise
 
 from saidwhen.indexer.errors import InputError, quoted
 from saidwhen.indexer.languages.codes import LANGUAGES
 from saidwhen.indexer.languages.forms import Morphology
 from saidwhen.indexer.languages.frequency import zipf_frequency
+from saidwhen.indexer.languages.packaged import version
 from saidwhen.indexer.languages.quantities import Numerals, numerals_by_rule
 from saidwhen.indexer.languages.readings import Phonemes, Reading, distinct
 from saidwhen.indexer.languages.spelling import normalize, script, unmarked
@@ -48,15 +48,26 @@ class Language(ABC):
 
         Raises InputError if there is nothing to pronounce, or the script is not this language's.
         """
-        for letter in normalize(query):
-            if letter.isalpha() and (found := script(letter)) not in self.scripts and found != "MODIFIER":
-                name = "Chinese or Japanese" if found == "CJK" else found.title()
-                raise InputError(f"{quoted(query)} is written in {name} script, which {self.name} can't pronounce")
+        self._check_script(query)
         if readings := distinct(filter(None, self._readings(query))):
             return readings
         raise InputError(
             f"{quoted(query)} has nothing to pronounce: no word or number in a script that {self.name} can read"
         )
+
+    def spelling(self, query: str) -> str:
+        """That of its first reading, without spaces. It raises what `readings` does, and is much quicker."""
+        self._check_script(query)
+        return self._spelling(query.split()) or "".join(word.spelling for word in self.readings(query)[0])
+
+    def _spelling(self, texts: Sequence[str]) -> str:
+        return "".join(word.spelling for reading in self.speak(texts) for word in reading)
+
+    def _check_script(self, query: str) -> None:
+        for letter in "" if query.isascii() else normalize(query):
+            if letter.isalpha() and (found := script(letter)) not in self.scripts and found != "MODIFIER":
+                name = "Chinese or Japanese" if found == "CJK" else found.title()
+                raise InputError(f"{quoted(query)} is written in {name} script, which {self.name} can't pronounce")
 
     @abstractmethod
     def _readings(self, query: str) -> Iterable[Reading]:

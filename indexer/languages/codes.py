@@ -68,8 +68,8 @@ LANGUAGES = {
     for code, names in (entry.split("=") for entry in entries.split())
 }
 LANGUAGES |= {code: LanguageInfo([name], LANGUAGES[rules].scripts) for code, (name, rules) in READ_AS.items()}
-_CODES = {name.lower().replace(" ", "-"): code for code, about in LANGUAGES.items() for name in [code, *about.names]}
-_CODES |= _OTHER_TAGS | {"jw": "jv", "fil": "tl"}
+CODES = {name.lower().replace(" ", "-"): code for code, about in LANGUAGES.items() for name in [code, *about.names]}
+CODES |= _OTHER_TAGS | {"jw": "jv", "fil": "tl"}
 
 
 @cached_if_short
@@ -77,12 +77,12 @@ def language_code(name: str) -> str:
     """One code for all the ways to name a language: `en` for `EN`, `en-US`, `en_GB`, `eng` and `English`."""
     parts = re.findall(r"[\w']+", name[:_LONGEST_NAME].lower().replace("_", "-"))
     for length in range(len(parts), 0, -1):
-        if code := _CODES.get("-".join(parts[:length])):
+        if code := CODES.get("-".join(parts[:length])):
             return code
     if parts and re.fullmatch("[a-z]{2,3}", parts[0]):
         import langcodes
 
-        if code := _CODES.get(langcodes.Language.get(parts[0]).prefer_macrolanguage().language or ""):
+        if code := CODES.get(langcodes.Language.get(parts[0]).prefer_macrolanguage().language or ""):
             return code
     raise InputError(
         f"unknown language {quoted(name)}: there are no pronunciation rules for it. "

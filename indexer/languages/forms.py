@@ -4,7 +4,6 @@ import re
 import threading
 from collections.abc import Callable
 from functools import cached_property
-from importlib.metadata import version
 
 from rapidfuzz.distance import Prefix
 from Stemmer import Stemmer
@@ -12,7 +11,9 @@ from Stemmer import Stemmer
 from saidwhen.indexer.languages.caching import cached_if_short
 from saidwhen.indexer.languages.frequency import zipf_frequency
 from saidwhen.indexer.languages.irregular import IRREGULAR_FORMS
+from saidwhen.indexer.languages.packaged import version
 from saidwhen.indexer.languages.spelling import INNER_CAPITAL, fold, normalize, unmarked
+from saidwhen.indexer.patterns import pattern
 
 RULES_VERSION = 1
 SHORTEST_PART = 4
@@ -26,11 +27,11 @@ _COMPOUNDING = frozenset({"af", "da", "de", "et", "fi", "hu", "is", "lb", "nb", 
 _PLURAL_S_KEPT = frozenset({"de", "nl"})  # by Snowball, after a vowel, as in `Autos`
 _ENDINGS_AFTER_APOSTROPHE = frozenset({"az", "tr"})
 
-_WORD = re.compile(r"\w(?:.*[^\s\x00-/:-@\[-`{-\xbf…])?")
-_ENGLISH_ENDING = re.compile("|e|y|ie|i?e?s|.?i?e?d|.?ing")
-_ARABIC_CONJUNCTION = re.compile("^[وف][\u064e]?(?=ال|بال|لل)")
+_WORD = pattern(r"\w(?:.*[^\s\x00-/:-@\[-`{-\xbf…])?")
+_ENGLISH_ENDING = pattern("|e|y|ie|i?e?s|.?i?e?d|.?ing")
+_ARABIC_CONJUNCTION = pattern("^[وف][\u064e]?(?=ال|بال|لل)")
 _LINK = "(?:e?[sn]|e|er)?"
-_KOREAN_ENDINGS = re.compile(
+_KOREAN_ENDINGS = pattern(
     """(?:님)?(?:들)?(?:
         (?:에서|에게서|에게|한테|께서|께|으?로서|으?로써|으?로|부터|까지|보다|처럼|만큼|마다|밖에|조차|마저|대로|이?랑|이?나
             |이?든지?|에|와|과|만|뿐){0,3}(?:이|가|은|는|을|를|의|도|요|엔)?
@@ -53,7 +54,8 @@ class Morphology:
     @cached_property
     def version(self) -> str:
         """It changes whenever a stem may."""
-        return f"{RULES_VERSION} {version('simplemma' if self.code in _SIMPLEMMA else 'PyStemmer')}"
+        stemmer = version("simplemma") if self.code in _SIMPLEMMA else version("PyStemmer", "Stemmer")
+        return f"{RULES_VERSION} {stemmer}"
 
     def written_word(self, spelling: str, text: str) -> str:
         """A word as stemmers want it: in lower case, with its accents, and without punctuation or a possessive."""

@@ -1,21 +1,16 @@
-"""How common a word is, from wordfreq's lists."""
+"""How common a word is, from copies of wordfreq's lists. Importing it takes 0.16 s, and a long list a second."""
 
-from collections.abc import Callable
-from contextlib import suppress
 from functools import cache
-from importlib.metadata import version
-from pathlib import Path
-from zlib import crc32
 
 import numpy as np
 import orjson
-from platformdirs import user_cache_path
 
 from saidwhen.indexer.arrays import Ints
-from saidwhen.indexer.files.writing import written_whole
+from saidwhen.indexer.languages.packaged import kept
 from saidwhen.indexer.languages.spelling import fold, spelling_key, unmarked
 
-CACHES = Path(__file__).with_name("__pycache__"), user_cache_path("saidwhen")
+# Raise it when `fold` changes, so that the copies of the lists are made again.
+_FOLDING = 1
 _LIST_NAMES = {"bs": "sh", "hr": "sh", "sr": "sh", "yue": "zh"}
 
 
@@ -51,11 +46,11 @@ def _fine_table(name: str) -> Ints:
         tenths = {spelling_key(unmarked(fold(word))): round(90 - n / 10) for n, band in bands[::-1] for word in band}
         return np.array([*sorted(key << 8 | value for key, value in tenths.items()), -1], np.int64).tobytes()
 
-    return np.frombuffer(_kept(f"{name}-fine", make), np.int64)
+    return np.frombuffer(kept("wordfreq", f"{name}-fine", make), np.int64)
 
 
 def _bands(name: str) -> list[list[str]]:
-    return list(orjson.loads(_kept(name, lambda: orjson.dumps(_from_wordfreq(name, "small")))))
+    return list(orjson.loads(kept("wordfreq", name, lambda: orjson.dumps(_from_wordfreq(name, "small")))))
 
 
 def _from_wordfreq(name: str, size: str) -> list[list[str]]:
@@ -64,28 +59,10 @@ def _from_wordfreq(name: str, size: str) -> list[list[str]]:
     return get_frequency_list(name, size) if name in available_languages(size) else []
 
 
-def _kept(name: str, make: Callable[[], bytes]) -> bytes:
-    """A copy is kept on disk, since importing wordfreq takes 0.16 s, and reading a long list a second."""
-    paths = [folder / f"wordfreq-{version('wordfreq')}-{name}.cache" for folder in CACHES]
-    for path in paths:
-        with suppress(OSError):
-            stored = path.read_bytes()
-            if (content := stored[:-4]) and stored[-4:] == crc32(content).to_bytes(4):
-                return content
-    content = make()
-    for path in paths:
-        with suppress(OSError):
-            path.parent.mkdir(parents=True, exist_ok=True)
-            with written_whole(path, private=False) as file:
-                file.write(content + crc32(content).to_bytes(4))
-            break
-    return content
-
-
 @cache
 def _by_spelling(code: str) -> dict[str, float]:
-    # The commonest of the words that fold alike comes last, and wins.
-    return {
-        word if word.isascii() and word.isalpha() else fold(word): zipf
-        for word, zipf in reversed(common_words(code).items())
-    }
+    def make() -> bytes:
+        # The commonest of the words that fold alike comes last, and wins.
+        return orjson.dumps({fold(word): zipf for word, zipf in reversed(common_words(code).items())})
+
+    return orjson.loads(kept("wordfreq", f"{code}-folded-{_FOLDING}", make))

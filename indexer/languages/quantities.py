@@ -8,15 +8,16 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from saidwhen.indexer.languages.spelling import fold
+from saidwhen.indexer.patterns import pattern
 
 Phrase = tuple[str, ...]
 
 HUNDRED = 100
 LONGEST_NUMERAL = 4
 """In words, as `quatre vingt dix neuf`."""
-_PIECE = re.compile(r"(?:\d+(?:[.,]\d+)*|(?<![\w.])\.\d+)|[\u3400-\u9fff]|[^\W\d_\u3400-\u9fff]+|[.,;:?!]")
+_PIECE = pattern(r"(?:\d+(?:[.,]\d+)*|(?<![\w.])\.\d+)|[\u3400-\u9fff]|[^\W\d_\u3400-\u9fff]+|[.,;:?!]")
 SCALE_LETTERS = {"k": 10**3, "m": 10**6, "mm": 10**6, "mn": 10**6, "b": 10**9, "bn": 10**9, "t": 10**12, "tn": 10**12}
-_SHORT_PRICE = re.compile(rf"(?<=[$€£¥₹])([\d.,]+)({'|'.join(SCALE_LETTERS)})\b", re.IGNORECASE)
+_SHORT_PRICE = pattern(rf"(?<=[$€£¥₹])([\d.,]+)({'|'.join(SCALE_LETTERS)})\b", re.IGNORECASE)
 
 
 class Quantity(NamedTuple):

@@ -1,7 +1,11 @@
 import json
+from contextlib import suppress
 
 import pytest
 
+from saidwhen.indexer.errors import InputError
+from saidwhen.indexer.languages import identifying, language_code
+from saidwhen.indexer.languages.codes import CODES
 from saidwhen.indexer.languages.identifying import identify
 
 ENGLISH = "The harbour board met on Tuesday and agreed to repair the old pier before the winter storms arrive."
@@ -72,3 +76,19 @@ def test_foreign_speech_survives_merging_and_leaves_with_its_recording(archive, 
     archive.index(*(whisper(tmp_path / f"{name}.json", ENGLISH, RUSSIAN) for name in "abcde"))
     archive.delete("c")
     assert sorted(hit.recording for hit in archive.search("Красноярск").hits) == list("abde")
+
+
+def test_the_model_says_the_same_when_it_is_read_without_its_package(monkeypatch):
+    assert identifying._model()
+    guesses = identifying._guesses(FRENCH)
+    monkeypatch.setattr(identifying, "_model", lambda: None)
+    assert identifying._guesses(FRENCH) == guesses
+
+
+def test_each_of_the_models_labels_is_read_as_any_other_code_is():
+    labels, _ = identifying._model().predict(FRENCH, k=-1, threshold=-1)
+    others = {}
+    for label in {it.removeprefix("__label__") for it in labels} - CODES.keys():
+        with suppress(InputError):
+            others[label] = language_code(label)
+    assert others == identifying._OTHER_LABELS

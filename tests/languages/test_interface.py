@@ -14,7 +14,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from saidwhen.indexer.errors import InputError, MissingExtraError
-from saidwhen.indexer.languages import fold, frequency, get_language, language_code
+from saidwhen.indexer.languages import fold, frequency, get_language, language_code, packaged
 from saidwhen.indexer.languages.codes import LANGUAGES
 from saidwhen.indexer.languages.espeak import to_ipa
 from tests.languages.helpers import sounds, spoken
@@ -117,10 +117,10 @@ def test_commonness_is_from_the_languages_own_list(code, word, zipf):
 
 def test_a_word_list_is_the_same_from_its_copy_a_damaged_copy_and_with_nowhere_to_keep_one(tmp_path, monkeypatch):
     read = frequency.common_words.__wrapped__
-    monkeypatch.setattr(frequency, "CACHES", [Path(__file__, "cache")])
+    monkeypatch.setattr(packaged, "CACHES", [Path(__file__, "cache")])
     words = list(read("en").items())
     assert words[0] == ("the", 7.73)
-    monkeypatch.setattr(frequency, "CACHES", [Path(__file__, "cache"), tmp_path])
+    monkeypatch.setattr(packaged, "CACHES", [Path(__file__, "cache"), tmp_path])
     read("en")
     (copy,) = tmp_path.iterdir()
     copy.write_bytes(copy.read_bytes()[:100])
@@ -170,3 +170,24 @@ assert [code for code in READ_AS if not sounds("mana", code)] == []
 assert len(sounds("ọjọ́", "yo").split()) == 3
 """)
     assert (result.stdout, result.stderr) == ("", "")
+
+
+@pytest.mark.parametrize("code", CODES)
+@settings(max_examples=150)
+@given(
+    st.lists(TEXTS | st.sampled_from(["Dr", "a", "St.", "Acme", "million", "$5", "(UK)", "two", "[door"]), max_size=4)
+)
+def test_a_spelling_is_that_of_the_first_reading(code, texts):
+    def outcome(find):
+        try:
+            return find(get_language(code), " ".join(texts))
+        except InputError as error:
+            return str(error)
+
+    slowly = outcome(lambda language, query: "".join(word.spelling for word in language.readings(query)[0]))
+    assert outcome(lambda language, query: language.spelling(query)) == slowly
+
+
+@pytest.mark.parametrize("names", [("wordfreq",), ("unicode_rbnf",), ("simplemma",), ("PyStemmer", "Stemmer")])
+def test_a_packages_version_is_what_its_metadata_says(names):
+    assert packaged.version(*names) == version(names[0])

@@ -1,5 +1,6 @@
 import pytest
 
+from saidwhen import open as open_archive
 from saidwhen.search.query import Query
 from tests.transcripts import document, timed
 
@@ -67,3 +68,14 @@ def test_an_entry_takes_the_language_that_the_recordings_share(client):
     client.delete("/recordings/talk")
     client.post("/index?language=es", json=document("charla", timed("el tren sale")))
     assert client.put("/lexicon/Ximénez", json={"pronunciations": ["x i m e n e s"]}).json()["language"] == "es"
+
+
+def test_a_load_replaces_stored_terms_and_the_next_search_has_it(either_db, tmp_path):
+    file = tmp_path / "names.tsv"
+    file.write_text("term\tpronunciation\nSIOBHAN\tSH IH V AA N\nDr Ng\tD AA K T ER IH NG\n")
+    with open_archive(either_db, create=True, data=tmp_path) as archive:
+        archive.lexicon.add("Siobhan", "S AY OW")
+        assert archive.pronounce("Siobhan").pronunciations()[0] == ("en", ("S", "AY", "OW"))
+        loaded = archive.lexicon.load(file)
+        assert list(archive.lexicon) == sorted(loaded) == [archive.lexicon.get(it) for it in ("doctor ng", "siobhan")]
+        assert archive.pronounce("Siobhan").pronunciations()[0] == ("en", ("SH", "IH", "V", "AA", "N"))

@@ -9,7 +9,7 @@ from saidwhen.indexer.languages.caching import cached_if_short
 from saidwhen.indexer.languages.english import arpabet, dictionary, numbers
 from saidwhen.indexer.languages.english.context import in_context, with_digits, without_currency
 from saidwhen.indexer.languages.english.pronunciation import pronunciations
-from saidwhen.indexer.languages.english.written import choices
+from saidwhen.indexer.languages.english.written import ABBREVIATIONS, choices
 from saidwhen.indexer.languages.markers import speech_only
 from saidwhen.indexer.languages.readings import MAX_READINGS, Phonemes, Reading, Word, distinct, interleaved, likeliest
 from saidwhen.indexer.languages.spelling import fold, normalize, without_accents
@@ -38,6 +38,12 @@ class English(Language):
         phrasings.append(without_currency(texts))
         return interleaved([_all_readings(phrasing) for phrasing in dict.fromkeys(map(tuple, phrasings))])
 
+    def _spelling(self, texts: Sequence[str]) -> str:
+        letters = "".join(texts).lower()
+        if letters.isascii() and letters.isalpha() and ABBREVIATIONS.keys().isdisjoint(map(str.lower, texts)):
+            return letters
+        return fold("".join([word for text in _prepared(texts) for word in _likeliest_words(text)]))
+
     def is_in_dictionary(self, spelling: str) -> bool:
         return bool(dictionary.look_up(spelling))
 
@@ -54,8 +60,11 @@ def _prepared(texts: Sequence[str]) -> list[str]:
 
 @cached_if_short
 def _likeliest_reading(text: str) -> Reading:
-    words = (word for choice in choices(text) for word in choice[0].split())
-    return tuple(Word(fold(word), next(pronunciations(word))) for word in words)
+    return tuple(Word(fold(word), next(pronunciations(word))) for word in _likeliest_words(text))
+
+
+def _likeliest_words(text: str) -> list[str]:
+    return [word for choice in choices(text) for word in choice[0].split()]
 
 
 def _all_readings(texts: Sequence[str]) -> list[Reading]:

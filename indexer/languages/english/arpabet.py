@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from contextlib import suppress
 
 from saidwhen.indexer.errors import InputError, quoted
 from saidwhen.indexer.languages.markers import is_silence, sounded
@@ -17,6 +18,8 @@ def phoneme_table(entries: str) -> dict[str, Phonemes]:
 VOWELS = frozenset({"AA", "AE", "AH", "AO", "AW", "AY", "EH", "ER", "EY", "IH", "IY", "OW", "OY", "UH", "UW"})
 CONSONANTS = frozenset({*"BDFGKLMNPRSTVWYZ", "CH", "DH", "HH", "JH", "NG", "SH", "TH", "ZH"})
 PHONEMES = VOWELS | CONSONANTS
+PLAIN_PHONEMES = {phoneme + stress: phoneme for phoneme in PHONEMES for stress in ("", "0", "1", "2")}
+"""As the dictionary writes them, and each without its stress."""
 _CLUSTERS = """
     P+R P+L P+Y B+R B+L B+Y T+R T+W D+R D+W K+R K+L K+W K+Y G+R G+L G+W G+Y F+R F+L F+Y V+Y TH+R TH+W SH+R M+Y HH+Y
     HH+W S+P S+T S+K S+M S+N S+L S+W S+F S+P+R S+P+L S+P+Y S+T+R S+K+R S+K+L S+K+W S+K+Y
@@ -48,6 +51,8 @@ def from_ipa(symbol: str) -> Phonemes | None:
 
 
 def read_phonemes(symbols: Sequence[str]) -> Phonemes:
+    with suppress(KeyError):
+        return tuple([PLAIN_PHONEMES[symbol] for symbol in symbols])
     spoken = sounded(symbols)
     names = [symbol.upper().rstrip("012") for symbol in spoken]
     phonemes: list[str] = []

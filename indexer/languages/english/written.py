@@ -17,7 +17,7 @@ _SYMBOLS = {
     **{"°": ["degrees"], "¢": ["cents"], "§": ["section"], "±": ["plus or minus"]},
     **{symbol: [names[1], ""] for symbol, names in numbers.CURRENCIES.items()},
 }
-_ABBREVIATIONS = {
+ABBREVIATIONS = {
     **{"mr": ["mister"], "dr": ["doctor", "drive"], "jr": ["junior"], "sr": ["senior"], "vs": ["versus", "v. s."]},
     **{"etc": ["et cetera"], "ok": ["okay"], "ltd": ["limited", "l. t. d."], "dept": ["department"]},
     **{"corp": ["corp", "corporation"], "inc": ["inc", "incorporated"], "co": ["co", "company"]},
@@ -94,7 +94,7 @@ def _is_range(dash: re.Match[str]) -> bool:
 def _word(piece: re.Match[str]) -> Choice:
     word, text = piece[0], piece.string
     if word != "a":
-        return _ABBREVIATIONS.get(word, [word])
+        return ABBREVIATIONS.get(word, [word])
     before, after = text[max(0, piece.start() - 2) : piece.start()], text[piece.end() : piece.end() + 2]
     # It is the article when alone or inside a phrase (`once-a-day`), and otherwise the letter (`a.m.`, `a320`).
     is_alone = not any(character.isalnum() for character in before + after) and not after.startswith(".")
