@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from operator import attrgetter
 
 from saidwhen.indexer.languages.codes import LANGUAGES
 from saidwhen.indexer.languages.identifying import UNSPACED, identify, scripts_of
@@ -11,6 +12,7 @@ from saidwhen.indexer.model.transcript import Kind, Token, Transcript
 # Less is a stray word or symbol, as Whisper writes over noise.
 LEAST_BYTES = 18
 OWN = ""
+_OF_WORDS = (None, Kind.WORD)
 
 Words = list[tuple[str, str]]
 """A token's, each with its foreign script, or OWN."""
@@ -23,6 +25,7 @@ def word_texts(transcripts: Sequence[Transcript]) -> list[str]:
 def foreign_languages(transcripts: Sequence[Transcript], language: str) -> dict[str, str]:
     """By script."""
     by_script = defaultdict(list)
+    transcripts = [it for it in transcripts if not "".join(map(attrgetter("text"), it.tokens)).isascii()]
     for text in word_texts(transcripts):
         for word in () if text.isascii() else text.split():
             if script := _script(word, language):
@@ -43,7 +46,7 @@ def by_language(transcripts: Sequence[Transcript], language: str) -> Mapping[str
 
 
 def _is_words(token: Token, transcript: Transcript) -> bool:
-    return transcript.kind in (None, Kind.WORD) and not (token.phonemes or token.looped)
+    return transcript.kind in _OF_WORDS and not (token.phonemes or token.looped)
 
 
 def _script(word: str, language: str) -> str:

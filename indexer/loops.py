@@ -1,6 +1,5 @@
 """Whisper's loops: a phrase that it writes again and again, though it was said once or never."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -9,6 +8,7 @@ import numpy as np
 from saidwhen.indexer.arrays import Ints, Numbering, owners, to_offsets
 from saidwhen.indexer.errors import quoted
 from saidwhen.indexer.model.transcript import Seconds, Token
+from saidwhen.indexer.patterns import pattern
 
 # People repeat themselves too, but seldom so often and at such length.
 LEAST_TIMES, LEAST_WORDS, LONGEST_PHRASE = 5, 12, 80
@@ -17,8 +17,8 @@ LONGEST_GAP: Seconds = 30
 
 # Scripts without spaces are compared character by character.
 _UNSPACED = r"\u0e00-\u0eff\u3040-\u9fff"
-WORD = re.compile(rf"[{_UNSPACED}]|[^\W{_UNSPACED}]+")
-_BETWEEN_UNSPACED = re.compile(rf"(?<=[{_UNSPACED}]) (?=[{_UNSPACED}])")
+WORD = pattern(rf"[{_UNSPACED}]|[^\W{_UNSPACED}]+")
+_BETWEEN_UNSPACED = pattern(rf"(?<=[{_UNSPACED}]) (?=[{_UNSPACED}])")
 
 
 class Loop(NamedTuple):

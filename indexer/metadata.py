@@ -7,6 +7,7 @@ from functools import cache
 from saidwhen.indexer.errors import InputError, TooLargeError, quoted
 from saidwhen.indexer.files.tables import parse_table, unguarded
 from saidwhen.indexer.files.values import is_day_first, read_date
+from saidwhen.indexer.patterns import pattern
 
 RECORDING, TITLE, DATE, URL = "recording", "title", "date", "url"
 MAX_FIELDS = 1000
@@ -19,8 +20,8 @@ Metadata = Mapping[str, str]
 NO_METADATA: Metadata = {}
 
 # A condition and an order must be able to name it.
-_FIELD = re.compile(r"[^-=<>\x00-\x1f\x7f-\x9f\ud800-\udfff][^=<>\x00-\x1f\x7f-\x9f\ud800-\udfff]*(?<!!)")
-_NOT_TEXT = re.compile(r"[\x00\ud800-\udfff]")
+_FIELD = pattern(r"[^-=<>\x00-\x1f\x7f-\x9f\ud800-\udfff][^=<>\x00-\x1f\x7f-\x9f\ud800-\udfff]*(?<!!)")
+_NOT_TEXT = pattern(r"[\x00\ud800-\udfff]")
 
 
 def to_metadata(given: object) -> dict[str, str]:

@@ -91,7 +91,8 @@ class PhonemePath:
     @property
     def has_word_times(self) -> bool:
         """Whether most words have times of their own, and not just their cue's."""
-        return 2 * len(np.unique(self.tokens[np.isfinite(self.earliest)])) > len(self.tokens)
+        timed = np.count_nonzero(np.diff(self.tokens[np.isfinite(self.earliest)], prepend=-1))
+        return 2 * int(timed) > len(self.tokens)
 
 
 def to_paths(transcript: Transcript, vocabulary: Vocabulary) -> Iterator[PhonemePath]:
@@ -112,16 +113,11 @@ def best_path(transcript: Transcript, vocabulary: Vocabulary) -> PhonemePath:
 
 
 def to_path(tokens: Sequence[Token], source: Source, vocabulary: Vocabulary) -> PhonemePath:
-    known: dict[tuple[str, Reading], list[int]] = {}
-    entries: list[int] = []
-    positions: list[int] = []
-    for position, text, reading in _spoken(tokens, source, vocabulary.language):
-        numbers = known.get((text, reading))
-        if numbers is None:
-            numbers = known[text, reading] = vocabulary.number(text, reading)
-        entries += numbers
-        positions += [position] * len(numbers)
-    words, word_tokens = np.array(entries, np.int32), np.array(positions, np.int32)
+    positions, texts, readings = _spoken(tokens, source, vocabulary.language)
+    distinct = Numbering[tuple[str, Reading]]()
+    written = np.fromiter(map(distinct.__getitem__, zip(texts, readings, strict=True)), np.int64, len(texts))
+    words, offsets = gather(*to_ragged([vocabulary.number(*it) for it in distinct]), written)
+    word_tokens = np.repeat(np.array(positions, np.int32), np.diff(offsets))
     starts, ends, confidences = (
         np.array(list(map(attrgetter(name), tokens)), np.float64)[word_tokens]  # None becomes NaN
         for name in ("start", "end", "confidence")
@@ -147,8 +143,8 @@ def _rival(token: Token, depth: int) -> Token:
     return Token(rival.text, token.start, token.end, rival.confidence, rival.phonemes)
 
 
-def _spoken(tokens: Sequence[Token], source: Source, language: Language) -> Iterator[tuple[int, str, Reading]]:
-    """Each written word with its token's position and its reading."""
+def _spoken(tokens: Sequence[Token], source: Source, language: Language) -> tuple[list[int], list[str], list[Reading]]:
+    """For each written word, its token's position, its text and its reading."""
     pieces: list[tuple[int, str, Reading | None]] = []
     writes_words = source.kind is Kind.WORD
     for position, token in enumerate(tokens):
@@ -169,9 +165,10 @@ def _spoken(tokens: Sequence[Token], source: Source, language: Language) -> Iter
     if len(foreign) > MOST_FOREIGN * len(pieces):
         cause = f"{source.recognizer}: words such as {quoted(foreign[0])} can't be pronounced in `{language.code}`"
         raise OutputError(f"{cause}. Name the recording's language (--language).", [source.recognizer])
-    spoken = iter(readings)
-    for position, text, reading in pieces:
-        yield position, text, next(spoken) if reading is None else reading
+    if len(texts) < len(pieces):
+        spoken = iter(readings)
+        texts, readings = [it[1] for it in pieces], [next(spoken) if it[2] is None else it[2] for it in pieces]
+    return [it[0] for it in pieces], texts, readings
 
 
 def _given(text: str, symbols: Phonemes, kind: Kind, language: Language) -> Reading:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
+from operator import attrgetter
 
 from saidwhen.indexer.alignment.likeness import same_speech
 from saidwhen.indexer.errors import ConflictError, OutputError
@@ -41,10 +42,10 @@ def slot_of(transcript: Transcript) -> Slot:
 def duplicates(kept: Sequence[Transcript], sent: Sequence[Transcript]) -> dict[Slot, str]:
     """The sent outputs that would vote twice, each with the recognizer that has the same words and times."""
     voters: dict[object, str] = {}
-    found = {}
+    found, lengths = {}, Counter(len(it.tokens) for it in [*kept, *sent])
     for position, it in enumerate([*kept, *sent]):
-        if it.rank == 1 and it.tokens:
-            content = tuple((*token[:3], token.posteriors) for token in it.tokens)
+        if it.rank == 1 and it.tokens and lengths[len(it.tokens)] > 1:
+            content = tuple(map(attrgetter("text", "start", "end", "posteriors"), it.tokens))
             first = voters.setdefault((it.channel, content), it.recognizer)
             if first != it.recognizer and position >= len(kept):
                 found[slot_of(it)] = first

@@ -172,7 +172,7 @@ def generation(connection: AnyConnection) -> int:
     return int(one_value(connection, "SELECT generation FROM state"))
 
 
-def _cause(error: Exception) -> str:
+def _cause(error: object) -> str:
     """PostgreSQL's further lines may quote stored rows."""
     cause = str(error).strip().partition("\n")[0]
     return f"{cause}. The disk may be full." if cause in SIGNS_OF_A_FULL_DISK else cause

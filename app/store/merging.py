@@ -7,8 +7,6 @@ from itertools import groupby
 from pathlib import Path
 from uuid import uuid4
 
-from filelock import FileLock
-
 from saidwhen.app.jobs.executor import Executor
 from saidwhen.app.store import blocks
 from saidwhen.app.store.blocks import FULL_BINS, FULL_RECORDINGS, BlockRow
@@ -49,8 +47,10 @@ def merge(database: Database, executor: Executor, plan: Plan) -> None:
         with database.read() as connection:
             return plan(blocks.listed(connection))
 
-    if plan is amid_writes and not planned():
+    if not planned() and (plan is amid_writes or not _leftovers(database)):
         return
+    from filelock import FileLock
+
     with ExitStack() as stack:
         with suppress(OSError):  # without the folder, blocks are built in memory when they are needed
             stack.enter_context(FileLock(make_private(database.home.folder("blocks")) / "lock", mode=0o600))
@@ -92,11 +92,15 @@ def _save(path: Path, packed: blocks.Packed) -> None:
 
 
 def _sweep(database: Database) -> None:
+    for path in _leftovers(database):
+        with suppress(OSError):
+            path.unlink()
+
+
+def _leftovers(database: Database) -> set[Path]:
     # Listed before the database is read, so that the file of a block made in between is not taken for a leftover.
     folder = database.home.folder("blocks")
     files = {*folder.glob("*.block"), *folder.glob(f"*{PARTIAL}")}
     with database.read() as connection:
         live = {blocks.path_of(database, row.id) for row in blocks.listed(connection)}
-    for path in files - live:
-        with suppress(OSError):
-            path.unlink()
+    return files - live

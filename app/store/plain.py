@@ -16,7 +16,7 @@ def execute(connection: AnyConnection, sql: str, **values: object) -> Any:
     if not isinstance(connection, sqlite3.Connection):
         from sqlalchemy import bindparam, text
 
-        lists = [bindparam(name, expanding=True) for name, value in values.items() if isinstance(value, list)]
+        lists: list[Any] = [bindparam(name, expanding=True) for name, it in values.items() if isinstance(it, list)]
         return connection.execute(text(sql).bindparams(*lists), values)
     given: list[object] = []
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from saidwhen.indexer.alignment.anchors import ANCHOR_PHONEMES, find_anchors
-from saidwhen.indexer.arrays import Floats, Ints
+from saidwhen.indexer.arrays import Floats, Ints, to_offsets
 
 ANCHOR_PLAY = 6
 CLOCK_PLAY_SECONDS = 1.0
@@ -84,9 +84,13 @@ def _without_strays(path: Timed, backbone: Timed, heres: Ints, theres: Ints) -> 
 
 def _between_anchors(heres: Ints, theres: Ints, symbols: int, places: int) -> tuple[Ints, Ints]:
     fences = np.concatenate([[0], theres + 1, [places]])
-    positions = np.arange(symbols)
-    before, after = np.searchsorted(heres, positions, "right"), np.searchsorted(heres, positions, "left")
-    return fences[before] - ANCHOR_PLAY, fences[after + 1] + ANCHOR_PLAY
+    earlier = _anchors_before(heres, symbols + 1)
+    return fences[earlier[1:]] - ANCHOR_PLAY, fences[earlier[:-1] + 1] + ANCHOR_PLAY
+
+
+def _anchors_before(heres: Ints, positions: int) -> Ints:
+    """How many lie before each position."""
+    return to_offsets(np.bincount(heres, minlength=positions))[:positions]
 
 
 def _by_clock(path: Timed, backbone: Timed, heres: Ints, theres: Ints) -> tuple[Ints, Ints] | None:
@@ -100,7 +104,7 @@ def _by_clock(path: Timed, backbone: Timed, heres: Ints, theres: Ints) -> tuple[
         ):
             return None
         heres, lags = np.zeros(1, np.int64), np.zeros(1)
-    following = np.searchsorted(heres, np.arange(len(path.symbols)))
+    following = _anchors_before(heres, len(path.symbols))
     before, after = lags[np.maximum(following - 1, 0)], lags[np.minimum(following, len(lags) - 1)]
     # A place without a time may lie anywhere between its timed neighbours.
     begun = np.nan_to_num(np.fmax.accumulate(backbone.earliest), nan=-np.inf)
@@ -114,7 +118,7 @@ def _by_clock(path: Timed, backbone: Timed, heres: Ints, theres: Ints) -> tuple[
 def _near_diagonal(lows: Ints, highs: Ints, heres: Ints, theres: Ints, places: int) -> tuple[Ints, Ints]:
     positions = np.arange(len(lows))
     fences = np.concatenate([[-1], heres, [len(lows)]])
-    adrift = np.diff(fences)[np.searchsorted(heres, positions)] > MAX_FREE_SYMBOLS
+    adrift = np.diff(fences)[_anchors_before(heres, len(lows))] > MAX_FREE_SYMBOLS
     adrift &= highs - lows > 2 * DIAGONAL_PLAY
     diagonal = np.interp(positions, fences, np.concatenate([[0], theres, [places]])).astype(np.int64)
     centres = np.clip(diagonal, lows + DIAGONAL_PLAY, highs - DIAGONAL_PLAY)

@@ -40,9 +40,11 @@ def in_order(paths: Sequence[PhonemePath], vocabulary: Vocabulary) -> list[Phone
 def _bag(symbols: Ints) -> Ints:
     """The path's grams, each repeat made distinct, so that a set intersection counts them."""
     grams = np.sort(np.concatenate([gram_hashes(symbols, length) for length in GRAM_LENGTHS]))
-    return grams + (np.arange(len(grams)) - np.searchsorted(grams, grams)).astype(np.uint64)
+    places = np.arange(len(grams), dtype=np.uint64)
+    firsts = np.maximum.accumulate(places * (grams != np.roll(grams, 1)))
+    return grams + (places - firsts)
 
 
 def _dice(one: Ints, other: Ints) -> float:
-    both = np.sort(np.concatenate([one, other]))
+    both = np.sort(np.concatenate([one, other]), kind="stable")  # which merges runs
     return 2 * np.count_nonzero(both[1:] == both[:-1]) / max(1, len(both))

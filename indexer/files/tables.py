@@ -114,19 +114,21 @@ def _records(lines: list[str], done: int, separator: str, name: str) -> Iterator
     while done < len(lines):
         rest = (lines[index] + "\n" for index in range(done, len(lines)))
         reader = csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True)
+        first = done
         try:
-            cells, length = next(reader), reader.line_num
+            for cells in reader:
+                yield done + 1, [cell.strip() for cell in cells]
+                done = first + reader.line_num
         except csv.Error:
-            if reader.line_num > 1 or len(lines[done]) > csv.field_size_limit():
+            if first + reader.line_num > done + 1 or len(lines[done]) > csv.field_size_limit():
                 raise bad_line(name, done + 1, lines[done], "a quote is not closed, or a cell is too long") from None
             trimmed = re.sub(f'" +(?={re.escape(separator)}|$)', '"', lines[done])
             if trimmed != lines[done]:
                 lines[done] = trimmed
                 continue
             # Typed by hand, as in `"Big Blue" servers`: the quotes are part of the text.
-            cells, length = [unquoted(cell) for cell in lines[done].split(separator)], 1
-        yield done + 1, [cell.strip() for cell in cells]
-        done += length
+            yield done + 1, [unquoted(cell) for cell in lines[done].split(separator)]
+            done += 1
 
 
 def _lists_the_word_term(text: str, name: str) -> bool:

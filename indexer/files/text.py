@@ -6,6 +6,7 @@ import logging
 import re
 import stat
 import zlib
+from collections.abc import Sequence
 from pathlib import Path
 
 from saidwhen.indexer.errors import InputError, NotFoundError, TooLargeError, quoted
@@ -17,6 +18,9 @@ UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "u
 CODE_PAGES = ("cp1252", "cp1251", "cp1253", "cp1256", "cp932", "euc_jis_2004", "gb18030")
 
 _TERMINAL_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
+_TEXT_BYTES = b"\t\n\r" + bytes([*range(0x20, 0x7F), *range(0x80, 0x100)])
+# Near its start, a file may name its encoding, or say that it is a PDF.
+_DECLARATION, _HEAD_BYTES = re.compile(rb"(?i)coding|charset|\A%PDF"), 4096
 
 log = logging.getLogger(__name__)
 
@@ -63,19 +67,8 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> str:
 
     `encoding` is that of files that are not in Unicode, so a folder may hold both.
     """
-    import chardet
-
     data = gunzip(data, name)
-    pages = [encoding] if encoding else CODE_PAGES
-    # Without line ends after it, a last `é` in Windows-1252 would pass for UTF-8 that was cut short.
-    # With its escapes, coloured terminal output would pass for binary.
-    found = chardet.detect(
-        data.replace(b"\x1b[", b" [") + b"\n\n",
-        max_bytes=len(data) + 2,
-        include_encodings=[*UNICODE, *pages],
-        no_match_encoding=pages[0],
-        compat_names=False,
-    )["encoding"]
+    found = "utf-8" if _is_plainly_utf8(data) else _detected(data, [encoding] if encoding else CODE_PAGES)
     try:
         text = data.decode(found, "strict" if encoding else "replace") if found else None
     except UnicodeDecodeError as error:
@@ -97,6 +90,30 @@ def check_encoding(name: str) -> str:
     except ValueError:
         raise InputError(f"{quoted(name)} is not a known encoding. Give one such as cp1250 or shift_jis.") from None
     return name
+
+
+def _is_plainly_utf8(data: bytes) -> bool:
+    """Most files are, and chardet takes longer to say so than they take to read."""
+    if _DECLARATION.search(data, 0, _HEAD_BYTES) or data.translate(None, _TEXT_BYTES):
+        return False
+    try:
+        return data.isascii() or bool(data.decode())
+    except UnicodeDecodeError:
+        return False
+
+
+def _detected(data: bytes, pages: Sequence[str]) -> str | None:
+    import chardet
+
+    # Without line ends after it, a last `é` in Windows-1252 would pass for UTF-8 that was cut short.
+    # With its escapes, coloured terminal output would pass for binary.
+    return chardet.detect(
+        data.replace(b"\x1b[", b" [") + b"\n\n",
+        max_bytes=len(data) + 2,
+        include_encodings=[*UNICODE, *pages],
+        no_match_encoding=pages[0],
+        compat_names=False,
+    )["encoding"]
 
 
 def _check_size(size: int, name: str) -> None:

@@ -6,15 +6,16 @@ from saidwhen.indexer.formats.cues import Cue, to_tokens
 from saidwhen.indexer.formats.text_file import TextFile
 from saidwhen.indexer.formats.tokens import FormatError, clock, span
 from saidwhen.indexer.model.transcript import Seconds, Transcript
+from saidwhen.indexer.patterns import pattern
 
 SBV_TIMING = r"[ \t]*([0-9]+:[0-9]+:[0-9]+\.[0-9]+),([0-9]+:[0-9]+:[0-9]+\.[0-9]+)[ \t]*$"
 EXPECTED = "a cue's times are written as 00:00:01,000 --> 00:00:02,500"
 
-_TIMING = re.compile(rf"\s*+(-?[0-9][^\s>]*?)\s*+--?>\s*+(\S*)|{SBV_TIMING}")
-_OTHER_BLOCK = re.compile(r"NOTE(?:\s|$)|STYLE\s*$|REGION\s*$")
-_LANGUAGE = re.compile(r"^Language: *(\S+)", re.MULTILINE)
+_TIMING = pattern(rf"\s*+(-?[0-9][^\s>]*?)\s*+--?>\s*+(\S*)|{SBV_TIMING}")
+_OTHER_BLOCK = pattern(r"NOTE(?:\s|$)|STYLE\s*$|REGION\s*$")
+_LANGUAGE = pattern(r"^Language: *(\S+)", re.MULTILINE)
 # Teams wrote 90 ms as `.90`.
-_UNPADDED = re.compile(r"[0-9]+:[0-9]:[0-9]+\.[0-9]{1,3} --> ")
+_UNPADDED = pattern(r"[0-9]+:[0-9]:[0-9]+\.[0-9]{1,3} --> ")
 
 
 def read(source: TextFile) -> list[Transcript]:

@@ -9,24 +9,25 @@ from itertools import accumulate, groupby, pairwise
 from saidwhen.indexer.formats.labels import Line, is_name, split_labels, split_turns
 from saidwhen.indexer.formats.tokens import clock, cue, in_time_order, span
 from saidwhen.indexer.model.transcript import Seconds, Token
+from saidwhen.indexer.patterns import pattern
 
 # YouTube holds a finished line for 10 ms, and gives a word no end but the start of the next, however late.
 HOLD_SECONDS = 0.05
 LONGEST_WORD_SECONDS = 1.0
 MOST_ROLLING_LINES = 4
 
-_WORD_TIME = re.compile(r"<((?:[0-9]{1,3}:)?[0-9]{1,2}:[0-9]{2}\.[0-9]{1,6})>")
-_RUBY = re.compile(r"<r[tp]>[^<]*(?:</r[tp]>)?")
-_TAG = re.compile(r"(</?[A-Za-z0-9][^<>]*>|\{\\[^{}]*\})")
-_CLOSING = re.compile(r"\{\\(?:r\w*|[a-z]0|\d?c)\}")
-_VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s([^<>]+)>")
+_WORD_TIME = pattern(r"<((?:[0-9]{1,3}:)?[0-9]{1,2}:[0-9]{2}\.[0-9]{1,6})>")
+_RUBY = pattern(r"<r[tp]>[^<]*(?:</r[tp]>)?")
+_TAG = pattern(r"(</?[A-Za-z0-9][^<>]*>|\{\\[^{}]*\})")
+_CLOSING = pattern(r"\{\\(?:r\w*|[a-z]0|\d?c)\}")
+_VOICE = pattern(r"<v(?:\.[^\s<>]*)?\s([^<>]+)>")
 _STYLE = r"(?:</?(?:[ibu]|font|c)\b[^<>]{0,80}>|\{\\[^{}]{0,80}\})"
-_STYLED_LABEL = re.compile(rf"((?:{_STYLE}|[^:<{{]){{1,70}}+):(?:</\w+>)*+(?=\s|$)")
-_LEADING_STYLES = re.compile(rf"{_STYLE}*+(?=[-–—>&\[(（【])")
-_READING = re.compile(r"(?<=[\u3005\u4e00-\u9fff\uff10-\uff19\uff21-\uff3a])[(（《][\u3041-\u30ff ]{1,30}[)）》]")
+_STYLED_LABEL = pattern(rf"((?:{_STYLE}|[^:<{{]){{1,70}}+):(?:</\w+>)*+(?=\s|$)")
+_LEADING_STYLES = pattern(rf"{_STYLE}*+(?=[-–—>&\[(（【])")
+_READING = pattern(r"(?<=[\u3005\u4e00-\u9fff\uff10-\uff19\uff21-\uff3a])[(（《][\u3041-\u30ff ]{1,30}[)）》]")
 # Beside speech, more than two words in parentheses were more likely said than heard.
 _SOUND = r"\([^()\s]{1,20}(?: [^()\s]{1,20})?\)"
-_ASIDE = re.compile(rf"^[(（][^()（）]*[)）]$|^{_SOUND}\s|\s{_SOUND}$")
+_ASIDE = pattern(rf"^[(（][^()（）]*[)）]$|^{_SOUND}\s|\s{_SOUND}$")
 
 
 @dataclass

@@ -120,7 +120,10 @@ class Node:
 
     def either(self, *keys: str) -> "Node":
         """The first of these members that is there, for writers that spell a name in several ways."""
-        return next((member for key in keys if (member := self[key]).value is not None), self[keys[0]])
+        for key in keys:
+            if (member := self[key]).value is not None:
+                return member
+        return self[keys[0]]
 
     def text(self) -> str:
         if self.value is None:

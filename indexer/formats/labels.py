@@ -6,6 +6,7 @@ from collections.abc import Container, Iterator, Sequence
 from typing import NamedTuple
 
 from saidwhen.indexer.model.transcript import Token
+from saidwhen.indexer.patterns import pattern
 
 MOST_NAME_WORDS, MOST_NAME_CHARACTERS, MOST_UNCASED_CHARACTERS = 5, 60, 20
 # So many of a file's cues or paragraphs begin with a name and a colon only where those are labels.
@@ -15,20 +16,20 @@ USUAL_SHARE = 2 / 3
 
 _ANONYMOUS = r"(?i:(?:unknown |unidentified )?(?:speaker|spk)[ _-]?)(?:[0-9]{1,3}|[A-Z]\b|\?)"
 # These are labels wherever they stand.
-_CERTAIN = re.compile(
+_CERTAIN = pattern(
     rf"[\[(]({_ANONYMOUS})[\])][:：]?|({_ANONYMOUS})\s*(?:[:：]|$)|\[([^\[\]]{{1,60}})\][:：]|[（【]([^（）【】]{{1,20}})[）】](?=.)"
 )
-_PREFIX = re.compile(rf"([^:：\n]{{1,{MOST_NAME_CHARACTERS}}}?)\s{{0,9}}(?::(?:\s+|$|(?=[^\W\d_]))|：\s*)")
-_AFTER_SENTENCE = re.compile(rf"(?<=[.?!…]) ([^:.?!]{{1,{MOST_NAME_CHARACTERS}}}): ")
-_DASHED = re.compile(rf"(.{{1,{MOST_NAME_CHARACTERS}}}?) [-–—] +")
-_TURN = re.compile(r"(?:>>+|(?:&gt;){2,}|[-–—](?![0-9]))\s*")
-_AFFILIATION = re.compile(r"\s*(?:\([^()]*\)|\[[^\[\]]*\]|\|.*)$")
-_NAME_WORD = re.compile(r"#?[0-9]+|[^\W\d_][^\s!?;\"“”。、，]*")
+_PREFIX = pattern(rf"([^:：\n]{{1,{MOST_NAME_CHARACTERS}}}?)\s{{0,9}}(?::(?:\s+|$|(?=[^\W\d_]))|：\s*)")
+_AFTER_SENTENCE = pattern(rf"(?<=[.?!…]) ([^:.?!]{{1,{MOST_NAME_CHARACTERS}}}): ")
+_DASHED = pattern(rf"(.{{1,{MOST_NAME_CHARACTERS}}}?) [-–—] +")
+_TURN = pattern(r"(?:>>+|(?:&gt;){2,}|[-–—](?![0-9]))\s*")
+_AFFILIATION = pattern(r"\s*(?:\([^()]*\)|\[[^\[\]]*\]|\|.*)$")
+_NAME_WORD = pattern(r"#?[0-9]+|[^\W\d_][^\s!?;\"“”。、，]*")
 _PARTICLES = frozenset(
     {"al", "bin", "da", "de", "del", "den", "der", "di", "dos", "du", "el", "la", "le", "van", "von"}
 )
 # How speech begins that would pass for a label by its looks and by coming again: `Yes`, `Note:`, `He said:`.
-_SPEECH = re.compile(
+_SPEECH = pattern(
     r"(?i)(?:yes|yeah|no|nope|ok|okay|oh|well|right|sure|hello|hi|hey|bye|sorry|please|look|listen|remember|note|warning"
     r"|important|example|tip|first|second|third|next|finally|also|again|so|now|ja|nein|oui|non|sí|да|нет|はい|ええ|うん)\W*$"
     r"|(?:(?:i|you|she|we|they|it|this|that|here|there|what)(?:['’]\w+)?|and|but|for|dear|thanks?|good|welcome|step|chapter"

@@ -7,30 +7,29 @@ from saidwhen.indexer.formats.cues import without_readings
 from saidwhen.indexer.formats.labels import is_name
 from saidwhen.indexer.formats.text_file import TextFile
 from saidwhen.indexer.formats.tokens import to_clock
+from saidwhen.indexer.patterns import pattern
 
 CLOCK = r"[0-9]{1,3}:[0-5]?[0-9](?::[0-9]{2}){0,2}(?:[.,][0-9]{1,6})?"
 TO = r"\s*+(?:-+>?|–|—|→|to)\s*+"
 
-_MARKDOWN = re.compile(
+_MARKDOWN = pattern(
     r"!\[[^\[\]]{0,200}\]\([^()]*\)|(?<=\])\((?:https?:|#)[^()\s]*\)|\*\*|__|`|\\(?=[\[\]])|^\s*+(?:>(?!>)|[*+-](?=\s))\s*"
 )
-_EMPHASIS = re.compile(r"(?<![\w*])([*_])(?=\S)([^*_]{1,80})(?<=\S)\1(?![\w*])")
-_FRONT_MATTER = re.compile(r"\A\s*---\n(?:[\w-]+:.*\n(?:[ -].*\n)*)+---\n")
-_NOTICE = re.compile(r"Transcribed by https?://otter\.ai|.{1,80} (?:started|stopped) transcription|[-=*_|: ]{3,}")
+_EMPHASIS = pattern(r"(?<![\w*])([*_])(?=\S)([^*_]{1,80})(?<=\S)\1(?![\w*])")
+_FRONT_MATTER = pattern(r"\A\s*---\n(?:[\w-]+:.*\n(?:[ -].*\n)*)+---\n")
+_NOTICE = pattern(r"Transcribed by https?://otter\.ai|.{1,80} (?:started|stopped) transcription|[-=*_|: ]{3,}")
 # What YouTube's panel has under each reading, for screen readers.
-_SPELLED_TIME = re.compile(r"(?:[0-9]+ (?:hour|minute|second)s?(?:, |$)){1,3}")
+_SPELLED_TIME = pattern(r"(?:[0-9]+ (?:hour|minute|second)s?(?:, |$)){1,3}")
 
 _SECONDS = r"([0-9]{1,6}(?:\.[0-9]+)?) ?s?"
 # As faster-whisper's example prints them, and as Audacity exports labels.
-_SECONDS_RANGE = re.compile(
+_SECONDS_RANGE = pattern(
     rf"[\[(] *{_SECONDS}{TO}{_SECONDS} *[\])]|(?=[0-9]+(?:\.[0-9]|s)){_SECONDS}(?:\t|\s*-+>\s*| - ){_SECONDS}(?=[\s:])"
 )
-_UNITS = re.compile(r"[\[(](?=[0-9])(?:([0-9]{1,3})h ?)?(?:([0-9]{1,3})m ?)?([0-9]{1,6}(?:\.[0-9]+)?)s[\])]")
-_TIME_OF_DAY = re.compile(r"\[([0-9]{1,2}):([0-5][0-9])(?::([0-5][0-9]))? ?([AP])M\]")
+_UNITS = pattern(r"[\[(](?=[0-9])(?:([0-9]{1,3})h ?)?(?:([0-9]{1,3})m ?)?([0-9]{1,6}(?:\.[0-9]+)?)s[\])]")
+_TIME_OF_DAY = pattern(r"\[([0-9]{1,2}):([0-5][0-9])(?::([0-5][0-9]))? ?([AP])M\]")
 # Nobody says a time with its leading zeros.
-_BARE = re.compile(
-    r"(?<=[^\W\d][ ]|[.?!] )(?<! to )(0[0-9]:[0-5][0-9]:[0-5][0-9])(?= (?!to )[^\W\d][^\[\]]{0,60}+(?!\]))"
-)
+_BARE = pattern(r"(?<=[^\W\d][ ]|[.?!] )(?<! to )(0[0-9]:[0-5][0-9]:[0-5][0-9])(?= (?!to )[^\W\d][^\[\]]{0,60}+(?!\]))")
 _F4 = re.compile(r"#([0-9]{2}:[0-9]{2}:[0-9]{2})[-.]([0-9]{1,3})#")
 _NAME = r"(?P<name>[^\[\]:\t|]{1,60}?)"
 _TIME = rf"(?P<time>{CLOCK}(?:(?:{TO}|\t){CLOCK})?)"

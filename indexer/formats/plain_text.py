@@ -1,6 +1,5 @@
 """Prose, Markdown and meetings' transcripts. Clock readings give times, labels give speakers, and neither is speech."""
 
-import re
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
@@ -11,6 +10,7 @@ from saidwhen.indexer.formats.plain_lines import CLOCK, TO
 from saidwhen.indexer.formats.text_file import TextFile
 from saidwhen.indexer.formats.tokens import MAX_TOKEN_CHARACTERS, MAX_TOKENS, clock, cue, shifted, span, too_many_tokens
 from saidwhen.indexer.model.transcript import Seconds, Token, Transcript
+from saidwhen.indexer.patterns import pattern
 
 # Speech is taken to last until the next reading, but no longer than slow speech would.
 SLOW_CHARACTER_SECONDS, CHARACTER_SECONDS, FAST_CHARACTER_SECONDS = 0.1, 0.07, 0.04
@@ -22,16 +22,16 @@ LATEST_BARE_START_SECONDS = 120
 
 _TIMES = rf"(?P<start>{CLOCK})(?:{TO}(?P<end>{CLOCK}))?"
 _READING = rf"(?P<open>[\[(<#]\s?)?{_TIMES}(?(open)\s?[\])>#]|(?![0-9]|\s?[AaPp]\.?[Mm]\b))"
-_READING_FIRST = re.compile(rf"{_READING}(?(open)|(?=[\s:|]|$))\s*[-–—:|]?\s*")
-_NAME_FIRST = re.compile(
+_READING_FIRST = pattern(rf"{_READING}(?(open)|(?=[\s:|]|$))\s*[-–—:|]?\s*")
+_NAME_FIRST = pattern(
     rf"\[?(?P<name>[^\[\]:\t]{{1,60}}?)\]?(?P<gap>:?(?: [-–—|•@])?\s+|\s*(?=[\[(])){_READING}(?P<colon>:)?\s*"
 )
-_INLINE = re.compile(
+_INLINE = pattern(
     r"(?=[\[(][0-9]{1,3}:[0-9]{2}:[0-9]{2}(?:\.[0-9]{1,6})?[\])]|\[[0-9]{1,3}:[0-5][0-9](?:\.[0-9]{1,6})?\])"
 )
 # `(3:16)` is a reading only in a line that begins with one.
-_IN_PARENTHESES = re.compile(r"(?=\([0-9]{1,3}:[0-5][0-9](?::[0-9]{2})?\))")
-_HEADING = re.compile(r"#{1,6}\s+")
+_IN_PARENTHESES = pattern(r"(?=\([0-9]{1,3}:[0-5][0-9](?::[0-9]{2})?\))")
+_HEADING = pattern(r"#{1,6}\s+")
 
 
 class _Reading(NamedTuple):

@@ -11,6 +11,7 @@ from saidwhen.indexer.formats import captions, failed_jobs, kaldi_files, plain_t
 from saidwhen.indexer.formats.json_shapes import ANY
 from saidwhen.indexer.formats.json_text import Node
 from saidwhen.indexer.formats.text_file import TextFile, UnknownFormatError
+from saidwhen.indexer.patterns import pattern
 
 HEAD_CHARACTERS = 200_000
 HEAD_LINES = 200
@@ -18,14 +19,15 @@ HEAD_LINES = 200
 CURE = "Give the file as the recognizer wrote it, or as SRT, CTM or saidwhen's JSON (see docs/formats.md)"
 
 _KALDI_BINARY = re.compile(rb"[!-~]{1,200} (?:\0B|\xd6\xfd\xb2\x7e)")
-_JSON_START = re.compile(rf"\s*+(?:{vosk.LOG_LINE}\s*+)*+" + r"(?:\{\s*+[\"'}]|\[\s*+(?:\{|\[\s*+[\[{]|\]\s*+\Z))")
+_JSON_START = pattern(rf"\s*+(?:{vosk.LOG_LINE}\s*+)*+" + r"(?:\{\s*+[\"'}]|\[\s*+(?:\{|\[\s*+[\[{]|\]\s*+\Z))")
 _NUMBER = r"[-+]?(?:[0-9]++(?:[.,][0-9]*+)?|\.[0-9]++)(?:[eE][-+]?[0-9]+)?"
-_CTM_LINE = re.compile(rf"\S+\s+\S+\s+(?:{_NUMBER}\s+{_NUMBER}|\*\s+\*)\s+\S+(?:\s+(?:{_NUMBER}|NA)(?:\s+\S+){{0,2}})?")
-_CTM_TIMES = re.compile(r"\S+\s+(?:[AB12]\s|\S+\s+[0-9]*[.,][0-9])")
-_STM_LINE = re.compile(rf"\S+\s+\S{{1,5}}\s+\S+\s+[0-9]+\.[0-9]+\s+[0-9]+\.[0-9]+(?:\s+(?!{_NUMBER}$).*)?")
+_CTM_LINE = pattern(rf"\S+\s+\S+\s+(?:{_NUMBER}\s+{_NUMBER}|\*\s+\*)\s+\S+(?:\s+(?:{_NUMBER}|NA)(?:\s+\S+){{0,2}})?")
+_CTM_TIMES = pattern(r"\S+\s+(?:[AB12]\s|\S+\s+[0-9]*[.,][0-9])")
+_STM_LINE = pattern(rf"\S+\s+\S{{1,5}}\s+\S+\s+[0-9]+\.[0-9]+\s+[0-9]+\.[0-9]+(?:\s+(?!{_NUMBER}$).*)?")
 _XML = r"\A\s*+(?:<[?!](?:--.*?--|[^>]*+)>\s*+){0,20}+"
 # Compiled on use: most runs need only the first few.
 _SIGNATURES = {
+    "rev-nlp": r"(?i)\A\s*(?:\w+ ?\| ?)*(?:token ?\||\btoken *$(?<=\|token))",
     "vtt": r"\A\s*WEBVTT",
     "textgrid": r'\A\s*File type ?= ?"ooTextFile[^\n]*\s+(?:Object class ?= ?)?"TextGrid',
     "ass": r"(?i)^\s*\[(?:script info|v4\+? styles)\]|^\s*Dialogue: ?(?:Marked=)?[0-9]+,[0-9]+:",
@@ -35,7 +37,6 @@ _SIGNATURES = {
     "microdvd": r"\A\s*\{[0-9]+\}\{[0-9]+\}",
     "mpl2": r"\A\s*\[[0-9]+\]\[[0-9]+\]",
     "sbv": f"^{captions.SBV_TIMING}",
-    "rev-nlp": r"(?i)\A\s*(?:\w+ ?\| ?)*(?:token ?\||\btoken *$(?<=\|token))",
     "srt": r"^[ \t]*[0-9]+:[0-9]+:[0-9]+(?:[,.:][0-9]+)?[ \t]*--?>[ \t]*[0-9:,.]+(?:[ \t]+\S+:\S+)*[ \t]*$",
     "timed-text": r"^\[[0-9:.,]+ --> [0-9:.,]+\]",
     "julius": r"^[ \t]*(?:sentence1:|<RECOGOUT|<RECOGFAIL|<search failed>|<input (?:rejected|teminated)"
@@ -48,11 +49,11 @@ _BY_EXTENSION = {
     **{"slf": "htk-slf", "textgrid": "textgrid", "sau": "kaldi-sausage", "stm": "stm"},
     **{"ass": "ass", "ssa": "ass", "sbv": "sbv", "ttml": "ttml", "dfxp": "ttml", "eaf": "elan", "smi": "sami"},
 }
-_UTTERANCE_ID = re.compile(r"(?=.*[0-9])(?=.*[A-Za-z_-])[\w.-]{2,200}(?<![.-])")
-_PROSE_WORD = re.compile(r"[^\w<{=|/\\]*+[^\W\d_][^=|/\\<>{},;0-9]*+[\W]*+|.*[\u0e00-\u9fff].*")
-_FIGURE_OR_MARK = re.compile(r"[$€£][0-9.,]+|[0-9.,]+%\W?|[0-9]{1,4}[.,:]?[*_]*|[\W_]+|[<\[(].*[>\])]:?|[0-9:]{4,8}")
+_UTTERANCE_ID = pattern(r"(?=.*[0-9])(?=.*[A-Za-z_-])[\w.-]{2,200}(?<![.-])")
+_PROSE_WORD = pattern(r"[^\w<{=|/\\]*+[^\W\d_][^=|/\\<>{},;0-9]*+[\W]*+|.*[\u0e00-\u9fff].*")
+_FIGURE_OR_MARK = pattern(r"[$€£][0-9.,]+|[0-9.,]+%\W?|[0-9]{1,4}[.,:]?[*_]*|[\W_]+|[<\[(].*[>\])]:?|[0-9:]{4,8}")
 _TEXT_ONLY_KEYS = {"text", "usage", "language", "duration", "task", "logprobs", "x_groq"}
-_START_KEY = re.compile(r"(?i)start|begin|timestamp|^time$|^t[s0]?$")
+_START_KEY = pattern(r"(?i)start|begin|timestamp|^time$|^t[s0]?$")
 _TIMED_KEYS = {"start", "end"}
 
 

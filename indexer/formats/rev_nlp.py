@@ -1,7 +1,7 @@
 """Rev's .nlp: a header, then `token|speaker|ts|endTs|punctuation|case|tags` for each word."""
 
 from saidwhen.indexer.formats.text_file import TextFile
-from saidwhen.indexer.formats.tokens import MARKER_STARTS, FormatError, is_marker, number, span
+from saidwhen.indexer.formats.tokens import MARKER_STARTS, MAX_SECONDS, FormatError, Times, is_marker, number, span
 from saidwhen.indexer.model.transcript import Token, Transcript
 
 
@@ -17,6 +17,8 @@ def read(source: TextFile) -> list[Transcript]:
         header.index(name) if name in header else -1 for name in ("token", "speaker", "ts", "endts", "confidence")
     )
     needed = max(word_at, speaker_at, start_at, end_at, 1) + 1
+    # The fields that stay as they are, since Token's own constructor takes a quarter of a line's time.
+    before, after = Token("")[4 : (at := Token._fields.index("speaker"))], Token("")[at + 1 :]
     tokens = []
     for line in lines:
         cells = (line + "|").split("|")
@@ -29,11 +31,23 @@ def read(source: TextFile) -> list[Transcript]:
         word = cells[word_at].strip()
         if not word or (word[0] in MARKER_STARTS and is_marker(word)) or line == header_line:
             continue
-        start, end = span(_optional(cells[start_at]), _optional(cells[end_at]))
-        confidence = _optional(cells[confidence_at])
+        start, end = _times(cells[start_at], cells[end_at])
+        confidence = _optional(cells[confidence_at]) if cells[confidence_at] else None
         speaker = cells[speaker_at].strip() or None
-        tokens.append(Token(word, start, end, confidence, speaker=speaker))
+        tokens.append(tuple.__new__(Token, (word, start, end, confidence, *before, speaker, *after)))
     return [Transcript(tuple(tokens))]
+
+
+def _times(start: str, end: str) -> Times:
+    """Nearly all are two plain numbers in order, or are both missing, and are worth a short cut."""
+    if not (start or end):
+        return None, None
+    try:
+        if 0 < (first := float(start)) <= (last := float(end)) <= MAX_SECONDS:
+            return first, last
+    except ValueError:
+        pass
+    return span(_optional(start), _optional(end))
 
 
 def _optional(cell: str) -> float | None:

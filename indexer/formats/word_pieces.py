@@ -1,9 +1,8 @@
 """Whisper's pieces of words, put back together."""
 
-import re
-
 from saidwhen.indexer.formats.tokens import is_marker
 from saidwhen.indexer.model.transcript import Token
+from saidwhen.indexer.patterns import pattern
 
 # Without spaces, a piece is a character or two, which can't be pronounced alone. Pieces are joined into short
 # phrases, which end at punctuation, at a pause, or where a Japanese word is likely to start.
@@ -11,8 +10,8 @@ PAUSE_SECONDS = 0.3
 SHORT_PHRASE_CHARACTERS = 6
 LONG_PHRASE_CHARACTERS = 20
 
-_UNSPACED = re.compile("[\u0e00-\u0eff\u3005\u3040-\u9fff]")
-_AFTER_PARTICLE = re.compile("[\u3041-\u309f][\u30a1-\u30fa\u4e00-\u9fff]")
+_UNSPACED = pattern("[\u0e00-\u0eff\u3005\u3040-\u9fff]")
+_AFTER_PARTICLE = pattern("[\u3041-\u309f][\u30a1-\u30fa\u4e00-\u9fff]")
 
 
 def joined(pieces: list[Token], spaces_mark_words: bool) -> list[Token]:

@@ -10,12 +10,13 @@ from saidwhen.indexer.model.transcript import Alternative, Token
 # Recognizers write times to a hundredth or a thousandth of a second.
 CLOCKS = (100, 1000)
 MOST_SECONDS = 1_000_000
+_UNSET = frozenset({None, ()})
 
 
 def pack_tokens(tokens: Sequence[Token]) -> bytes:
     """Field by field, which compresses better than token by token. Fields that no token has are left out."""
     columns = zip(Token._fields, zip(*tokens, strict=True), strict=False)
-    used = {name: values for name, values in columns if name == "text" or set(values) - {None, ()}}
+    used = {name: values for name, values in columns if name == "text" or not _UNSET.issuperset(values)}
     if "start" in used and "end" in used:
         times = np.array([used["start"], used["end"]], np.float64)
         for clock in CLOCKS if (np.abs(times) < MOST_SECONDS).all() else ():
