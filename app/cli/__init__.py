@@ -81,6 +81,8 @@ def _options(
 def main() -> None:
     # No work here is matrix algebra large enough to repay OpenBLAS for starting its threads.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Or pydantic would read every installed package's entry points.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
     # Libraries and tokens are many objects that last. Searching them for cycles took a fifth of a short command.
     gc.set_threshold(500_000)
     atexit.register(gc.freeze)

@@ -1,8 +1,9 @@
 """Options and steps that several commands share."""
 
+import os
 from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -53,10 +54,14 @@ def open_archive(
 ) -> "Archive":
     """With the environment's settings, where no option overrides them."""
     from saidwhen.app.archive.archive import Archive
-    from saidwhen.app.settings import load_settings
 
-    settings = load_settings(db=db, model=model)
-    archive = Archive(**settings.for_archive, executor=new_executor(ray), create=create, rebuild=rebuild)
+    chosen: dict[str, Any] = {"db": db, "model": model}
+    # Loading the settings' code takes as long as a search, and with no variable set it would change nothing.
+    if db is None or any(name.upper().startswith("SAIDWHEN_") for name in os.environ):
+        from saidwhen.app.settings import load_settings
+
+        chosen = load_settings(**chosen).for_archive
+    archive = Archive(**chosen, executor=new_executor(ray), create=create, rebuild=rebuild)
     return until_command_ends.enter_context(archive)
 
 

@@ -32,14 +32,12 @@ class HitFormat(StrEnum):
 def print_results(
     results: Iterable["Result"],
     format: HitFormat,
-    keywords: "KeywordList",
+    terms: Sequence[str],
+    kwlist: "KeywordList | None",
     has_operators: bool,
     choices: Mapping[str, Any],
 ) -> None:
-    from saidwhen.app.hit_report import hit_report
     from saidwhen.app.hit_tables import count_table, hit_table
-    from saidwhen.search.evaluation import detections
-    from saidwhen.search.evaluation.nist import to_kwslist
 
     is_counted = choices["count_by"] is not None
     if format is HitFormat.TABLE:
@@ -50,11 +48,17 @@ def print_results(
             print("," * bool(position), b"".join(result.iter_json()).decode(), sep="\n", end="")
         print("\n]")
     elif format is HitFormat.KWSLIST:
+        from saidwhen.search.evaluation import detections
+        from saidwhen.search.evaluation.nist import KeywordList, to_kwslist
+
+        keywords = kwlist or KeywordList.from_terms(terms)
         sys.stdout.write(to_kwslist(keywords, (it for result in results for it in detections(result))))
     elif format is HitFormat.HTML:
-        sys.stdout.writelines(hit_report(results, choices, shortened(", ".join(keywords.terms), LONGEST_TITLE)))
+        from saidwhen.app.hit_report import hit_report
+
+        sys.stdout.writelines(hit_report(results, choices, shortened(", ".join(terms), LONGEST_TITLE)))
     elif is_counted:
-        sys.stdout.writelines(count_table(results, format is HitFormat.CSV, len(keywords.terms) > 1))
+        sys.stdout.writelines(count_table(results, format is HitFormat.CSV, len(terms) > 1))
     else:
         sys.stdout.writelines(hit_table(results, format is HitFormat.CSV, has_operators))
 

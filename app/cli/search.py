@@ -79,8 +79,8 @@ def search(
         heard = _example(archive, example, recognizers=recognizers, whisper_model=whisper_model)
         term, also = [heard.q], [*heard.also, *(also or [])]
         say(f"The example is heard as {' or '.join(map(quoted, [heard.q, *heard.also]))}.")
-    keywords = _keywords(term or [], terms, encoding)
-    queries = list(_pronounced(archive, keywords.terms, term or [], terms))
+    texts, kwlist = _terms(term or [], terms, encoding)
+    queries = list(_pronounced(archive, texts, term or [], terms))
     choices: SearchChoices = {
         "also": also or [],
         "ranking": ranking,
@@ -98,13 +98,13 @@ def search(
     }
     results = archive.search_many(queries, **choices)
     options.warn_of_empty_filters(archive, speaker, where)
-    layout = format, keywords, any(it.has_operators for it in queries), choices
+    layout = format, texts, kwlist, any(it.has_operators for it in queries), choices
     if len(queries) > MOST_EXPLAINED:
         with archive.jobs.run("search") as job:
             print_results(_naming_corrections(job.tracked(results, len(queries))), *layout)
     elif queries:
         print_results(_explaining_the_empty(_naming_corrections(results), weaker), *layout)
-    if len(queries) < len(keywords.terms):
+    if len(queries) < len(texts):
         raise typer.Exit(1)
 
 
@@ -121,16 +121,19 @@ def _seconds(clock: str) -> float:
     return sum(float(part) * 60**power for power, part in enumerate(reversed(clock.split(":"))))
 
 
-def _keywords(terms: list[str], file: Path | None, encoding: str | None) -> "KeywordList":
+def _terms(typed: list[str], file: Path | None, encoding: str | None) -> tuple[list[str], "KeywordList | None"]:
+    """Each once, and the kwlist if the file is one."""
+    if not file:
+        return list(dict.fromkeys(typed)), None
     from saidwhen.indexer.files.tables import read_terms
     from saidwhen.indexer.files.text import read_text
-    from saidwhen.search.evaluation.nist import KeywordList, is_kwlist, read_kwlist
+    from saidwhen.search.evaluation.nist import is_kwlist, read_kwlist
 
-    if file and is_kwlist(read_text(file, encoding)):
-        if terms:
-            raise InputError("A kwlist gives each term an id, so it can't be combined with other terms.")
-        return read_kwlist(file)
-    return KeywordList.from_terms([*terms, *(read_terms(file, encoding) if file else [])])
+    if not is_kwlist(read_text(file, encoding)):
+        return list(dict.fromkeys([*typed, *read_terms(file, encoding)])), None
+    if typed:
+        raise InputError("A kwlist gives each term an id, so it can't be combined with other terms.")
+    return (kwlist := read_kwlist(file)).terms, kwlist
 
 
 def _check_quoted(queries: list[str]) -> None:

@@ -53,7 +53,8 @@ def test_failures_are_json_and_tell_strangers_nothing(serve, monkeypatch):
 
     client = serve()
     monkeypatch.setattr(Recordings, "get", fail(KeyError("private")))
-    monkeypatch.setattr(client.app.state.archive.database, "read_plainly", fail(StorageError("private.db: gone")))
+    for way in ("read", "read_plainly"):
+        monkeypatch.setattr(client.app.state.archive.database, way, fail(StorageError("private.db: gone")))
     replies = [client.get("/recordings/a"), client.get("/health")]
     assert [reply.status_code for reply in replies] == [500, 503]
     assert all("private" not in reply.json()["detail"] for reply in replies)
