@@ -28,11 +28,13 @@ def saidwhen(*arguments: object) -> list[str]:
     return [sys.executable, "-m", "saidwhen", *map(str, arguments)]
 
 
-def run(command: Sequence[object], out: Path | None = None) -> Run:
+def run(command: Sequence[object], out: Path | None = None, **variables: object) -> Run:
     """Time a whole process. Its output is kept only if `out` is given."""
+    # An install has bytecode. Without it, a checkout would compile its source in every run.
+    env = os.environ | {"PYTHONDONTWRITEBYTECODE": ""} | {name: str(value) for name, value in variables.items()}
     with (out or Path(os.devnull)).open("wb") as output:
         began = time.perf_counter()
-        process = subprocess.Popen(list(map(str, command)), stdout=output, stderr=subprocess.PIPE)
+        process = subprocess.Popen(list(map(str, command)), stdout=output, stderr=subprocess.PIPE, env=env)
         errors = process.stderr.read() if process.stderr else b""
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - began
