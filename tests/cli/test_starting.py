@@ -1,5 +1,6 @@
 """A command loads only what it needs. Each of these modules would add much to its time."""
 
+import os
 import subprocess
 import sys
 
@@ -15,7 +16,8 @@ NOT_TO_SEARCH = NEVER | {"sqlalchemy", "saidwhen.indexer.formats", "saidwhen.ind
 
 def loaded_by(script, *arguments):
     listing = f"import atexit, sys; atexit.register(lambda: print('\\n', *sys.modules)); {script}"
-    ran = subprocess.run([sys.executable, "-c", listing, *map(str, arguments)], capture_output=True, text=True)
+    env = {name: value for name, value in os.environ.items() if not name.startswith("SAIDWHEN_")}
+    ran = subprocess.run([sys.executable, "-c", listing, *map(str, arguments)], capture_output=True, text=True, env=env)
     assert ran.returncode == 0, ran.stderr
     return set(ran.stdout.splitlines()[-1].split())
 
