@@ -1,15 +1,19 @@
-"""An archive of any size, made from Earnings-21's aligned networks, with known terms planted in it.
+"""Archives of any size, from the four's networks of Earnings-21. They store no transcripts.
 
-The networks are cut into slots, between which every recognizer ends a word. A made-up hour is runs of slots drawn at
-random. One slot in eight is exchanged for any other, and some phonemes of rare words change, so that phoneme, word and
-error statistics stay real while no passage comes twice. Only networks are stored, with no transcripts.
+python -m benchmarks.corpus HOURS...
+
+A repeated one has the real calls again and again, under new ids. For a mixed one, the networks are cut into slots,
+between which every recognizer ends a word, and an hour is runs of slots drawn at random. One slot in eight is exchanged
+for any other, or for a new word, so that the disagreement stays real, no passage comes twice and the vocabulary grows.
+Unknown names are left out, and then planted in known places.
 """
 
 import shutil
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
+from statistics import mean
 from typing import NamedTuple
 
 import numpy as np
@@ -17,13 +21,13 @@ import orjson
 
 import saidwhen
 from benchmarks.common import CACHE, EARNINGS, THE_FOUR
+from benchmarks.new_words import new_words, said_once
 from benchmarks.outputs import recordings_in
 from saidwhen.app.store import recordings
 from saidwhen.app.store.blocks import Filling
 from saidwhen.app.store.rows import Rows, to_rows
-from saidwhen.indexer.arrays import Bools, Ints, Numbering, gather, to_offsets
+from saidwhen.indexer.arrays import Floats, Ints, Numbering, gather, to_offsets
 from saidwhen.indexer.build import Built, build, builder_version
-from saidwhen.indexer.languages import get_language
 from saidwhen.indexer.model.network import (
     FIRST_SYMBOL,
     RESERVED_SYMBOLS,
@@ -35,11 +39,12 @@ from saidwhen.indexer.model.network import (
 from saidwhen.indexer.model.recipe import Recipe
 from saidwhen.indexer.model.transcript import Kind, Token, Transcript
 from saidwhen.indexer.parallel import cores
+from saidwhen.search.blocks import Block
+from saidwhen.search.blocks.entries import words_at
 from saidwhen.search.evaluation import read_split
 from saidwhen.search.evaluation.truth import Occurrence
 
-RUN_SLOTS, EXCHANGED_SHARE, CHANGED_SHARE = 24, 1 / 8, 0.05
-RARE_ZIPF = 3.0
+RUN_SLOTS, EXCHANGED_SHARE = 24, 1 / 8
 TURN_SLOTS, SPEAKERS = 150, 6
 # Terms are planted in this many recordings, so that every corpus has the same ones.
 PLANTED_RECORDINGS = 100
@@ -52,7 +57,7 @@ class Plant(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Pool:
-    """All the calls as one network, with times as lengths and gaps."""
+    """All the calls, and then the new words, as one network, with times as lengths and gaps."""
 
     network: Network
     units: Ints
@@ -61,25 +66,30 @@ class Pool:
     """The offsets of the slots among the bins."""
     slot_words: list[Ints]
     """For each source, the offsets of the slots among the words."""
-    is_rare: Bools
-    """For each bin, whether the pivot's word there is rare."""
+    hourly_slots: int
     free: Ints
-    """The slots that are not near a planted term."""
+    """The calls' slots that are not near a planted term."""
+    new_share: float
+    new_chances: Floats
+    """Those of the new words, which are the last slots, added up."""
     plants: list[Plant]
 
 
-def open_corpus(hours: int) -> tuple[saidwhen.Archive, dict[str, list[Occurrence]]]:
+def open_corpus(hours: int, is_repeated: bool = False) -> tuple[saidwhen.Archive, dict[str, list[Occurrence]]]:
     """The database, made on first use and then kept in the user's cache, and where its terms were planted."""
-    folder = CACHE / f"corpus-{hours}"
+    folder = CACHE / f"{'repeated' if is_repeated else 'mixed'}-{hours}"
     record, stamp = folder / "planted.json", builder_version("en")
     if not record.exists() or orjson.loads(record.read_bytes())["builder"] != stamp:
         print(f"Making {hours:,} hours in {folder}", file=sys.stderr)
         shutil.rmtree(folder, ignore_errors=True)
         folder.mkdir(parents=True)
-        the_pool()  # before the workers are forked
-        chunks = [range(first, min(hours, first + 20)) for first in range(0, hours, 20)]
+        # Before the workers are forked.
+        count = (
+            round(hours * 3600 / mean(it.seconds for it in _calls().values())) if is_repeated else the_pool() and hours
+        )
+        chunks = [range(first, min(count, first + 20)) for first in range(0, count, 20)]
         archive, planted = saidwhen.open(folder / "corpus.db", create=True, workers=cores()), []
-        made = archive.executor.map(_make_hours, chunks)
+        made = archive.executor.map(partial(_make_each, _repeat_call if is_repeated else make_hour), chunks)
         for done, chunk in enumerate(made, 1):
             with archive.database.write() as connection:
                 filling = Filling()
@@ -100,16 +110,17 @@ def open_corpus(hours: int) -> tuple[saidwhen.Archive, dict[str, list[Occurrence
 
 @cache
 def the_pool() -> Pool:
-    calls = dict(_calls())
-    network = _stacked(list(calls.values()))
+    calls = _calls()
+    added, chances = new_words(real := _stacked(list(calls.values())))
+    network = _stacked([real, added])
     words, bins = network.words, network.bins
     straddled = np.cumsum(np.bincount(words.first_bins + 1, minlength=bins + 1))
     straddled -= np.cumsum(np.bincount(words.last_bins + 1, minlength=bins + 1))
     origins = to_offsets([call.bins for call in calls.values()])
     starts = words.first_bins[words.of(0)]
-    slots = np.union1d(starts[straddled[starts] == 0], origins)
+    slots = np.union1d(starts[straddled[starts] == 0], [*origins, bins])
 
-    plants, is_near = [], np.zeros(len(slots) - 1, np.bool_)
+    plants, is_near = [], np.zeros(len(slots) - 1 - len(chances), np.bool_)
     truths = {split: read_split(EARNINGS / split) for split in ("train", "dev")}
     chosen = [term for term in truths["dev"].spoken_terms if truths["dev"].terms[term] == "oov"]
     for split, truth in truths.items():
@@ -123,24 +134,24 @@ def the_pool() -> Pool:
                 if split == "dev" and number < 3:
                     plants.append(Plant(term, own))
 
-    commonness = np.array([get_language("en").commonness(spelling) for spelling in words.spellings])
-    owner = np.maximum(0, np.searchsorted(starts, np.arange(bins), "right") - 1)
     return Pool(
         network,
         units=network.bin_units(),
         gaps=np.clip(network.starts - np.append(0, network.ends[:-1]), 0, 10 * TICKS_PER_SECOND),
         slots=slots,
         slot_words=[words.offsets[row] + np.searchsorted(words.first_bins[words.of(row)], slots) for row in range(4)],
-        is_rare=commonness[words.entries[owner]] < RARE_ZIPF,
+        hourly_slots=round(3600 * len(is_near) / sum(call.seconds for call in calls.values())),
         free=np.flatnonzero(~is_near),
+        new_share=len(said_once(real)) / len(is_near),
+        new_chances=chances.cumsum(),
         plants=plants,
     )
 
 
-def _calls() -> Iterator[tuple[str, Network]]:
-    for split in ("train", "dev"):
-        for recording, transcripts in recordings_in([EARNINGS / split / name for name in THE_FOUR]):
-            yield recording, build(transcripts, Recipe())[0].network
+@cache
+def _calls() -> dict[str, Network]:
+    outputs = (it for split in ("train", "dev") for it in recordings_in([EARNINGS / split / name for name in THE_FOUR]))
+    return {recording: build(transcripts, Recipe())[0].network for recording, transcripts in outputs}
 
 
 def _stacked(calls: Sequence[Network]) -> Network:
@@ -175,47 +186,48 @@ def _stacked(calls: Sequence[Network]) -> Network:
     )
 
 
-def _make_hours(numbers: range) -> list[tuple[Rows, list[tuple]]]:
-    return [make_hour(number) for number in numbers]
+def _make_each(make: Callable[[int], tuple[Rows, list[tuple]]], numbers: range) -> list[tuple[Rows, list[tuple]]]:
+    return list(map(make, numbers))
+
+
+def _repeat_call(number: int) -> tuple[Rows, list[tuple]]:
+    copy, position = divmod(number, len(_calls()))
+    recording, network = list(_calls().items())[position]
+    return _to_rows(f"{copy:04}-{recording}", network), []
 
 
 def make_hour(number: int) -> tuple[Rows, list[tuple]]:
     """A recording's rows, and (term, recording, start, end) for each term planted in it."""
     pool, random, name = the_pool(), np.random.default_rng(number), f"hour-{number:05}"
-    hours = (pool.gaps + pool.network.ends - pool.network.starts).sum() / TICKS_PER_SECOND / 3600
-    runs = random.integers(len(pool.free) - RUN_SLOTS, size=round((len(pool.slots) - 1) / hours / RUN_SLOTS))
+    runs = random.integers(len(pool.free) - RUN_SLOTS, size=pool.hourly_slots // RUN_SLOTS)
     chosen = (runs[:, None] + np.arange(RUN_SLOTS)).ravel()
-    exchanged = random.random(len(chosen)) < EXCHANGED_SHARE
+    exchanged, is_new = random.random(len(chosen)) < np.array([[EXCHANGED_SHARE], [pool.new_share]])
     chosen[exchanged] = random.integers(len(pool.free), size=np.count_nonzero(exchanged))
-    chosen, is_planted = pool.free[chosen], np.zeros(len(chosen), np.bool_)
+    chosen, new = pool.free[chosen], pool.new_chances[:-1].searchsorted(random.random(np.count_nonzero(is_new)))
+    chosen[is_new] = len(pool.slots) - 1 - len(pool.new_chances) + new
     plants = pool.plants[number::PLANTED_RECORDINGS] if number < PLANTED_RECORDINGS else []
     spots = [slice(1000 * spot, 1000 * spot + len(plant.slots)) for spot, plant in enumerate(plants, 1)]
     for spot, plant in zip(spots, plants, strict=True):
-        chosen[spot], is_planted[spot] = plant.slots, True
+        chosen[spot] = plant.slots
 
     bins, offsets = gather(np.arange(pool.network.bins), pool.slots, chosen)
-    network = _assembled(pool, chosen, bins, offsets, random, np.repeat(is_planted, np.diff(offsets)))
+    network = _assembled(pool, chosen, bins, offsets, random)
     planted = [
         (plant.term, name, *(float(it) / TICKS_PER_SECOND for it in network.starts[offsets[[spot.start, spot.stop]]]))
         for spot, plant in zip(spots, plants, strict=True)
     ]
+    return _to_rows(name, network), planted
+
+
+def _to_rows(name: str, network: Network) -> Rows:
     phoneme_bins = int(np.array([name.count("_") + 1 for name in network.symbols])[network.cells].max(axis=1).sum())
     outputs = [Transcript((Token(""),), source.recognizer, Kind.WORD) for source in network.sources]
-    return to_rows(name, Recipe(), None, outputs, {}, [Built(network, phoneme_bins, 0, {})]), planted
+    return to_rows(name, Recipe(), None, outputs, {}, [Built(network, phoneme_bins, 0, {})])
 
 
-def _assembled(
-    pool: Pool, slots: Ints, bins: Ints, offsets: Ints, random: np.random.Generator, is_planted: Bools
-) -> Network:
+def _assembled(pool: Pool, slots: Ints, bins: Ints, offsets: Ints, random: np.random.Generator) -> Network:
     whole, units = pool.network, pool.units[bins]
-    cells = whole.cells[bins]
-    changed = np.flatnonzero(
-        pool.is_rare[bins] & ~is_planted & (units == 0) & (random.random(len(bins)) < CHANGED_SHARE)
-    )
-    donors = cells[(units == 0) & (cells[:, 0] >= FIRST_SYMBOL), 0]
-    is_agreed = (cells[changed] == cells[changed, :1]) & (cells[changed] >= FIRST_SYMBOL)
-    cells[changed] = np.where(is_agreed, random.choice(donors, len(changed))[:, None], cells[changed])
-    symbols, cells = _used(cells, FIRST_SYMBOL)
+    symbols, cells = _used(whole.cells[bins], FIRST_SYMBOL)
 
     take = partial(gather, np.arange(len(whole.words.entries)))
     by_source = [take(slot_words, slots) for slot_words in pool.slot_words]
@@ -255,6 +267,32 @@ def _used(values: Ints, reserved: int) -> tuple[list[int], Ints]:
     return np.flatnonzero(is_used).tolist(), (np.cumsum(is_used) - 1).astype(np.int32)[values]
 
 
+def _spellings_in(network: Network, words: int | None = None) -> set[str]:
+    own = network.words
+    return {own.spellings[entry] for entry in np.unique(own.entries[own.of(0)][:words]).tolist()}
+
+
+def main() -> None:
+    """Makes the mixed ones, and shows that their vocabularies follow Heaps's law as the calls' does."""
+    real = _stacked(list(_calls().values()))
+    whole, tenth = (len(_spellings_in(real, it)) for it in (real.pivot_words, real.pivot_words // 10))
+    for hours in map(int, sys.argv[1:]):
+        blocks = open_corpus(hours)[0].snapshots.current().engine.blocks.blocks
+        spellings, words = set(), 0
+        for block in blocks:
+            own = np.concatenate([*pivot_entries(block)])
+            spellings, words = spellings | {it for _, it, _ in words_at(block, np.unique(own))}, words + len(own)
+        expected = whole * (words / real.pivot_words) ** np.log10(whole / tenth)
+        print(
+            f"{hours:,} hours: {words:,} words, and {len(spellings):,} distinct ones. Heaps's law gives {expected:,.0f}."
+        )
+
+
+def pivot_entries(block: Block) -> list[Ints]:
+    """Of each network."""
+    words = block.whole(np.arange(len(block.members))).words
+    return [words.entries[slice(*words.word_offsets[path : path + 2])] for path in words.path_offsets[:-1]]
+
+
 if __name__ == "__main__":
-    for size in sys.argv[1:]:
-        print(open_corpus(int(size))[0].database.name)
+    main()

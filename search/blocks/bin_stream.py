@@ -14,18 +14,15 @@ from saidwhen.search.blocks.tables import GROUP_START, Times
 from saidwhen.search.blocks.varints import (
     PADDING,
     empty_stream,
-    load_word,
     mixed,
     read,
-    store_word,
     to_signed,
     to_unsigned,
     write,
 )
+from saidwhen.search.scan.lanes import load_word, store_word
 from saidwhen.search.scan.matches import BREAK, Track
 
-# Kernels pass constants through `bool` and `int`, or Numba would compile the callee again for each value.
-WITH_TIMES, WITHOUT_TIMES = True, False
 _EVERY_BYTE = 0x0101010101010101
 
 

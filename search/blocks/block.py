@@ -9,7 +9,7 @@ import numpy as np
 
 from saidwhen.indexer.arrays import Bools, Ints
 from saidwhen.indexer.model.network import ABSENT
-from saidwhen.search.blocks.bin_stream import WITH_TIMES, unpack_bins
+from saidwhen.search.blocks.bin_stream import unpack_bins
 from saidwhen.search.blocks.chunks import Chunks, Runs, moved, runs_over
 from saidwhen.search.blocks.frames import Frames
 from saidwhen.search.blocks.postings import Postings
@@ -153,7 +153,7 @@ class Unpacked:
 
     @cached_property
     def _bins(self) -> tuple[Track, Times]:
-        return unpack_bins(self.block.chunks, self.runs, WITH_TIMES)
+        return unpack_bins(self.block.chunks, self.runs, True)
 
     @property
     def track(self) -> Track:

@@ -13,9 +13,8 @@ from saidwhen.indexer.languages import get_language
 from saidwhen.indexer.languages.spelling import spelling_key
 from saidwhen.search.blocks.block import Block, Scope, Unpacked
 from saidwhen.search.blocks.postings import chunks_of, chunks_with, runs_in
-from saidwhen.search.blocks.varints import load_word
 from saidwhen.search.blocks.vocabulary import SpellingTable, VocabularyTable, comparable, headword, letters_of
-from saidwhen.search.scan.lanes import count_bits, lowest_bit
+from saidwhen.search.scan.lanes import count_bits, load_word, lowest_bit
 
 # The kernel keeps a column of the table in one word.
 MOST_BYTES = 63

@@ -4,7 +4,7 @@ import numpy as np
 
 from saidwhen.indexer.arrays import Bools, Ints
 from saidwhen.indexer.compiled import count_up_to, kernel
-from saidwhen.search.blocks.bin_stream import WITHOUT_TIMES, unpack_bins
+from saidwhen.search.blocks.bin_stream import unpack_bins
 from saidwhen.search.blocks.block import Scope
 from saidwhen.search.blocks.chunks import Chunks, Runs, moved, runs_over
 from saidwhen.search.scan.matches import Matches, Track, candidate_ends, verify
@@ -40,5 +40,5 @@ def verify_ends(
         kept[count] = end
         count += wanted[network]
     runs = runs_over(chunks, kept[:count], kept[:count], len(query) + edits + margin, margin)
-    track, _ = unpack_bins(chunks, runs, bool(WITHOUT_TIMES))
+    track, _ = unpack_bins(chunks, runs, False)
     return runs, track, verify(track, query, edits, moved(kept[:count], runs.origins, runs.bin_offsets))

@@ -3,41 +3,14 @@
 Bytes are read and written eight at a time, so a stream needs PADDING after its end.
 """
 
-from typing import Any
-
 import numpy as np
-from llvmlite import ir
-from numba import types
 
 from saidwhen.indexer.arrays import Ints
 from saidwhen.indexer.compiled import helper
-from saidwhen.search.scan.lanes import intrinsic, lowest_bit
+from saidwhen.search.scan.lanes import load_word, lowest_bit, store_word
 
 PADDING = 16
 MOST_BYTES = 8
-
-
-def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    items = context.make_array(signature.args[0])(context, builder, arguments[0]).data
-    return builder.bitcast(builder.gep(items, [arguments[1]]), ir.IntType(64).as_pointer())
-
-
-@intrinsic
-def load_word(_: Any, array: Any, position: Any) -> Any:
-    """The eight bytes from an item of a contiguous array on."""
-
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.load(_address(context, builder, signature, arguments), align=1)
-
-    return types.uint64(array, types.int64), generate
-
-
-@intrinsic
-def store_word(_: Any, array: Any, position: Any, word: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        builder.store(arguments[2], _address(context, builder, signature, arguments), align=1)
-
-    return types.void(array, types.int64, types.uint64), generate
 
 
 @helper

@@ -3,10 +3,9 @@
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
-from numba.extending import register_jitable
 
 from saidwhen.indexer.arrays import Ints
-from saidwhen.indexer.compiled import count_up_to, helper
+from saidwhen.indexer.compiled import allocating_helper, count_up_to, helper
 from saidwhen.search.blocks.chunks import Runs
 from saidwhen.search.ranking.places import UNMEASURED
 
@@ -25,7 +24,7 @@ PROPOSAL = np.dtype(
 )
 Proposal: TypeAlias = Any
 """One PROPOSAL. Compiled code has its fields as attributes."""
-NO_PROPOSALS = np.empty(0, PROPOSAL)
+NO_PROPOSALS = np.empty(0, np.uint8)
 
 
 class Proposals(NamedTuple):
@@ -39,7 +38,7 @@ class Proposals(NamedTuple):
     """For each bin, the row of the last that began there, or -1."""
 
 
-@register_jitable
+@allocating_helper
 def make_proposals(most: int, bins: int) -> Proposals:
     return Proposals(np.empty(most + 1, PROPOSAL), np.zeros(1, np.int64), np.full(bins, -1, np.int32))
 
@@ -65,11 +64,12 @@ def propose(proposals: Proposals, first: int, last: int, cost: float, reading: i
     return own
 
 
-@register_jitable
-def in_block_bins(proposals: Proposals, runs: Runs) -> np.ndarray:
+@allocating_helper
+def in_block_bins(proposals: Proposals, runs: Runs) -> Ints:
+    """As bytes, which are quicker than records to return and to join."""
     rows = proposals.rows[: proposals.count_of_rows[0]].copy()
     for own in rows:
         run = count_up_to(runs.bin_offsets, own.first) - 1
         own.first += runs.origins[run] - runs.bin_offsets[run]
         own.last += runs.origins[run] - runs.bin_offsets[run]
-    return rows
+    return rows.view(np.uint8)

@@ -23,11 +23,8 @@ def find_candidates(plans: Plans, scope: Scope) -> Candidates:
     )
     by_sound = propose_by_sound(scope, plan.scans, pricing, plan.hopeless)
     parts = [*by_sound, propose_by_spelling(scope, plan, pricing, kin), _propose_by_posteriors(scope, plan)]
-    if not (parts := [it for it in parts if len(it)]):
-        return NO_CANDIDATES
-    # As bytes, since NumPy takes long to match the fields of records.
-    proposals = np.concatenate([it.view(np.uint8) for it in parts]).view(PROPOSAL)
-    return describe(block, plan, pricing, kin, proposals)
+    proposals = np.concatenate(parts).view(PROPOSAL)
+    return describe(block, plan, pricing, kin, proposals) if len(proposals) else NO_CANDIDATES
 
 
 def _propose_by_posteriors(scope: Scope, plan: Plan) -> np.ndarray:
@@ -38,4 +35,4 @@ def _propose_by_posteriors(scope: Scope, plan: Plan) -> np.ndarray:
     found = np.zeros(len(firsts), PROPOSAL)
     found["first"], found["last"], found["cost"] = firsts, lasts, 2 + 1 / (1 + lasts - firsts)
     found["reading"], found["distance"] = plan.usual, UNMEASURED
-    return found
+    return found.view(np.uint8)

@@ -3,10 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-from numba.extending import register_jitable
 
 from saidwhen.indexer.arrays import Bools, Floats, Ints
-from saidwhen.indexer.compiled import helper, kernel
+from saidwhen.indexer.compiled import allocating_helper, helper, kernel
 from saidwhen.indexer.model.network import EPSILON
 from saidwhen.search.blocks import Scope
 from saidwhen.search.blocks.chunks import Chunks
@@ -44,7 +43,7 @@ def _propose(chunks: Chunks, wanted: Bools, ends: Ints, scan: Scan, whole: Prici
     return in_block_bins(proposals, runs)
 
 
-@register_jitable
+@allocating_helper
 def _beside(bins: Ints, slack: int, total: int) -> Ints:
     near, count, done = np.empty(len(bins) * (2 * slack + 1), np.int64), 0, 0
     for place in bins:

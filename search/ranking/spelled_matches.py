@@ -5,7 +5,7 @@ import numpy as np
 from saidwhen.indexer.arrays import Bools, Ints
 from saidwhen.indexer.compiled import helper, kernel
 from saidwhen.search.blocks import Scope
-from saidwhen.search.blocks.bin_stream import WITH_TIMES, unpack_bins
+from saidwhen.search.blocks.bin_stream import unpack_bins
 from saidwhen.search.blocks.chunks import Chunks, Runs
 from saidwhen.search.blocks.entries import near_entries
 from saidwhen.search.blocks.postings import Postings, chunks_of, chunks_with, runs_in, window_for
@@ -54,14 +54,16 @@ def _look_up(
     """The runs that may have a match, and the rare entries that are spelled much like the query."""
     letters = query.letters[letters_in(query, usual)]
     near = near_entries(
-        vocabulary, spellings, letters if letter_edits else letters[:0], letter_edits, int(COMMONEST_NEAR_WORD)
+        vocabulary, spellings, letters if letter_edits else letters[:0], letter_edits, COMMONEST_NEAR_WORD
     )
     near_spellings = np.empty(len(near), np.int32)
     for at, entry in enumerate(near):
         near_spellings[at] = vocabulary.spellings[entry]
     wanted, marks = chunks_of(chunks, networks), chunks_with(chunks, postings, near_spellings)
     for reading in query.first_of_spelling:
-        mark_text(vocabulary, postings, query.letters[letters_in(query, reading)], window_for(query.longest), wanted, marks)
+        mark_text(
+            vocabulary, postings, query.letters[letters_in(query, reading)], window_for(query.longest), wanted, marks
+        )
     if word_edits != NO_WORD_MATCHES:
         mark_words(vocabulary, postings, kin, word_edits, window_for(query.longest), wanted, marks)
     return runs_in(chunks, marks, wanted), near
@@ -79,7 +81,7 @@ def _propose(
     word_edits: int,
     usual: int,
 ) -> np.ndarray:
-    (track, times), words = unpack_bins(chunks, runs, bool(WITH_TIMES)), unpack_words(chunks, runs)
+    (track, times), words = unpack_bins(chunks, runs, True), unpack_words(chunks, runs)
     is_kin, is_near = np.zeros(len(vocabulary.traits), np.bool_), np.zeros(len(vocabulary.traits), np.bool_)
     for key in kin.keys:
         is_kin[key // kin.slots] = True

@@ -1,12 +1,11 @@
 """Places where a recognizer spells the query exactly, whatever the spacing, and perhaps as a possessive."""
 
 import numpy as np
-from numba.extending import register_jitable
 
 from saidwhen.indexer.arrays import Bools, Ints
-from saidwhen.indexer.compiled import helper, kernel
+from saidwhen.indexer.compiled import allocating_helper, helper, kernel
 from saidwhen.indexer.model.network import LONG_SILENCE_TICKS, TICKS_PER_SECOND
-from saidwhen.search.blocks.bin_stream import WITH_TIMES, unpack_bins
+from saidwhen.search.blocks.bin_stream import unpack_bins
 from saidwhen.search.blocks.block import Scope
 from saidwhen.search.blocks.chunks import Chunks
 from saidwhen.search.blocks.postings import (
@@ -22,7 +21,15 @@ from saidwhen.search.blocks.tables import Times, WordTable, longest_pause
 from saidwhen.search.blocks.vocabulary import IMPLIED, NUMERAL, VocabularyTable, letters_of
 from saidwhen.search.blocks.word_stream import unpack_words
 from saidwhen.search.ranking.features.letters import shared_start
-from saidwhen.search.ranking.proposals import SPELLED, Proposals, in_block_bins, is_beaten, make_proposals, propose
+from saidwhen.search.ranking.proposals import (
+    PROPOSAL,
+    SPELLED,
+    Proposals,
+    in_block_bins,
+    is_beaten,
+    make_proposals,
+    propose,
+)
 from saidwhen.search.scan.matches import Track, plain_edits
 
 TEXT_MATCH, PIVOT_TEXT_MATCH = 1, 2
@@ -32,7 +39,7 @@ LETTER_S = ord("s")
 # A path of rivals has words only here and there. Two that are further apart than this have others between them.
 NEIGHBOURING_BINS = 3
 # The letters are cut into so many parts, and a match is sought where the rarest letter of each is written.
-PARTS, NO_MISSES = 3, 0
+PARTS = 3
 
 Sought = tuple[Ints, Ints, int, int]
 """A reading's letters, its symbols if it has rivals, its number, and the longest pause that it may have."""
@@ -41,7 +48,7 @@ Sought = tuple[Ints, Ints, int, int]
 def spelled_by_pivot(scope: Scope, spelling: str) -> tuple[Ints, Ints]:
     """The first and last bins."""
     block, letters = scope.block, np.frombuffer(bytearray(spelling.encode()), np.uint8)
-    found = _find(block.chunks, block.vocabulary, block.postings, scope.wanted, letters)
+    found = _find(block.chunks, block.vocabulary, block.postings, scope.wanted, letters).view(PROPOSAL)
     found = found[found["text_match"] == PIVOT_TEXT_MATCH]
     return found["first"].copy(), found["last"].copy()
 
@@ -54,9 +61,9 @@ def _find(
     marks = np.zeros(len(wanted), np.uint64)
     mark_text(vocabulary, postings, letters, window_for(len(letters)), wanted, marks)
     runs, nothing = runs_in(chunks, marks, wanted), np.empty(0, np.int64)
-    (track, times), words = unpack_bins(chunks, runs, bool(WITH_TIMES)), unpack_words(chunks, runs)
+    (track, times), words = unpack_bins(chunks, runs, True), unpack_words(chunks, runs)
     proposals = make_proposals(len(words.entries), len(track.flags))
-    propose_text(track, times, words, vocabulary, (letters, nothing, len(nothing), pause_limit(1)), nothing, proposals)
+    propose_text(track, times, words, vocabulary, (letters, nothing, 0, pause_limit(1)), nothing, proposals)
     return in_block_bins(proposals, runs)
 
 
@@ -65,7 +72,7 @@ def pause_limit(words: int) -> int:
     return LONGEST_PAUSE_TICKS if words > 1 else LONG_SILENCE_TICKS
 
 
-@register_jitable
+@allocating_helper
 def mark_text(
     vocabulary: VocabularyTable, postings: Postings, letters: Ints, window: int, wanted: Ints, marks: Ints
 ) -> None:
@@ -92,7 +99,7 @@ def mark_text(
         for start, stop, spelling in pieces:
             needs[count, 0], needs[count, 1] = part, spelling
             count += start <= rarest < stop and completes[stop] and stop - start < len(letters)
-    mark_together(postings, needs[:count], parts, int(NO_MISSES), window, wanted, marks)
+    mark_together(postings, needs[:count], parts, 0, window, wanted, marks)
 
 
 @helper
@@ -143,7 +150,7 @@ def _rival_confidence(words: WordTable, first: int, last: int) -> float:
     return float(confidence)
 
 
-@register_jitable
+@allocating_helper
 def _pieces(vocabulary: VocabularyTable, letters: Ints) -> list[tuple[int, int, int]]:
     """(start, stop, spelling): it has letters[start:stop], and others have the letters before."""
     count = len(letters)
@@ -159,7 +166,9 @@ def _pieces(vocabulary: VocabularyTable, letters: Ints) -> list[tuple[int, int, 
             high = _first_from(vocabulary, low, high, stop - start, letter + 1)
             stop += 1
             entry, is_piece = low, False
-            while entry < high and not is_piece and len(vocabulary.letters[letters_of(vocabulary, entry)]) == stop - start:
+            while (
+                entry < high and not is_piece and len(vocabulary.letters[letters_of(vocabulary, entry)]) == stop - start
+            ):
                 entry, is_piece = entry + 1, stop <= count or vocabulary.possessive[entry]
             if is_piece:
                 found.append((start, min(stop, count), int(np.int64(vocabulary.spellings[low]))))

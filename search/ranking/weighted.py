@@ -3,10 +3,9 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba.extending import register_jitable
 
 from saidwhen.indexer.arrays import Floats, Ints
-from saidwhen.indexer.compiled import helper, kernel
+from saidwhen.indexer.compiled import allocating_helper, helper, kernel
 from saidwhen.indexer.model.network import EPSILON, FIRST_SYMBOL
 from saidwhen.search.blocks.tables import WordTable, words_over
 from saidwhen.search.blocks.varints import mixed
@@ -86,7 +85,7 @@ class Work(NamedTuple):
     edits: Ints
 
 
-@register_jitable
+@allocating_helper
 def make_work(phonemes: int, longest: int, sources: int) -> Work:
     """For spans of up to `longest` bins, and their margins."""
     bins = longest + 2 * MARGIN_BINS
@@ -103,7 +102,7 @@ def make_work(phonemes: int, longest: int, sources: int) -> Work:
     )
 
 
-@register_jitable
+@allocating_helper
 def pricing_of(whole: Pricing, reading: int) -> Pricing:
     start, stop = whole.offsets[reading], whole.offsets[reading + 1]
     return Pricing(whole.symbols[start:stop], whole.rows[start:stop], whole.offsets, whole.columns, whole.table)
@@ -130,7 +129,7 @@ def widened(track: Track, first: int, last: int, margin: int) -> tuple[int, int]
     return first, last
 
 
-@register_jitable
+@allocating_helper
 def open_window(track: Track, words: WordTable, network: int, first: int, last: int, margin: int, work: Work) -> Window:
     first, last = widened(track, first, last, margin)
     width, bins, voters, first_path = (

@@ -5,10 +5,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from numba.extending import register_jitable
 
 from saidwhen.indexer.arrays import Bools, Ints
-from saidwhen.indexer.compiled import count_up_to, helper
+from saidwhen.indexer.compiled import allocating_helper, count_up_to, helper
 from saidwhen.indexer.languages import Language, get_language
 from saidwhen.search.blocks import Block, entries
 from saidwhen.search.blocks.postings import Postings, mark_spelling, mark_together
@@ -82,7 +81,7 @@ def kinship(kin: Kin, entry: int, slot: int) -> int:
     return kin.kinds[at] if at >= 0 and kin.keys[at] == key else UNRELATED
 
 
-@register_jitable
+@allocating_helper
 def mark_words(
     vocabulary: VocabularyTable, postings: Postings, kin: Kin, edits: int, window: int, wanted: Ints, marks: Ints
 ) -> None:

@@ -6,7 +6,7 @@ import numpy as np
 
 from saidwhen.indexer.arrays import Floats, Ints
 from saidwhen.indexer.compiled import count_up_to, helper, kernel
-from saidwhen.search.blocks.bin_stream import WITH_TIMES, unpack_bins
+from saidwhen.search.blocks.bin_stream import unpack_bins
 from saidwhen.search.blocks.block import Block
 from saidwhen.search.blocks.chunks import Chunks, Runs, runs_over
 from saidwhen.search.blocks.tables import Times, WordTable
@@ -79,13 +79,13 @@ def describe(block: Block, plan: Plan, pricing: Pricing, kin: Kin, proposals: np
         plan.confusions[1].alphabet,
         block.arrays["unrest"],
     )
-    *fields, records = _describe(
+    *fields, features = _describe(
         block.chunks, block.vocabulary, unrest, plan.query, pricing, kin, alphabet, plan.hopeless, proposals, order
     )
-    found = Candidates._make([*fields, records.view(np.float32).reshape(-1, len(FEATURES)), NO_CANDIDATES.fits])
+    found = Candidates._make([*fields, features.reshape(-1, len(FEATURES)), NO_CANDIDATES.fits])
     if block.frames and len(found.firsts):
         return found._replace(fits=fit_posteriors(block, block.frames, plan.query, found))
-    return found._replace(fits=np.full((len(records), len(FITS)), UNKNOWN, np.float32))
+    return found._replace(fits=np.full((len(found.firsts), len(FITS)), UNKNOWN, np.float32))
 
 
 @kernel
@@ -101,10 +101,10 @@ def _describe(
     proposals: np.ndarray,
     order: Ints,
 ) -> tuple[np.ndarray, ...]:
-    """The fields of Candidates, up to the features as records."""
+    """The fields of Candidates, up to the features in one row."""
     chosen, firsts, lasts = _one_for_each_place(proposals, order)
-    count, runs = len(chosen), runs_over(chunks, firsts, lasts, int(NEARBY_BINS), int(NEARBY_BINS))
-    track, times = unpack_bins(chunks, runs, bool(WITH_TIMES))
+    count, runs = len(chosen), runs_over(chunks, firsts, lasts, NEARBY_BINS, NEARBY_BINS)
+    track, times = unpack_bins(chunks, runs, True)
     nearby = Nearby(runs, track, times, unpack_words(chunks, runs), vocabulary, unrest)
     longest = sources = 0
     for candidate in range(count):
@@ -122,7 +122,7 @@ def _describe(
     )
     return (
         *(firsts[:kept], lasts[:kept], numbers[0][:kept], measures[0][:kept], numbers[1][:kept], is_form[:kept]),
-        *(measures[1][:kept], numbers[2][:kept], records[:kept]),
+        *(measures[1][:kept], numbers[2][:kept], records[:kept].view(np.float32)),
     )
 
 

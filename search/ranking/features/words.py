@@ -3,10 +3,9 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba.extending import register_jitable
 
 from saidwhen.indexer.arrays import Floats, Ints
-from saidwhen.indexer.compiled import helper
+from saidwhen.indexer.compiled import allocating_helper, helper
 from saidwhen.search.blocks.tables import WordTable, words_over
 from saidwhen.search.blocks.vocabulary import VocabularyTable, letters_of
 from saidwhen.search.ranking.costs import Alphabet
@@ -43,7 +42,7 @@ class LetterWork(NamedTuple):
     """For each of the query's words, whether any recognizer wrote it."""
 
 
-@register_jitable
+@allocating_helper
 def make_letter_work(query: EncodedQuery, alphabet: Alphabet, kin: Kin) -> LetterWork:
     most = 2 * len(query.letters) + SPARE_LETTERS
     text, code_points = np.empty(most, np.uint8), np.zeros((2, most), np.int64)
