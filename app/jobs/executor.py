@@ -56,10 +56,11 @@ class Executor:
         cluster, self.shares = (None, None) if ray is None else _join(ray, outlive=bool(background))
         self.cluster = None if background else cluster
         self._workers, self._background = workers, background
+        self._cores = cores()
         self._width = max(cluster.cores if cluster else 1, cores())
         # Batches have threads of their own, so that a single search never queues behind one.
         self._batch_threads = futures.ThreadPoolExecutor(self._width, "batch")
-        self._scan_threads = futures.ThreadPoolExecutor(cores(), "scan")
+        self._scan_threads = futures.ThreadPoolExecutor(self._cores, "scan")
         self._last_searcher: object = None
         self._pool: futures.ProcessPoolExecutor | None = None
         self._processes: set[BaseProcess] = set()
@@ -126,7 +127,20 @@ class Executor:
         self._last_searcher = None
 
     def map_blocks(self, function: Callable[[Item], Value], items: Iterable[Item]) -> Iterator[Value]:
-        return self._scan_threads.map(function, items)
+        """The caller works too, and waits for no thread that has not begun."""
+        remaining, values = iter(list(enumerate(items))), dict[int, Value]()
+
+        def work() -> None:
+            values.update((position, function(item)) for position, item in remaining)
+
+        others = [self._scan_threads.submit(work) for _ in range(self._cores - 1)]
+        try:
+            work()
+        finally:
+            for other in others:
+                if not other.cancel():
+                    other.result()
+        return map(values.__getitem__, range(len(values)))
 
     def close(self) -> None:
         """A task that is cut short has stored nothing."""

@@ -1,8 +1,9 @@
 """Our compiled loops. Numba is imported only to compile one, since that alone takes longer than a search."""
 
 import threading
+import weakref
 from collections.abc import Callable
-from functools import wraps
+from functools import cache, wraps
 from inspect import signature
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -19,6 +20,8 @@ Function = TypeVar("Function", bound=Callable)
 _SCALARS: dict[type, type] = {np.dtype(code).type: np.dtype(code).type for code in "bBhHiIQLfFD"}
 _SCALARS |= {np.int64: int, np.float64: float, np.bool_: bool} | {it: it for it in (int, float, bool, str, type(None))}
 _lock = threading.Lock()
+_noted: dict[int, str] = {}
+_described = cache(ascii)
 
 
 def kernel(function: Function) -> Function:
@@ -72,8 +75,21 @@ def _types_of(values: tuple) -> object:
             flags = value.flags
             types += value.dtype, value.ndim, flags.writeable, flags.c_contiguous or -flags.f_contiguous
         else:
-            types.append(_types_of(value) if isinstance(value, tuple) else _SCALARS[type(value)])
+            types.append(
+                _noted.get(id(value)) or _types_of(value) if isinstance(value, tuple) else _SCALARS[type(value)]
+            )
     return tuple(types)
+
+
+def note_types(arrays: tuple, owner: object) -> None:
+    """Of a tuple that its owner keeps and never changes, so that a kernel's call need not look at every array."""
+    _noted[id(arrays)] = _described(_types_of(arrays))
+    weakref.finalize(owner, _forget, arrays)
+
+
+def _forget(arrays: tuple) -> None:
+    """It has kept the tuple, and so its id, from being used again."""
+    del _noted[id(arrays)]
 
 
 def _entry(function: Callable[..., Any], types: object, arguments: tuple, folder: Path | None) -> Callable[..., Any]:

@@ -13,6 +13,7 @@ from numba.core.registry import cpu_target
 from numba.extending import overload
 
 from saidwhen.indexer.compiled.declared import DECLARED, Intrinsic, Jitable
+from saidwhen.indexer.compiled.parts import PART_OPTIONS
 
 _LEAN: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True}
 
@@ -68,7 +69,7 @@ def compile_for(function: Callable[..., Any], arguments: tuple) -> Any:
 
 def _register(it: Jitable | Intrinsic) -> None:
     if isinstance(it, Jitable):
-        options: Any = _LEAN if it.makes_arrays else _LEAN | {"_nrt": False}
+        options: Any = _LEAN | PART_OPTIONS | ({} if it.makes_arrays else {"_nrt": False})
         overload(it.called, jit_options=options, strict=False)(lambda *_, **__: it.source)
     else:
         intrinsic = getattr(import_module(it.module), it.name)

@@ -110,7 +110,7 @@ def _unpack(chunks: Chunks, runs: Runs, track: Track, times: Times) -> None:
             at = read(stream, chunks.bin_stream_offsets[chunk])[1]
             while place < stop:
                 pattern, at = read(stream, at)
-                start, head = chunks.patterns[pattern, 0], chunks.patterns[pattern, 1]
+                start, head = chunks.patterns[np.uint64(pattern), 0], chunks.patterns[np.uint64(pattern), 1]
                 bins, unit = head >> 8, (head & 255 & ~(BREAK | GROUP_START)) * _EVERY_BYTE
                 # Too much is copied, and then overwritten, which spares most groups a loop of uncertain length.
                 store_word(cells, cell, load_word(chunks.pattern_cells, start))
@@ -122,7 +122,7 @@ def _unpack(chunks: Chunks, runs: Runs, track: Track, times: Times) -> None:
                         store_word(cells, cell + done, load_word(chunks.pattern_cells, start + done))
                     for done in range(8, bins, 8):
                         store_word(flags, place + done, np.uint64(unit))
-                times.lengths[place] = bins
+                times.lengths[np.uint64(place)] = bins
                 place, cell = place + bins, cell + size
             if len(times.starts):
                 _unpack_times(stream, at, first, stop, times)
@@ -141,5 +141,5 @@ def _unpack_times(stream: Ints, at: int, place: int, stop: int, times: Times) ->
         bins, origin = times.lengths[place], tick
         for slot in range(1, bins + 1):
             end = origin + int(np.int64(np.uint64((head >> 1) * slot) // np.uint64(bins)))
-            times.starts[place], times.lengths[place] = tick, end - tick
+            times.starts[np.uint64(place)], times.lengths[np.uint64(place)] = tick, end - tick
             place, tick = place + 1, end

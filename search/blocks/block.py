@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from saidwhen.indexer.arrays import Bools, Ints
+from saidwhen.indexer.compiled import note_types
 from saidwhen.indexer.model.network import ABSENT
 from saidwhen.search.blocks.bin_stream import unpack_bins
 from saidwhen.search.blocks.chunks import Chunks, Runs, moved, runs_over
@@ -94,7 +95,9 @@ class Block:
         return self._named(Frames) if "alphabet" in self.arrays else None
 
     def _named(self, kind: type[Arrays], **others: int) -> Arrays:
-        return kind(**{name: self.arrays[name] for name in kind._fields if name not in others}, **others)
+        named = kind(**{name: self.arrays[name] for name in kind._fields if name not in others}, **others)
+        note_types(named, self)
+        return named
 
     @cached_property
     def _numbers(self) -> dict[str, int]:

@@ -7,9 +7,12 @@ import numpy as np
 from saidwhen.indexer.arrays import Bools, Floats, Ints
 from saidwhen.indexer.compiled import count_up_to, helper, kernel
 from saidwhen.search.blocks.varints import read
+from saidwhen.search.scan.lanes import prefetch
 
 # A chunk has so many bins and so many of the pivot's words, unless it is its network's last or has LONG_BINS.
 CHUNK_BINS, CHUNK_WORDS, LONG_BINS = 32, 6, 128
+# In chunks, when one is sought from its bin as if all were equally long.
+USUAL_MISS = 16
 
 
 class Chunks(NamedTuple):
@@ -66,10 +69,9 @@ def runs_over(chunks: Chunks, firsts: Ints, lasts: Ints, before: int, after: int
     """Over spans that are sorted by their last bins, with so many bins beside each. One with an epsilon arc doesn't
     count among those `before`, since a match may pass over any number."""
     bins, offsets = chunks.first_bins, chunks.chunk_offsets
-    bounds, count, network, chunk = np.empty((3, len(lasts)), np.int64), 0, 0, 0
-    for span in range(len(lasts)):
-        if bins[chunk + 1] <= lasts[span]:
-            chunk = count_up_to(bins, lasts[span]) - 1
+    bounds, homes, count, network = np.empty((3, len(lasts)), np.int64), np.empty(len(lasts), np.int64), 0, 0
+    _find_homes(chunks, lasts, homes)
+    for span, chunk in enumerate(homes):
         while offsets[network + 1] <= chunk:
             network += 1
         low, high = chunk, chunk + 1
@@ -83,6 +85,24 @@ def runs_over(chunks: Chunks, firsts: Ints, lasts: Ints, before: int, after: int
             room -= bins[low + 1] - bins[low] - _epsilons(chunks, low)
         count = add_run(bounds, count, network, low, high)
     return to_runs(chunks, bounds, count)
+
+
+@helper
+def _find_homes(chunks: Chunks, bins: Ints, homes: Ints) -> None:
+    """The chunks of sorted bins. What is read next is asked for early, since waiting for memory takes most time."""
+    firsts, chunk = chunks.first_bins, 0
+    for at, place in enumerate(bins):
+        if firsts[chunk + 1] <= place:
+            guess = chunk + (place - firsts[chunk]) * len(firsts) // firsts[-1]
+            low, high = max(chunk, min(guess, len(firsts)) - USUAL_MISS), min(guess + USUAL_MISS, len(firsts) - 1)
+            if not firsts[low] <= place < firsts[high]:
+                low, high = chunk, len(firsts)
+            chunk = low + count_up_to(firsts[low:high], place) - 1
+            prefetch(chunks.bin_stream_offsets, chunk)
+        homes[at] = chunk
+    for chunk in homes:
+        for line in range(-1, 2):
+            prefetch(chunks.bin_stream, chunks.bin_stream_offsets[chunk] + 64 * line)
 
 
 @helper

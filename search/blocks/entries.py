@@ -95,7 +95,7 @@ def uses_in(scope: Scope, chosen: Ints | list[int]) -> Uses:
     block, is_chosen = scope.block, np.zeros(len(scope.block.vocabulary.traits), np.bool_)
     is_chosen[chosen] = True
     marks = chunks_with(block.chunks, block.postings, block.vocabulary.spellings[chosen])
-    unpacked = Unpacked(block, runs_in(block.chunks, marks, chunks_of(block.chunks, scope.wanted)))
+    unpacked = Unpacked(block, runs_in(block.chunks, marks[None], chunks_of(block.chunks, scope.wanted)))
     words = unpacked.words
     found = np.flatnonzero(is_chosen[words.entries])
     paths = words.word_offsets.searchsorted(found, "right") - 1
@@ -126,11 +126,12 @@ def near_entries(
     total = len(spellings.letter_sets) if 0 < len(query) <= MOST_BYTES else 0
     # A pass with no branch, which is many times as quick.
     is_possible: Bools = np.zeros(total + 8, np.bool_)
-    most, shortest = np.int32(edits), len(query) - edits
     for at in range(total):
-        theirs = spellings.letter_sets[at]
-        lacking = max(count_bits(np.uint32(own & ~theirs)), count_bits(np.uint32(theirs & ~own)))
-        is_possible[at] = (lacking <= most) & (np.uint32(spellings.letter_counts[at] - shortest) <= np.uint32(2 * most))
+        theirs, surplus = spellings.letter_sets[at], np.int32(spellings.letter_counts[at] - len(query))
+        # Each letter that the other lacks takes an edit, and so does each that the other has more.
+        our_edits = np.int32(count_bits(np.uint32(own & ~theirs)) + max(np.int32(0), surplus))
+        their_edits = np.int32(count_bits(np.uint32(theirs & ~own)) + max(np.int32(0), np.int32(-surplus)))
+        is_possible[at] = max(our_edits, their_edits) <= np.int32(edits)
     last, found, count = len(query) - 1, np.empty(len(vocabulary.traits), np.int32), 0
     for eight in range(0, total, 8):
         left = load_word(is_possible, eight)

@@ -142,12 +142,24 @@ def _count(marks: Ints) -> int:
     return count
 
 
+@helper
+def has_any(marks: Ints, low: int, high: int) -> bool:
+    for chunk in range(low, high):  # noqa: SIM110  # Numba has no generator expressions
+        if marks[chunk >> 6] >> np.uint64(chunk & 63) & ONE:
+            return True
+    return False
+
+
 @kernel
-def runs_in(chunks: Chunks, marks: Ints, wanted: Ints) -> Runs:
-    """Of the chunks that are in both sets."""
-    bounds, count, network = np.empty((3, min(_count(marks), _count(wanted))), np.int64), 0, 0
+def runs_in(chunks: Chunks, sets: Ints, wanted: Ints) -> Runs:
+    """Of the wanted chunks that are in any of the sets."""
+    marks = np.zeros(len(wanted), np.uint64)
+    for own in sets:
+        for word in range(len(wanted)):
+            marks[word] |= own[word] & wanted[word]
+    bounds, count, network = np.empty((3, _count(marks)), np.int64), 0, 0
     for word in range(len(marks)):
-        left = marks[word] & wanted[word]
+        left = marks[word]
         while left:
             chunk, left = 64 * word + lowest_bit(left), left & left - ONE
             while chunks.chunk_offsets[network + 1] <= chunk:

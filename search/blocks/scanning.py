@@ -8,13 +8,15 @@ from saidwhen.search.blocks.bin_stream import unpack_bins
 from saidwhen.search.blocks.block import Scope
 from saidwhen.search.blocks.chunks import Chunks, Runs, moved, runs_over
 from saidwhen.search.scan.matches import Matches, Track, candidate_ends, verify
-from saidwhen.search.scan.planes import stripes_of
+from saidwhen.search.scan.planes import all_stripes, stripes_of
 
 
 def scan_block(scope: Scope, query: Ints, edits: int) -> Ints:
     """The bins at which a match may end."""
     block, wanted = scope
-    return candidate_ends(block.planes, stripes_of(block.planes.bits, block.bin_offsets, wanted), query, edits)
+    bits = block.planes.bits
+    stripes = all_stripes(bits) if wanted.all() else stripes_of(bits, block.bin_offsets, wanted)
+    return candidate_ends(block.planes, stripes, query, edits)
 
 
 def matches_in(scope: Scope, query: Ints, edits: int) -> tuple[Runs, Track, Matches]:

@@ -13,6 +13,7 @@ from saidwhen.indexer.model.network import NO_CONFIDENCE
 from saidwhen.search.blocks.chunks import Chunks, Runs
 from saidwhen.search.blocks.tables import WordTable
 from saidwhen.search.blocks.varints import PADDING, empty_stream, read, to_signed, to_unsigned, write
+from saidwhen.search.scan.lanes import prefetch
 
 OWN, AFTER_GAP, HAS_OOV_SCORE = 1, 2, 4
 
@@ -86,6 +87,7 @@ def unpack_words(chunks: Chunks, runs: Runs) -> WordTable:
         path_offsets[run + 1] = path_offsets[run] + chunks.path_offsets[network + 1] - chunks.path_offsets[network]
         voters[run], longest = chunks.voters[network], max(longest, runs.highs[run] - runs.lows[run])
         for chunk in range(runs.lows[run], runs.highs[run]):
+            prefetch(chunks.word_stream, chunks.word_stream_offsets[chunk] + 64)
             size += read(chunks.word_stream, chunks.word_stream_offsets[chunk])[0]
     numbers, percents = np.empty((3, size), np.int32), np.empty((2, size), np.uint8)
     usual, word_offsets = np.empty((2, path_offsets[-1])), np.empty(path_offsets[-1] + 1, np.int64)
@@ -139,11 +141,12 @@ def _unpack_path(
             (entry, at), span = read(stream, at), head >> 3
             guide = _next_guide(words, guide, last_guide, place + span)
         else:
-            place, span, entry = words.firsts[guide], words.spans[guide], words.entries[guide] + to_signed(head >> 1)
-            guide += 1
+            same, guide = np.uint64(guide), guide + 1
+            place, span, entry = words.firsts[same], words.spans[same], words.entries[same] + to_signed(head >> 1)
         if size & 1:
             confidence, at = read(stream, at)
-        words.firsts[word], words.spans[word], words.entries[word] = place, span, entry
-        words.confidences[word], words.oov_scores[word] = (confidence - 1) & NO_CONFIDENCE, score
+        own = np.uint64(word)  # which Numba need not test for being negative
+        words.firsts[own], words.spans[own], words.entries[own] = place, span, entry
+        words.confidences[own], words.oov_scores[own] = (confidence - 1) & NO_CONFIDENCE, score
         place += span + 1
     return at, low + (size >> 1)

@@ -11,6 +11,7 @@ from zlib import crc32
 import numpy as np
 
 from saidwhen.indexer.arrays import Ints, Numbering
+from saidwhen.indexer.compiled import note_types
 from saidwhen.indexer.languages import Phonemes
 from saidwhen.indexer.model.network import ABSENT, FIRST_SYMBOL, RESERVED_SYMBOLS
 from saidwhen.search.blocks import Block, Scope
@@ -23,7 +24,6 @@ LEAST_PART_BINS = 10_000
 # The candidate bins allowed to a query's first reading in an archive of that size. It grows with the square root of
 # the size: one place among many thousands that match as well is not worth ranking.
 ALLOWED_ENDS = 800
-OTHER_READINGS_SHARE = 1 / 3
 
 
 def most_edits(length: int) -> int:
@@ -66,6 +66,7 @@ class Budget:
             track = block.around(firsts, firsts + block.sizes[own].clip(max=most) - 1).track
             grids |= {(block, it): renumbered[block][track.grid(run)[:most]] for run, it in enumerate(own)}
         planes = to_planes(own_codes(len(numbers)), [grids[it] for it in places])
+        note_types(planes, self)
         return planes, dict(numbers), bins
 
     def expected_ends(self, phonemes: Phonemes, edits: int) -> float:
@@ -73,10 +74,10 @@ class Budget:
         symbols = np.array([numbers.get(name, ABSENT) for name in phonemes], np.int64)
         return self.bins / max(1, bins) * count_ends(planes, symbols, edits)
 
-    def edits(self, phonemes: Phonemes, rank: int) -> tuple[int, float]:
-        """The edits to allow a reading, and about how many candidates that gives."""
+    def edits(self, phonemes: Phonemes, share: float) -> tuple[int, float]:
+        """The edits to allow a reading that has this share of the budget, and about how many candidates that gives."""
         allowed = ALLOWED_ENDS * sqrt(max(1, self.bins / SAMPLE_BINS))
-        edits, ends = self._edits(phonemes, allowed * (OTHER_READINGS_SHARE if rank else 1))
+        edits, ends = self._edits(phonemes, allowed * share)
         return edits, ends / (1 + edits)
 
     def _edits(self, phonemes: Phonemes, allowed: float) -> tuple[int, float]:

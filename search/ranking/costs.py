@@ -2,15 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from saidwhen.indexer.arrays import Floats, Ints
 from saidwhen.indexer.languages import get_language
-from saidwhen.indexer.model.network import FIRST_SYMBOL
-from saidwhen.search.blocks import Block
 
 # The table's first rows and columns. A symbol that it does not list counts as any consonant or any vowel.
 NOTHING, ANY_CONSONANT, ANY_VOWEL = range(3)
@@ -25,8 +23,6 @@ class CostTable(NamedTuple):
     """In nats, relative to hearing a symbol right. Rows are what was said, and columns what was heard."""
 
     costs: Floats
-    odds: Floats
-    """exp(-costs)"""
     worth: Floats
     """How much hearing each symbol right tells."""
 
@@ -46,7 +42,7 @@ class Confusions:
 
     @cached_property
     def table(self) -> CostTable:
-        return CostTable(self.costs, np.exp(-self.costs), self.worth)
+        return CostTable(self.costs, self.worth)
 
     @cached_property
     def alphabet(self) -> Alphabet:
@@ -63,10 +59,6 @@ class Confusions:
     def rows_of(self, phonemes: Sequence[str], code: str) -> Ints:
         listed, is_vowel = self._rows if self.language in (code, SHARED) else {}, get_language(code).is_vowel
         return np.array([listed.get(name) or ANY_CONSONANT + is_vowel(name) for name in phonemes], np.int64)
-
-    def columns_of(self, block: Block) -> Ints:
-        """The column of each of a block's symbols."""
-        return _columns(self, tuple(block.symbols), block.language)
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: vars(self)[name] for name in self.__dataclass_fields__}
@@ -118,8 +110,3 @@ class CostModel:
             raise ValueError("it has no costs")
         letters = [Confusions.from_json(it, "letters") for it in fields.get("letter_confusions", [])]
         return cls([Confusions.from_json(it, "phonemes") for it in tables], letters or [EVEN_LETTERS])
-
-
-@lru_cache(maxsize=256)
-def _columns(confusions: Confusions, symbols: tuple[str, ...], code: str) -> Ints:
-    return np.append([NOTHING] * FIRST_SYMBOL, confusions.rows_of(symbols[FIRST_SYMBOL:], code))

@@ -12,7 +12,6 @@ from saidwhen.indexer.languages import Word, get_language
 from saidwhen.indexer.languages.frequency import fine_frequencies
 from saidwhen.indexer.languages.spelling import spelling_key
 from saidwhen.search.query import Query, phonemes_of
-from saidwhen.search.ranking.costs import CostModel
 
 
 class Slot(NamedTuple):
@@ -30,13 +29,9 @@ class EncodedQuery(NamedTuple):
     """Where each reading's words begin."""
     phoneme_offsets: Ints
     """Where each word's phonemes begin."""
-    reading_offsets: Ints
-    """Where each reading's phonemes begin."""
     letter_offsets: Ints
-    first_of_spelling: Ints
-    """The readings that are spelled, and otherwise than any before them."""
-    rows: Ints
-    """Each phoneme's row in the cost table."""
+    spelled_as: Ints
+    """For each reading, the first that has the same letters."""
     letters: Ints
     commonness: Floats
     """Each word's Zipf frequency."""
@@ -53,9 +48,7 @@ class EncodedQuery(NamedTuple):
     """The phonemes of the longest reading."""
 
     @classmethod
-    def from_query(
-        cls, query: Query, code: str, slots: Sequence[Slot], forms: bool, costs: CostModel
-    ) -> "EncodedQuery":
+    def from_query(cls, query: Query, code: str, slots: Sequence[Slot], forms: bool) -> "EncodedQuery":
         language, readings = get_language(code), query.readings[code]
         given = sum(reading in query.given for reading in readings)
         # Users give a pronunciation where the spelling is no guide, so such a reading goes by its sound alone.
@@ -69,15 +62,12 @@ class EncodedQuery(NamedTuple):
         offsets = to_offsets([len(reading) for reading in readings])
         commonness = np.array([language.commonness(word.spelling) if word.spelling else -1.0 for word in words])
         places = {slot.spelling: at for at, slot in reversed(list(enumerate(slots))) if slot.spelling}
-        phoneme_offsets = to_offsets([len(word.phonemes) for word in words])
         spelled = [b"".join(spellings[start:stop]) for start, stop in pairwise(offsets.tolist())]
         return cls(
             offsets,
-            phoneme_offsets,
-            phoneme_offsets[offsets],
+            to_offsets([len(word.phonemes) for word in words]),
             to_offsets([len(spelling) for spelling in spellings]),
-            np.array([spelled.index(it) for it in dict.fromkeys(spelled) if it], np.int64),
-            costs.of(code)[0].rows_of(phonemes_of(tuple(words)), code),
+            np.array(list(map(spelled.index, spelled)), np.int64),
             np.frombuffer(bytearray().join(spellings), np.uint8),  # writable, as after pickling: Numba compiles once
             commonness,
             fine_frequencies(code, np.array([spelling_key(language.plain(word.spelling)) for word in words])) / 10,

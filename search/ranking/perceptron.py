@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -24,14 +25,21 @@ class Perceptrons:
     """For each layer, a matrix for each network."""
     biases: Sequence[Floats]
 
+    @cached_property
+    def _single(self) -> list[tuple[Floats, Floats]]:
+        """The range and the layers in single precision, which is twice as quick."""
+        pairs = (self.lows, self.highs), *zip(self.weights, self.biases, strict=True)
+        return [(one.astype(np.float32), other.astype(np.float32)) for one, other in pairs]
+
     def log_odds(self, inputs: Floats) -> Floats:
-        padded = np.zeros((len(inputs) + -len(inputs) % ROWS_AT_ONCE, len(self.lows)))
-        np.minimum(np.maximum(inputs, self.lows), self.highs, out=padded[: len(inputs)])
+        padded = np.zeros((len(inputs) + -len(inputs) % ROWS_AT_ONCE, len(self.lows)), np.float32)
+        (lows, highs), *layers = self._single
+        np.minimum(np.maximum(inputs, lows), highs, out=padded[: len(inputs)])
         values: Floats = padded.reshape(-1, 1, ROWS_AT_ONCE, len(self.lows))
-        for layer, (weights, biases) in enumerate(zip(self.weights, self.biases, strict=True)):
+        for layer, (weights, biases) in enumerate(layers):
             values = (np.maximum(values, 0, out=values) if layer else values) @ weights
             values += biases
-        return values[..., 0].mean(axis=1).ravel()[: len(inputs)]
+        return values[..., 0].sum(axis=1, dtype=float).ravel()[: len(inputs)] / values.shape[1]
 
     def probabilities(self, inputs: Floats) -> Floats:
         return 0.5 + 0.5 * np.tanh(self.log_odds(inputs) / 2)

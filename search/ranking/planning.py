@@ -10,20 +10,20 @@ from rapidfuzz.distance import Levenshtein
 
 from saidwhen.indexer.arrays import Ints
 from saidwhen.indexer.languages import Language, Phonemes, Reading, fold, get_language
-from saidwhen.search.blocks.block import BINS_PER_WORD
+from saidwhen.search.blocks.block import BINS_PER_WORD, Block
 from saidwhen.search.blocks.chunks import CHUNK_BINS
 from saidwhen.search.blocks.postings import window_for
 from saidwhen.search.query import Query, phonemes_of, spelling_of
-from saidwhen.search.query.parsing import TYPED_WORD
+from saidwhen.search.query.parsing import MAX_QUERY_PHONEMES, TYPED_WORD
 from saidwhen.search.ranking.budget import Budget
 from saidwhen.search.ranking.costs import Confusions, CostModel
 from saidwhen.search.ranking.encoded_query import EncodedQuery, Slot
+from saidwhen.search.ranking.weighted import Pricing
 
+OTHER_READINGS_SHARE = 1 / 3
 # A quotation has so many words or more, and this share of them may be wrong, missing or added.
 QUOTATION_WORDS, WRONG_WORDS = 5, 0.5
 MOST_WORD_EDITS = 40
-# About how many places may have enough of its words by chance. One of only common words gets fewer edits.
-MOST_WINDOWS = 20_000
 # Words that are spelled much like the query are tried only for a short one, and for one that is rare.
 NEAR_WORDS, NEAR_ZIPF = 2, 4.5
 # The same holds for candidates from the posteriors, if the query has so many letters.
@@ -37,11 +37,15 @@ class Tolerance(NamedTuple):
     """A candidate is dropped if its cost is above this share of what the whole query is worth."""
     slack: float
     """A reading has no scan of its own if it differs from an earlier one by no more than this share of its edits."""
-    scans_numbers: bool
-    """What only sounds like a number is nearly always another number."""
+    longest: int
+    """A reading of more phonemes gets fewer candidates, since the work on each grows with their square."""
+    windows: int
+    """About how many places may have enough of a quotation's words by chance. One of common words gets fewer edits."""
+    near_numbers: bool
+    """What is only much like a number is nearly always another number."""
 
 
-USUAL, STRICT = Tolerance(0.5, 0.6, 0, True), Tolerance(0.35, 0.5, 0.5, False)
+USUAL, STRICT = Tolerance(0.5, 0.6, 0, MAX_QUERY_PHONEMES, 20_000, True), Tolerance(0.35, 0.5, 0.4, 16, 6000, False)
 # In an archive of over about 50 hours, so many places are half like any query that none of them stands out.
 LARGE_BINS = 2_000_000
 
@@ -61,8 +65,7 @@ class Plan(NamedTuple):
     query: EncodedQuery
     confusions: tuple[Confusions, Confusions]
     """Of phonemes and of letters."""
-    phonemes: Phonemes
-    """Those of all the readings, one after another."""
+    readings: Sequence[Phonemes]
     scans: Sequence[Scan]
     is_rare_word: bool
     usual: int
@@ -75,6 +78,13 @@ class Plan(NamedTuple):
     posterior_edits: int
     """Negative if no candidates are drawn from the posteriors."""
     hopeless: float
+    pricings: dict[tuple[str, ...], Pricing]
+    """By the blocks' symbols, which most of them share."""
+
+    def pricing_in(self, block: Block) -> Pricing:
+        if (symbols := tuple(block.symbols)) not in self.pricings:
+            self.pricings[symbols] = Pricing.from_readings(self.readings, block, self.confusions[0])
+        return self.pricings[symbols]
 
 
 Plans = Mapping[str, Plan]
@@ -87,13 +97,11 @@ def make_plans(query: Query, forms: bool, budgets: Mapping[str, Budget], costs: 
         language, readings = get_language(code), query.readings[code]
         usual = next((rank for rank, it in enumerate(readings) if it not in query.given), 0)
         slots = slots_of(query.text, readings[usual], language)
-        encoded = EncodedQuery.from_query(query, code, slots, forms, costs)
+        encoded = EncodedQuery.from_query(query, code, slots, forms)
         phonemes = list(map(phonemes_of, readings))
         tolerance = USUAL if budgets[code].bins <= LARGE_BINS else STRICT
-        is_scanned = tolerance.scans_numbers or bool(query.given) or not _is_number(query.text, language)
-        scans, count = (
-            _scans(phonemes, encoded.ranks.tolist(), budgets[code], tolerance.slack) if is_scanned else ([], 0)
-        )
+        is_loose = tolerance.near_numbers or bool(query.given) or not _is_number(query.text, language)
+        scans, count = _scans(phonemes, encoded.ranks.tolist(), budgets[code], tolerance) if is_loose else ([], 0)
         edits = next((scan.edits for scan in scans if usual in scan.readings), 0)
         zipfs = np.array([language.commonness(slot.spelling) for slot in slots])
         is_near = len(slots) <= NEAR_WORDS and zipfs.min() < NEAR_ZIPF and bool(language.word_separator)
@@ -103,19 +111,21 @@ def make_plans(query: Query, forms: bool, budgets: Mapping[str, Budget], costs: 
             letter_edits = max(0, min(letter_edits, *(len(slot.spelling) - 1 for slot in slots)))
         # The edits are of bytes, and a wrong letter of two bytes may differ in both.
         letter_edits += letter_edits // 3 * (len(spelling.encode()) > 1.5 * len(spelling))
+        share = tolerance.windows * CHUNK_BINS / max(1, budgets[code].bins)
         plans[code] = Plan(
             encoded,
             costs.of(code),
-            sum(phonemes, ()),
+            phonemes,
             scans,
             len(slots) == 1 and bool(spelling) and not zipfs[0],
             usual,
             slots,
             int(zipfs.argmin()),
-            _word_edits(slots, language, window_for(encoded.longest), budgets[code].bins),
+            _word_edits(slots, language, window_for(encoded.longest), share) if is_loose else 0,
             letter_edits,
             int(wrong_letters * (len(spelling) - 2) / 2) if is_near and len(spelling) in DRAWN_LETTERS else -1,
             tolerance.hopeless,
+            {},
         )
         expected += count
     return plans, expected
@@ -135,29 +145,31 @@ def _is_number(text: str, language: Language) -> bool:
 
 
 def _scans(
-    readings: Sequence[Phonemes], ranks: Sequence[int], budget: Budget, slack: float
+    readings: Sequence[Phonemes], ranks: Sequence[int], budget: Budget, tolerance: Tolerance
 ) -> tuple[list[Scan], float]:
     """And about how many candidates they give."""
     scans, expected = list[Scan](), 0.0
     for reading, (phonemes, rank) in enumerate(zip(readings, ranks, strict=True)):
         for position, scan in enumerate(scans if rank else ()):
-            if (distance := Levenshtein.distance(phonemes, readings[scan.readings[0]])) <= slack * scan.edits:
+            if (distance := Levenshtein.distance(phonemes, readings[scan.readings[0]])) <= tolerance.slack * scan.edits:
                 scans[position] = Scan(np.append(scan.readings, reading), scan.edits, max(scan.slack, distance))
                 break
         else:
-            edits, candidates = budget.edits(phonemes, rank)
+            share = (OTHER_READINGS_SHARE if rank else 1) * min(1, tolerance.longest / len(phonemes)) ** 2
+            edits, candidates = budget.edits(phonemes, share)
             scans.append(Scan(np.array([reading]), edits, 0))
             expected += candidates
     return scans, expected
 
 
-def _word_edits(slots: Sequence[Slot], language: Language, window: int, bins: int) -> int:
+def _word_edits(slots: Sequence[Slot], language: Language, window: int, share: float) -> int:
+    """As many as let no more than this share of the windows of chunks through by chance."""
     most = min(int(WRONG_WORDS * len(slots)), MOST_WORD_EDITS) if len(slots) >= QUOTATION_WORDS else 0
-    if not most or bins / CHUNK_BINS <= MOST_WINDOWS:
+    if not most or share >= 1:
         return most
     # The chances that a window lacks 0, 1, 2 ... of the words.
     chances, words = np.ones(1), window * CHUNK_BINS / BINS_PER_WORD
     for spelling, times in Counter(slot.spelling for slot in slots).items():
         lacks = np.exp(-words * 10 ** (language.commonness(spelling) - 9))
         chances = np.convolve(chances, [1 - lacks, *[0] * (times - 1), lacks])
-    return int(np.clip(chances.cumsum().searchsorted(MOST_WINDOWS * CHUNK_BINS / bins) - 1, 0, most))
+    return int(np.clip(chances.cumsum().searchsorted(share) - 1, 0, most))

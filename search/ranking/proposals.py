@@ -7,18 +7,19 @@ import numpy as np
 from saidwhen.indexer.arrays import Ints
 from saidwhen.indexer.compiled import allocating_helper, count_up_to, helper
 from saidwhen.search.blocks.chunks import Runs
+from saidwhen.search.blocks.tables import WordTable
 from saidwhen.search.ranking.places import UNMEASURED
 
 # What a place that is spelled costs, against any that only sounds alike. The pivot's spelling counts twice.
 SPELLED = -1e6
 
-# But for its cost, as in Candidates.
+# But for its cost and whether it has several words, as in Candidates.
 PROPOSAL = np.dtype(
     [
         *((name, np.int64) for name in ("first", "last", "reading")),
         *((name, np.float64) for name in ("cost", "distance", "rival_odds")),
         ("text_match", np.int8),
-        ("is_form", np.bool_),
+        *((name, np.bool_) for name in ("is_form", "has_words")),
     ],
     align=True,
 )
@@ -44,23 +45,26 @@ def make_proposals(most: int, bins: int) -> Proposals:
 
 
 @helper
-def is_beaten(proposals: Proposals, first: int, last: int, cost: float) -> bool:
-    """The recognizers mostly agree, and one proposal will do for them all."""
-    row = proposals.latest[first]
-    return bool(row >= 0 and proposals.rows[row].last == last and proposals.rows[row].cost <= cost)
-
-
-@helper
 def propose(proposals: Proposals, first: int, last: int, cost: float, reading: int) -> Proposal:
     """Returns it, for the other fields to be set."""
     row = spare = len(proposals.rows) - 1
-    if not is_beaten(proposals, first, last, cost):
+    latest = proposals.latest[first]
+    # The recognizers mostly agree, and one proposal will do for them all.
+    if latest < 0 or proposals.rows[latest].last != last or proposals.rows[latest].cost > cost:
         row = min(proposals.count_of_rows[0], spare)
         proposals.count_of_rows[0] += 1
         proposals.latest[first] = row if row < spare else -1
     own = proposals.rows[row]
     own.first, own.last, own.cost, own.reading = first, last, cost, reading
-    own.distance, own.rival_odds, own.text_match, own.is_form = UNMEASURED, 0, 0, False
+    own.distance, own.rival_odds, own.text_match, own.is_form, own.has_words = UNMEASURED, 0, 0, False, False
+    return own
+
+
+@helper
+def propose_span(proposals: Proposals, words: WordTable, low: int, high: int, cost: float, reading: int) -> Proposal:
+    """From one word to another of its path."""
+    own = propose(proposals, int(np.int64(words.firsts[low])), words.firsts[high] + words.spans[high], cost, reading)
+    own.has_words = low < high
     return own
 
 

@@ -11,18 +11,14 @@ from saidwhen.search.ranking.posterior_matches import find_posterior_matches
 from saidwhen.search.ranking.proposals import NO_PROPOSALS, PROPOSAL
 from saidwhen.search.ranking.sound_matches import propose_by_sound
 from saidwhen.search.ranking.spelled_matches import propose_by_spelling
-from saidwhen.search.ranking.weighted import Pricing
 from saidwhen.search.ranking.word_matches import find_kin
 
 
 def find_candidates(plans: Plans, scope: Scope) -> Candidates:
     block, plan = scope.block, plans[scope.block.language]
-    (sounds, _), query, kin = plan.confusions, plan.query, find_kin(block, plan.slots)
-    pricing = Pricing(
-        block.encode(plan.phonemes), query.rows, query.reading_offsets, sounds.columns_of(block), sounds.table
-    )
+    pricing, kin = plan.pricing_in(block), find_kin(block, plan.slots)
     by_sound = propose_by_sound(scope, plan.scans, pricing, plan.hopeless)
-    parts = [*by_sound, propose_by_spelling(scope, plan, pricing, kin), _propose_by_posteriors(scope, plan)]
+    parts = [*by_sound, propose_by_spelling(scope, plan, kin), _propose_by_posteriors(scope, plan)]
     proposals = np.concatenate(parts).view(PROPOSAL)
     return describe(block, plan, pricing, kin, proposals) if len(proposals) else NO_CANDIDATES
 

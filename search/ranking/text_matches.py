@@ -4,8 +4,7 @@ import numpy as np
 
 from saidwhen.indexer.arrays import Bools, Ints
 from saidwhen.indexer.compiled import allocating_helper, helper, kernel
-from saidwhen.indexer.model.network import LONG_SILENCE_TICKS, TICKS_PER_SECOND
-from saidwhen.search.blocks.bin_stream import unpack_bins
+from saidwhen.indexer.model.network import TICKS_PER_SECOND
 from saidwhen.search.blocks.block import Scope
 from saidwhen.search.blocks.chunks import Chunks
 from saidwhen.search.blocks.postings import (
@@ -17,7 +16,7 @@ from saidwhen.search.blocks.postings import (
     runs_in,
     window_for,
 )
-from saidwhen.search.blocks.tables import Times, WordTable, longest_pause
+from saidwhen.search.blocks.tables import WordTable
 from saidwhen.search.blocks.vocabulary import IMPLIED, NUMERAL, VocabularyTable, letters_of
 from saidwhen.search.blocks.word_stream import unpack_words
 from saidwhen.search.ranking.features.letters import shared_start
@@ -26,11 +25,9 @@ from saidwhen.search.ranking.proposals import (
     SPELLED,
     Proposals,
     in_block_bins,
-    is_beaten,
     make_proposals,
-    propose,
+    propose_span,
 )
-from saidwhen.search.scan.matches import Track, plain_edits
 
 TEXT_MATCH, PIVOT_TEXT_MATCH = 1, 2
 # Between the words of a phrase. One word that a recognizer wrote as two has no long silence in it.
@@ -38,11 +35,8 @@ LONGEST_PAUSE_TICKS = 15 * TICKS_PER_SECOND
 LETTER_S = ord("s")
 # A path of rivals has words only here and there. Two that are further apart than this have others between them.
 NEIGHBOURING_BINS = 3
-# The letters are cut into so many parts, and a match is sought where the rarest letter of each is written.
-PARTS = 3
-
-Sought = tuple[Ints, Ints, int, int]
-"""A reading's letters, its symbols if it has rivals, its number, and the longest pause that it may have."""
+# The letters are cut into parts, and a match is sought where the rarest letter of each is written.
+PART_LETTERS, FEWEST_PARTS, MOST_PARTS = 4, 3, 8
 
 
 def spelled_by_pivot(scope: Scope, spelling: str) -> tuple[Ints, Ints]:
@@ -58,18 +52,14 @@ def _find(
     chunks: Chunks, vocabulary: VocabularyTable, postings: Postings, networks: Bools, letters: Ints
 ) -> np.ndarray:
     wanted = chunks_of(chunks, networks)
-    marks = np.zeros(len(wanted), np.uint64)
-    mark_text(vocabulary, postings, letters, window_for(len(letters)), wanted, marks)
-    runs, nothing = runs_in(chunks, marks, wanted), np.empty(0, np.int64)
-    (track, times), words = unpack_bins(chunks, runs, True), unpack_words(chunks, runs)
-    proposals = make_proposals(len(words.entries), len(track.flags))
-    propose_text(track, times, words, vocabulary, (letters, nothing, 0, pause_limit(1)), nothing, proposals)
+    marks = np.zeros((1, len(wanted)), np.uint64)
+    mark_text(vocabulary, postings, letters, window_for(len(letters)), wanted, marks[0])
+    runs, openers = runs_in(chunks, marks, wanted), openers_of(vocabulary, letters)
+    words = unpack_words(chunks, runs)
+    proposals = make_proposals(len(words.entries), runs.bin_offsets[-1])
+    for run in range(len(runs.lows)):
+        propose_text(words, run, vocabulary, letters, openers, 0, proposals)
     return in_block_bins(proposals, runs)
-
-
-@helper
-def pause_limit(words: int) -> int:
-    return LONGEST_PAUSE_TICKS if words > 1 else LONG_SILENCE_TICKS
 
 
 @allocating_helper
@@ -88,9 +78,9 @@ def mark_text(
             completes[start] = True
             for letter in range(start, stop):
                 work[letter] += posting_bytes(postings, spelling)
-    if not completes[0]:
+    if not (len(letters) and completes[0]):
         return
-    parts = min(PARTS, len(letters))
+    parts = min(max(FEWEST_PARTS, len(letters) // PART_LETTERS), MOST_PARTS, len(letters))
     needs, count = np.empty((parts * len(pieces), 2), np.int64), 0
     for part in range(parts):
         rarest = part * len(letters) // parts
@@ -103,39 +93,38 @@ def mark_text(
 
 
 @helper
+def openers_of(vocabulary: VocabularyTable, letters: Ints) -> tuple[int, int]:
+    """The range of entries from that of the first letter alone to the last that begins with the first two."""
+    low, high = 0, len(vocabulary.traits) if len(letters) else 0
+    if high:
+        low = _first_from(vocabulary, low, high, 0, letters[0])
+        high = _first_from(vocabulary, low, high, 0, letters[0] + 1)
+    return low, _first_from(vocabulary, low, high, 1, letters[1] + 1) if len(letters) > 1 else high
+
+
+@helper
 def propose_text(
-    track: Track,
-    times: Times,
     words: WordTable,
+    run: int,
     vocabulary: VocabularyTable,
-    sought: Sought,
-    column: Ints,
+    letters: Ints,
+    openers: tuple[int, int],
+    reading: int,
     proposals: Proposals,
 ) -> None:
-    letters, symbols, reading, limit = sought
-    if not len(letters):
-        return
-    low = _first_from(vocabulary, 0, len(vocabulary.traits), 0, letters[0])
-    high = _first_from(vocabulary, low, len(vocabulary.traits), 0, letters[0] + 1)
-    for run in range(len(words.voters)):
-        pivot, voters = words.path_offsets[run], words.voters[run]
-        for path in range(pivot, words.path_offsets[run + 1]):
-            stop = words.word_offsets[path + 1]
-            for word in range(words.word_offsets[path], stop):
-                if np.uint64(words.entries[word] - low) >= np.uint64(high - low):
-                    continue
-                end = _reach(words, vocabulary, letters, word, stop)
-                if end < 0:
-                    continue
-                first, last = int(np.int64(words.firsts[word])), words.firsts[end] + words.spans[end]
-                # In `no, no no`, the phrase `no no` is the pair that has no pause in it.
-                pause, kind = longest_pause(times, first, last) if word < end else 0, TEXT_MATCH + (path == pivot)
-                odds = _rival_confidence(words, word, end) / voters if path >= pivot + voters else 0.0
-                cost = SPELLED * kind + pause - odds - len(symbols) / 1e4
-                if pause > limit or odds < 0 or is_beaten(proposals, first, last, cost):
-                    continue
-                edits = plain_edits(track, run, (first, last), symbols, column) if len(symbols) else 0
-                own = propose(proposals, first, last, cost + edits / (edits + 1), reading)
+    pivot, voters = words.path_offsets[run], words.voters[run]
+    for path in range(pivot, words.path_offsets[run + 1]):
+        low, high = words.word_offsets[path], words.word_offsets[path + 1]
+        for position, entry in enumerate(words.entries[low:high]):
+            if np.uint64(entry - openers[0]) >= np.uint64(openers[1] - openers[0]):
+                continue
+            first, kind = low + position, TEXT_MATCH + (path == pivot)
+            last = _reach(words, vocabulary, letters, first, high)
+            if last < 0:
+                continue
+            odds = _rival_confidence(words, first, last) / voters if path >= pivot + voters else 0.0
+            if odds >= 0:
+                own = propose_span(proposals, words, first, last, SPELLED * kind - odds, reading)
                 own.text_match, own.rival_odds = kind, odds
 
 

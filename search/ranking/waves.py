@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 from math import ceil
 
 import numpy as np
@@ -101,9 +100,8 @@ def _split(blocks: BlockSet, networks: Bools, bins: int) -> Ints:
 
 def _promises(blocks: BlockSet, code: str, plan: Plan, budget: Budget) -> Floats | float:
     """Each network's uses of the query's rarest word. A phrase has no more in all than the scan's sample suggests."""
-    readings = (plan.phonemes[start:stop] for start, stop in pairwise(plan.query.reading_offsets.tolist()))
     slot = plan.slots[plan.rarest]
-    most = np.inf if len(plan.slots) == 1 else max(budget.expected_ends(it, 0) for it in readings)
+    most = np.inf if len(plan.slots) == 1 else max(budget.expected_ends(it, 0) for it in plan.readings)
     if not most:
         return 0
     uses = [

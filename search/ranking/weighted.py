@@ -1,15 +1,18 @@
 """Aligning a query with a short stretch of a network, by confusion costs, votes and word edges."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from saidwhen.indexer.arrays import Floats, Ints
+from saidwhen.indexer.arrays import Floats, Ints, to_offsets
 from saidwhen.indexer.compiled import allocating_helper, helper, kernel
+from saidwhen.indexer.languages import Phonemes
 from saidwhen.indexer.model.network import EPSILON, FIRST_SYMBOL
+from saidwhen.search.blocks import Block
 from saidwhen.search.blocks.tables import WordTable, words_over
 from saidwhen.search.blocks.varints import mixed
-from saidwhen.search.ranking.costs import NOTHING, CostTable
+from saidwhen.search.ranking.costs import NOTHING, Confusions
 from saidwhen.search.scan.matches import BREAK, Track
 
 # A best path has one vote. A rival word or a lower rank has its confidence, or this where it has no word nearby.
@@ -39,23 +42,36 @@ class Window(NamedTuple):
     """How many of the sources are best paths."""
     first_path: int
     edges: Ints
-    """BEGINS_WORD and ENDS_WORD, for each bin and best path."""
+    """BEGINS_WORD and ENDS_WORD, for each bin and best path. Above them, two bits for each once settled."""
     votes: Floats
     """For each bin and each source that is not a best path."""
 
 
 class Pricing(NamedTuple):
-    """What it costs to find a query, or one of its readings, in one block."""
+    """What it costs to find a query, or one of its readings, in blocks that have the same symbols."""
 
     symbols: Ints
-    """The phonemes, as the block numbers them."""
-    rows: Ints
-    """Their rows in the table."""
+    """The phonemes, as the blocks number them."""
+    start: int
+    """Where they begin among those of all the readings."""
+    worth: float
+    """What hearing them all right tells."""
+    costs: Floats
+    """A row for each symbol: what it costs for each phoneme of every reading, and last for none."""
+    odds: Floats
     offsets: Ints
-    """Where each of the query's readings begins."""
-    columns: Ints
-    """The block's symbols' columns."""
-    table: CostTable
+    """Where each reading begins."""
+    worths: Floats
+
+    @classmethod
+    def from_readings(cls, readings: Sequence[Phonemes], block: Block, confusions: Confusions) -> "Pricing":
+        phonemes, offsets = sum(readings, ()), to_offsets(list(map(len, readings)))
+        symbols, rows = block.encode(phonemes), confusions.rows_of(phonemes, block.language)
+        columns = [NOTHING] * FIRST_SYMBOL + confusions.rows_of(block.symbols[FIRST_SYMBOL:], block.language).tolist()
+        costs = confusions.costs.T[columns].take([*rows.tolist(), NOTHING], axis=1)
+        costs[symbols, np.arange(len(symbols))] = 0
+        worths = np.add.reduceat(confusions.worth[rows], offsets[:-1])
+        return cls(symbols, 0, float(worths.sum()), costs, np.exp(-costs), offsets, worths)
 
 
 class Fit(NamedTuple):
@@ -105,15 +121,14 @@ def make_work(phonemes: int, longest: int, sources: int) -> Work:
 @allocating_helper
 def pricing_of(whole: Pricing, reading: int) -> Pricing:
     start, stop = whole.offsets[reading], whole.offsets[reading + 1]
-    return Pricing(whole.symbols[start:stop], whole.rows[start:stop], whole.offsets, whole.columns, whole.table)
+    symbols, worth = whole.symbols[start:stop], whole.worths[reading]
+    return Pricing(symbols, start, worth, whole.costs, whole.odds, whole.offsets, whole.worths)
 
 
 @helper
-def worth_of(pricing: Pricing) -> float:
-    worth = 0.0
-    for row in pricing.rows:
-        worth += pricing.table.worth[row]
-    return worth
+def prices_of(pricing: Pricing, symbol: int) -> tuple[Floats, float]:
+    """For each of the reading's phonemes, and for none. Those of EPSILON are for deleting the phonemes."""
+    return pricing.costs[symbol, pricing.start : pricing.start + len(pricing.symbols)], pricing.costs[symbol, -1]
 
 
 @helper
@@ -170,52 +185,64 @@ def _fill(values: Floats | Ints, value: float) -> None:
 
 
 @helper
+def settle_edges(window: Window) -> None:
+    """Note for each bin what holds at the path's nearest arc that is not an epsilon, on from it and back from it."""
+    for voter in range(window.voters):
+        ahead = behind = 0
+        for place in range(window.bins):
+            other = window.bins - 1 - place
+            if window.cells[place, voter] != EPSILON or not place:
+                behind = _state(window, place, voter, ENDS_WORD)
+            if window.cells[other, voter] != EPSILON or not place:
+                ahead = _state(window, other, voter, BEGINS_WORD)
+            window.edges[place, voter] |= behind << 2 * ENDS_WORD
+            window.edges[other, voter] |= ahead << 2 * BEGINS_WORD
+
+
+@helper
+def _state(window: Window, place: int, voter: int, edge: int) -> int:
+    """Whether the path is present, and whether it has that edge << 1."""
+    own = window.edges[place, voter] & (BEGINS_WORD | ENDS_WORD)
+    return int((window.cells[place, voter] >= FIRST_SYMBOL) | (own != 0) | (own & edge != 0) << 1)
+
+
+@helper
 def edge_share(window: Window, place: int, edge: int, low: int, high: int) -> float:
     """The share of the best paths low:high that are between words before a bin (BEGINS_WORD) or after it."""
     present = between = 0
-    step = 1 if edge == BEGINS_WORD else -1
-    for voter in range(low, high):
-        near = place
-        while 0 <= near + step < window.bins and window.cells[near, voter] == EPSILON:
-            near += step
-        if window.cells[near, voter] >= FIRST_SYMBOL or window.edges[near, voter]:
-            present += 1
-            between += window.edges[near, voter] & edge != 0
+    for state in window.edges[place, low:high]:
+        present, between = present + (state >> 2 * edge & 1), between + (state >> 2 * edge + 1 & 1)
     return between / present if present else 0.5
 
 
 @helper
 def price(window: Window, low: int, high: int, pricing: Pricing, work: Work) -> None:
-    """Fill in the costs as the sources low:high see them."""
-    symbols, rows, _, columns, table = pricing
-    cells, joining, passing = window.cells, work.joining, work.passing
+    """Fill in the costs as the sources low:high see them. The edges must be settled."""
+    cells, passing, count = window.cells, work.passing, len(pricing.symbols)
     for place in range(window.bins):
-        votes, agreed, is_unanimous = 0.0, 0, True
-        for source in range(low, high):
+        votes, agreed, is_unanimous, joining = 0.0, 0, True, work.joining[place, :count]
+        for source in range(max(0, low), high):
             if cells[place, source] >= EPSILON:
                 is_unanimous = is_unanimous and (not votes or cells[place, source] == agreed)
                 agreed = cells[place, source]
                 votes += 1.0 if source < window.voters else window.votes[place, source]
         if is_unanimous:
-            for phoneme in range(len(symbols)):
-                joining[place, phoneme] = table.costs[rows[phoneme], columns[agreed]] * (agreed != symbols[phoneme])
-            passing[place, 0] = table.costs[NOTHING, columns[agreed]]
+            costs, passing[place, 0] = prices_of(pricing, agreed)
+            for phoneme in range(count):
+                joining[phoneme] = costs[phoneme] if votes else np.inf
         else:
-            _fill(joining[place, : len(symbols)], 0.0)
+            _fill(joining, 0.0)
             skipping = 0.0
             for source in range(low, high):
-                cell = cells[place, source]
-                if cell >= EPSILON:
+                if cells[place, source] >= EPSILON:
                     vote = (1.0 if source < window.voters else window.votes[place, source]) / votes
-                    skipping += vote * table.odds[NOTHING, columns[cell]]
-                    for phoneme in range(len(symbols)):
-                        odds = 1.0 if cell == symbols[phoneme] else table.odds[rows[phoneme], columns[cell]]
-                        joining[place, phoneme] += vote * odds
-            for phoneme in range(len(symbols)):
-                joining[place, phoneme] = -np.log(np.float32(joining[place, phoneme]))
+                    odds = pricing.odds[cells[place, source], pricing.start :]
+                    skipping += vote * odds[-1]
+                    for phoneme in range(count):
+                        joining[phoneme] += vote * odds[phoneme]
+            for phoneme in range(count):
+                joining[phoneme] = -np.log(np.float32(joining[phoneme]))
             passing[place, 0] = -np.log(np.float32(skipping))
-        if not votes:
-            _fill(joining[place, : len(symbols)], np.inf)
         passing[place, 1] = EDGE_COST * (1 - edge_share(window, place, BEGINS_WORD, low, min(high, window.voters)))
         passing[place, 2] = EDGE_COST * (1 - edge_share(window, place, ENDS_WORD, low, min(high, window.voters)))
 
@@ -223,8 +250,8 @@ def price(window: Window, low: int, high: int, pricing: Pricing, work: Work) -> 
 @helper
 def cheapest(bins: int, pricing: Pricing, work: Work) -> tuple[float, int, int]:
     """The least cost at the prices in `work`, with its first and last bins. Fills in `work.places`."""
-    rows, table = pricing.rows, pricing.table
-    count, totals, moves, places = len(rows), work.totals, work.moves, work.places
+    deletions, _ = prices_of(pricing, EPSILON)
+    count, totals, moves, places = len(deletions), work.totals, work.moves, work.places
     _fill(totals[: count + 1], np.inf)
     best, last = np.inf, 0
     for place in range(bins):
@@ -235,7 +262,7 @@ def cheapest(bins: int, pricing: Pricing, work: Work) -> tuple[float, int, int]:
         above = totals[0] = diagonal + skip
         moves[place, 0] = SKIP | (BEGINS if is_fresh else 0)
         for row in range(1, count + 1):
-            deleting = table.costs[rows[row - 1], NOTHING]
+            deleting = deletions[row - 1]
             cost, move = diagonal + work.joining[place, row - 1], MATCH | (BEGINS if is_fresh else 0)
             fresh += deleting
             diagonal, is_fresh = (fresh, True) if fresh < totals[row] else (totals[row], False)
@@ -265,5 +292,6 @@ def cheapest(bins: int, pricing: Pricing, work: Work) -> tuple[float, int, int]:
 def align_between(track: Track, words: WordTable, span: tuple[int, int, int], pricing: Pricing, work: Work) -> float:
     """The least cost of a query in a (network, first bin, last bin). Fills in `work.places`."""
     window = open_window(track, words, span[0], span[1], span[2], 0, work)
+    settle_edges(window)
     price(window, 0, window.sources, pricing, work)
     return cheapest(window.bins, pricing, work)[0]

@@ -11,11 +11,11 @@ from saidwhen.indexer.compiled import allocating_helper, count_up_to, helper
 from saidwhen.indexer.languages import Language, get_language
 from saidwhen.search.blocks import Block, entries
 from saidwhen.search.blocks.postings import Postings, mark_spelling, mark_together
-from saidwhen.search.blocks.tables import Times, WordTable, longest_pause
+from saidwhen.search.blocks.tables import WordTable
 from saidwhen.search.blocks.vocabulary import VocabularyTable
 from saidwhen.search.ranking.encoded_query import EncodedQuery, Slot
-from saidwhen.search.ranking.proposals import SPELLED, Proposals, propose
-from saidwhen.search.ranking.text_matches import LONGEST_PAUSE_TICKS, TEXT_MATCH
+from saidwhen.search.ranking.proposals import SPELLED, Proposals, propose_span
+from saidwhen.search.ranking.text_matches import TEXT_MATCH
 
 UNRELATED, OTHER_FORM, SAME = range(3)
 # A cell of the table is edits << EDIT_SHIFT | forms << FORM_SHIFT | words spanned, so that the least is the closest.
@@ -99,35 +99,26 @@ def mark_words(
 
 @helper
 def propose_words(
-    times: Times,
-    words: WordTable,
-    kin: Kin,
-    is_kin: Bools,
-    edits: int,
-    reading: int,
-    column: Ints,
-    proposals: Proposals,
+    words: WordTable, run: int, kin: Kin, is_kin: Bools, edits: int, reading: int, column: Ints, proposals: Proposals
 ) -> None:
     """The table is filled in only over stretches that have enough of the words, in any order."""
-    longest = kin.slots + edits
-    for run in range(len(words.voters)):
-        pivot = words.path_offsets[run]
-        for path in range(pivot, pivot + words.voters[run]):
-            low, done, recent = words.word_offsets[path], -1, 0
-            for word in range(low, words.word_offsets[path + 1]):
-                recent += is_kin[words.entries[word]]
-                recent -= word - longest >= low and is_kin[words.entries[word - longest]]
-                if recent < kin.slots - edits or not is_kin[words.entries[word]]:
-                    continue
-                if done < max(low, word + 1 - longest):
-                    done = max(low, word + 1 - longest)
-                    for row in range(kin.slots + 1):
-                        column[row] = row * EDIT
-                while done <= word:
-                    _advance(kin, words.entries[done], column)
-                    done += 1
-                if column[kin.slots] >> EDIT_SHIFT <= edits:
-                    _propose(times, words, word, column[kin.slots], path == pivot, reading, proposals)
+    longest, pivot = kin.slots + edits, words.path_offsets[run]
+    for path in range(pivot, pivot + words.voters[run]):
+        low, done, recent = words.word_offsets[path], -1, 0
+        own = words.entries[low : words.word_offsets[path + 1]]
+        for word in range(len(own)):
+            recent += is_kin[np.uint32(own[word])] - (word >= longest and is_kin[np.uint32(own[word - longest])])
+            if recent < kin.slots - edits or not is_kin[own[word]]:
+                continue
+            if done < max(0, word + 1 - longest):
+                done = max(0, word + 1 - longest)
+                for row in range(kin.slots + 1):
+                    column[row] = row * EDIT
+            while done <= word:
+                _advance(kin, own[done], column)
+                done += 1
+            if column[kin.slots] >> EDIT_SHIFT <= edits:
+                _propose(words, low + word, column[kin.slots], path == pivot, reading, proposals)
 
 
 @helper
@@ -142,15 +133,11 @@ def _advance(kin: Kin, entry: int, column: Ints) -> None:
 
 
 @helper
-def _propose(
-    times: Times, words: WordTable, word: int, cell: int, by_pivot: bool, reading: int, proposals: Proposals
-) -> None:
-    edits, is_form, length = cell >> EDIT_SHIFT, cell % EDIT >= FORM, max(1, cell % FORM)
-    first, last = int(np.int64(words.firsts[word + 1 - length])), words.firsts[word] + words.spans[word]
-    if longest_pause(times, first, last) > LONGEST_PAUSE_TICKS:
-        return
+def _propose(words: WordTable, word: int, cell: int, by_pivot: bool, reading: int, proposals: Proposals) -> None:
+    edits, is_form, first = cell >> EDIT_SHIFT, cell % EDIT >= FORM, word + 1 - max(1, cell % FORM)
     if edits:
-        propose(proposals, first, last, edits - by_pivot / 2 - 1e4 + cell % EDIT / EDIT, reading)
+        propose_span(proposals, words, first, word, edits - by_pivot / 2 - 1e4 + cell % EDIT / EDIT, reading)
     else:
-        own = propose(proposals, first, last, SPELLED * (TEXT_MATCH + by_pivot - 0.25 - 0.25 * is_form), reading)
+        cost = SPELLED * (TEXT_MATCH + by_pivot - 0.25 - 0.25 * is_form)
+        own = propose_span(proposals, words, first, word, cost, reading)
         own.text_match, own.is_form = TEXT_MATCH + by_pivot, is_form

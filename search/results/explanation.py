@@ -110,12 +110,10 @@ def _bins_between(block: Block, network: int, start: int, end: int) -> tuple[int
 
 def _align(unpacked: Unpacked, first: int, last: int, phonemes: Phonemes, confusions: Confusions) -> tuple[float, Ints]:
     """The evidence for one reading, and the bin of each of its phonemes."""
-    block = unpacked.block
-    rows, table = confusions.rows_of(phonemes, block.language), confusions.table
-    work = make_work(len(phonemes), last + 1 - first, block.most_sources)
-    pricing = Pricing(block.encode(phonemes), rows, np.array([0, len(rows)]), confusions.columns_of(block), table)
+    work = make_work(len(phonemes), last + 1 - first, unpacked.block.most_sources)
+    pricing = Pricing.from_readings([phonemes], unpacked.block, confusions)
     cost = align_between(unpacked.track, unpacked.words, (0, first, last), pricing, work)
-    return float(table.worth[rows].sum() - cost), np.where(work.places == DELETED, DELETED, work.places + first)
+    return pricing.worth - cost, np.where(work.places == DELETED, DELETED, work.places + first)
 
 
 def _bin(

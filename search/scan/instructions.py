@@ -105,6 +105,19 @@ def count_bits(_: Any, word: Any) -> Any:
     return signed(word), lambda context, builder, _, arguments: builder.ctpop(*arguments)
 
 
+@intrinsic
+def prefetch(_: Any, array: Any, position: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        address, number = _word_address(context, builder, signature, arguments), ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [address.type, number, number, number])
+        # To be read, into every cache, as data.
+        builder.call(
+            builder.module.declare_intrinsic("llvm.prefetch.p0", fnty=kind), [address, *map(number, (0, 3, 1))]
+        )
+
+    return types.void(array, types.int64), generate
+
+
 def _define(function: Callable[..., Any], instruction: str) -> None:
     @intrinsic
     def apply(_: Any, one: Any, other: Any) -> Any:

@@ -9,6 +9,5 @@ LANES = 64 * WORDS
 
 _instruction = partial(intrinsic_in, "saidwhen.search.scan.instructions")
 load, store, no_lanes, any_lane = map(_instruction, ("load", "store", "no_lanes", "any_lane"))
-load_word, store_word, lowest_bit, count_bits = map(
-    _instruction, ("load_word", "store_word", "lowest_bit", "count_bits")
-)
+load_word, store_word, prefetch = map(_instruction, ("load_word", "store_word", "prefetch"))
+lowest_bit, count_bits = map(_instruction, ("lowest_bit", "count_bits"))

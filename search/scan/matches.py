@@ -18,6 +18,8 @@ BREAK = 1
 SPAN_BITS = 32
 ONE_EDIT = 1 << SPAN_BITS
 FAR = 1 << 60
+# Up to so many, filling in every row is quicker than branching.
+SHORT_ROWS = 16
 
 
 class Track(NamedTuple):
@@ -151,10 +153,9 @@ def _verify(
         # A match covers at most rows + edits bins that have no epsilon arc.
         start, room = end, rows + edits
         while start > done + 1 and not flags[start] & BREAK:
-            solid = 1
-            for cell in range(origin + start * width, origin + (start + 1) * width):
-                if cells[cell] == EPSILON:
-                    solid = 0
+            solid = True
+            for source in range(width):
+                solid &= cells[np.uint64(origin + start * width + source)] != EPSILON
             room -= solid
             if room == 0:
                 break
@@ -165,24 +166,22 @@ def _verify(
                 deepest = min(edits, rows)
                 for row in range(rows + 1):
                     column[row] = row << SPAN_BITS if row <= deepest else FAR
-            for cell in range(origin + place * width, origin + (place + 1) * width):
-                seen_at[cells[cell]] = place
+            for source in range(width):
+                seen_at[cells[np.uint64(origin + place * width + source)]] = place
             seen_at[ABSENT] = -1
             skip = 1 if seen_at[EPSILON] == place else ONE_EDIT + 1
             diagonal = above = 0
-            row = 1
             # Below the deepest cell within the limit, only its diagonal neighbour can come within it.
-            while row <= min(rows, deepest + 1) or (row <= rows and above + ONE_EDIT < limit):
-                step = 1 if seen_at[query[row - 1]] == place else ONE_EDIT + 1
-                above = min(diagonal + step, column[row] + skip, above + ONE_EDIT)
-                diagonal, column[row] = column[row], above
-                row += 1
-            deepest = row - 1
-            while column[deepest] >= limit:
+            deepest = min(rows, deepest + 1) if rows > SHORT_ROWS else rows
+            for row in range(deepest):
+                step = 1 if seen_at[np.uint64(query[row])] == place else ONE_EDIT + 1
+                joined, diagonal = diagonal + step, column[row + 1]
+                above = column[row + 1] = min(joined, diagonal + skip, above + ONE_EDIT)
+            while rows > SHORT_ROWS and column[deepest] >= limit:
                 column[deepest] = FAR
                 deepest -= 1
             done = place
-        if deepest == rows:
+        if deepest == rows and column[rows] < limit:
             firsts[count], lasts[count] = end + 1 - (column[rows] & (ONE_EDIT - 1)), end
             costs[count] = column[rows] >> SPAN_BITS
             count += 1

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from saidwhen.indexer.arrays import Floats, Ints
-from saidwhen.indexer.compiled import count_up_to, helper, kernel
+from saidwhen.indexer.compiled import helper, kernel
 from saidwhen.search.blocks.bin_stream import unpack_bins
 from saidwhen.search.blocks.block import Block
 from saidwhen.search.blocks.chunks import Chunks, Runs, runs_over
@@ -13,6 +13,7 @@ from saidwhen.search.blocks.tables import Times, WordTable
 from saidwhen.search.blocks.varints import mixed
 from saidwhen.search.blocks.vocabulary import VocabularyTable
 from saidwhen.search.blocks.word_stream import unpack_words
+from saidwhen.search.ranking.choosing import choose
 from saidwhen.search.ranking.costs import Alphabet
 from saidwhen.search.ranking.encoded_query import EncodedQuery
 from saidwhen.search.ranking.features.names import FEATURES, RECORD, UNKNOWN, Features
@@ -35,10 +36,10 @@ from saidwhen.search.ranking.weighted import (
     open_window,
     price,
     pricing_of,
-    worth_of,
+    settle_edges,
 )
 from saidwhen.search.ranking.word_matches import Kin
-from saidwhen.search.scan.matches import Track, one_per_place, plain_edits
+from saidwhen.search.scan.matches import Track, plain_edits
 
 # Unpacked on either side of a candidate: its window's margin, and the words beside that.
 NEARBY_BINS = 20
@@ -102,13 +103,14 @@ def _describe(
     order: Ints,
 ) -> tuple[np.ndarray, ...]:
     """The fields of Candidates, up to the features in one row."""
-    chosen, firsts, lasts = _one_for_each_place(proposals, order)
-    count, runs = len(chosen), runs_over(chunks, firsts, lasts, NEARBY_BINS, NEARBY_BINS)
+    firsts, lasts, longest, sources = np.empty(len(order), np.int64), np.empty(len(order), np.int64), 0, 0
+    for at, position in enumerate(order):
+        firsts[at], lasts[at] = proposals[position].first, proposals[position].last
+        longest = max(longest, lasts[at] + 1 - firsts[at])
+    runs = runs_over(chunks, firsts, lasts, NEARBY_BINS, NEARBY_BINS)
     track, times = unpack_bins(chunks, runs, True)
-    nearby = Nearby(runs, track, times, unpack_words(chunks, runs), vocabulary, unrest)
-    longest = sources = 0
-    for candidate in range(count):
-        longest = max(longest, lasts[candidate] + 1 - firsts[candidate])
+    chosen = choose(proposals, order, (runs, track, times), query, pricing, kin.slots > 1)
+    nearby, count = Nearby(runs, track, times, unpack_words(chunks, runs), vocabulary, unrest), len(chosen)
     for width in track.sources:
         sources = max(sources, width)
     keys = np.zeros((2 * count + 1, 2), np.int64)
@@ -124,28 +126,6 @@ def _describe(
         *(firsts[:kept], lasts[:kept], numbers[0][:kept], measures[0][:kept], numbers[1][:kept], is_form[:kept]),
         *(measures[1][:kept], numbers[2][:kept], records[:kept].view(np.float32)),
     )
-
-
-@kernel
-def _one_for_each_place(proposals: np.ndarray, order: Ints) -> tuple[Ints, Ints, Ints]:
-    """Their positions among the proposals, and their first and last bins."""
-    chosen, firsts, lasts = (
-        np.empty(len(order), np.int64),
-        np.empty(len(order), np.int64),
-        np.empty(len(order), np.int64),
-    )
-    costs, count = np.empty(len(order)), 0
-    for at, position in enumerate(order):
-        firsts[at], lasts[at], costs[at] = proposals[position].first, proposals[position].last, proposals[position].cost
-    for at, is_kept in enumerate(one_per_place(firsts, lasts, costs)):
-        chosen[count], firsts[count], lasts[count] = order[at], firsts[at], lasts[at]
-        count += is_kept
-    # What the scan alone found may be dropped as hopeless, but not where a spelling points to the same place.
-    for other in proposals:
-        at = count_up_to(lasts[:count], other.first - 1) if other.cost > 0 else count
-        if at < count and firsts[at] <= other.last:
-            proposals[chosen[at]].distance = UNMEASURED
-    return chosen[:count], firsts[:count], lasts[:count]
 
 
 @helper
@@ -172,7 +152,7 @@ def _describe_each(
         first, last, margin = (
             own.first - shift,
             own.last - shift,
-            0 if own.text_match else margin_for(len(pricing.rows)),
+            0 if own.text_match else margin_for(len(pricing.symbols)),
         )
         window = open_window(track, words, run, first, last, margin, work)
         key = mixed(mixed(window.key, first - window.origin), (last - first) << 32 | int(1e4 * (own.distance + 1)))
@@ -199,7 +179,7 @@ def _describe_each(
 
         out, first, last = records[kept], window.origin + fits[like, 0], window.origin + fits[like, 1]
         out.rival_odds, out.usual_unrest = own.rival_odds, UNKNOWN if window.voters == 1 else unrest[runs.networks[run]]
-        describe_timing(times, first, last, len(pricing.rows), track.bin_offsets[run:], out)
+        describe_timing(times, first, last, len(pricing.symbols), track.bin_offsets[run:], out)
         describe_writing(words, vocabulary, window, spans[like], out)
         firsts[kept], lasts[kept], readings[kept] = first + shift, last + shift, own.reading
         text_matches[kept], is_form[kept], rival_odds[kept] = own.text_match, own.is_form, own.rival_odds
@@ -219,11 +199,12 @@ def _align(
     work: Work,
 ) -> tuple[Fit, float]:
     """And the plain distance. The fit begins at HOPELESS if the candidate is to be dropped."""
+    settle_edges(window)
     price(window, 0, window.sources, pricing, work)
-    (cost, low, high), worth, distance = cheapest(window.bins, pricing, work), worth_of(pricing), own.distance
+    (cost, low, high), worth, distance = cheapest(window.bins, pricing, work), pricing.worth, own.distance
     if distance == UNMEASURED:
         bounds = window.origin, window.origin + window.bins - 1
-        distance = plain_edits(track, run, bounds, pricing.symbols, work.edits) / len(pricing.rows) if cost else 0.0
+        distance = plain_edits(track, run, bounds, pricing.symbols, work.edits) / len(pricing.symbols) if cost else 0.0
         if own.text_match or cost > worth:
             cost, low, high = min(cost, worth), span[0] - window.origin, span[1] - window.origin
     elif cost > hopeless * worth:

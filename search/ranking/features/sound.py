@@ -6,7 +6,6 @@ from saidwhen.indexer.arrays import Ints
 from saidwhen.indexer.compiled import helper
 from saidwhen.indexer.model.network import DROPPED, EPSILON, FIRST_SYMBOL
 from saidwhen.search.ranking import weighted
-from saidwhen.search.ranking.costs import NOTHING
 from saidwhen.search.ranking.encoded_query import EncodedQuery
 from saidwhen.search.ranking.features.names import UNKNOWN, Features
 from saidwhen.search.ranking.weighted import BEGINS_WORD, DELETED, ENDS_WORD, Fit, Pricing, Window, Work
@@ -27,7 +26,7 @@ def _has(window: Window, place: int, symbol: int) -> bool:
 def describe_sound(
     window: Window, fit: Fit, query: EncodedQuery, reading: int, pricing: Pricing, work: Work, out: Features
 ) -> None:
-    (low, high, cost, worth), symbols, table = fit, pricing.symbols, pricing.table
+    (low, high, cost, worth), symbols = fit, pricing.symbols
     count, scale = len(symbols), min(1, LONGEST_USUAL / len(symbols))
     first_word, stop_word = query.word_offsets[reading], query.word_offsets[reading + 1]
     origin, rarest = query.phoneme_offsets[first_word], query.rarest[reading]
@@ -40,7 +39,7 @@ def describe_sound(
         for phoneme in range(start, stop):
             place = work.places[phoneme]
             if place == DELETED:
-                own = table.costs[query.rows[origin + phoneme], NOTHING]
+                own = pricing.costs[EPSILON, origin + phoneme]
                 deletions += 1
             else:
                 own = work.joining[place, phoneme]
