@@ -16,7 +16,7 @@ import orjson
 
 from saidwhen.app.jobs.executor import Executor
 from saidwhen.app.jobs.tracking import Job, JobKind
-from saidwhen.app.store import builders
+from saidwhen.app.store import builders, watching
 from saidwhen.app.store.database import Database
 from saidwhen.indexer.errors import InputError, StorageError
 from saidwhen.indexer.model.recipe import Selection, Unit, check_thresholds
@@ -274,10 +274,8 @@ class Archive:
 
     def has_watchlists(self) -> bool:
         """Without loading the search code, which `watchlists` does."""
-        from saidwhen.app.store import watchlists
-
-        with self.database.read() as connection:
-            return self.database.is_current(connection) and watchlists.count(connection) > 0
+        with self.database.read_plainly() as connection:
+            return self.database.is_current(connection) and watching.count_watchlists(connection) > 0
 
     def _tidy_and_watch(self) -> None:
         self.tidy()

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from saidwhen.app.archive.preparing import Change, Status
 from saidwhen.app.jobs.tracking import Job
-from saidwhen.app.store import media, metadata, recordings, watchlists
+from saidwhen.app.store import media, metadata, recordings, watching
 from saidwhen.app.store.blocks import Filling
 from saidwhen.app.store.database import Database
 from saidwhen.app.store.rows import Origin, Rows
@@ -35,7 +35,7 @@ class Ledger:
 
     def commit(self, changes: Sequence[Change], revisions: Mapping[str, int | None], job: Job) -> bool:
         """False, with nothing stored, if another writer was first."""
-        with self.database.write() as connection:
+        with self.database.write_plainly() as connection:
             job.check()  # the wait for the lock may have been long
             if not recordings.are_at(connection, revisions):
                 return False
@@ -50,14 +50,14 @@ class Ledger:
                     media.release(connection, key)
                     metadata.forget_brought(connection, key)
                     recordings.forget_marks(connection, key)
-                    watchlists.forget_recording(connection, key)
+                    watching.forget_recording(connection, key)
                 if brought or given:
                     metadata.write(connection, {key: metadata.changes(metadata.read(connection, key), brought, given)})
         return True
 
     def rename(self, new_ids: Mapping[str, str], seen: Holdings) -> bool:
         """False, with nothing renamed, if another writer has changed any of these ids since they were `seen`."""
-        with self.database.write() as connection:
+        with self.database.write_plainly() as connection:
             now = recordings.all_origins(connection)
             if any(now.get(id) != seen.get(id) for id in (*new_ids, *new_ids.values())):
                 return False
@@ -66,7 +66,7 @@ class Ledger:
 
     def remove(self, ids: Collection[str], heirs: Mapping[str, str], seen: Holdings) -> list[str]:
         """Gives those that went. One stays if another writer has changed its outputs since they were `seen`."""
-        with self.database.write() as connection:
+        with self.database.write_plainly() as connection:
             now = recordings.all_origins(connection)
             for id in (removed := [id for id in ids if now.get(id) == seen[id]]):
                 if id in heirs and (heir := recordings.find(connection, heirs[id])):
@@ -75,7 +75,7 @@ class Ledger:
         return removed
 
     def update_origins(self, new: Mapping[Origin, Origin]) -> None:
-        with self.database.write() as connection:
+        with self.database.write_plainly() as connection:
             for pair in new.items():
                 recordings.update_origin(connection, *pair)
 

@@ -24,13 +24,13 @@ class UserLexicon:
         self._database = database
 
     def __iter__(self) -> Iterator[LexiconEntry]:
-        with self._database.read() as connection:
+        with self._database.read_plainly() as connection:
             return iter(lexicon.read_entries(connection))
 
     def get(self, term: str, language: str | None = None) -> LexiconEntry | None:
         """What `add` would replace. Letter case and punctuation make no difference."""
         key = _key(term, self._code(language))
-        with self._database.read() as connection:
+        with self._database.read_plainly() as connection:
             return lexicon.find_entry(connection, *key)
 
     def add(self, term: str, *pronunciations: str, language: str | None = None) -> LexiconEntry:
@@ -55,19 +55,19 @@ class UserLexicon:
 
     def remove(self, term: str, language: str | None = None) -> None:
         key = _key(term, self._code(language))
-        with self._database.write() as connection:
+        with self._database.write_plainly() as connection:
             if not lexicon.remove_entry(connection, *key):
                 raise NotFoundError(f"The lexicon has no {quoted(term)} in `{key[0]}`.")
 
     def _store(self, entries: list[LexiconEntry]) -> list[LexiconEntry]:
-        with self._database.write() as connection:
+        with self._database.write_plainly() as connection:
             lexicon.write_entries(connection, entries)
         return entries
 
     def _code(self, language: str | None) -> str:
         if language:
             return get_language(language).code
-        with self._database.read() as connection:
+        with self._database.read_plainly() as connection:
             codes = {block.language for block in blocks.listed(connection)}
         return codes.pop() if len(codes) == 1 else Recipe.language
 

@@ -70,16 +70,16 @@ class MediaLibrary:
 
     def receive(self, recording: str, chunks: Iterable[bytes], name: str) -> MediaFile:
         """All or nothing. The file is whole and on disk before a row points to it. `name` is for messages."""
-        with self._database.read() as connection:
+        with self._database.read_plainly() as connection:
             recordings.require(connection, recording)
         with self.reserved(1) as [file]:
             new = self.save(file, chunks, name)
-            with self._database.write() as connection:
+            with self._database.write_plainly() as connection:
                 media.write(connection, recordings.require(connection, recording)["key"], new)
         return new
 
     def locate(self, recording: str) -> tuple[Path, MediaFile]:
-        with self._database.read() as connection:
+        with self._database.read_plainly() as connection:
             found = media.find(connection, recordings.require(connection, recording)["key"])
         if found is None:
             raise _nothing_attached(recording)
@@ -97,7 +97,7 @@ class MediaLibrary:
         return path, found
 
     def detach(self, recording: str) -> None:
-        with self._database.write() as connection:
+        with self._database.write_plainly() as connection:
             if not media.release(connection, recordings.require(connection, recording)["key"]):
                 raise _nothing_attached(recording)
         self.sweep()
@@ -106,7 +106,7 @@ class MediaLibrary:
     def reserved(self, count: int) -> Iterator[list[str]]:
         """Names for new files. Those that no recording has taken by the end are removed."""
         files = [self._database.home.mark + uuid4().hex for _ in range(count)]
-        with self._database.write() as connection:
+        with self._database.write_plainly() as connection:
             media.loosen(connection, files, time.time() + ABANDONED_SECONDS)
         try:
             yield list(files)
@@ -135,7 +135,7 @@ class MediaLibrary:
         if UNSTORABLE.search(str(path := file.resolve())) or not path.is_file() or path.parent == self.folder.resolve():
             raise InputError(f"{file}: only an ordinary file of your own, with a UTF-8 path, can be linked.")
         new = MediaFile(str(path), kind, path.stat().st_size)
-        with self._database.write() as connection:
+        with self._database.write_plainly() as connection:
             media.write(connection, recordings.require(connection, recording)["key"], new)
         self.sweep()
         return new
@@ -145,7 +145,7 @@ class MediaLibrary:
         with self._database.read_to_write() as connection:
             if not media.expired(connection, abandoned):
                 return
-        with self._database.write() as connection:
+        with self._database.write_plainly() as connection:
             for file in media.expired(connection, abandoned):
                 with suppress(OSError):  # the next sweep tries again
                     if not file.startswith(self._database.home.mark):

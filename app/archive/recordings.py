@@ -15,7 +15,7 @@ from pydantic import BaseModel, Field
 from saidwhen.app.archive.speakers import Speaker, describe_speakers
 from saidwhen.app.store import recordings
 from saidwhen.app.store.database import Database, generation
-from saidwhen.app.store.rows import Row
+from saidwhen.app.store.plain import Row
 from saidwhen.app.store.stored_metadata import StoredMetadata
 from saidwhen.indexer.arrays import Floats
 from saidwhen.indexer.metadata import RECORDING, TITLE

@@ -8,7 +8,7 @@ from uuid import uuid4
 
 from saidwhen.app.store.database import Database
 from saidwhen.app.store.home import make_private
-from saidwhen.app.store.plain import AnyConnection, all_rows, execute
+from saidwhen.app.store.plain import AnyConnection, all_rows, delete, execute, insert, select, update
 from saidwhen.indexer.errors import StorageError, quoted
 from saidwhen.indexer.model.network import Network
 from saidwhen.indexer.model.packing import PackedNetwork, unpack_network
@@ -31,9 +31,6 @@ class BlockRow(NamedTuple):
     removed: int
 
 
-_COLUMNS = ", ".join(BlockRow._fields)
-
-
 class Filling:
     """The new blocks of one transaction. Its recordings share them, so that a large write does not make many."""
 
@@ -48,18 +45,18 @@ class Filling:
         name = self._open.get(language)
         if not (name and execute(connection, grown, id=name, bins=bins).rowcount):
             name = self._open[language] = uuid4().hex
-            _insert(connection, BlockRow(name, language, bins, recordings=1, removed=0))
+            insert(connection, "blocks", [BlockRow(name, language, bins, recordings=1, removed=0)._asdict()])
         return name
 
 
 def leave(connection: AnyConnection, block: str, bins: int) -> None:
     fewer = "recordings = recordings - 1, removed = removed + 1, bins = bins - :bins"
     execute(connection, f"UPDATE blocks SET {fewer} WHERE id = :id", id=block, bins=bins)
-    execute(connection, "DELETE FROM blocks WHERE id = :id AND recordings = 0", id=block)
+    delete(connection, "blocks", id=block, recordings=0)
 
 
 def listed(connection: AnyConnection) -> list[BlockRow]:
-    return [BlockRow(*row) for row in all_rows(connection, f"SELECT {_COLUMNS} FROM blocks ORDER BY id")]
+    return [BlockRow(**row) for row in select(connection, "blocks", "id")]
 
 
 def members(connection: AnyConnection, block: str) -> set[str]:
@@ -79,13 +76,9 @@ def replace(connection: AnyConnection, old: Sequence[str], new: str, held: int) 
     gone = set(old)
     if rows := [row for row in listed(connection) if row.id in gone]:
         count, bins = sum(row.recordings for row in rows), sum(row.bins for row in rows)
-        _insert(connection, BlockRow(new, rows[0].language, bins, count, held - count))
-        execute(connection, "UPDATE recordings SET block = :new WHERE block IN :old", new=new, old=list(old))
-        execute(connection, "DELETE FROM blocks WHERE id IN :old", old=list(old))
-
-
-def _insert(connection: AnyConnection, row: BlockRow) -> None:
-    execute(connection, f"INSERT INTO blocks ({_COLUMNS}) VALUES (:{', :'.join(row._fields)})", **row._asdict())
+        insert(connection, "blocks", [BlockRow(new, rows[0].language, bins, count, held - count)._asdict()])
+        update(connection, "recordings", {"block": new}, block=list(old))
+        delete(connection, "blocks", id=list(old))
 
 
 def path_of(database: Database, block: str) -> Path:

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from saidwhen.app.store.plain import AnyConnection, all_rows, execute
+from saidwhen.app.store.plain import AnyConnection, all_rows, update
 from saidwhen.indexer.build import builder_version, is_outdated
 from saidwhen.indexer.errors import MissingExtraError
 
@@ -19,4 +19,4 @@ def outdated(connection: AnyConnection) -> dict[str, str]:
 
 
 def set_builder(connection: AnyConnection, recording: str, builder: str) -> None:
-    execute(connection, "UPDATE recordings SET builder = :builder WHERE id = :id", id=recording, builder=builder)
+    update(connection, "recordings", {"builder": builder}, id=recording)

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING
 
 from saidwhen.app.store.home import Home
 from saidwhen.app.store.plain import AnyConnection, execute, one_value
-from saidwhen.app.store.revisions import is_current
+from saidwhen.app.store.revisions import REVISIONS, revision_of
 from saidwhen.app.store.sqlite import BUSY_SECONDS, SqliteFile, file_name
 from saidwhen.indexer.errors import InputError, NotFoundError, StorageError
 
-# A SQLite file is opened and searched without SQLAlchemy, so the modules that need it come when they are first used.
+# A SQLite file is made, filled and searched without SQLAlchemy, so what needs it comes when it is first used.
 if TYPE_CHECKING:
     from sqlalchemy import Connection, Engine
 
@@ -41,7 +41,10 @@ class Database:
         self.read_only = bool(self._sqlite and self._sqlite.read_only)
         try:
             with self.read_plainly() as connection:
-                self._is_current = is_current(connection, self.name)
+                revision = revision_of(connection, self.name)
+            if self._sqlite and create and revision is None:
+                revision = self._create(self._sqlite)
+            self._is_current = revision == REVISIONS[-1]
             self._migrate(create, must=False)
             self.home = Home(f"{self.file}.") if self.file and not data else self._home_within(data)
         except BaseException:
@@ -76,21 +79,32 @@ class Database:
         with self._explained(), self._engine.execution_options(writing=True).begin() as connection:
             if not self.file:
                 connection.exec_driver_sql(f"SET LOCAL lock_timeout = '{BUSY_SECONDS}s'")
-            execute(connection, "UPDATE state SET generation = generation + 1")
+            _raise_generation(connection)
             yield connection
 
     @contextmanager
-    def read_to_write(self) -> Iterator["Connection"]:
-        """As `read`, for a writer, which needs the newest tables."""
+    def write_plainly(self) -> Iterator[AnyConnection]:
+        """As `write`, for `plain` SQL alone."""
+        if self._sqlite and self._is_current and not self.read_only:
+            with self._explained(), self._sqlite.writing() as own:
+                _raise_generation(own)
+                yield own
+        else:
+            with self.write() as connection:
+                yield connection
+
+    @contextmanager
+    def read_to_write(self) -> Iterator[AnyConnection]:
+        """As `read_plainly`, for a writer, which needs the newest tables."""
         if not self._is_current:
             with self.write():
                 pass
-        with self.read() as connection:
+        with self.read_plainly() as connection:
             yield connection
 
     def is_current(self, connection: AnyConnection) -> bool:
         """False for a database of an earlier release that could not be migrated, as when it is read-only."""
-        return self._is_current or is_current(connection, self.name)
+        return self._is_current or revision_of(connection, self.name) == REVISIONS[-1]
 
     def generation(self) -> int:
         with self.read_plainly() as connection:
@@ -102,10 +116,8 @@ class Database:
 
     def forget_old_pages(self, seconds: float) -> bool:
         """Clear deleted rows from SQLite's WAL. False if it stayed in use for that long."""
-        from saidwhen.app.store.engines import empty_wal
-
         with self._explained():
-            return not self.file or empty_wal(self._engine, seconds)
+            return not self._sqlite or self._sqlite.empty_wal(seconds)
 
     def close(self) -> None:
         """Leave all that was written in the SQLite file itself, even if another process has it open."""
@@ -123,12 +135,23 @@ class Database:
                 self._made = sqlite_engine(self._sqlite)
             return self._made
 
+    def _create(self, file: SqliteFile) -> str | None:
+        """Gives its revision. Of several processes that start at once, one makes it, and the others find it made."""
+        from saidwhen.app.store.creating import create_tables
+
+        with self._explained():
+            file.use_wal()
+            with file.writing() as connection:
+                if revision_of(connection, self.name) is None:
+                    create_tables(connection)
+                return revision_of(connection, self.name)
+
     def _migrate(self, create: bool, must: bool) -> None:
         if not self._is_current:
             from saidwhen.app.store.migrating import migrate
 
             with self._explained():
-                self._is_current = migrate(self._engine, self.name, create, must)
+                self._is_current = migrate(self._engine, self._sqlite, self.name, create, must)
 
     def _disconnect(self) -> None:
         if self._sqlite:
@@ -170,6 +193,10 @@ class Database:
 
 def generation(connection: AnyConnection) -> int:
     return int(one_value(connection, "SELECT generation FROM state"))
+
+
+def _raise_generation(connection: AnyConnection) -> None:
+    execute(connection, "UPDATE state SET generation = generation + 1")
 
 
 def _cause(error: object) -> str:

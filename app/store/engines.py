@@ -1,19 +1,17 @@
 """SQLAlchemy's engines for SQLite and for PostgreSQL.
 
-Two execution options choose the transaction on SQLite: `writing` takes the write lock at once, and `bare` begins none.
+On SQLite, the execution option `writing` takes the write lock at once.
 """
 
-import time
 from typing import Any
 
 from sqlalchemy import URL, Connection, Engine, QueuePool, create_engine, event, make_url
-from sqlalchemy.exc import ArgumentError, OperationalError
+from sqlalchemy.exc import ArgumentError
 
-from saidwhen.app.store.sqlite import BUSY_SECONDS, IDLE_CONNECTIONS, Immutable, SqliteFile, file_name
+from saidwhen.app.store.sqlite import IDLE_CONNECTIONS, Immutable, SqliteFile, file_name
 from saidwhen.indexer.errors import InputError, missing_extra
 
 CONNECT_SECONDS = 10
-RETRY_SECONDS = 0.05
 SERVER_CONNECTIONS, SPARE_SERVER_CONNECTIONS = 10, 10
 
 
@@ -56,41 +54,9 @@ def sqlite_engine(file: SqliteFile) -> Engine:
 
     @event.listens_for(engine, "begin")
     def begin(connection: Connection) -> None:
-        options = connection.get_execution_options()
-        if not options.get("bare"):
-            connection.exec_driver_sql("BEGIN IMMEDIATE" if options.get("writing") else "BEGIN")
+        connection.exec_driver_sql("BEGIN IMMEDIATE" if connection.get_execution_options().get("writing") else "BEGIN")
 
     return engine
-
-
-def use_wal(engine: Engine) -> None:
-    """Let readers go on while another process writes. SQLite refuses this at once, without waiting, if it is busy."""
-    deadline = time.monotonic() + BUSY_SECONDS
-    while True:
-        try:
-            with engine.execution_options(bare=True).connect() as connection:
-                connection.exec_driver_sql("PRAGMA journal_mode = WAL").close()
-                return
-        except OperationalError as error:
-            if "locked" not in str(error.orig) or time.monotonic() > deadline:
-                raise
-            time.sleep(RETRY_SECONDS)
-
-
-def empty_wal(engine: Engine, seconds: float) -> bool:
-    """Drop the old pages that the WAL keeps. False if readers or writers held on to it for that long."""
-    deadline = time.monotonic() + seconds
-    with engine.execution_options(bare=True).connect() as connection:
-        # Writers wait while a checkpoint waits, so it tries often and briefly.
-        connection.exec_driver_sql("PRAGMA busy_timeout = 200").close()
-        try:
-            while connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar():
-                if time.monotonic() > deadline:
-                    return False
-                time.sleep(RETRY_SECONDS)
-            return True
-        finally:
-            connection.exec_driver_sql(f"PRAGMA busy_timeout = {BUSY_SECONDS * 1000}").close()
 
 
 def postgres_whereabouts(connection: Connection) -> tuple[str, str, str]:

@@ -2,21 +2,14 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
-from operator import itemgetter
-from typing import TYPE_CHECKING, NamedTuple
-
-import orjson
+from operator import attrgetter
+from typing import NamedTuple
 
 from saidwhen.app.store.database import Database, generation
-from saidwhen.app.store.plain import AnyConnection, all_rows, execute, one_value
+from saidwhen.app.store.plain import AnyConnection, Row, delete, insert, one_value, select
 from saidwhen.indexer.languages import Phonemes
 
-if TYPE_CHECKING:
-    from sqlalchemy import Connection
-
 REMEMBERED_TERMS = 2**14
-_ENTRIES = "SELECT language, spelling, term, CAST(pronunciations AS TEXT) FROM lexicon"
-_ITS = "WHERE language = :language AND spelling = :spelling"
 
 
 class LexiconEntry(NamedTuple):
@@ -60,32 +53,23 @@ def has_entries(connection: AnyConnection) -> bool:
 
 
 def read_entries(connection: AnyConnection) -> list[LexiconEntry]:
-    return _entries(connection, "ORDER BY language, spelling")
+    return list(map(_entry, select(connection, "lexicon", "language, spelling")))
 
 
 def find_entry(connection: AnyConnection, language: str, spelling: str) -> LexiconEntry | None:
-    return next(iter(_entries(connection, _ITS, language=language, spelling=spelling)), None)
+    return next(map(_entry, select(connection, "lexicon", language=language, spelling=spelling)), None)
 
 
-def write_entries(connection: "Connection", entries: Iterable[LexiconEntry]) -> None:
-    """Each in place of any of its language and spelling."""
+def write_entries(connection: AnyConnection, entries: Iterable[LexiconEntry]) -> None:
+    """Each in place of any of its language and spelling. They go in the index's order, which is quicker."""
     revision = generation(connection)
-    rows = [(*it[:3], orjson.dumps(it.pronunciations).decode(), revision) for it in entries]
-    # Through the driver, since SQLAlchemy would take longer over each row than the database does.
-    places = ", ".join(["?" if connection.dialect.paramstyle == "qmark" else "%s"] * 5)
-    replacing = (
-        f"INSERT INTO lexicon (language, spelling, term, pronunciations, revision) VALUES ({places})"
-        " ON CONFLICT (language, spelling) DO UPDATE"
-        " SET term = excluded.term, pronunciations = excluded.pronunciations, revision = excluded.revision"
-    )
-    if rows:
-        connection.exec_driver_sql(replacing, sorted(rows, key=itemgetter(1)))
+    rows = (dict(it._asdict(), revision=revision) for it in sorted(entries, key=attrgetter("spelling")))
+    insert(connection, "lexicon", rows, key="language, spelling")
 
 
 def remove_entry(connection: AnyConnection, language: str, spelling: str) -> bool:
-    return bool(execute(connection, f"DELETE FROM lexicon {_ITS}", language=language, spelling=spelling).rowcount)
+    return delete(connection, "lexicon", language=language, spelling=spelling) > 0
 
 
-def _entries(connection: AnyConnection, which: str, **values: str) -> list[LexiconEntry]:
-    rows = all_rows(connection, f"{_ENTRIES} {which}", **values)
-    return [LexiconEntry(language, spelling, term, orjson.loads(said)) for language, spelling, term, said in rows]
+def _entry(row: Row) -> LexiconEntry:
+    return LexiconEntry(*map(row.__getitem__, LexiconEntry._fields))

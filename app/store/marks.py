@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from saidwhen.app.store.database import generation
-from saidwhen.app.store.plain import AnyConnection, all_rows, execute
+from saidwhen.app.store.plain import AnyConnection, all_rows, delete, insert
 from saidwhen.indexer.model.network import Timing
 from saidwhen.search.marks import HitId, Mark, SpellingId, Verdict
 
@@ -27,10 +27,8 @@ def version(connection: AnyConnection) -> object:
 def add(connection: AnyConnection, mark: Mark, recording: int | None) -> None:
     """`recording` is the key of a hit's."""
     values = mark.subject._asdict() | {"heard": mark.heard, "verdict": mark.verdict, "recording": recording}
-    values["revision"] = generation(connection)
-    columns, places = ", ".join(f'"{it}"' for it in values), ", ".join(f":{it}" for it in values)
-    execute(connection, f"INSERT INTO marks ({columns}) VALUES ({places})", **values)
+    insert(connection, "marks", [values | {"revision": generation(connection)}])
 
 
 def remove(connection: AnyConnection, key: int) -> None:
-    execute(connection, "DELETE FROM marks WHERE marks.key = :key", key=key)
+    delete(connection, "marks", key=key)

@@ -44,7 +44,7 @@ def merge(database: Database, executor: Executor, plan: Plan) -> None:
     """Searches go on meanwhile: a new block's file is written before the database points to it."""
 
     def planned() -> list[list[BlockRow]]:
-        with database.read() as connection:
+        with database.read_plainly() as connection:
             return plan(blocks.listed(connection))
 
     if not planned() and (plan is amid_writes or not _leftovers(database)):
@@ -78,11 +78,11 @@ def _alike(rows: Sequence[BlockRow]) -> Iterator[list[BlockRow]]:
 
 
 def _merge(database: Database, executor: Executor, old: Sequence[str]) -> None:
-    with database.read() as connection:
+    with database.read_plainly() as connection:
         packed = blocks.read_packed(connection, old)
     if packed:
         executor.run_here(_save, blocks.path_of(database, new := uuid4().hex), packed)
-        with database.write() as connection:
+        with database.write_plainly() as connection:
             blocks.replace(connection, old, new, len({recording for recording, _ in packed}))
 
 
@@ -101,6 +101,6 @@ def _leftovers(database: Database) -> set[Path]:
     # Listed before the database is read, so that the file of a block made in between is not taken for a leftover.
     folder = database.home.folder("blocks")
     files = {*folder.glob("*.block"), *folder.glob(f"*{PARTIAL}")}
-    with database.read() as connection:
+    with database.read_plainly() as connection:
         live = {blocks.path_of(database, row.id) for row in blocks.listed(connection)}
     return files - live

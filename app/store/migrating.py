@@ -1,13 +1,13 @@
 """Bringing a database's schema up to date."""
 
+import sqlite3
 import threading
-from secrets import token_hex
 
-from sqlalchemy import Connection, Engine, exc, func, insert, select, text
+from sqlalchemy import Connection, Engine, exc, func, select
 
-from saidwhen.app.store import schema
-from saidwhen.app.store.engines import use_wal
+from saidwhen.app.store.creating import create_tables
 from saidwhen.app.store.revisions import FOLDER, REVISIONS, revision_of
+from saidwhen.app.store.sqlite import SqliteFile
 from saidwhen.indexer.errors import NotFoundError
 
 # Later ones only add tables that a search can do without, so a read-only file or a full disk is searched as it is.
@@ -17,7 +17,7 @@ ADVISORY_LOCK = int.from_bytes(b"said")
 _ALEMBIC = threading.Lock()
 
 
-def migrate(engine: Engine, name: str, create: bool, must: bool) -> bool:
+def migrate(engine: Engine, file: SqliteFile | None, name: str, create: bool, must: bool) -> bool:
     """False if the schema stays behind. Unless it `must` be current, it may where it can be read but not written."""
     with engine.connect() as connection:
         revision = revision_of(connection, name)
@@ -26,14 +26,14 @@ def migrate(engine: Engine, name: str, create: bool, must: bool) -> bool:
     if revision is None and not create:
         raise NotFoundError(f"{name} holds no index. Make one with `saidwhen index`.")
     try:
-        if engine.dialect.name == "sqlite":
-            use_wal(engine)
+        if file:
+            file.use_wal()
         # Of several processes that start at once, one migrates. The others wait, and then find nothing to do.
         with _ALEMBIC, engine.execution_options(writing=True).begin() as connection:
             if engine.dialect.name == "postgresql":
                 connection.execute(select(func.pg_advisory_xact_lock(ADVISORY_LOCK)))
-            (upgrade if revision_of(connection, name) else _create)(connection)
-    except exc.DBAPIError:
+            (upgrade if revision_of(connection, name) else create_tables)(connection)
+    except (exc.DBAPIError, sqlite3.Error):
         if must or (revision or "") < OLDEST_READABLE:
             raise
         return False
@@ -47,10 +47,3 @@ def upgrade(connection: Connection) -> None:
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(FOLDER).replace("%", "%%"))
     command.upgrade(config, "head")
-
-
-def _create(connection: Connection) -> None:
-    schema.metadata.create_all(connection)
-    connection.execute(insert(schema.state).values(generation=0, identity=token_hex(6)))
-    connection.execute(text("CREATE TABLE alembic_version (version_num VARCHAR(32) NOT NULL PRIMARY KEY)"))
-    connection.execute(text("INSERT INTO alembic_version VALUES (:revision)"), {"revision": REVISIONS[-1]})

@@ -12,10 +12,6 @@ FOLDER = Path(migrations.__file__).parent
 REVISIONS = sorted(path.name.partition("_")[0] for path in (FOLDER / "versions").glob("[0-9]*.py"))
 
 
-def is_current(connection: AnyConnection, name: str) -> bool:
-    return revision_of(connection, name) == REVISIONS[-1]
-
-
 def revision_of(connection: AnyConnection, name: str) -> str | None:
     tables = _tables(connection)
     if not tables:

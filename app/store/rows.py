@@ -5,11 +5,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from operator import attrgetter
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from saidwhen.app.store.metadata import Value
+from saidwhen.app.store.plain import Row
 from saidwhen.indexer.build import Built, TokenTimes, builder_version
 from saidwhen.indexer.model.network import Network
 from saidwhen.indexer.model.packing import pack_network, pack_tokens, posterior_bytes, unpack_tokens
@@ -23,8 +24,6 @@ PASSAGE_TOKENS = 1024
 
 # Control characters and lone surrogates. No name holds one, and a database may refuse even to look for it.
 UNSTORABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
-
-Row = dict[str, Any]
 
 
 class Origin(NamedTuple):

@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -10,6 +11,7 @@ from typing import Any
 from saidwhen.indexer.errors import InputError
 
 BUSY_SECONDS = 60
+RETRY_SECONDS = 0.05
 IDLE_CONNECTIONS = 20
 NO_ROOM = ("SQLITE_IOERR", "SQLITE_FULL", "SQLITE_CANTOPEN")
 
@@ -59,11 +61,45 @@ class SqliteFile:
         else:
             self._idle.append(connection)
 
+    @contextmanager
+    def writing(self) -> Iterator[sqlite3.Connection]:
+        """All or nothing, with the write lock taken at once."""
+        with self.lent() as connection:
+            connection.execute("BEGIN IMMEDIATE")
+            yield connection
+            connection.commit()
+
     def copy_wal(self) -> None:
         """Bring the database's own file up to date, as far as that needs no waiting."""
         if self._path.exists() and not self.read_only:
             with suppress(sqlite3.Error), self.lent() as connection:  # as on a full disk. The WAL keeps it all.
                 connection.execute("PRAGMA wal_checkpoint(PASSIVE)").close()
+
+    def use_wal(self) -> None:
+        """Let readers go on while another process writes. SQLite refuses this without waiting if it is busy."""
+        deadline = time.monotonic() + BUSY_SECONDS
+        while True:
+            try:
+                with self.lent() as connection:
+                    connection.execute("PRAGMA journal_mode = WAL").close()
+                    return
+            except sqlite3.OperationalError as error:
+                if "locked" not in str(error) or time.monotonic() > deadline:
+                    raise
+                time.sleep(RETRY_SECONDS)
+
+    def empty_wal(self, seconds: float) -> bool:
+        """Drop the old pages that the WAL keeps. False if readers or writers held on to it for that long."""
+        deadline = time.monotonic() + seconds
+        with self.lent() as connection:
+            # Writers wait while a checkpoint waits, so it tries often and briefly.
+            connection.execute("PRAGMA busy_timeout = 200").close()
+            while is_busy := connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()[0][0]:
+                if time.monotonic() > deadline:
+                    break
+                time.sleep(RETRY_SECONDS)
+            connection.execute(f"PRAGMA busy_timeout = {BUSY_SECONDS * 1000}").close()
+        return not is_busy
 
     def close(self) -> None:
         with suppress(IndexError):

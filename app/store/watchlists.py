@@ -1,12 +1,12 @@
-"""Watchlists, and which revision of each recording they have searched. Indexing imports this, so it stays light."""
+"""Watchlists, and which revision of each recording they have searched."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, and_, bindparam, delete, func, insert, literal, or_, select, update
+from sqlalchemy import Connection, and_, bindparam, delete, insert, literal, or_, select, update
 
 from saidwhen.app.store.rows import UNSTORABLE
-from saidwhen.app.store.schema import recordings, watched, watchlist_hits, watchlists
+from saidwhen.app.store.schema import recordings, watched, watchlists
 from saidwhen.indexer.errors import NotFoundError, quoted
 
 # The edition of a query that is also for the recordings that were there before it.
@@ -47,10 +47,6 @@ class Standing(NamedTuple):
 
     def is_watched_by(self, edition: int) -> bool:
         return self.predates is None or edition < self.predates
-
-
-def count(connection: Connection) -> int:
-    return connection.execute(select(func.count()).select_from(watchlists)).scalar_one()
 
 
 def read_all(connection: Connection) -> list[StoredWatchlist]:
@@ -134,12 +130,6 @@ def write_standings(connection: Connection, key: int, new: Iterable[Standing]) -
         its = watched.c.watchlist == bindparam("watchlist"), watched.c.recording == bindparam("recording")
         connection.execute(delete(watched).where(*its), rows)
         connection.execute(insert(watched), rows)
-
-
-def forget_recording(connection: Connection, recording: int) -> None:
-    """It holds other speech now, which is new to every list."""
-    for table in watched, watchlist_hits:
-        connection.execute(delete(table).where(table.c.recording == recording))
 
 
 def _from_row(row: Any) -> StoredWatchlist:

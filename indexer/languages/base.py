@@ -9,10 +9,10 @@ from saidwhen.indexer.errors import InputError, quoted
 from saidwhen.indexer.languages.codes import LANGUAGES
 from saidwhen.indexer.languages.forms import Morphology
 from saidwhen.indexer.languages.frequency import zipf_frequency
-from saidwhen.indexer.languages.packaged import version
 from saidwhen.indexer.languages.quantities import Numerals, numerals_by_rule
 from saidwhen.indexer.languages.readings import Phonemes, Reading, distinct
 from saidwhen.indexer.languages.spelling import normalize, script, unmarked
+from saidwhen.indexer.packaged import version
 
 COMMON_RULES_VERSION = 1
 LONGEST_ONSET = 3

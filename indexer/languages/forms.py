@@ -5,14 +5,13 @@ import threading
 from collections.abc import Callable
 from functools import cached_property
 
-from rapidfuzz.distance import Prefix
 from Stemmer import Stemmer
 
 from saidwhen.indexer.languages.caching import cached_if_short
 from saidwhen.indexer.languages.frequency import zipf_frequency
 from saidwhen.indexer.languages.irregular import IRREGULAR_FORMS
-from saidwhen.indexer.languages.packaged import version
 from saidwhen.indexer.languages.spelling import INNER_CAPITAL, fold, normalize, unmarked
+from saidwhen.indexer.packaged import version
 from saidwhen.indexer.patterns import pattern
 
 RULES_VERSION = 1
@@ -79,6 +78,8 @@ class Morphology:
             return False
         if self.code != "en" or heard in IRREGULAR_FORMS.get(asked, ()):
             return True
+        from rapidfuzz.distance import Prefix  # which indexing can do without
+
         # Snowball also strips what makes another word, as in `customs` and `customer`, or `market` and `marketing`.
         shared = Prefix.similarity(asked, heard)
         return (

@@ -6,8 +6,8 @@ import numpy as np
 import orjson
 
 from saidwhen.indexer.arrays import Ints
-from saidwhen.indexer.languages.packaged import kept
 from saidwhen.indexer.languages.spelling import fold, spelling_key, unmarked
+from saidwhen.indexer.packaged import kept
 
 # Raise it when `fold` changes, so that the copies of the lists are made again.
 _FOLDING = 1

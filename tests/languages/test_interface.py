@@ -13,8 +13,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from saidwhen.indexer import packaged
 from saidwhen.indexer.errors import InputError, MissingExtraError
-from saidwhen.indexer.languages import fold, frequency, get_language, language_code, packaged
+from saidwhen.indexer.languages import fold, frequency, get_language, language_code
 from saidwhen.indexer.languages.codes import LANGUAGES
 from saidwhen.indexer.languages.espeak import to_ipa
 from tests.languages.helpers import sounds, spoken

@@ -22,7 +22,7 @@ from saidwhen.app.jobs.tracking import CancelledError, Job
 from saidwhen.app.store import recordings
 from saidwhen.app.store.database import Database
 from saidwhen.app.store.home import make_private
-from saidwhen.app.store.rows import Row
+from saidwhen.app.store.plain import Row
 from saidwhen.indexer.errors import ConflictError, InputError, some_of
 from saidwhen.indexer.files.finding import File, Skipped
 from saidwhen.indexer.recognizers.base import Recognizer

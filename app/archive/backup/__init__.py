@@ -25,6 +25,7 @@ from saidwhen.app.jobs.tracking import Job, Jobs
 from saidwhen.app.store import classifiers, lexicon, marks, media, metadata, recordings, topics, watchlists
 from saidwhen.app.store.blocks import Filling
 from saidwhen.app.store.database import Database
+from saidwhen.app.store.watching import count_watchlists
 from saidwhen.indexer.errors import ConflictError, InputError, NotFoundError, StorageError, TooLargeError, quoted
 from saidwhen.indexer.files.writing import written_whole
 from saidwhen.indexer.formats import native
@@ -138,7 +139,7 @@ class Backups:
             self._media.reserved(min(contents.media, contents.recordings)) as files,
             self._database.write() as connection,
         ):
-            counts = recordings.totals(connection)[0], watchlists.count(connection)
+            counts = recordings.totals(connection)[0], count_watchlists(connection)
             if any(counts) or lexicon.read_entries(connection) or topics.headers(connection):
                 raise ConflictError(f"{self._database.name} is not empty. Import into a new database, with --db.")
             for number in range(1, contents.classifiers + 1):

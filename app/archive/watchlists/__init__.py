@@ -18,6 +18,7 @@ from saidwhen.app.jobs.executor import Executor
 from saidwhen.app.store import watchlist_hits, watchlists
 from saidwhen.app.store.database import Database
 from saidwhen.app.store.snapshots import Snapshots
+from saidwhen.app.store.watching import count_watchlists
 from saidwhen.app.store.watchlists import FROM_THE_START, StoredWatchlist
 from saidwhen.indexer.errors import InputError, TooLargeError
 
@@ -168,7 +169,7 @@ def _store(connection: Connection, name: str, definition: WatchDefinition, exist
         watchlists.change(connection, key := stored.key, **values)
         watchlists.begin_edition(connection, key, edition)
     else:
-        if watchlists.count(connection) >= MAX_WATCHLISTS:
+        if count_watchlists(connection) >= MAX_WATCHLISTS:
             raise TooLargeError(f"There are {MAX_WATCHLISTS:,} watchlists already, which is the limit.")
         key = watchlists.add(connection, name=name, stamp=str(uuid4()), printed=0, read=0, **values)
         watchlists.pass_over_all(connection, key, edition)

@@ -4,8 +4,8 @@ from bisect import bisect_left, bisect_right
 from functools import cache
 
 from saidwhen.indexer.languages.english.arpabet import PLAIN_PHONEMES
-from saidwhen.indexer.languages.packaged import kept
 from saidwhen.indexer.languages.readings import Phonemes
+from saidwhen.indexer.packaged import kept
 
 
 def sorted_lines() -> list[bytes]:

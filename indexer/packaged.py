@@ -1,4 +1,4 @@
-"""The versions of the packages that hold languages' data, and copies of that data which are quicker to read."""
+"""Installed packages' versions, and copies of what they give which are quicker to read."""
 
 import os
 from collections.abc import Callable
@@ -29,7 +29,7 @@ def version(package: str, module: str | None = None) -> str:
 
 
 def kept(package: str, name: str, make: Callable[[], bytes]) -> bytes:
-    """What is made of a package's data is kept on disk, if there is anywhere to write."""
+    """What is made with a package is kept on disk, if there is anywhere to write."""
     paths = [folder / f"{package}-{version(package)}-{name}.cache" for folder in CACHES]
     if content := next(filter(None, map(read_checked, paths)), None):
         return content
