@@ -29,28 +29,28 @@ from saidwhen.indexer.files.checked import read_checked, write_checked
 # To return an array or a named tuple, the code has Numba unpickle its class. This looks the class up instead.
 _UNPICKLE = """
 @saidwhen_classes = external global i8
-declare ptr @saidwhen_unpickle(ptr, i32, ptr)
-declare ptr @PyBytes_FromStringAndSize(ptr, i64)
-declare ptr @PyDict_GetItem(ptr, ptr)
-declare void @Py_IncRef(ptr)
-declare void @Py_DecRef(ptr)
+declare i8* @saidwhen_unpickle(i8*, i32, i8*)
+declare i8* @PyBytes_FromStringAndSize(i8*, i64)
+declare i8* @PyDict_GetItem(i8*, i8*)
+declare void @Py_IncRef(i8*)
+declare void @Py_DecRef(i8*)
 
-define ptr @numba_unpickle(ptr %data, i32 %size, ptr %hash) {
+define i8* @numba_unpickle(i8* %data, i32 %size, i8* %hash) {
     %length = sext i32 %size to i64
-    %key = call ptr @PyBytes_FromStringAndSize(ptr %data, i64 %length)
-    %failed = icmp eq ptr %key, null
+    %key = call i8* @PyBytes_FromStringAndSize(i8* %data, i64 %length)
+    %failed = icmp eq i8* %key, null
     br i1 %failed, label %other, label %look
 look:
-    %class = call ptr @PyDict_GetItem(ptr @saidwhen_classes, ptr %key)
-    call void @Py_DecRef(ptr %key)
-    %missing = icmp eq ptr %class, null
+    %class = call i8* @PyDict_GetItem(i8* @saidwhen_classes, i8* %key)
+    call void @Py_DecRef(i8* %key)
+    %missing = icmp eq i8* %class, null
     br i1 %missing, label %other, label %known
 known:
-    call void @Py_IncRef(ptr %class)
-    ret ptr %class
+    call void @Py_IncRef(i8* %class)
+    ret i8* %class
 other:
-    %object = call ptr @saidwhen_unpickle(ptr %data, i32 %size, ptr %hash)
-    ret ptr %object
+    %object = call i8* @saidwhen_unpickle(i8* %data, i32 %size, i8* %hash)
+    ret i8* %object
 }
 """
 _PICKLED_CLASS = re.compile(rb"\x80.\x95.{8}\x8c.([\w.]+)\x94\x8c.(\w+)\x94\x93\x94\.", re.DOTALL)
