@@ -63,7 +63,10 @@ def find_entry(connection: AnyConnection, language: str, spelling: str) -> Lexic
 def write_entries(connection: AnyConnection, entries: Iterable[LexiconEntry]) -> None:
     """Each in place of any of its language and spelling. They go in the index's order, which is quicker."""
     revision = generation(connection)
-    rows = (dict(it._asdict(), revision=revision) for it in sorted(entries, key=attrgetter("spelling")))
+    rows = (
+        {"language": language, "spelling": spelling, "term": term, "pronunciations": said, "revision": revision}
+        for language, spelling, term, said in sorted(entries, key=attrgetter("spelling"))
+    )
     insert(connection, "lexicon", rows, key="language, spelling")
 
 

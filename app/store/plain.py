@@ -97,4 +97,7 @@ def _quoted(name: str) -> str:
 
 
 def _stored(row: Mapping[str, object]) -> Row:
-    return {name: json.dumps(value) if name in JSON_COLUMNS else value for name, value in row.items()}
+    stored = dict(row)
+    for name in JSON_COLUMNS.intersection(row):
+        stored[name] = json.dumps(row[name])
+    return stored
