@@ -18,8 +18,8 @@ import httpx
 
 from benchmarks.common import print_table
 from benchmarks.corpus import open_corpus
-from benchmarks.scan import real_terms
-from benchmarks.serving import cluster_metrics, serving
+from benchmarks.queries import mixed_queries
+from benchmarks.serving import cluster_metrics, search, serving
 from benchmarks.trials.watching import wait_until
 from saidwhen.indexer.parallel import cores
 from tests.cluster.loopback import loopback_cluster
@@ -42,7 +42,7 @@ def main() -> None:
     parser.add_argument("--hours", type=int, default=1000)
     parser.add_argument("--terms", type=int, default=200)
     chosen = parser.parse_args()
-    terms = real_terms(chosen.terms)
+    terms = list(mixed_queries(chosen.terms))
     with open_corpus(chosen.hours)[0] as archive:
         db, blocks = archive.database.name, len(archive.snapshots.current().engine.scopes)
     with serving(db) as (client, _):
@@ -109,7 +109,7 @@ def _search(client: httpx.Client, terms: Sequence[str]) -> Pass:
     seconds, hits, carried = [], [], _loopback_bytes()
     for term in terms:
         began = time.perf_counter()
-        reply = client.get("/search", params={"q": term}).raise_for_status().json()
+        reply = search(client, term)
         seconds.append(time.perf_counter() - began)
         hits.append((reply["total"], [hit | {"link": ""} for hit in reply["hits"]]))  # a link has the port in it
     return Pass(seconds, hits, (_loopback_bytes() - carried) / len(terms))

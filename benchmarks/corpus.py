@@ -283,9 +283,7 @@ def main() -> None:
             own = np.concatenate([*pivot_entries(block)])
             spellings, words = spellings | {it for _, it, _ in words_at(block, np.unique(own))}, words + len(own)
         expected = whole * (words / real.pivot_words) ** np.log10(whole / tenth)
-        print(
-            f"{hours:,} hours: {words:,} words, and {len(spellings):,} distinct ones. Heaps's law gives {expected:,.0f}."
-        )
+        print(f"{hours:,} hours: {words:,} words, and {len(spellings):,} distinct. Heaps's law gives {expected:,.0f}.")
 
 
 def pivot_entries(block: Block) -> list[Ints]:

@@ -18,7 +18,7 @@ import saidwhen
 from benchmarks.common import CACHE, EARNINGS, print_table, seconds_of
 from benchmarks.corpus import open_corpus
 from benchmarks.outputs import recordings_in
-from benchmarks.scan import real_terms
+from benchmarks.queries import real_terms
 from saidwhen.app.archive.preparing import build_rows
 from saidwhen.app.store import recordings
 from saidwhen.app.store.blocks import FULL_RECORDINGS, Filling

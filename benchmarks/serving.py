@@ -39,6 +39,10 @@ def serving(db: str, *arguments: object, cores: int | None = None) -> Iterator[t
             server.terminate()
 
 
+def search(client: httpx.Client, term: str, **choices: int | str) -> dict:
+    return client.get("/search", params={"q": term, **choices}).raise_for_status().json()
+
+
 def cluster_metrics(client: httpx.Client) -> dict[str, float]:
     """By the rest of their names, which a node's id may follow."""
     families = text_string_to_metric_families(client.get("/metrics").text)

@@ -15,7 +15,7 @@ from tempfile import TemporaryDirectory
 import saidwhen
 from benchmarks.common import CACHE, print_table, seconds_of
 from benchmarks.corpus import make_hour, open_corpus
-from benchmarks.scan import real_terms
+from benchmarks.queries import real_terms
 from saidwhen.app.store import recordings
 from saidwhen.app.store.blocks import Filling
 from saidwhen.app.store.rows import Rows

@@ -43,6 +43,7 @@ class Upkeep:
     def __init__(self, settings: Settings, warm: bool) -> None:
         self._settings, self.is_warming = settings, warm
         self._untidy, self._unwatched, self._unsent, self._is_stopping = Event(), Event(), Event(), False
+        self._unshared = Event()
         self._watched_generation: int | None = None
         # In this process, indexing would hold the GIL against the searches.
         executor = Executor(settings.index_workers, settings.ray, background=partial(_start_worker, settings))
@@ -50,7 +51,6 @@ class Upkeep:
         self.queue = AudioQueue(self.archive, self.new_listener)
         self._threads = [Thread(target=self._run, name="upkeep"), Thread(target=self.queue.work, name="audio")]
         self._repeat("watchlists", self._catch_up, self._unwatched, "The watchlists were not searched")
-        self._unshared = Event()
         if executor.shares:
             self._repeat("blocks", self._share, self._unshared, "The cluster was not sent the latest blocks")
         if settings.webhook:  # apart, so that a slow receiver holds up nothing else

@@ -94,6 +94,13 @@ class Block:
         """None unless some network has posteriors."""
         return self._named(Frames) if "alphabet" in self.arrays else None
 
+    @cached_property
+    def views(self) -> Mapping[str, Sequence[memoryview]]:
+        """Pairs of the vocabulary's arrays, in the form whose items Python reads most quickly."""
+        strings = {f"{it}s": (self.arrays[f"{it}s"], self.arrays[f"{it}_offsets"]) for it in ("letter", "text")}
+        indexes = {name: tuple(self.arrays[name]) for name in ("spelling_index", "stem_index")}
+        return {name: [array.data for array in pair] for name, pair in (strings | indexes).items()}
+
     def _named(self, kind: type[Arrays], **others: int) -> Arrays:
         named = kind(**{name: self.arrays[name] for name in kind._fields if name not in others}, **others)
         note_types(named, self)

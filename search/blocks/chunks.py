@@ -71,7 +71,8 @@ def runs_over(chunks: Chunks, firsts: Ints, lasts: Ints, before: int, after: int
     bins, offsets = chunks.first_bins, chunks.chunk_offsets
     bounds, homes, count, network = np.empty((3, len(lasts)), np.int64), np.empty(len(lasts), np.int64), 0, 0
     _find_homes(chunks, lasts, homes)
-    for span, chunk in enumerate(homes):
+    for span in range(len(lasts)):
+        chunk = int(homes[span])
         while offsets[network + 1] <= chunk:
             network += 1
         low, high = chunk, chunk + 1

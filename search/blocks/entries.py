@@ -1,7 +1,7 @@
 """Looking words up in a block's vocabulary, and finding where they are used."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -33,16 +33,14 @@ class Uses(NamedTuple):
 
 def words_at(block: Block, chosen: Ints | list[int]) -> Iterator[tuple[int, str, str]]:
     """Each entry, its spelling and its text."""
-    if not len(chosen):
-        return iter(())
     numbers = chosen if isinstance(chosen, list) else chosen.tolist()
-    parts = (_parts(block.arrays[f"{name}s"], block.arrays[f"{name}_offsets"], numbers) for name in ("letter", "text"))
-    return zip(numbers, *parts, strict=True)
+    return ((entry, string_at(block, "letters", entry), string_at(block, "texts", entry)) for entry in numbers)
 
 
-def _parts(joined: Ints, offsets: Ints, chosen: list[int]) -> list[str]:
-    data, places = joined.data, offsets.data
-    return [str(data[places[entry] : places[entry + 1]], "utf-8") for entry in chosen]
+def string_at(block: Block, name: str, entry: int) -> str:
+    """Its `letters` or its `texts`."""
+    joined, offsets = block.views[name]
+    return str(joined[offsets[entry] : offsets[entry + 1]], "utf-8")
 
 
 def keys_of(plain: str, stems: Iterable[str] = ()) -> list[int]:
@@ -53,12 +51,9 @@ def look_up(block: Block, keys: list[int]) -> list[int]:
     """Those with the plain spelling or a stem that these are the `keys_of` and, very seldom, another by chance."""
     found = set[int]()
     for position, key in enumerate(keys):
-        index = block.arrays["stem_index" if position else "spelling_index"]
-        known = index[0].data
+        known, owners = block.views["stem_index" if position else "spelling_index"]
         low = bisect_left(known, key)
-        while low < len(known) and known[low] == key:
-            found.add(index.item(1, low))
-            low += 1
+        found.update(owners[low : bisect_right(known, key, low)].tolist())
     return sorted(found)
 
 

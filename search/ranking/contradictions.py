@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
+from itertools import chain, takewhile
 
 import numpy as np
 
 from saidwhen.indexer.arrays import Bools, Ints
-from saidwhen.indexer.languages import Language, get_language
+from saidwhen.indexer.languages import Language, fold, get_language
 from saidwhen.indexer.languages.negation import is_opposite
 from saidwhen.search.blocks import Block
 from saidwhen.search.blocks.context import CONTEXT_BINS, FIRST_PRESENT, WORD_BINS, contexts, spellings_over
@@ -30,8 +31,8 @@ def contradicted(query: Query, block: Block, found: Candidates) -> Bools:
         return np.zeros(len(found.firsts), np.bool_)
     asked, unit = tuple(query.spoken_words(block.language)), _unit(query.text)
     numbers = _numbers_asked(query.text, asked, language)
-    is_spelled = found.text_matches == PIVOT_TEXT_MATCH
-    is_doubtful = ~is_spelled | (bool(numbers) & (bool(unit) | (found.feature("beside_numeral") > 0)))
+    is_spelled, is_beside_numeral = found.text_matches == PIVOT_TEXT_MATCH, found.feature("beside_numeral") > 0
+    is_doubtful = ~is_spelled | (bool(numbers) & (bool(unit) | is_beside_numeral))
     is_doubtful &= (found.feature("pivot_spelling") >= 0) & (found.rival_odds == 0)
     doubted = np.flatnonzero(is_doubtful)
 
@@ -39,7 +40,7 @@ def contradicted(query: Query, block: Block, found: Candidates) -> Bools:
         """1 for those that a source bears out, -1 for those that it contradicts, and else 0."""
         unpacked = block.around(found.firsts[chosen], found.lasts[chosen], CONTEXT_BINS if numbers else WORD_BINS)
         result = [
-            0 if not heard.strip() else -1 if is_opposite(asked[reading], heard.split(), language, not distance) else 1
+            0 if not heard.strip() else -1 if _is_opposite(asked[reading], heard, language, not distance) else 1
             for heard, reading, distance in zip(
                 spellings_over(unpacked, source),
                 found.readings[chosen].tolist(),
@@ -52,7 +53,16 @@ def contradicted(query: Query, block: Block, found: Candidates) -> Bools:
             # `million` is said in `five million` too.
             if asked[0][0] in language.numerals.scales:
                 texts = [(text[start:], (0, end - start)) for text, (start, end) in texts]
-            by_number = [_compare(numbers, unit, *it, language) for it in texts]
+            # Where the pivot spells it with no numeral beside it, only the unit can differ.
+            is_whole = (is_spelled & ~is_beside_numeral)[chosen] & (source == FIRST_PRESENT)
+            by_number = [
+                -1
+                if _has_other_unit(unit, *it)
+                else 1
+                if whole
+                else _compare(numbers, *_numerals(*it, language), language)
+                for it, whole in zip(texts, is_whole.tolist(), strict=True)
+            ]
             return np.minimum(result, by_number)
         return np.array(result, np.int64)
 
@@ -67,15 +77,20 @@ def contradicted(query: Query, block: Block, found: Candidates) -> Bools:
     return marks
 
 
+@lru_cache(maxsize=4096)
+def _is_opposite(asked: tuple[str, ...], heard: str, language: Language, sounds_alike: bool) -> bool:
+    return is_opposite(asked, heard.split(), language, sounds_alike)
+
+
 @lru_cache(maxsize=256)
-def _numbers_asked(text: str, readings: Sequence[Sequence[str]], language: Language) -> list[Numbers]:
+def _numbers_asked(text: str, readings: Sequence[Sequence[str]], language: Language) -> tuple[Numbers, ...]:
     """As typed, and then as each reading has them: `$1.50` may be said `a dollar fifty`."""
     # Without spaces, a numeral is as likely a part of a name.
     if not (language.word_separator or any(map(str.isdecimal, text))):
-        return []
+        return ()
     texts = [text, *map(language.word_separator.join, readings)]
     ways = [tuple(it.digits for it in language.numerals.find(way)) for way in texts]
-    return [way for way in dict.fromkeys(ways) if way] if ways[0] else []
+    return tuple(way for way in dict.fromkeys(ways) if way) if ways[0] else ()
 
 
 def _unit(text: str) -> str:
@@ -84,11 +99,31 @@ def _unit(text: str) -> str:
     return signs.pop() if len(signs) == 1 else ""
 
 
-def _compare(asked: Sequence[Numbers], unit: str, context: str, match: tuple[int, int], language: Language) -> int:
-    (start, end), find = match, language.numerals.find
-    heard = tuple(it.digits for it in find(context) if it.start < end and it.end > start)
-    if unit and (_unit(context[start:end]) or _unit("".join(re.findall(r"^ [a-z]+", context[end:])))) not in ("", unit):
-        return -1
+def _has_other_unit(unit: str, context: str, match: tuple[int, int]) -> bool:
+    start, end = match
+    heard = unit and (_unit(context[start:end]) or _unit("".join(re.findall(r"^ [a-z]+", context[end:]))))
+    return heard not in ("", unit)
+
+
+def _numerals(context: str, match: tuple[int, int], language: Language) -> tuple[str, tuple[int, int]]:
+    """The same up to the first word on either side that is no part of a number, so that many places are alike."""
+    (start, end), is_numeral = match, partial(_may_be_numeral, language)
+    before, after = context[:start].split(" "), context[end:].split(" ")
+    start -= sum(len(it) + 1 for it in takewhile(is_numeral, reversed(before[:-1]))) + len(before[-1])
+    end += sum(len(it) + 1 for it in takewhile(is_numeral, after[1:])) + len(after[0])
+    return context[start:end], (match[0] - start, match[1] - start)
+
+
+@lru_cache(maxsize=4096)
+def _may_be_numeral(language: Language, word: str) -> bool:
+    if not word.isalpha() or not language.word_separator:
+        return True
+    return fold(word) in {"oh", *language.numerals.words, *chain.from_iterable(language.numerals.fractions)}
+
+
+@lru_cache(maxsize=4096)
+def _compare(asked: Sequence[Numbers], context: str, match: tuple[int, int], language: Language) -> int:
+    heard = tuple(it.digits for it in language.numerals.find(context) if it.start < match[1] and it.end > match[0])
     if "".join(heard) in map("".join, asked) or set(heard) >= set(asked[0]):
         return 1
     return 0 if set(heard) < set(asked[0]) else -1

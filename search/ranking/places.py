@@ -10,6 +10,8 @@ from saidwhen.indexer.arrays import Bools, Floats, Ints
 from saidwhen.search.ranking.features.names import FEATURES
 from saidwhen.search.scan.matches import best_of
 
+_COLUMNS = {name: column for column, name in enumerate(FEATURES)}
+
 UNMEASURED = -1.0
 """The distance of a candidate that the scan did not find, until it is described."""
 
@@ -51,7 +53,7 @@ class Candidates(NamedTuple):
         return self.fits[:, 0] > 0
 
     def feature(self, name: str) -> Floats:
-        return self.features[:, FEATURES.index(name)]
+        return self.features[:, _COLUMNS[name]]
 
     def take(self, chosen: Ints | Bools) -> "Candidates":
         return Candidates(*(field[chosen] for field in self))  # type: ignore[arg-type]

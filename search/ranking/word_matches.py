@@ -1,7 +1,8 @@
 """Places found through the vocabulary: the query's words or their forms, in order."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -39,23 +40,30 @@ class Kin(NamedTuple):
 
 
 def find_kin(block: Block, slots: Sequence[Slot]) -> Kin:
-    language = get_language(block.language)
-    known = {slot: dict(_kin_of(slot, block, language)) for slot in set(slots)}
-    pairs = [(entry * len(slots) + at, kind) for at, slot in enumerate(slots) for entry, kind in known[slot].items()]
-    keys, kinds = np.array(sorted(pairs), np.int64).reshape(-1, 2).T.copy()
-    return Kin(keys, kinds, len(slots))
+    language, count = get_language(block.language), len(slots)
+    known = {slot: _kin_of(slot, block, language) for slot in set(slots)}
+    kinds = {entry * count + at: kind for at, slot in enumerate(slots) for entry, kind in known[slot].items()}
+    keys = sorted(kinds)
+    return Kin(np.array(keys, np.int64), np.array([kinds[key] for key in keys], np.int64), count)
 
 
-def _kin_of(slot: Slot, block: Block, language: Language) -> Iterator[tuple[int, int]]:
-    """An entry may come twice, and then the later kind holds."""
-    morphology, (plain, keys) = language.morphology, _keys_of(slot, language)
+def _kin_of(slot: Slot, block: Block, language: Language) -> dict[int, int]:
+    morphology, (plain, keys), kin = language.morphology, _keys_of(slot, language), {}
     for part in {plain, morphology.stem(slot.typed)} if slot.typed and morphology.compounds else ():
         for entry, spelling, text in entries.words_at(block, entries.containing(block, part)):
             if morphology.is_compound_of(part, spelling, text):
-                yield entry, OTHER_FORM
-    for entry, spelling, text in entries.words_at(block, entries.look_up(block, keys)):
-        if kind := _kind(slot, spelling, text, language):
-            yield entry, kind
+                kin[entry] = OTHER_FORM
+    # A numeral is written in hundreds of ways, which need not be read.
+    for number, own in groupby(entries.look_up(block, keys), block.vocabulary.spellings.data.__getitem__):
+        spelling = entries.string_at(block, "letters", block.spellings.entry_offsets.item(number))
+        if plain and language.plain(spelling) == plain:
+            kin |= dict.fromkeys(own, SAME)
+        elif slot.typed:
+            forms = (
+                it for it in own if _is_form(slot.typed, spelling, entries.string_at(block, "texts", it), language)
+            )
+            kin |= dict.fromkeys(forms, OTHER_FORM)
+    return kin
 
 
 # These two are asked the same for every block.
@@ -66,12 +74,8 @@ def _keys_of(slot: Slot, language: Language) -> tuple[str, list[int]]:
 
 
 @lru_cache(maxsize=4096)
-def _kind(slot: Slot, spelling: str, text: str, language: Language) -> int:
-    morphology, (plain, _) = language.morphology, _keys_of(slot, language)
-    if plain and language.plain(spelling) == plain:
-        return SAME
-    is_form = slot.typed and morphology.is_form(slot.typed, morphology.written_word(spelling, text))
-    return OTHER_FORM if is_form else UNRELATED
+def _is_form(typed: str, spelling: str, text: str, language: Language) -> bool:
+    return language.morphology.is_form(typed, language.morphology.written_word(spelling, text))
 
 
 @helper

@@ -63,7 +63,8 @@ def candidate_ends(planes: Planes, stripes: Ints, query: Ints, edits: int) -> In
 
 
 def count_ends(planes: Planes, query: Ints, edits: int) -> int:
-    return scan(planes, all_stripes(planes.bits), _tail(query, edits), edits, np.empty(0, np.int64))
+    """With no edits, they are those of the whole query."""
+    return scan(planes, all_stripes(planes.bits), _tail(query, edits) if edits else query, edits, np.empty(0, np.int64))
 
 
 def _tail(query: Ints, edits: int) -> Ints:
