@@ -96,7 +96,7 @@ def open_corpus(hours: int, is_repeated: bool = False) -> tuple[saidwhen.Archive
                 for rows, plants in chunk:
                     recordings.write(connection, rows, filling)
                     planted += plants
-            if done % 6 == 0:  # about a full block, which is built while the workers go on
+            if done % 13 == 0:  # about a full block, which is built while the workers go on
                 archive.tidy()
         archive.close()
         record.write_bytes(orjson.dumps({"builder": stamp, "planted": planted}))

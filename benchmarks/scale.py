@@ -45,7 +45,7 @@ def _measure(hours: int, queries: Mapping[str, str]) -> dict[str, str]:
             search(client, term)
         times = {term: seconds_of(partial(search, client, term)) for term in queries}
         many = _memory(pid)
-        common = [seconds_of(partial(_search, client, term), 2) for term in COMMON_QUERIES]
+        common = [seconds_of(partial(search, client, term), 2) for term in COMMON_QUERIES]
         found = [
             any(_is_at(hit, place) for hit in hits)
             for term, places in planted.items()

@@ -16,8 +16,8 @@ from saidwhen.indexer.model.packing import PackedNetwork, unpack_network
 if TYPE_CHECKING:
     from saidwhen.search.blocks import Block
 
-# About 130 hours. Larger blocks scan no faster, and take longer to rebuild after a deletion.
-FULL_BINS, FULL_RECORDINGS = 5_000_000, 10_000
+# About 270 hours. Each block adds a little to every search, but larger ones take longer to rebuild after a deletion.
+FULL_BINS, FULL_RECORDINGS = 10_000_000, 10_000
 
 Packed = list[tuple[str, PackedNetwork]]
 """Networks, each with its recording's id."""

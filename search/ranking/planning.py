@@ -35,17 +35,24 @@ class Tolerance(NamedTuple):
     """The share that a word may have, and be tried for its spelling."""
     hopeless: float
     """A candidate is dropped if its cost is above this share of what the whole query is worth."""
+    hopeless_if_trusted: float
+    """The same where selection found no unknown word likely."""
     slack: float
     """A reading has no scan of its own if it differs from an earlier one by no more than this share of its edits."""
     longest: int
     """A reading of more phonemes gets fewer candidates, since the work on each grows with their square."""
     windows: int
     """About how many places may have enough of a quotation's words by chance. One of common words gets fewer edits."""
+    ordinary_zipf: float
+    """A lone word that is commoner is sought only as it is spelled and said. More would be as often wrong as right."""
     near_numbers: bool
     """What is only much like a number is nearly always another number."""
 
 
-USUAL, STRICT = Tolerance(0.5, 0.6, 0, MAX_QUERY_PHONEMES, 20_000, True), Tolerance(0.35, 0.5, 0.4, 16, 6000, False)
+USUAL, STRICT = (
+    Tolerance(0.5, 0.6, 0.6, 0, MAX_QUERY_PHONEMES, 20_000, np.inf, True),
+    Tolerance(0.35, 0.5, 0.38, 0.4, 16, 6000, 3.5, False),
+)
 # In an archive of over about 50 hours, so many places are half like any query that none of them stands out.
 LARGE_BINS = 2_000_000
 
@@ -77,7 +84,7 @@ class Plan(NamedTuple):
     letter_edits: int
     posterior_edits: int
     """Negative if no candidates are drawn from the posteriors."""
-    hopeless: float
+    tolerance: Tolerance
     pricings: dict[tuple[str, ...], Pricing]
     """By the blocks' symbols, which most of them share."""
 
@@ -100,11 +107,16 @@ def make_plans(query: Query, forms: bool, budgets: Mapping[str, Budget], costs: 
         encoded = EncodedQuery.from_query(query, code, slots, forms)
         phonemes = list(map(phonemes_of, readings))
         tolerance = USUAL if budgets[code].bins <= LARGE_BINS else STRICT
-        is_loose = tolerance.near_numbers or bool(query.given) or not _is_number(query.text, language)
-        scans, count = _scans(phonemes, encoded.ranks.tolist(), budgets[code], tolerance) if is_loose else ([], 0)
-        edits = next((scan.edits for scan in scans if usual in scan.readings), 0)
         zipfs = np.array([language.commonness(slot.spelling) for slot in slots])
-        is_near = len(slots) <= NEAR_WORDS and zipfs.min() < NEAR_ZIPF and bool(language.word_separator)
+        is_ordinary = len(slots) == 1 and zipfs[0] >= tolerance.ordinary_zipf and not query.given
+        is_loose = tolerance.near_numbers or bool(query.given) or not _is_number(query.text, language)
+        scans, count = (
+            _scans(phonemes, encoded.ranks.tolist(), budgets[code], tolerance, is_ordinary) if is_loose else ([], 0)
+        )
+        edits = next((scan.edits for scan in scans if usual in scan.readings), 0)
+        is_near = (
+            len(slots) <= NEAR_WORDS and zipfs.min() < NEAR_ZIPF and bool(language.word_separator) and not is_ordinary
+        )
         spelling, wrong_letters = spelling_of(readings[usual]), tolerance.wrong_letters
         letter_edits = min(int(wrong_letters * len(spelling)), edits + 2) if is_near else 0
         if len(slots) > 1:  # or one of its words would pass for both
@@ -124,7 +136,7 @@ def make_plans(query: Query, forms: bool, budgets: Mapping[str, Budget], costs: 
             _word_edits(slots, language, window_for(encoded.longest), share) if is_loose else 0,
             letter_edits,
             int(wrong_letters * (len(spelling) - 2) / 2) if is_near and len(spelling) in DRAWN_LETTERS else -1,
-            tolerance.hopeless,
+            tolerance,
             {},
         )
         expected += count
@@ -145,7 +157,7 @@ def _is_number(text: str, language: Language) -> bool:
 
 
 def _scans(
-    readings: Sequence[Phonemes], ranks: Sequence[int], budget: Budget, tolerance: Tolerance
+    readings: Sequence[Phonemes], ranks: Sequence[int], budget: Budget, tolerance: Tolerance, is_exact: bool
 ) -> tuple[list[Scan], float]:
     """And about how many candidates they give."""
     scans, expected = list[Scan](), 0.0
@@ -156,7 +168,7 @@ def _scans(
                 break
         else:
             share = (OTHER_READINGS_SHARE if rank else 1) * min(1, tolerance.longest / len(phonemes)) ** 2
-            edits, candidates = budget.edits(phonemes, share)
+            edits, candidates = (0, budget.expected_ends(phonemes, 0)) if is_exact else budget.edits(phonemes, share)
             scans.append(Scan(np.array([reading]), edits, 0))
             expected += candidates
     return scans, expected

@@ -17,7 +17,7 @@ from saidwhen.search.ranking.word_matches import find_kin
 def find_candidates(plans: Plans, scope: Scope) -> Candidates:
     block, plan = scope.block, plans[scope.block.language]
     pricing, kin = plan.pricing_in(block), find_kin(block, plan.slots)
-    by_sound = propose_by_sound(scope, plan.scans, pricing, plan.hopeless)
+    by_sound = propose_by_sound(scope, plan, pricing)
     parts = [*by_sound, propose_by_spelling(scope, plan, kin), _propose_by_posteriors(scope, plan)]
     proposals = np.concatenate(parts).view(PROPOSAL)
     return describe(block, plan, pricing, kin, proposals) if len(proposals) else NO_CANDIDATES

@@ -1,6 +1,6 @@
 """Places that sound like the query: the scan's matches, less those that no alignment could make hopeful."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -10,7 +10,8 @@ from saidwhen.indexer.model.network import EPSILON
 from saidwhen.search.blocks import Scope
 from saidwhen.search.blocks.chunks import Chunks
 from saidwhen.search.blocks.scanning import scan_block, verify_ends
-from saidwhen.search.ranking.planning import Scan
+from saidwhen.search.blocks.tables import UNIT_SHIFT
+from saidwhen.search.ranking.planning import Plan, Scan
 from saidwhen.search.ranking.proposals import Proposals, in_block_bins, make_proposals, propose
 from saidwhen.search.ranking.weighted import MARGIN_BINS, Pricing, margin_for, prices_of, pricing_of, widened
 from saidwhen.search.scan.matches import Matches, Track, verify
@@ -20,16 +21,20 @@ LEEWAY = 0.001
 # In nats.
 USUAL_EDIT_COST = 3.0
 
+Hopeless = tuple[float, float]
+"""As in Tolerance: anywhere, and where the words are trusted."""
 
-def propose_by_sound(scope: Scope, scans: Sequence[Scan], pricing: Pricing, hopeless: float) -> Iterator[np.ndarray]:
-    for scan in scans:
+
+def propose_by_sound(scope: Scope, plan: Plan, pricing: Pricing) -> Iterator[np.ndarray]:
+    hopeless = plan.tolerance.hopeless, plan.tolerance.hopeless_if_trusted
+    for scan in plan.scans:
         start, stop = pricing.offsets[scan.readings[0] : scan.readings[0] + 2]
         if len(ends := scan_block(scope, pricing.symbols[start:stop], scan.edits)):
             yield _propose(scope.block.chunks, scope.wanted, ends, scan, pricing, hopeless)
 
 
 @kernel
-def _propose(chunks: Chunks, wanted: Bools, ends: Ints, scan: Scan, whole: Pricing, hopeless: float) -> np.ndarray:
+def _propose(chunks: Chunks, wanted: Bools, ends: Ints, scan: Scan, whole: Pricing, hopeless: Hopeless) -> np.ndarray:
     """Of places that sound like the query, the one with the reading that matches most comes first."""
     pricing = pricing_of(whole, scan.readings[0])
     runs, track, matches = verify_ends(chunks, wanted, ends, pricing.symbols, scan.edits, scan.slack + MARGIN_BINS)
@@ -62,7 +67,7 @@ def _propose_hopeful(
     track: Track,
     matches: Matches,
     pricing: Pricing,
-    hopeless: float,
+    hopeless: Hopeless,
     reading: int,
     spare: Floats,
     excesses: Floats,
@@ -75,9 +80,18 @@ def _propose_hopeful(
         while track.bin_offsets[run + 1] <= last:
             run += 1
         cost = _least_cost(track, run, widened(track, first, last, margin_for(count)), pricing, spare) if edits else 0.0
-        excesses[match] = cost - hopeless * pricing.worth
+        excesses[match] = cost - hopeless[_is_trusted(track, first, last)] * pricing.worth
         if excesses[match] <= LEEWAY:
             propose(proposals, first, last, 2.0 * edits - count, reading).distance = edits / count
+
+
+@helper
+def _is_trusted(track: Track, first: int, last: int) -> int:
+    """1 if none of the bins was kept in phonemes."""
+    for place in range(first, last + 1):
+        if not track.flags[place] >> UNIT_SHIFT:
+            return 0
+    return 1
 
 
 @helper

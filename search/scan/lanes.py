@@ -1,10 +1,10 @@
-"""A 512-bit vector and some single instructions, for kernels. They are defined only when one has to be compiled."""
+"""A 256-bit vector and some single instructions, for kernels. They are defined only when one has to be compiled."""
 
 from functools import partial
 
 from saidwhen.indexer.compiled import intrinsic_in
 
-WORDS = 8
+WORDS = 4
 LANES = 64 * WORDS
 
 _instruction = partial(intrinsic_in, "saidwhen.search.scan.instructions")

@@ -52,7 +52,7 @@ def find_matches(track: Track, planes: Planes, query: Ints, edits: int) -> Match
 
 
 def candidate_ends(planes: Planes, stripes: Ints, query: Ints, edits: int) -> Ints:
-    ends = np.empty(1024 + 16 * planes.bits.shape[1] * planes.bits.shape[2], np.int64)
+    ends = np.empty(1024 + 8 * planes.bits.shape[1] * planes.bits.shape[2], np.int64)
     count = scan(planes, stripes, _tail(query, edits), edits, ends)
     if count > len(ends):
         ends = np.empty(count, np.int64)

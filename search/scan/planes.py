@@ -1,6 +1,6 @@
 """Bit planes, which say with a bit for each bin whether it has an arc.
 
-The bins are cut into tiles, so that a filter can leave some unread, and each tile into 512 stripes. Step t of a tile is
+The bins are cut into tiles, so that a filter can leave some unread, and each tile into 256 stripes. Step t of a tile is
 a vector holding bin t of its every stripe. Each stripe begins with the last OVERLAP bins of the one before, on which
 the scan warms up.
 """
@@ -16,8 +16,8 @@ from saidwhen.indexer.model.network import EPSILON
 from saidwhen.search.scan.lanes import LANES, WORDS
 
 OVERLAP = 32
-# A tile then holds about six hours, and the overlap costs a sixteenth.
-LONGEST_STRIPE = 512
+# A tile then holds about six hours, and the overlap costs 3%.
+LONGEST_STRIPE = 1024
 
 
 class Planes(NamedTuple):
@@ -39,7 +39,7 @@ def own_codes(symbols: int) -> Ints:
 
 def empty_planes(codes: Ints, bins: int) -> Planes:
     tiles = max(1, -(-bins // (LANES * LONGEST_STRIPE)))
-    steps = OVERLAP + max(OVERLAP, -(-bins // (LANES * tiles)))
+    steps = OVERLAP + max(OVERLAP, 2 * -(-bins // (2 * LANES * tiles)))
     return Planes(np.zeros((codes.max() + 1, tiles, steps, WORDS), np.uint64), codes)
 
 

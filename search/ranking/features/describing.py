@@ -81,7 +81,16 @@ def describe(block: Block, plan: Plan, pricing: Pricing, kin: Kin, proposals: np
         block.arrays["unrest"],
     )
     *fields, features = _describe(
-        block.chunks, block.vocabulary, unrest, plan.query, pricing, kin, alphabet, plan.hopeless, proposals, order
+        block.chunks,
+        block.vocabulary,
+        unrest,
+        plan.query,
+        pricing,
+        kin,
+        alphabet,
+        plan.tolerance.hopeless,
+        proposals,
+        order,
     )
     found = Candidates._make([*fields, features.reshape(-1, len(FEATURES)), NO_CANDIDATES.fits])
     if block.frames and len(found.firsts):
