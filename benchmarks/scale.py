@@ -17,7 +17,7 @@ import httpx
 from benchmarks.common import EARNINGS, THE_FOUR, print_table, run, saidwhen, seconds_of
 from benchmarks.corpus import open_corpus
 from benchmarks.queries import NAME, WORD, mixed_queries, warming_queries
-from benchmarks.serving import search, serving
+from benchmarks.serving import search, serving, timing
 from saidwhen.search.evaluation.truth import Occurrence
 
 ADDED_CALL = "4360674"
@@ -41,9 +41,9 @@ def _measure(hours: int, queries: Mapping[str, str]) -> dict[str, str]:
     first = min(run(saidwhen("search", COMMON_QUERIES[-1], "--db", db, "--limit", 20)).seconds for _ in range(3))
     with serving(db) as (client, pid):
         idle = _memory(pid)
-        for term in warming_queries():  # so that what is timed is in the page cache
-            search(client, term)
-        times = {term: seconds_of(partial(search, client, term)) for term in queries}
+        with timing(client) as seconds_for:
+            times = {term: seconds_for(term) for term in [*warming_queries(), *queries]}
+        times = {term: times[term] for term in queries}
         many = _memory(pid)
         common = [seconds_of(partial(search, client, term), 2) for term in COMMON_QUERIES]
         found = [

@@ -4,13 +4,17 @@ import os
 import socket
 import subprocess
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from functools import partial
+from http.client import HTTPConnection
+from urllib.parse import urlencode
 
 import httpx
+import orjson
 from prometheus_client.parser import text_string_to_metric_families
 
-from benchmarks.common import saidwhen
+from benchmarks.common import saidwhen, seconds_of
 
 PREFIX = "saidwhen_cluster_"
 
@@ -41,6 +45,20 @@ def serving(db: str, *arguments: object, cores: int | None = None) -> Iterator[t
 
 def search(client: httpx.Client, term: str, **choices: int | str) -> dict:
     return client.get("/search", params={"q": term, **choices}).raise_for_status().json()
+
+
+@contextmanager
+def timing(client: httpx.Client) -> Iterator[Callable[[str], float]]:
+    """Times `GET /search` with the standard library's client, which adds least."""
+
+    def search(term: str) -> None:
+        connection.request("GET", f"/search?{urlencode({'q': term})}")
+        reply = connection.getresponse()
+        if "hits" not in orjson.loads(reply.read()):
+            raise RuntimeError(f"The search for {term!r} failed with {reply.status}.")
+
+    with closing(HTTPConnection(client.base_url.host, client.base_url.port)) as connection:
+        yield lambda term: seconds_of(partial(search, term))
 
 
 def cluster_metrics(client: httpx.Client) -> dict[str, float]:

@@ -14,7 +14,7 @@ from benchmarks.common import print_table, seconds_of
 from benchmarks.corpus import open_corpus
 from benchmarks.peers import OneString, Passages
 from benchmarks.queries import WORD, everyday_queries, mixed_queries, warming_queries
-from benchmarks.serving import search, serving
+from benchmarks.serving import serving, timing
 from saidwhen import Archive
 
 PAGE_HITS = 20
@@ -34,9 +34,8 @@ def main() -> None:
 
 
 def _against_edlib(archive: Archive, queries: dict[str, str]) -> None:
-    with serving(archive.database.name) as (client, _):
-        _times(partial(search, client), warming_queries())
-        ours = dict(zip(queries, _times(partial(search, client), queries), strict=True))
+    with serving(archive.database.name) as (client, _), timing(client) as time:
+        ours = {term: time(term) for term in [*warming_queries(), *queries]}
     peer = OneString(archive.snapshots.current().engine.blocks.blocks)
 
     def edlib(term: str) -> float:

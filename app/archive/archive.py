@@ -297,16 +297,18 @@ class Archive:
         """Find where a word, a phrase or /phonemes/ were spoken, or several that operators join."""
         self.executor.note_search()
         snapshot = self.snapshots.current()
-        return self._searcher(snapshot, choices, self._map_blocks)(
-            snapshot.parse(term) if isinstance(term, str) else term
-        )
+        query = snapshot.parse(term) if isinstance(term, str) else term
+        return self._searcher(snapshot, choices, self._map_blocks)(snapshot, query)
 
     def search_many(
         self, terms: Iterable[str | Query | Expression], **choices: Unpack[SearchChoices]
     ) -> Iterator[Result]:
         """A result for each plain term, in order, found on all cores as they are read. Choices are checked at once."""
         terms = [terms] if isinstance(terms, str) else terms
-        return self.executor.map_queries(self._searcher(self.snapshots.current(), choices, map), terms)
+        search = self._searcher(snapshot := self.snapshots.current(), choices, map)
+        return self.executor.map_queries(
+            lambda term: search(snapshot if snapshot.is_intact() else self.snapshots.current(), term), terms
+        )
 
     def explain(
         self, term: str, recording: str, start: Seconds, end: Seconds, channel: str = DEFAULT_CHANNEL
@@ -409,8 +411,7 @@ class Archive:
         others = [snapshot.pronounce(it) for it in as_tuple(choices.get("also") or ())]
         map_blocks = partial(self.executor.shares.map_blocks, here=map_blocks) if self.executor.shares else map_blocks
 
-        def search(term: str | Query | Expression) -> Result:
-            intact = snapshot if snapshot.is_intact() else self.snapshots.current()
+        def search(intact: Snapshot, term: str | Query | Expression) -> Result:
             query = intact.pronounce(term) if isinstance(term, str) else term
             return intact.engine.search(
                 query.with_readings_of(others), options, filter, map_blocks, intact.catalog, intact.marks

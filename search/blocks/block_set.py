@@ -142,8 +142,8 @@ class BlockSet:
     def by_block(self, bins: Ints) -> Iterator[tuple[Block, int, Ints]]:
         """Each block that has some of the bins, the number of its first bin, and their positions among `bins`."""
         homes = self._first_bins.searchsorted(bins, "right") - 1
-        for home in np.flatnonzero(np.bincount(homes)).tolist():
-            yield self.blocks[home], int(self._first_bins[home]), np.flatnonzero(homes == home)
+        for home in np.bincount(homes).nonzero()[0].tolist():
+            yield self.blocks[home], self._origins[self.blocks[home]], (homes == home).nonzero()[0]
 
     def ticks(self, firsts: Ints, lasts: Ints) -> Ints:
         """Spans' starts and ends."""

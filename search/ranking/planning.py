@@ -51,7 +51,7 @@ class Tolerance(NamedTuple):
 
 USUAL, STRICT = (
     Tolerance(0.5, 0.6, 0.6, 0, MAX_QUERY_PHONEMES, 20_000, np.inf, True),
-    Tolerance(0.35, 0.5, 0.38, 0.4, 16, 6000, 3.5, False),
+    Tolerance(0.35, 0.5, 0.38, 0.5, 16, 4000, 3.5, False),
 )
 # In an archive of over about 50 hours, so many places are half like any query that none of them stands out.
 LARGE_BINS = 2_000_000

@@ -6,14 +6,14 @@ import numpy as np
 
 from saidwhen.indexer.arrays import Bools, Floats, Ints
 from saidwhen.indexer.compiled import helper, kernel
-from saidwhen.indexer.model.network import EPSILON
+from saidwhen.indexer.model.network import EPSILON, FIRST_SYMBOL
 from saidwhen.search.blocks import Scope
 from saidwhen.search.blocks.chunks import Chunks
 from saidwhen.search.blocks.scanning import scan_block, verify_ends
-from saidwhen.search.blocks.tables import UNIT_SHIFT
+from saidwhen.search.blocks.tables import GROUP_START, UNIT_SHIFT
 from saidwhen.search.ranking.planning import Plan, Scan
 from saidwhen.search.ranking.proposals import Proposals, in_block_bins, make_proposals, propose
-from saidwhen.search.ranking.weighted import MARGIN_BINS, Pricing, margin_for, prices_of, pricing_of, widened
+from saidwhen.search.ranking.weighted import EDGE_COST, MARGIN_BINS, Pricing, margin_for, prices_of, pricing_of, widened
 from saidwhen.search.scan.matches import Matches, Track, verify
 
 # For sums that are rounded otherwise than the alignment's.
@@ -79,7 +79,7 @@ def _propose_hopeful(
         first, last, edits = matches.firsts[match], matches.lasts[match], matches.edits[match]
         while track.bin_offsets[run + 1] <= last:
             run += 1
-        cost = _least_cost(track, run, widened(track, first, last, margin_for(count)), pricing, spare) if edits else 0.0
+        cost = _least_cost(track, run, widened(track, first, last, margin_for(count)), pricing, spare)
         excesses[match] = cost - hopeless[_is_trusted(track, first, last)] * pricing.worth
         if excesses[match] <= LEEWAY:
             propose(proposals, first, last, 2.0 * edits - count, reading).distance = edits / count
@@ -96,26 +96,30 @@ def _is_trusted(track: Track, first: int, last: int) -> int:
 
 @helper
 def _least_cost(track: Track, run: int, span: tuple[int, int], pricing: Pricing, spare: Floats) -> float:
-    """No more than that of the weighted alignment: each bin has its cheapest arc, and word edges are free."""
+    """No more than that of the weighted alignment: a bin has its cheapest arc, and any syllable may be a word."""
     count, width, (deleting, _) = len(pricing.symbols), track.sources[run], prices_of(pricing, EPSILON)
-    mixture, totals, least = spare[0], spare[1], 0.0
+    mixture, totals, least, opening = spare[0], spare[1], 0.0, 0.0
     for row in range(count):
         least = totals[row] = least + deleting[row]
     cells = track.cells[track.cell_offsets[run] + (span[0] - track.bin_offsets[run]) * width :]
-    for place in range(span[1] + 1 - span[0]):
+    flags, least = track.flags[span[0] : span[1] + 1], np.inf
+    for place in range(len(flags)):
         pivots = cells[np.uint64(place * width)]
         joining, skipping = prices_of(pricing, pivots)
-        for source in range(1, width):
+        is_inside = place + 1 < len(flags) and not flags[place + 1] & GROUP_START
+        for source in range(width):
             cell = cells[np.uint64(place * width + source)]
+            is_inside = is_inside and min(cell, cells[np.uint64((place + 1) * width + source)]) >= FIRST_SYMBOL
             if cell != pivots and cell >= EPSILON:
                 others, other_skipping = prices_of(pricing, cell)
                 for row in range(count):
                     mixture[row] = min(joining[row], others[row])
                 joining, skipping = mixture, min(skipping, other_skipping)
-        diagonal = above = 0.0
+        diagonal, opening = opening, min(opening + skipping, EDGE_COST * is_inside)
+        above = opening
         for row in range(count):
             cost = min(diagonal + joining[row], totals[row] + skipping)
             diagonal, above = totals[row], min(cost, above + deleting[row])
             totals[row] = above
-        least = min(least, above)
+        least = min(least, above + EDGE_COST * is_inside)
     return least

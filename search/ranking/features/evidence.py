@@ -32,16 +32,17 @@ class Whereabouts(NamedTuple):
 
     def homes(self) -> tuple[Ints, Ints]:
         """Where each network's candidates begin, and each candidate's network, counted from 0."""
-        is_first = np.diff(self.networks, prepend=-1) != 0
-        return np.flatnonzero(is_first), np.cumsum(is_first) - 1
+        is_first = np.ones(len(self.networks), np.bool_)
+        is_first[1:] = self.networks[1:] != self.networks[:-1]
+        return is_first.nonzero()[0], is_first.cumsum() - 1
 
 
 def weigh_evidence(opinions: Floats, where: Whereabouts, found: Candidates) -> Floats:
     """`opinions` are probabilities from each candidate's own features."""
     count, (_, is_sampled, bins), (starts, homes) = len(opinions), where, where.homes()
     scale, is_text_match = min(1, USUAL_BINS / bins), found.text_matches > 0
-    phrases = np.unique(found.phrases, return_inverse=True)[1]
-    phrases_at_home = np.unique(homes * count + phrases, return_inverse=True)[1]
+    phrases = _numbered(found.phrases)
+    phrases_at_home = _numbered(homes * count + phrases)
     likely, text_matches = np.bincount(homes, opinions)[homes], np.bincount(homes, is_text_match)[homes]
     rivals, repeats = np.bincount(homes)[homes], np.bincount(phrases_at_home)[phrases_at_home]
     repeats_likely = np.bincount(phrases_at_home, opinions)[phrases_at_home] - opinions
@@ -52,15 +53,20 @@ def weigh_evidence(opinions: Floats, where: Whereabouts, found: Candidates) -> F
     def scaled(counts: Floats | Ints) -> Floats:
         return np.log1p(scale * np.maximum(0, counts))
 
+    same_words = repeats_likely / np.maximum(1, repeats - 1)
+    anywhere = np.maximum(best_at_home, _best_of_others(sampled, homes))
+    own, at_home, of_same_words, best, of_others = logit(
+        np.array([opinions, best_at_home, same_words, anywhere, other_words])
+    )
     evidence = {
-        "first_opinion": logit(opinions),
-        "best_in_recording": logit(best_at_home),
+        "first_opinion": own,
+        "best_in_recording": at_home,
         "likely_in_recording": np.log1p(likely - opinions),
         "spelled_in_recording": np.log1p(text_matches - is_text_match),
         "rivals_in_recording": np.log1p(rivals - 1),
         "same_words_in_recording": np.log1p(repeats - 1),
-        "opinion_of_same_words": logit(repeats_likely / np.maximum(1, repeats - 1)),
-        "best_anywhere": logit(np.maximum(best_at_home, _best_of_others(sampled, homes))),
+        "opinion_of_same_words": of_same_words,
+        "best_anywhere": best,
         "likely_elsewhere": scaled(sampled.sum() - likely * is_sampled),
         "spelled_elsewhere": scaled(np.count_nonzero(is_text_match & is_sampled) - text_matches * is_sampled),
         "rivals_anywhere": scaled(np.count_nonzero(is_sampled) + rivals * ~is_sampled - 1),
@@ -68,7 +74,7 @@ def weigh_evidence(opinions: Floats, where: Whereabouts, found: Candidates) -> F
         "archive_size": np.full(count, np.log(scale * bins / USUAL_BINS)),
         # A word that is heard far more often than the language has it may well stand for another.
         "overuse": np.log10((repeats + repeats_elsewhere) / bins) + found.feature("heard_surprise"),
-        "lead_over_other_words": logit(opinions) - logit(other_words),
+        "lead_over_other_words": own - of_others,
     }
     return np.array([evidence[name] for name in EVIDENCE]).T
 
@@ -76,6 +82,11 @@ def weigh_evidence(opinions: Floats, where: Whereabouts, found: Candidates) -> F
 def logit(probabilities: Floats) -> Floats:
     held = np.minimum(np.maximum(probabilities, 1e-4), 1 - 1e-4)
     return np.log(held / (1 - held))
+
+
+def _numbered(keys: Ints) -> Ints:
+    """A number below their count, the same for equal keys."""
+    return np.sort(keys).searchsorted(keys)
 
 
 def _best_unlike(opinions: Floats, keys: Ints, starts: Ints, groups: Ints) -> Floats:
