@@ -325,7 +325,7 @@ class Archive:
     def recordings(self) -> Recordings:
         from saidwhen.app.archive.recordings import Recordings
 
-        return Recordings(self.database)
+        return Recordings(self.database, lambda: self.snapshots.current())
 
     @cached_property
     def media(self) -> MediaLibrary:

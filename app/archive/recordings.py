@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -86,10 +86,14 @@ class Size(BaseModel):
     )
 
 
-class IndexSize(Size):
+class DiskSize(BaseModel):
+    bytes_on_disk: dict[str, int] = Field(description="The database, and the block files that are derived from it.")
+    bytes_on_disk_per_word: float
+
+
+class IndexSize(Size, DiskSize):
     recordings: int
     seconds: float
-    bytes_on_disk: dict[str, int] = Field(description="The SQLite file, and the block files that are derived from it.")
     by_recording: dict[str, Size]
 
 
@@ -108,8 +112,8 @@ class _Listable:
 class Recordings:
     """Iterating gives the ids, in the order in which they were first stored."""
 
-    def __init__(self, database: Database) -> None:
-        self._database, self._metadata = database, StoredMetadata(database)
+    def __init__(self, database: Database, build_blocks: Callable[[], object]) -> None:
+        self._database, self._metadata, self._build_blocks = database, StoredMetadata(database), build_blocks
         self._listing: _Listable | None = None
 
     def __iter__(self) -> Iterator[str]:
@@ -210,13 +214,18 @@ class Recordings:
             return recordings.totals(connection)
 
     def size(self) -> IndexSize:
+        """With the blocks that the next search would build."""
+        self._build_blocks()
         with self._database.read() as connection:
             rows = recordings.listed(connection, sorted(recordings.ids(connection)))
         on_disk = {"blocks": _bytes(self._database.home.folder("blocks").glob("*.block"))}
         if file := self._database.file:
             on_disk["database"] = _bytes([file, Path(f"{file}-wal")])
+        else:
+            on_disk["database"] = self._database.bytes_on_server()
         return IndexSize(
-            **dict(_size(rows)),
+            **dict(size := _size(rows)),
+            bytes_on_disk_per_word=sum(on_disk.values()) / size.words if size.words else 0,
             recordings=len(rows),
             seconds=round(sum(row["seconds"] for row in rows), 2),
             bytes_on_disk=on_disk,

@@ -22,19 +22,22 @@ def stats(
     if format is ReportFormat.JSON:
         print(size.model_dump_json(indent=2))
         return
-    counts = [("arcs before selection", size.arcs_before_selection)]
-    for name, parts in (
-        ("arcs", size.arcs_by_unit),
-        ("bytes stored", size.bytes_by_content),
-        ("bytes on disk", size.bytes_on_disk),
-    ):
-        counts += [(name, sum(parts.values())), *((f"  {part}", count) for part, count in parts.items())]
+    counts = [
+        *_with_parts("bytes on disk", size.bytes_on_disk),
+        *_with_parts("bytes stored", size.bytes_by_content),
+        *_with_parts("arcs", size.arcs_by_unit),
+        ("arcs before selection", size.arcs_before_selection),
+    ]
     rows = [
         ("recordings", f"{size.recordings:,}", f"{size.seconds / 3600:.2f} hours "),
         ("words", f"{size.words:,}", ""),
     ]
     rows += [(name, f"{count:,}", f"{count / max(1, size.words):.2f} a word") for name, count in counts]
     print(*aligned(rows), sep="\n")
+
+
+def _with_parts(name: str, parts: Mapping[Any, int]) -> list[tuple[str, int]]:
+    return [(name, sum(parts.values())), *((f"  {part}", count) for part, count in parts.items())]
 
 
 def delete(

@@ -1,5 +1,6 @@
 """The HTTP service."""
 
+import gc
 import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -47,6 +48,8 @@ RESOURCES = (
 SPARE_THREADS = 16
 # A search gives up the GIL dozens of times. Beside a busy thread it would wait Python's usual 5 ms each time.
 SWITCH_SECONDS = 0.0001
+# A command hardly collects garbage. A service must, since that may hold large arrays.
+GARBAGE_OBJECTS = 10_000
 
 
 def create_app(settings: Settings, warm: bool = False) -> FastAPI:
@@ -55,6 +58,7 @@ def create_app(settings: Settings, warm: bool = False) -> FastAPI:
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         sys.setswitchinterval(SWITCH_SECONDS)
+        gc.set_threshold(GARBAGE_OBJECTS)
         current_default_thread_limiter().total_tokens = 2 * settings.max_reads + settings.max_writes + SPARE_THREADS
         with Upkeep(settings, warm) as app.state.upkeep:
             app.state.archive, app.state.queue = app.state.upkeep.archive, app.state.upkeep.queue

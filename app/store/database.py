@@ -114,6 +114,14 @@ class Database:
         with self.read_plainly() as connection:
             return str(one_value(connection, "SELECT identity FROM state"))
 
+    def bytes_on_server(self) -> int:
+        """Of our tables in PostgreSQL, with their indexes."""
+        from saidwhen.app.store.schema import metadata
+
+        with self.read_plainly() as connection:
+            size = "SELECT pg_total_relation_size(to_regclass(:name))"
+            return sum(all_rows(connection, size, name=name)[0][0] or 0 for name in metadata.tables)
+
     def forget_old_pages(self, seconds: float) -> bool:
         """Clear deleted rows from SQLite's WAL. False if it stayed in use for that long."""
         with self._explained():

@@ -1,4 +1,4 @@
-// How large the index is, before and after selection.
+// How large the index is on disk, and its arcs before and after selection.
 
 import { get } from "./api.js";
 import { h } from "./dom.js";
@@ -12,6 +12,8 @@ export const sizeView = () => titled("Size of the index", content);
 async function content() {
   const size = await get("admin/index-size");
   if (!size.recordings) return blank("Nothing is indexed yet");
+  const onDisk = Object.values(size.bytes_on_disk).reduce((sum, part) => sum + part);
+  const perWord = number(size.bytes_on_disk_per_word, 1);
   const saved = 1 - size.arcs / (size.arcs_before_selection || 1);
   const selection = { before: size.arcs_per_word_before_selection, after: size.arcs_per_word };
   const largest = Object.entries(size.by_recording)
@@ -28,9 +30,10 @@ async function content() {
     h("p.muted", facts(count(size.recordings, "recording"), duration(size.seconds), count(size.words, "word"))),
     h(
       "div.cards",
+      figure(bytes(onDisk), `on disk, ${perWord} bytes per word`, size.bytes_on_disk, bytes),
+      figure(number(size.bytes_per_word, 1), "bytes per word stored", size.bytes_by_content, bytes),
       figure(number(size.arcs_per_word, 2), "arcs per word", size.arcs_by_unit, number),
       figure(`${Math.round(100 * saved)}%`, "of arcs saved by selection", selection, (it) => `${number(it, 2)} a word`),
-      figure(number(size.bytes_per_word, 1), "bytes per word", size.bytes_by_content, bytes),
     ),
     h("h2", size.recordings > MOST_LISTED ? `The ${MOST_LISTED} largest recordings` : "By recording"),
     table(["Recording", "Words", "Arcs per word before", "After selection", "Stored"], rows),

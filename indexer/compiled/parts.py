@@ -1,7 +1,7 @@
 """Compiling what a kernel calls only as a part of that kernel.
 
 Numba optimises each function and makes machine code of it, and does both again for every caller above it. This leans on
-its internals to leave that to the kernel, which takes a third off the wait. If they change, Numba's own way serves.
+its internals to leave that to the kernel. If they change, Numba's own way serves.
 """
 
 from types import SimpleNamespace

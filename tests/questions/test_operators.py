@@ -66,7 +66,7 @@ choices = st.sampled_from([(), (("min_score", 0.01),), (("ranking", "distance"),
 
 @pytest.mark.parametrize("wave", [None, 40])
 def test_random_queries_give_what_set_logic_does_over_their_terms(mixed, monkeypatch, wave):
-    for name in ("LEAST_WAVE_CANDIDATES", "WAVE_CANDIDATES") if wave else ():
+    for name in ("MOST_CANDIDATES", "WAVE_CANDIDATES") if wave else ():
         monkeypatch.setattr(waves, name, wave)
     alone = cache(lambda term, chosen: places(mixed.search(term, **dict(chosen)).hits))
     assert sum(bool(alone(term, ())) for term in TERMS) == len(TERMS) - 1

@@ -1,7 +1,7 @@
 import json
 import pickle
+from dataclasses import replace
 
-import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -11,8 +11,9 @@ from saidwhen.search.blocks import Scope, to_block
 from saidwhen.search.engine import Engine
 from saidwhen.search.options import Filter, Ranking, SearchOptions
 from saidwhen.search.query import Query
-from saidwhen.search.ranking import budget, load_ranker, ranker, waves
-from saidwhen.search.ranking.text_matches import find_text_matches
+from saidwhen.search.ranking import budget, load_ranker, planning, ranker, waves
+from saidwhen.search.ranking.retrieval import find_candidates
+from saidwhen.search.ranking.text_matches import spelled_by_pivot
 from tests.transcripts import engine_of, garbled, hits_of, network_of, speech, timed
 
 TERMS = ["rocket", "the", "silver pocket", "mountin", "quick brown fox"]
@@ -89,7 +90,7 @@ def test_candidates_past_the_budget_are_still_listed_as_weaker(engine, monkeypat
 
 @pytest.mark.parametrize("weaker", [False, True])
 def test_a_common_query_stops_early_yet_paging_reaches_every_hit_once(engine, monkeypatch, weaker):
-    monkeypatch.setattr(waves, "LEAST_WAVE_CANDIDATES", 5)
+    monkeypatch.setattr(waves, "LEAST_PROMISE", 5)
     monkeypatch.setattr(waves, "WAVE_CANDIDATES", 5)
     query = Query.from_text("rocket", ["en"])
     everything = engine.search(query, SearchOptions(all=weaker))
@@ -102,7 +103,7 @@ def test_a_common_query_stops_early_yet_paging_reaches_every_hit_once(engine, mo
 
 
 def test_a_common_word_stops_early_however_low_the_model_scores_it(engine, monkeypatch):
-    for name, value in {"LEAST_WAVE_CANDIDATES": 5, "WAVE_CANDIDATES": 5, "SURE": 2}.items():
+    for name, value in {"LEAST_PROMISE": 5, "WAVE_CANDIDATES": 5, "SURE": 2}.items():
         monkeypatch.setattr(waves, name, value)
     assert not engine.search(Query.from_text("the", ["en"]), SearchOptions(limit=2)).total_exact
 
@@ -110,11 +111,61 @@ def test_a_common_word_stops_early_however_low_the_model_scores_it(engine, monke
 @pytest.mark.parametrize("limit", [None, 3])
 @pytest.mark.parametrize("term", ["rocket", "the", "silver pocket"])
 def test_a_common_query_does_not_depend_on_the_order_of_indexing(engine, networks, monkeypatch, term, limit):
-    monkeypatch.setattr(waves, "LEAST_WAVE_CANDIDATES", 5)
+    monkeypatch.setattr(waves, "LEAST_PROMISE", 5)
     monkeypatch.setattr(waves, "WAVE_CANDIDATES", 5)
     shuffled = Engine([Scope.whole(to_block([networks[at] for at in part])) for part in [(5, 0, 3), (2, 4, 1)]])
     one, other = (it.search(Query.from_text(term, ["en"]), SearchOptions(limit=limit)) for it in (engine, shuffled))
     assert one.hits and (one.hits, one.total) == (other.hits, other.total)
+
+
+def test_a_term_with_few_hits_is_ranked_whole_however_large_the_archive(engine, monkeypatch):
+    monkeypatch.setattr(waves, "LARGE_BINS", 1)
+    page = engine.search(Query.from_text("rocket", ["en"]), SearchOptions(limit=2))
+    assert page.total_exact
+    assert page.hits == model_hits(engine, "rocket")[:2]
+
+
+def test_an_estimated_total_follows_the_postings_where_a_term_is_unevenly_spread(monkeypatch):
+    monkeypatch.setattr(waves, "LARGE_BINS", 1)
+    texts = [" ".join(f"{speech(8, 100 * at + it)} {'tariff' * (at < 3)}" for it in range(60)) for at in range(12)]
+    engine = Engine([Scope.whole(to_block([(f"talk{at:02}", network_of(timed(it))) for at, it in enumerate(texts)]))])
+    page = engine.search(Query.from_text("tariff", ["en"]), SearchOptions(limit=2))
+    assert not page.total_exact
+    assert page.total == pytest.approx(180, rel=0.1)
+
+
+@pytest.mark.parametrize(
+    ("term", "heard"),
+    [
+        ("principle", "principal"),
+        ("layoff", "layoffs"),
+        ("$25 million", "twenty five million dollars"),
+        ("Tuktoyaktuk", "tuck toy yak tuck"),
+        ("3M", "three em"),
+        (
+            "we expect margins to widen again during the spring quarter",
+            "we expect margins will widen during the spring quarter",
+        ),
+    ],
+)
+def test_a_large_archives_narrower_search_still_finds(term, heard, monkeypatch):
+    monkeypatch.setattr(planning, "LARGE_BINS", 0)
+    engine = engine_of(timed(f"{speech(200, 1)} {heard} {speech(200, 2)}"), selection="auto")
+    assert model_hits(engine, term, weaker=True)[0].heard == heard
+
+
+def test_places_with_the_same_words_differ_in_what_is_their_own():
+    sure, unsure = (timed(f"the {it} rocket fell") for it in ("big", "odd"))
+    tokens = [it._replace(confidence=0.9) for it in sure.tokens]
+    tokens += [it._replace(start=it.start + 9, end=it.end + 9, confidence=0.2) for it in unsure.tokens]
+    [scope] = engine_of(replace(sure, tokens=tuple(tokens))).scopes
+    plans, _ = planning.make_plans(
+        Query.from_text("rocket", ["en"]), True, {"en": budget.Budget([scope])}, load_ranker().costs
+    )
+    found = find_candidates(plans, scope)
+    assert found.feature("least_confidence") == pytest.approx([0.9, 0.2])
+    assert len(set(found.feature("word_before"))) == 2
+    assert found.feature("cost").tolist() == [0, 0]
 
 
 @settings(max_examples=60)
@@ -132,9 +183,7 @@ def test_text_matches_are_those_that_trying_every_run_of_words_finds(words, key)
         for last in range(first, len(said))
         if "".join(spelling for spelling, _ in said[first : last + 1]) in (key, key + "s" * said[last][1])
     ]
-    letters = np.array(list(key.encode()), np.uint8)
-    found = find_text_matches(block.words, block.times, letters, False, np.ones(1, np.bool_))
-    assert sorted(zip(*found[:2], strict=True)) == expected
+    assert sorted(zip(*spelled_by_pivot(Scope.whole(block), key), strict=True)) == expected
 
 
 def test_an_explanation_shows_what_each_heard_and_each_step():

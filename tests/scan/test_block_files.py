@@ -28,7 +28,7 @@ def test_a_copy_with_a_new_time_still_opens(saved):
 
 
 @pytest.mark.parametrize(
-    "damage", [lambda data: b"", lambda data: data[:-1], lambda data: data[:9000] + b"\xff" + data[9001:]]
+    "damage", [lambda data: b"", lambda data: data[:-1], lambda data: data[:-99] + bytes([data[-99] ^ 1]) + data[-98:]]
 )
 def test_a_damaged_file_is_not_opened(saved, damage):
     path = saved[1]

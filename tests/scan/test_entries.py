@@ -15,7 +15,7 @@ WORDS = st.text("abekno", min_size=1, max_size=8)
 @given(st.lists(WORDS, min_size=1, max_size=20), WORDS, st.integers(0, 4))
 def test_near_words_are_those_that_a_plain_edit_distance_finds(words, asked, edits):
     block = to_block([("talk", network_of(timed(" ".join(words))))])
-    spellings = [spelling for _, spelling, _ in entries.words_at(block, np.arange(len(block.words.commonness)))]
+    spellings = [spelling for _, spelling, _ in entries.words_at(block, np.arange(len(block.vocabulary.commonness)))]
     expected = [entry for entry, it in enumerate(spellings) if Levenshtein.distance(it, asked) <= edits]
     assert entries.near(block, np.array(list(asked.encode()), np.uint8), edits).tolist() == expected
 

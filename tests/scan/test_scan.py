@@ -1,3 +1,5 @@
+from unittest.mock import patch
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -5,9 +7,9 @@ from hypothesis import strategies as st
 
 from saidwhen.indexer.arrays import to_offsets
 from saidwhen.indexer.model.network import ABSENT, EPSILON, FIRST_SYMBOL
-from saidwhen.search.scan import Track, find_matches
+from saidwhen.search.scan import Track, codes, find_matches
 from saidwhen.search.scan.matches import BREAK
-from saidwhen.search.scan.planes import empty_planes, mark_cells
+from saidwhen.search.scan.planes import own_codes, to_planes
 from tests.scan.plain_table import plain_matches
 
 
@@ -22,15 +24,15 @@ def compare(grids, symbols, breaks, query, edits):
     breaks = {*breaks, *offsets[:-1].tolist()}
     flags = np.zeros(offsets[-1], np.uint8)
     flags[list(breaks)] = BREAK
-    planes = empty_planes(symbols, len(flags))
-    for grid, first in zip(grids, offsets, strict=False):
-        mark_cells(planes, grid, first)
     cells = np.concatenate([grid.ravel() for grid in grids])
     widths = np.array([grid.shape[1] for grid in grids])
     track = Track(cells, flags, offsets, to_offsets([grid.size for grid in grids]), widths, symbols)
-    found = find_matches(track, planes, np.array(query), edits, np.ones(len(grids), np.bool_))
     expected = plain_matches([set(row) for grid in grids for row in grid.tolist()], breaks, query, edits)
-    assert list(zip(*(part.tolist() for part in found), strict=True)) == expected
+    with patch.object(codes, "MOST_FALSE_ARCS", np.inf):
+        narrowest = codes.shared_codes(np.arange(FIRST_SYMBOL, symbols), grids)
+    for chosen in own_codes(symbols), narrowest:
+        found = find_matches(track, to_planes(chosen, grids), np.array(query), edits)
+        assert list(zip(*(part.tolist() for part in found), strict=True)) == expected
     return expected
 
 
@@ -53,10 +55,10 @@ def test_the_scan_gives_the_plain_tables_hits(seed, shapes, symbols, epsilons, l
     compare(grids, symbols, breaks, query, int(share * len(query)))
 
 
-@pytest.mark.parametrize("bins", [16384, 16385, 30000])
+@pytest.mark.parametrize("bins", [8192, 8193, 30000])
 def test_hits_are_found_in_every_stripe_and_across_their_seams(bins):
     grid = random_grid(np.random.default_rng(bins), bins, 2, 7, 0.1)
-    assert len(compare([grid], 7, [], [3, 4, 5, 6, 3, 5], 1)) > 300
+    assert len(compare([grid], 7, [], [3, 4, 5, 6, 3, 5], 1)) > 150
 
 
 def test_a_query_far_longer_than_the_stripes_overlap():
@@ -69,3 +71,14 @@ def test_a_query_far_longer_than_the_stripes_overlap():
 def test_a_match_may_run_through_any_number_of_epsilon_arcs():
     grid = np.array([[3, 3], [4, 4], *[[9, EPSILON]] * 500, [5, 5], [6, 6]], np.uint16)
     assert compare([grid], 10, [], [3, 4, 5, 6], 0) == [(0, 503, 0)]
+
+
+def test_the_more_rival_arcs_there_are_the_fewer_planes_are_shared():
+    random, phonemes = np.random.default_rng(0), np.arange(FIRST_SYMBOL, 42)
+    pivot, other = random.choice(phonemes, (2, 5000))
+    grids = [
+        np.stack([pivot, np.where(random.random(5000) < share, other, pivot)], axis=1) for share in (0, 0.025, 0.5)
+    ]
+    alone, few, many = (codes.shared_codes(phonemes, [grid]).max() + 1 for grid in grids)
+    assert (alone, many) == (14, 42)
+    assert alone < few < many

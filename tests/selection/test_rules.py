@@ -238,7 +238,7 @@ def test_a_selected_network_is_sound_and_comes_back_from_its_bytes(seed, selecti
     assert network.arcs_per_bin().min() > 0
     assert set(network.cells.ravel()) >= set(range(FIRST_SYMBOL, len(network.symbols)))
     assert len(network.words.oov_scores) == network.pivot_words
-    words = to_block([("talk", network)]).words
+    words = to_block([("talk", network)]).whole([0]).words
     assert all((np.diff(part) >= 0).all() for part in np.split(words.firsts, words.word_offsets))
     unpacked = unpack_network(pack_network(network))
     for before, after in [(network, unpacked), (network.words, unpacked.words)]:

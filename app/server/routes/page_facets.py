@@ -11,7 +11,7 @@ from saidwhen.app.server.routes import TheArchive
 from saidwhen.app.server.routes.search import OneTerm
 from saidwhen.indexer.metadata import DATE, RECORDING, TITLE, URL
 from saidwhen.search.options import SPEAKER
-from saidwhen.search.results import Count, Timeline
+from saidwhen.search.results import Count, Spelling, Timeline
 
 router = APIRouter()
 
@@ -32,6 +32,8 @@ class Facet(BaseModel):
 class Facets(BaseModel):
     hits: int
     recordings: int
+    spellings: list[Spelling]
+    near_misses: list[Spelling]
     timeline: list[Timeline]
     titles: dict[str, str]
     periods: list[tuple[str, int]]
@@ -57,6 +59,8 @@ def get_facets(archive: TheArchive, request: Request, asked: Annotated[OneTerm, 
     return Facets(
         hits=result.total,
         recordings=len(result.count_by(RECORDING)),
+        spellings=result.spellings,
+        near_misses=result.near_misses,
         timeline=timeline,
         titles={it.id: it.metadata[TITLE] for it in titled if TITLE in it.metadata},
         periods=_periods({it.value: it.hits for it in result.count_by(DATE) if it.value}) if DATE in varieties else [],

@@ -13,13 +13,15 @@ const MOST_SHOWN = 6;
 const COUNTED_UNASKED = 50_000;
 const [CHART_WIDTH, CHART_HEIGHT] = [272, 64];
 
-/** Gives the element, and a function that points at a hit on the timelines. */
-export function facets(result, asked, values, fields, reveal) {
+/** Gives the element, and a function that points at a hit on the timelines. `onCount` gets the exact result. */
+export function facets(result, asked, values, fields, { reveal, onCount }) {
   const counted = h("div");
   let [overview, pointed] = [null, null];
 
   async function content() {
     const reply = await get("page/facets", asked);
+    const { hits: total, spellings, near_misses } = reply;
+    if (!result.total_exact) onCount({ ...result, total, total_exact: true, spellings, near_misses });
     overview = timelines(reply, values, reveal, countsHref(asked, "recording"));
     if (pointed) overview.point(pointed);
     return [chart(reply, values), reply.facets.map((it) => facet(it, asked, values)), overview.element];

@@ -109,7 +109,7 @@ async function results(asked, values, sought) {
   const reviewing = isOneTerm && (await review(result, result.pronunciations[0].term));
   const said = [(isOneTerm ? pronunciation : understanding)(result, values), written, reviewing];
   if (!result.total) return [said, tools, nothingFound(asked, weaker)];
-  const beside = facets(result, asked, values, fields, (...at) => list.reveal(...at));
+  const beside = facets(result, asked, values, fields, { reveal: (...at) => list.reveal(...at), onCount: onLearn });
   const list = await hitList(result, { page, inRecording, onSelect: beside.point, onLearn, values, sought });
   const key = (name) => h("kbd", name);
   const keys = KEYS.map(([names, does]) => h("li", h("span", names.map(key)), does));
