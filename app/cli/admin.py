@@ -1,7 +1,8 @@
 """Looking after an archive: saidwhen stats, delete, export and import"""
 
+from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 

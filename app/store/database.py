@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from saidwhen.app.store.home import Home
-from saidwhen.app.store.plain import AnyConnection, execute, one_value
+from saidwhen.app.store.plain import AnyConnection, all_rows, execute, one_value
 from saidwhen.app.store.revisions import REVISIONS, revision_of
 from saidwhen.app.store.sqlite import BUSY_SECONDS, SqliteFile, file_name
 from saidwhen.indexer.errors import InputError, NotFoundError, StorageError

@@ -11,7 +11,7 @@ from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 
 
-class _Part(JITCodeLibrary):
+class _PartLibrary(JITCodeLibrary):
     @property
     def codegen(self) -> Any:
         return SimpleNamespace(set_env=lambda *_: None)
@@ -29,9 +29,11 @@ class _Part(JITCodeLibrary):
 
 class _PartCompiler(Compiler):
     def compile_extra(self, func: Any) -> Any:
-        self.state.library = _Part(self.state.targetctx.codegen(), func.__qualname__)
+        self.state.library = _PartLibrary(self.state.targetctx.codegen(), func.__qualname__)
         return super().compile_extra(func)
 
 
-_IS_KNOWN = all(hasattr(JITCodeLibrary, name) for name in (*vars(_Part), "_ensure_finalized") if name[:2] != "__")
+_IS_KNOWN = all(
+    hasattr(JITCodeLibrary, name) for name in (*vars(_PartLibrary), "_ensure_finalized") if name[:2] != "__"
+)
 PART_OPTIONS: dict[str, Any] = {"pipeline_class": _PartCompiler} if _IS_KNOWN else {}

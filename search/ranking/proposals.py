@@ -49,8 +49,9 @@ def propose(proposals: Proposals, first: int, last: int, cost: float, reading: i
     """Returns it, for the other fields to be set."""
     row = spare = len(proposals.rows) - 1
     latest = proposals.latest[first]
+    like = proposals.rows[latest]
     # The recognizers mostly agree, and one proposal will do for them all.
-    if latest < 0 or proposals.rows[latest].last != last or proposals.rows[latest].cost > cost:
+    if latest < 0 or like.last != last or like.reading != reading or like.cost > cost:
         row = min(proposals.count_of_rows[0], spare)
         proposals.count_of_rows[0] += 1
         proposals.latest[first] = row if row < spare else -1

@@ -94,7 +94,7 @@ def test_hits_are_sorted_and_counted(archive, client, saidwhen):
 
 
 def test_counts_and_timelines_are_whole_though_a_page_would_stop_early(archive, monkeypatch):
-    for name in ("LEAST_WAVE_CANDIDATES", "WAVE_CANDIDATES"):
+    for name in ("LEAST_PROMISE", "WAVE_CANDIDATES"):
         monkeypatch.setattr(f"saidwhen.search.ranking.waves.{name}", 5)
     archive.index(*(timed(speech(300, seed), recording=f"r{seed:02}") for seed in range(12)))
     whole, page = archive.search("the"), archive.search("the", limit=2)

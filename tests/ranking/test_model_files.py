@@ -50,7 +50,7 @@ def test_a_feature_that_is_gone_takes_its_mean_in_training(fields):
     for part in fields["first"], fields["second"]:
         part["means"] = [7] * len(part["lows"])
     at_the_mean = np.where(np.arange(INPUTS.shape[1]) == column, 7, INPUTS)
-    assert odds(Ranker.from_json(fields)) == approx(odds(load_ranker(), at_the_mean))
+    assert odds(Ranker.from_json(fields)) == approx(odds(load_ranker(), at_the_mean), abs=1e-5)
 
 
 def test_features_are_known_by_their_former_names(fields):

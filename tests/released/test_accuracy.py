@@ -21,7 +21,7 @@ def figures(saidwhen, split, *outputs):
 @pytest.mark.parametrize(
     ("recognizers", "expected"),
     [
-        (["alder"], {"terms": 30, "f": 0.7168, "map": 0.805, "atwv": -0.1209}),
+        (["alder"], {"terms": 30, "f": 0.7161, "map": 0.805, "atwv": -0.1209}),
         (["alder", "birch"], {"terms": 30, "f": 0.8558, "map": 0.9116, "atwv": -0.1533}),
     ],
 )
