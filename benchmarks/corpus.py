@@ -83,10 +83,11 @@ def open_corpus(hours: int, is_repeated: bool = False) -> tuple[saidwhen.Archive
         print(f"Making {hours:,} hours in {folder}", file=sys.stderr)
         shutil.rmtree(folder, ignore_errors=True)
         folder.mkdir(parents=True)
-        # Before the workers are forked.
-        count = (
-            round(hours * 3600 / mean(it.seconds for it in _calls().values())) if is_repeated else the_pool() and hours
-        )
+        # What the workers draw on is made before they are forked.
+        if is_repeated:
+            count = round(hours * 3600 / mean(it.seconds for it in _calls().values()))
+        else:
+            count, _ = hours, the_pool()
         chunks = [range(first, min(count, first + 20)) for first in range(0, count, 20)]
         archive, planted = saidwhen.open(folder / "corpus.db", create=True, workers=cores()), []
         made = archive.executor.map(partial(_make_each, _repeat_call if is_repeated else make_hour), chunks)
@@ -190,10 +191,14 @@ def _make_each(make: Callable[[int], tuple[Rows, list[tuple]]], numbers: range) 
     return list(map(make, numbers))
 
 
+def repeated_id(copy: int, call: str) -> str:
+    return f"{copy:04}-{call}"
+
+
 def _repeat_call(number: int) -> tuple[Rows, list[tuple]]:
     copy, position = divmod(number, len(_calls()))
     recording, network = list(_calls().items())[position]
-    return _to_rows(f"{copy:04}-{recording}", network), []
+    return _to_rows(repeated_id(copy, recording), network), []
 
 
 def make_hour(number: int) -> tuple[Rows, list[tuple]]:

@@ -4,7 +4,7 @@ import os
 import socket
 import subprocess
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from functools import partial
 from http.client import HTTPConnection
@@ -20,11 +20,13 @@ PREFIX = "saidwhen_cluster_"
 
 
 @contextmanager
-def serving(db: str, *arguments: object, cores: int | None = None) -> Iterator[tuple[httpx.Client, int]]:
+def serving(
+    db: str, *arguments: object, cores: int | None = None, program: Sequence[str] = ()
+) -> Iterator[tuple[httpx.Client, int]]:
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     pinned = ["taskset", "--cpu-list", ",".join(map(str, sorted(os.sched_getaffinity(0))[:cores]))]
-    command = [*pinned, *saidwhen("serve", "--db", db, "--port", port, *arguments)]
+    command = [*pinned, *(program or saidwhen()), *map(str, ("serve", "--db", db, "--port", port, *arguments))]
     with (
         subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as server,
         httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=600, trust_env=False) as client,

@@ -42,10 +42,8 @@ def to_block(recordings: Sequence[tuple[str, Network]]) -> Block:
     grids, flags = _grids(networks, symbols), np.concatenate([_flags(*it) for it in phonemic])
     track = Track(np.concatenate(grids, axis=None), flags, bin_offsets, *_shapes(grids), len(symbols))
     words, vocabulary = _words(networks, bin_offsets)
-    is_vowel = get_language(networks[0].language).is_vowel
-    by_kind = sorted(range(FIRST_SYMBOL, len(symbols)), key=lambda symbol: is_vowel(symbols[symbol]))
     arrays = {
-        **to_planes(shared_codes(np.array(by_kind, np.int64), grids), grids)._asdict(),
+        **to_planes(shared_codes(len(symbols), grids), grids)._asdict(),
         **vocabulary,
         **_chunks(track, words, vocabulary["spellings"], networks),
         "unrest": np.array([_unrest(network) for network in networks]),

@@ -20,7 +20,7 @@ from saidwhen.indexer.languages import get_language
 from saidwhen.search.blocks.block import Block, Member
 
 # Raise the number whenever the arrays change: older files are then rebuilt.
-MAGIC = b"saidwhen block 9"
+MAGIC = b"saidwhen block%2d" % 10
 # Magic, the file's size, its time of writing, the length of its JSON header, and the checksum of all that follows.
 PREAMBLE = struct.Struct("<16sQQQQ")
 ALIGNMENT = 64

@@ -29,7 +29,7 @@ def compare(grids, symbols, breaks, query, edits):
     track = Track(cells, flags, offsets, to_offsets([grid.size for grid in grids]), widths, symbols)
     expected = plain_matches([set(row) for grid in grids for row in grid.tolist()], breaks, query, edits)
     with patch.object(codes, "MOST_FALSE_ARCS", np.inf):
-        narrowest = codes.shared_codes(np.arange(FIRST_SYMBOL, symbols), grids)
+        narrowest = codes.shared_codes(symbols, grids)
     for chosen in own_codes(symbols), narrowest:
         found = find_matches(track, to_planes(chosen, grids), np.array(query), edits)
         assert list(zip(*(part.tolist() for part in found), strict=True)) == expected
@@ -79,6 +79,6 @@ def test_the_more_rival_arcs_there_are_the_fewer_planes_are_shared():
     grids = [
         np.stack([pivot, np.where(random.random(5000) < share, other, pivot)], axis=1) for share in (0, 0.025, 0.5)
     ]
-    alone, few, many = (codes.shared_codes(phonemes, [grid]).max() + 1 for grid in grids)
+    alone, few, many = (codes.shared_codes(42, [grid]).max() + 1 for grid in grids)
     assert (alone, many) == (14, 42)
     assert alone < few < many
