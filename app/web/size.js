@@ -13,7 +13,7 @@ async function content() {
   const size = await get("admin/index-size");
   if (!size.recordings) return blank("Nothing is indexed yet");
   const onDisk = Object.values(size.bytes_on_disk).reduce((sum, part) => sum + part);
-  const perWord = number(size.bytes_on_disk_per_word, 1);
+  const perWord = `${number(size.bytes_on_disk_per_word, 1)} bytes per word on disk`;
   const saved = 1 - size.arcs / (size.arcs_before_selection || 1);
   const selection = { before: size.arcs_per_word_before_selection, after: size.arcs_per_word };
   const largest = Object.entries(size.by_recording)
@@ -27,10 +27,10 @@ async function content() {
     bytes(own.bytes),
   ]);
   return [
-    h("p.muted", facts(count(size.recordings, "recording"), duration(size.seconds), count(size.words, "word"))),
+    h("p.muted", facts(count(size.recordings, "recording"), duration(size.seconds), count(size.words, "word"), perWord)),
     h(
       "div.cards",
-      figure(bytes(onDisk), `on disk, ${perWord} bytes per word`, size.bytes_on_disk, bytes),
+      figure(bytes(onDisk), "on disk", size.bytes_on_disk, bytes),
       figure(number(size.bytes_per_word, 1), "bytes per word stored", size.bytes_by_content, bytes),
       figure(number(size.arcs_per_word, 2), "arcs per word", size.arcs_by_unit, number),
       figure(`${Math.round(100 * saved)}%`, "of arcs saved by selection", selection, (it) => `${number(it, 2)} a word`),
