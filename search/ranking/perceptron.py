@@ -9,8 +9,9 @@ import numpy as np
 
 from saidwhen.indexer.arrays import Floats
 
-# For a larger product OpenBLAS starts threads, which then spin on the cores that the search needs.
-ROWS_AT_ONCE = 32
+# With more, OpenBLAS rounds a row by its place among them, so a score would depend on the other candidates.
+# With many more it starts threads, which then spin on the cores that the search needs.
+ROWS_AT_ONCE = 8
 
 
 @dataclass(frozen=True, eq=False)

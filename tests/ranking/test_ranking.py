@@ -2,6 +2,7 @@ import json
 import pickle
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -152,6 +153,13 @@ def test_a_large_archives_narrower_search_still_finds(term, heard, monkeypatch):
     monkeypatch.setattr(planning, "LARGE_BINS", 0)
     engine = engine_of(timed(f"{speech(200, 1)} {heard} {speech(200, 2)}"), selection="auto")
     assert model_hits(engine, term, weaker=True)[0].heard == heard
+
+
+@pytest.mark.parametrize("stage", ["first", "second", "third"])
+def test_a_score_does_not_depend_on_its_place_among_the_candidates(stage):
+    networks = getattr(load_ranker(), stage)
+    inputs = np.random.default_rng(0).uniform(networks.lows, networks.highs, (100, len(networks.lows)))
+    assert networks.log_odds(inputs).tolist() == [networks.log_odds(row[None])[0] for row in inputs]
 
 
 def test_places_with_the_same_words_differ_in_what_is_their_own():
