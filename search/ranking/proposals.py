@@ -6,7 +6,7 @@ import numpy as np
 
 from saidwhen.indexer.arrays import Ints
 from saidwhen.indexer.compiled import allocating_helper, count_up_to, helper
-from saidwhen.search.blocks.chunks import Runs
+from saidwhen.search.blocks.chunks import CHUNK_BINS, Chunks, Runs
 from saidwhen.search.blocks.tables import WordTable
 from saidwhen.search.ranking.places import UNMEASURED
 
@@ -67,6 +67,21 @@ def propose_span(proposals: Proposals, words: WordTable, low: int, high: int, co
     own = propose(proposals, int(np.int64(words.firsts[low])), words.firsts[high] + words.spans[high], cost, reading)
     own.has_words = low < high
     return own
+
+
+@helper
+def drop_scattered(proposals: Proposals, chunks: Chunks, runs: Runs, window: int) -> None:
+    """Words that lie in more than a window of chunks are found only if others happen to have those unpacked."""
+    rows, firsts, kept = proposals.rows, chunks.first_bins, 0
+    for row in range(proposals.count_of_rows[0]):
+        own: Proposal = rows[row]
+        if own.last - own.first > (window - 1) * CHUNK_BINS:
+            run = count_up_to(runs.bin_offsets, own.first) - 1
+            shift = runs.origins[run] - runs.bin_offsets[run]
+            if count_up_to(firsts, own.last + shift) - count_up_to(firsts, own.first + shift) >= window:
+                continue
+        rows[kept], kept = rows[row], kept + 1
+    proposals.count_of_rows[0] = kept
 
 
 @allocating_helper

@@ -13,7 +13,7 @@ from saidwhen.search.blocks.vocabulary import SpellingTable, VocabularyTable
 from saidwhen.search.blocks.word_stream import unpack_words
 from saidwhen.search.ranking.encoded_query import EncodedQuery, letters_in
 from saidwhen.search.ranking.planning import Plan
-from saidwhen.search.ranking.proposals import Proposals, in_block_bins, make_proposals, propose_span
+from saidwhen.search.ranking.proposals import Proposals, drop_scattered, in_block_bins, make_proposals, propose_span
 from saidwhen.search.ranking.text_matches import mark_text, openers_of, propose_text
 from saidwhen.search.ranking.word_matches import OTHER_FORM, Kin, mark_words, propose_words
 
@@ -72,6 +72,8 @@ def _propose(
         most = 4 * most or 64 + bins // 8
         proposals = make_proposals(most, bins)
         _match(runs, marks, words, vocabulary, query, (kin, is_kin, is_near), usual, word_edits, column, proposals)
+    if word_edits <= 0:  # a quotation's marks reach past its window, and so may it
+        drop_scattered(proposals, chunks, runs, window)
     return in_block_bins(proposals, runs)
 
 

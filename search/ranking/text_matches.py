@@ -24,6 +24,7 @@ from saidwhen.search.ranking.proposals import (
     PROPOSAL,
     SPELLED,
     Proposals,
+    drop_scattered,
     in_block_bins,
     make_proposals,
     propose_span,
@@ -51,14 +52,15 @@ def spelled_by_pivot(scope: Scope, spelling: str) -> tuple[Ints, Ints]:
 def _find(
     chunks: Chunks, vocabulary: VocabularyTable, postings: Postings, networks: Bools, letters: Ints
 ) -> np.ndarray:
-    wanted = chunks_of(chunks, networks)
+    wanted, window = chunks_of(chunks, networks), window_for(len(letters))
     marks = np.zeros((1, len(wanted)), np.uint64)
-    mark_text(vocabulary, postings, letters, window_for(len(letters)), wanted, marks[0])
+    mark_text(vocabulary, postings, letters, window, wanted, marks[0])
     runs, openers = runs_in(chunks, marks, wanted), openers_of(vocabulary, letters)
     words = unpack_words(chunks, runs)
     proposals = make_proposals(len(words.entries), runs.bin_offsets[-1])
     for run in range(len(runs.lows)):
         propose_text(words, run, vocabulary, letters, openers, 0, proposals)
+    drop_scattered(proposals, chunks, runs, window)
     return in_block_bins(proposals, runs)
 
 

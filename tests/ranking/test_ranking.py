@@ -162,6 +162,17 @@ def test_a_score_does_not_depend_on_its_place_among_the_candidates(stage):
     assert networks.log_odds(inputs).tolist() == [networks.log_odds(row[None])[0] for row in inputs]
 
 
+@pytest.mark.parametrize("term", ["harbor window", "harbors window"])
+def test_words_on_either_side_of_a_dropped_passage_are_no_phrase_with_or_without_a_filter(term):
+    said = speech(28).replace("harbor", "lemon").replace("window", "lemon").split()
+    heard = [*said[:2], "harbor", *"_" * 22, "window", *said[26:]]
+    gap = network_of(timed(" ".join(said)), timed(" ".join(heard), "b"))
+    # The words are so common elsewhere that, for one short recording, their postings are not worth reading.
+    other = network_of(timed("harbor lemon garden thunder pencil window market silver " * 3000))
+    engine = Engine([Scope.whole(to_block([("other", other), ("gap", gap)]))])
+    assert model_hits(engine, term) == hits_of(engine, term, Ranking.MODEL, recordings={"gap"}) == []
+
+
 def test_places_with_the_same_words_differ_in_what_is_their_own():
     sure, unsure = (timed(f"the {it} rocket fell") for it in ("big", "odd"))
     tokens = [it._replace(confidence=0.9) for it in sure.tokens]
