@@ -20,6 +20,7 @@ from saidwhen.search.ranking.heard import heard_key, heard_keys
 from saidwhen.search.ranking.places import NOWHERE, SOUND, Places
 from saidwhen.search.ranking.ranker import LEAST_SCORE
 from saidwhen.search.ranking.text_matches import spelled_by_pivot
+from saidwhen.search.scan.matches import BREAK
 
 # A candidate's own score counts as so many marks. One that spells the term is not given up for one wrong hit.
 SOUND_PRIOR, SPELLED_PRIOR = 0.6, 4.0
@@ -174,8 +175,12 @@ def _commonness(heard: str, language: Language) -> float:
 
 
 def _written_as(spellings: Sequence[str], scope: Scope) -> Places:
+    """With no long silence inside."""
     spoken = (spelling_of(_spoken(heard, get_language(scope.block.language))) for heard in spellings)
-    return Places.joined([NOWHERE, *(_unlikely(*spelled_by_pivot(scope, it)) for it in spoken if it)])
+    found = Places.joined([NOWHERE, *(_unlikely(*spelled_by_pivot(scope, it)) for it in spoken if it)])
+    unpacked = scope.block.around(found.firsts, found.lasts)
+    stretches, (firsts, lasts) = np.cumsum(unpacked.track.flags & BREAK), unpacked.spans
+    return found.take(stretches[firsts] == stretches[lasts])
 
 
 def _unlikely(firsts: Ints, lasts: Ints) -> Places:

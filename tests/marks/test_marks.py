@@ -94,6 +94,12 @@ def test_a_whole_spelling_is_marked_now_and_in_what_comes_later(calls):
     assert "cops" not in dict(accepted(calls)).values() and len(calls.marks.list()) == 2
 
 
+def test_a_marked_spelling_is_not_found_across_a_long_silence(archive):
+    archive.index(timed("the site eva came", recording="a"), timed(f"the site {'_ ' * 120} eva came", recording="b"))
+    archive.marks.set(to_id("zebra", "site eva"), "right")
+    assert accepted(archive, "zebra") == [("a", "site eva")]
+
+
 def test_a_prefix_takes_marks_too(calls):
     calls.marks.set(next(it.id for it in calls.search("cop*").hits if it.recording == "b"), "wrong")
     assert {it for it, heard in accepted(calls, "cop*") if heard == "cops"} == {"a"}
