@@ -13,7 +13,7 @@ from saidwhen.indexer.model.network import ABSENT
 from saidwhen.search.blocks.bin_stream import unpack_bins
 from saidwhen.search.blocks.chunks import Chunks, Runs, moved, runs_over
 from saidwhen.search.blocks.frames import Frames
-from saidwhen.search.blocks.postings import Postings
+from saidwhen.search.blocks.postings import Postings, count_by_network
 from saidwhen.search.blocks.tables import Times, WordTable
 from saidwhen.search.blocks.vocabulary import SpellingTable, VocabularyTable
 from saidwhen.search.blocks.word_stream import unpack_words
@@ -68,6 +68,12 @@ class Block:
     @cached_property
     def most_sources(self) -> int:
         return int(np.diff(self.chunks.path_offsets).max())
+
+    @cached_property
+    def has_subwords(self) -> Bools:
+        """For each network. They have the empty spelling, which comes first."""
+        unspelled = np.flatnonzero(self.spellings.letter_counts[:1] == 0).astype(np.int32)
+        return count_by_network(self.chunks, self.postings, unspelled) > 0
 
     @cached_property
     def chunks(self) -> Chunks:

@@ -74,6 +74,8 @@ class Plan(NamedTuple):
     """Of phonemes and of letters."""
     readings: Sequence[Phonemes]
     scans: Sequence[Scan]
+    scans_words: bool
+    """If not, only the networks that have subwords are scanned, since no spelling can be found in those."""
     is_rare_word: bool
     usual: int
     """The likeliest reading that is not the user's own. The rest is about its words."""
@@ -110,9 +112,10 @@ def make_plans(query: Query, forms: bool, budgets: Mapping[str, Budget], costs: 
         zipfs = np.array([language.commonness(slot.spelling) for slot in slots])
         is_ordinary = len(slots) == 1 and zipfs[0] >= tolerance.ordinary_zipf and not query.given
         is_loose = tolerance.near_numbers or bool(query.given) or not _is_number(query.text, language)
-        scans, count = (
-            _scans(phonemes, encoded.ranks.tolist(), budgets[code], tolerance, is_ordinary) if is_loose else ([], 0)
-        )
+        if is_loose:
+            scans, count = _scans(phonemes, encoded.ranks.tolist(), budgets[code], tolerance, is_ordinary)
+        else:
+            scans, count = [Scan(np.array([reading]), 0, 0) for reading in range(len(readings))], 0
         edits = next((scan.edits for scan in scans if usual in scan.readings), 0)
         is_near = (
             len(slots) <= NEAR_WORDS and zipfs.min() < NEAR_ZIPF and bool(language.word_separator) and not is_ordinary
@@ -129,6 +132,7 @@ def make_plans(query: Query, forms: bool, budgets: Mapping[str, Budget], costs: 
             costs.of(code),
             phonemes,
             scans,
+            is_loose,
             len(slots) == 1 and bool(spelling) and not zipfs[0],
             usual,
             slots,

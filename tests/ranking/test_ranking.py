@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from saidwhen.indexer.errors import InputError
+from saidwhen.indexer.model.transcript import Kind
 from saidwhen.search.blocks import Scope, to_block
 from saidwhen.search.engine import Engine
 from saidwhen.search.options import Filter, Ranking, SearchOptions
@@ -171,6 +172,12 @@ def test_words_on_either_side_of_a_dropped_passage_are_no_phrase_with_or_without
     other = network_of(timed("harbor lemon garden thunder pencil window market silver " * 3000))
     engine = Engine([Scope.whole(to_block([("other", other), ("gap", gap)]))])
     assert model_hits(engine, term) == hits_of(engine, term, Ranking.MODEL, recordings={"gap"}) == []
+
+
+def test_a_large_archive_finds_a_number_that_was_heard_in_subwords(monkeypatch):
+    monkeypatch.setattr(planning, "LARGE_BINS", 0)
+    engine = engine_of(timed("AH B AW T T W EH N T IY F AY V HH AW Z IH Z", kind=Kind.PHONEME))
+    assert [(hit.start, hit.end) for hit in model_hits(engine, "25")] == [(2, 6.5)]
 
 
 def test_places_with_the_same_words_differ_in_what_is_their_own():
