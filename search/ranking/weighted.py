@@ -69,7 +69,8 @@ class Pricing(NamedTuple):
         symbols, rows = block.encode(phonemes), confusions.rows_of(phonemes, block.language)
         columns = [NOTHING] * FIRST_SYMBOL + confusions.rows_of(block.symbols[FIRST_SYMBOL:], block.language).tolist()
         costs = confusions.costs.T[columns].take([*rows.tolist(), NOTHING], axis=1)
-        costs[symbols, np.arange(len(symbols))] = 0
+        known = np.flatnonzero(symbols >= FIRST_SYMBOL)
+        costs[symbols[known], known] = 0
         worths = np.add.reduceat(confusions.worth[rows], offsets[:-1])
         return cls(symbols, 0, float(worths.sum()), costs, np.exp(-costs), offsets, worths)
 

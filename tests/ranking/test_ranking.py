@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from saidwhen.indexer.errors import InputError
+from saidwhen.indexer.model.network import ABSENT
 from saidwhen.indexer.model.transcript import Kind
 from saidwhen.search.blocks import Scope, to_block
 from saidwhen.search.engine import Engine
@@ -16,6 +17,7 @@ from saidwhen.search.query import Query
 from saidwhen.search.ranking import budget, load_ranker, planning, ranker, waves
 from saidwhen.search.ranking.retrieval import find_candidates
 from saidwhen.search.ranking.text_matches import spelled_by_pivot
+from saidwhen.search.ranking.weighted import Pricing
 from tests.transcripts import engine_of, garbled, hits_of, network_of, speech, timed
 
 TERMS = ["rocket", "the", "silver pocket", "mountin", "quick brown fox"]
@@ -178,6 +180,13 @@ def test_a_large_archive_finds_a_number_that_was_heard_in_subwords(monkeypatch):
     monkeypatch.setattr(planning, "LARGE_BINS", 0)
     engine = engine_of(timed("AH B AW T T W EH N T IY F AY V HH AW Z IH Z", kind=Kind.PHONEME))
     assert [(hit.start, hit.end) for hit in model_hits(engine, "25")] == [(2, 6.5)]
+
+
+def test_a_phoneme_that_a_block_lacks_is_not_free_where_a_recognizer_is_absent():
+    confusions, _ = load_ranker().costs.of("en")
+    blocks = (to_block([("talk", network_of(timed(it)))]) for it in ("measure", "lemon"))
+    having, lacking = (Pricing.from_readings([("EH", "ZH")], block, confusions).costs[ABSENT] for block in blocks)
+    assert lacking.tolist() == having.tolist()
 
 
 def test_places_with_the_same_words_differ_in_what_is_their_own():
