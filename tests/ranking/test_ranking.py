@@ -2,11 +2,14 @@ import json
 import pickle
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from saidwhen.indexer.errors import InputError
+from saidwhen.indexer.model.network import ABSENT
+from saidwhen.indexer.model.transcript import Kind
 from saidwhen.search.blocks import Scope, to_block
 from saidwhen.search.engine import Engine
 from saidwhen.search.options import Filter, Ranking, SearchOptions
@@ -14,6 +17,7 @@ from saidwhen.search.query import Query
 from saidwhen.search.ranking import budget, load_ranker, planning, ranker, waves
 from saidwhen.search.ranking.retrieval import find_candidates
 from saidwhen.search.ranking.text_matches import spelled_by_pivot
+from saidwhen.search.ranking.weighted import Pricing
 from tests.transcripts import engine_of, garbled, hits_of, network_of, speech, timed
 
 TERMS = ["rocket", "the", "silver pocket", "mountin", "quick brown fox"]
@@ -152,6 +156,37 @@ def test_a_large_archives_narrower_search_still_finds(term, heard, monkeypatch):
     monkeypatch.setattr(planning, "LARGE_BINS", 0)
     engine = engine_of(timed(f"{speech(200, 1)} {heard} {speech(200, 2)}"), selection="auto")
     assert model_hits(engine, term, weaker=True)[0].heard == heard
+
+
+@pytest.mark.parametrize("stage", ["first", "second", "third"])
+def test_a_score_does_not_depend_on_its_place_among_the_candidates(stage):
+    networks = getattr(load_ranker(), stage)
+    inputs = np.random.default_rng(0).uniform(networks.lows, networks.highs, (100, len(networks.lows)))
+    assert networks.log_odds(inputs).tolist() == [networks.log_odds(row[None])[0] for row in inputs]
+
+
+@pytest.mark.parametrize("term", ["harbor window", "harbors window"])
+def test_words_on_either_side_of_a_dropped_passage_are_no_phrase_with_or_without_a_filter(term):
+    said = speech(28).replace("harbor", "lemon").replace("window", "lemon").split()
+    heard = [*said[:2], "harbor", *"_" * 22, "window", *said[26:]]
+    gap = network_of(timed(" ".join(said)), timed(" ".join(heard), "b"))
+    # The words are so common elsewhere that, for one short recording, their postings are not worth reading.
+    other = network_of(timed("harbor lemon garden thunder pencil window market silver " * 3000))
+    engine = Engine([Scope.whole(to_block([("other", other), ("gap", gap)]))])
+    assert model_hits(engine, term) == hits_of(engine, term, Ranking.MODEL, recordings={"gap"}) == []
+
+
+def test_a_large_archive_finds_a_number_that_was_heard_in_subwords(monkeypatch):
+    monkeypatch.setattr(planning, "LARGE_BINS", 0)
+    engine = engine_of(timed("AH B AW T T W EH N T IY F AY V HH AW Z IH Z", kind=Kind.PHONEME))
+    assert [(hit.start, hit.end) for hit in model_hits(engine, "25")] == [(2, 6.5)]
+
+
+def test_a_phoneme_that_a_block_lacks_is_not_free_where_a_recognizer_is_absent():
+    confusions, _ = load_ranker().costs.of("en")
+    blocks = (to_block([("talk", network_of(timed(it)))]) for it in ("measure", "lemon"))
+    having, lacking = (Pricing.from_readings([("EH", "ZH")], block, confusions).costs[ABSENT] for block in blocks)
+    assert lacking.tolist() == having.tolist()
 
 
 def test_places_with_the_same_words_differ_in_what_is_their_own():
