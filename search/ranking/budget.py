@@ -42,6 +42,10 @@ class Budget:
         return sum(scope.bins for scope in self.scopes)
 
     @cached_property
+    def has_subwords(self) -> bool:
+        return any((block.has_subwords & wanted).any() for block, wanted in self.scopes)
+
+    @cached_property
     def _sample(self) -> tuple[Planes, dict[str, int], int]:
         """Bit planes, their symbols' numbers and their bins. What they hold depends on no block and on no order."""
         networks = [

@@ -28,6 +28,7 @@ MOST_WORD_EDITS = 40
 NEAR_WORDS, NEAR_ZIPF = 2, 4.5
 # The same holds for candidates from the posteriors, if the query has so many letters.
 DRAWN_LETTERS = range(5, 30)
+ORDINARY_ZIPF = 3.5
 
 
 class Tolerance(NamedTuple):
@@ -43,15 +44,28 @@ class Tolerance(NamedTuple):
     """A reading of more phonemes gets fewer candidates, since the work on each grows with their square."""
     windows: int
     """About how many places may have enough of a quotation's words by chance. One of common words gets fewer edits."""
-    ordinary_zipf: float
-    """A lone word that is commoner is sought only as it is spelled and said. More would be as often wrong as right."""
-    near_numbers: bool
-    """What is only much like a number is nearly always another number."""
+    trusts_spelling: bool
+    """Whether to seek an ordinary word only as it is spelled and said, and a number only as it is spelled. What is
+    merely like them is more often wrong than right."""
 
 
-USUAL, STRICT = (
-    Tolerance(0.5, 0.6, 0.6, 0, MAX_QUERY_PHONEMES, 20_000, np.inf, True),
-    Tolerance(0.35, 0.5, 0.38, 0.5, 16, 4000, 3.5, False),
+USUAL = Tolerance(
+    wrong_letters=0.5,
+    hopeless=0.6,
+    hopeless_if_trusted=0.6,
+    slack=0,
+    longest=MAX_QUERY_PHONEMES,
+    windows=20_000,
+    trusts_spelling=False,
+)
+STRICT = Tolerance(
+    wrong_letters=0.35,
+    hopeless=0.5,
+    hopeless_if_trusted=0.38,
+    slack=0.5,
+    longest=16,
+    windows=4000,
+    trusts_spelling=True,
 )
 # In an archive of over about 50 hours, so many places are half like any query that none of them stands out.
 LARGE_BINS = 2_000_000
@@ -74,8 +88,6 @@ class Plan(NamedTuple):
     """Of phonemes and of letters."""
     readings: Sequence[Phonemes]
     scans: Sequence[Scan]
-    scans_words: bool
-    """If not, only the networks that have subwords are scanned, since no spelling can be found in those."""
     is_rare_word: bool
     usual: int
     """The likeliest reading that is not the user's own. The rest is about its words."""
@@ -110,12 +122,10 @@ def make_plans(query: Query, forms: bool, budgets: Mapping[str, Budget], costs: 
         phonemes = list(map(phonemes_of, readings))
         tolerance = USUAL if budgets[code].bins <= LARGE_BINS else STRICT
         zipfs = np.array([language.commonness(slot.spelling) for slot in slots])
-        is_ordinary = len(slots) == 1 and zipfs[0] >= tolerance.ordinary_zipf and not query.given
-        is_loose = tolerance.near_numbers or bool(query.given) or not _is_number(query.text, language)
-        if is_loose:
-            scans, count = _scans(phonemes, encoded.ranks.tolist(), budgets[code], tolerance, is_ordinary)
-        else:
-            scans, count = [Scan(np.array([reading]), 0, 0) for reading in range(len(readings))], 0
+        is_spelled = tolerance.trusts_spelling and not (query.given or budgets[code].has_subwords)
+        is_ordinary = is_spelled and len(slots) == 1 and zipfs[0] >= ORDINARY_ZIPF
+        is_number, ranks = is_spelled and _is_number(query.text, language), encoded.ranks.tolist()
+        scans, count = ([], 0) if is_number else _scans(phonemes, ranks, budgets[code], tolerance, is_ordinary)
         edits = next((scan.edits for scan in scans if usual in scan.readings), 0)
         is_near = (
             len(slots) <= NEAR_WORDS and zipfs.min() < NEAR_ZIPF and bool(language.word_separator) and not is_ordinary
@@ -132,12 +142,11 @@ def make_plans(query: Query, forms: bool, budgets: Mapping[str, Budget], costs: 
             costs.of(code),
             phonemes,
             scans,
-            is_loose,
             len(slots) == 1 and bool(spelling) and not zipfs[0],
             usual,
             slots,
             int(zipfs.argmin()),
-            _word_edits(slots, language, window_for(encoded.longest), share) if is_loose else 0,
+            0 if is_number else _word_edits(slots, language, window_for(encoded.longest), share),
             letter_edits,
             int(wrong_letters * (len(spelling) - 2) / 2) if is_near and len(spelling) in DRAWN_LETTERS else -1,
             tolerance,

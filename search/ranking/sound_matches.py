@@ -27,9 +27,7 @@ Hopeless = tuple[float, float]
 
 def propose_by_sound(scope: Scope, plan: Plan, pricing: Pricing) -> Iterator[np.ndarray]:
     hopeless = plan.tolerance.hopeless, plan.tolerance.hopeless_if_trusted
-    if not plan.scans_words:
-        scope = Scope(scope.block, scope.wanted & scope.block.has_subwords)
-    for scan in plan.scans if plan.scans_words or scope.wanted.any() else ():
+    for scan in plan.scans:
         start, stop = pricing.offsets[scan.readings[0] : scan.readings[0] + 2]
         if len(ends := scan_block(scope, pricing.symbols[start:stop], scan.edits)):
             yield _propose(scope.block.chunks, scope.wanted, ends, scan, pricing, hopeless)

@@ -49,7 +49,8 @@ class Waves:
         return (self.numbers >= start) & (self.numbers < stop)
 
     def unseen(self, done: int, listed: int) -> float:
-        return float(listed * (self.promises[-1] / self.promises[done] - 1))
+        """At least 1, unless all are done."""
+        return max(done < len(self), float(listed * (self.promises[-1] / self.promises[done] - 1)))
 
     def tiers(self, places: Places, networks: Ints) -> list[Ints]:
         """An order that later waves can't disturb, so that pages neither skip nor repeat a hit."""
@@ -75,7 +76,7 @@ def plan_waves(
                 promises += _promises(blocks, code, plan, budgets[code])
         if promises @ shown >= LEAST_PROMISE:
             numbers = numbers if np.array_equal(shown, searched) else _split(blocks, shown, size)
-            sums = np.bincount(numbers[shown], promises[shown]).cumsum().round(6)
+            sums = np.bincount(numbers[shown], promises[shown]).cumsum().round(6).clip(min=1e-6)
             return sample, Waves(numbers, np.append(0, sums), True, max(1, most // size))
     numbers = _split(blocks, shown, most)
     return sample, Waves(numbers, np.arange(numbers.max() + 2.0), False)
