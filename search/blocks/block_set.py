@@ -117,7 +117,8 @@ class BlockSet:
 
         if (recording, channel) not in self._channels:
             raise NotFoundError(f"There is no channel {quoted(channel)} in a recording {quoted(recording)}.")
-        return min(self._channels[recording, channel], key=distance)
+        networks = self._channels[recording, channel]
+        return min(networks, key=distance) if len(networks) > 1 else networks[0]
 
     def spans_at(self, recording: str, channel: str, start: Seconds, end: Seconds) -> Iterator[tuple[int, int]]:
         """The first and last bin that begin between the times, in each of a channel's networks that has some."""
