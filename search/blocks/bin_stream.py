@@ -6,7 +6,7 @@ A chunk has the number of its bins with an epsilon arc, each group's pattern, an
 
 import numpy as np
 
-from saidwhen.indexer.arrays import Ints, gather, to_offsets
+from saidwhen.indexer.arrays import Ints, gather
 from saidwhen.indexer.compiled import helper, kernel
 from saidwhen.indexer.model.network import EPSILON
 from saidwhen.search.blocks.chunks import Chunks, Runs
@@ -30,15 +30,13 @@ def pack_bins(track: Track, first_bins: Ints, starts: Ints, ends: Ints) -> dict[
     """`starts` and `ends` are those of the groups."""
     groups = np.append(np.flatnonzero(track.flags & GROUP_START), len(track.flags))
     keys, cell_offsets, epsilons = _survey(track, groups)
-    _, examples, kinds, counts = np.unique(keys, return_index=True, return_inverse=True, return_counts=True)
-    order = np.argsort(-counts, kind="stable")
-    examples = examples[order]
+    patterns, examples = _by_commonness(keys)
     cells, offsets = gather(track.cells, cell_offsets, examples)
-    heads = np.diff(groups)[examples] << 8 | track.flags[groups[examples]]
+    heads = (groups[examples + 1] - groups[examples]) << 8 | track.flags[groups[examples]]
 
     chunk_groups, stream = groups.searchsorted(first_bins), empty_stream(3 * len(keys) + len(first_bins))
-    epsilons = np.diff(to_offsets(epsilons)[chunk_groups])
-    stream_offsets = _pack(chunk_groups, epsilons, order.argsort()[kinds], starts, ends, stream)
+    epsilons = np.add.reduceat(epsilons, chunk_groups[:-1], dtype=np.int32)
+    stream_offsets = _pack(chunk_groups, epsilons, patterns, starts, ends, stream)
     return {
         "bin_stream": stream[: stream_offsets[-1] + PADDING].copy(),
         "bin_stream_offsets": stream_offsets,
@@ -47,10 +45,23 @@ def pack_bins(track: Track, first_bins: Ints, starts: Ints, ends: Ints) -> dict[
     }
 
 
+def _by_commonness(keys: Ints) -> tuple[Ints, Ints]:
+    """Each key's number among the distinct ones, from the commonest on, and the position of one key for each."""
+    distinct, counts = np.unique(keys, return_counts=True)
+    numbers = np.argsort(-counts, kind="stable").argsort().astype(np.int32)[distinct.searchsorted(keys)]
+    examples = np.empty(len(distinct), np.int64)
+    examples[numbers] = np.arange(len(keys), dtype=np.int32)
+    return numbers, examples
+
+
 @kernel
 def _survey(track: Track, groups: Ints) -> tuple[Ints, Ints, Ints]:
     """Each group's hash, where its cells begin, and how many of its bins have an epsilon arc."""
-    keys, offsets, epsilons = np.empty((3, len(groups)), np.int64)
+    keys, offsets, epsilons = (
+        np.empty(len(groups), np.int64),
+        np.empty(len(groups), np.int64),
+        np.empty(len(groups), np.int32),
+    )
     network = cell = 0
     for group in range(len(groups) - 1):
         while track.bin_offsets[network + 1] <= groups[group]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from saidwhen.indexer.arrays import Ints, gather, owners, to_offsets
+from saidwhen.indexer.arrays import Ints, to_offsets
 from saidwhen.indexer.languages import get_language
 from saidwhen.indexer.model.network import ABSENT, FIRST_SYMBOL, NO_CONFIDENCE, RESERVED_SYMBOLS, Network
 from saidwhen.search.blocks.bin_stream import pack_bins
@@ -103,16 +103,12 @@ def _flags(network: Network, groups: Ints) -> Ints:
 
 
 def _chunks(track: Track, words: WordTable, spellings: Ints, networks: Sequence[Network]) -> dict[str, np.ndarray]:
-    bins, pivots = len(track.flags), words.path_offsets[:-1]
-    opening, closing = (np.bincount(it + 1, minlength=bins + 1) for it in (words.firsts, words.firsts + words.spans))
-    is_edge = ((opening - closing).cumsum()[:bins] == 0) & (track.flags & GROUP_START > 0)
-    pivot_firsts, _ = gather(words.firsts, words.word_offsets, pivots)
-    first_bins = cut(is_edge, to_offsets(np.bincount(pivot_firsts, minlength=bins)), track.bin_offsets)
+    first_bins = cut(words, track.flags, track.bin_offsets)
     chunk_offsets = first_bins.searchsorted(track.bin_offsets)
     starts, ends = (
-        np.concatenate([getattr(it, name) for it in networks], dtype=np.int64) for name in ("starts", "ends")
+        np.concatenate([getattr(it, name) for it in networks], dtype=np.int32) for name in ("starts", "ends")
     )
-    homes = np.append(owners(first_bins), len(first_bins) - 2)[words.firsts]
+    homes = np.arange(len(first_bins) - 1, dtype=np.int32).repeat(np.diff(first_bins)).take(words.firsts, mode="clip")
     return {
         "first_bins": first_bins,
         "chunk_offsets": chunk_offsets,

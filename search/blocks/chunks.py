@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from saidwhen.indexer.arrays import Bools, Floats, Ints
+from saidwhen.indexer.arrays import Floats, Ints
 from saidwhen.indexer.compiled import count_up_to, helper, kernel
+from saidwhen.search.blocks.tables import GROUP_START, WordTable
 from saidwhen.search.blocks.varints import read
 from saidwhen.search.scan.lanes import prefetch
 
@@ -50,17 +51,24 @@ class Runs(NamedTuple):
 
 
 @kernel
-def cut(is_edge: Bools, words_before: Ints, bin_offsets: Ints) -> Ints:
+def cut(words: WordTable, flags: Ints, bin_offsets: Ints) -> Ints:
     """The chunks' `first_bins`. Each depends on its own network alone."""
-    firsts, count = np.empty(len(is_edge) // CHUNK_BINS + len(bin_offsets), np.int32), 0
+    is_inside = np.zeros(len(flags) + 1, np.bool_)
+    for word, first in enumerate(words.firsts):
+        for place in range(first + 1, min(len(flags), first + words.spans[word] + 1)):
+            is_inside[place] = True
+    firsts, count = np.empty(len(flags) // CHUNK_BINS + len(bin_offsets), np.int32), 0
     for network in range(len(bin_offsets) - 1):
-        first = bin_offsets[network]
-        for place in range(first + 1, bin_offsets[network + 1] + 1):
-            has_words = words_before[place] - words_before[first] >= CHUNK_WORDS or place - first >= LONG_BINS
-            if place == bin_offsets[network + 1] or (place - first >= CHUNK_BINS and has_words and is_edge[place]):
-                firsts[count], first = first, place
+        start, stop, pivot = bin_offsets[network], bin_offsets[network + 1], words.path_offsets[network]
+        word = first_word = words.word_offsets[pivot]
+        for place in range(start + 1, stop + 1):
+            while word < words.word_offsets[pivot + 1] and words.firsts[word] < place:
+                word += 1
+            is_full = place - start >= (CHUNK_BINS if word - first_word >= CHUNK_WORDS else LONG_BINS)
+            if place == stop or (is_full and flags[place] & GROUP_START and not is_inside[place]):
+                firsts[count], start, first_word = start, place, word
                 count += 1
-    firsts[count] = len(is_edge)
+    firsts[count] = len(flags)
     return firsts[: count + 1]
 
 

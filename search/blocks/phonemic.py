@@ -46,9 +46,9 @@ def to_phonemes(network: Network) -> tuple[Network, Ints]:
     return replace(
         network,
         symbols=tuple(numbers),
-        cells=np.where(symbols < FIRST_SYMBOL, symbols, expanded),
+        cells=np.where(symbols < FIRST_SYMBOL, symbols, expanded).astype(np.min_scalar_type(len(numbers))),
         utterances=bins[network.utterances],
         timing=network.timing._replace(first_bins=bins[network.timing.first_bins]),
         turns=network.turns._replace(first_bins=bins[network.turns.first_bins]),
-        words=replace(words, first_bins=first_bins, last_bins=last_bins),
-    ), bins
+        words=replace(words, first_bins=first_bins.astype(np.int32), last_bins=last_bins.astype(np.int32)),
+    ), bins.astype(np.int32)

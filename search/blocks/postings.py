@@ -24,7 +24,9 @@ class Postings(NamedTuple):
 
 def pack_postings(spellings: Ints, chunks: Ints, count: int) -> dict[str, Ints]:
     """From every word's spelling and chunk."""
-    pairs = np.sort(spellings.astype(np.int64) << 32 | chunks)
+    pairs = np.left_shift(spellings, 32, dtype=np.int64)
+    pairs |= chunks
+    pairs.sort()
     offsets = _pack(pairs, count, stream := empty_stream(len(pairs)))
     return Postings(stream[: offsets[-1] + PADDING].copy(), offsets)._asdict()
 
