@@ -76,9 +76,7 @@ def test_a_match_may_run_through_any_number_of_epsilon_arcs():
 def test_the_more_rival_arcs_there_are_the_fewer_planes_are_shared():
     random, phonemes = np.random.default_rng(0), np.arange(FIRST_SYMBOL, 42)
     pivot, other = random.choice(phonemes, (2, 5000))
-    grids = [
-        np.stack([pivot, np.where(random.random(5000) < share, other, pivot)], axis=1) for share in (0, 0.04, 0.5)
-    ]
+    grids = [np.stack([pivot, np.where(random.random(5000) < share, other, pivot)], axis=1) for share in (0, 0.04, 0.5)]
     alone, few, many = (codes.shared_codes(42, [grid]).max() + 1 for grid in grids)
     assert (alone, many) == (14, 42)
     assert alone < few < many
