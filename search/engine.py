@@ -143,7 +143,8 @@ class Engine:
         needed = options.page.stop if waves.can_stop and not options.needs_all else None
         seen, parts, misses, sure, done, corrected = [], [], [], 0, 0, None
         while done < len(waves) and (needed is None or sure < needed):
-            networks = waves.between(done, done := waves.next_stop(done, sure, needed))
+            start, done = done, waves.next_stop(done, sure, needed)
+            networks = waves.between(start, done)
             ranked = [scorer.rank(networks) for scorer in scorers]
             if wordings[-1].is_correction and ranked[-1].accepted.any():
                 corrected = wordings[-1].query.text

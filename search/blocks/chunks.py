@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from saidwhen.indexer.arrays import Floats, Ints
-from saidwhen.indexer.compiled import count_up_to, helper, kernel
+from saidwhen.indexer.compiled import allocating_helper, count_up_to, helper, kernel
 from saidwhen.search.blocks.tables import GROUP_START, WordTable
 from saidwhen.search.blocks.varints import read
 from saidwhen.search.scan.lanes import prefetch
@@ -129,7 +129,7 @@ def add_run(bounds: Ints, count: int, network: int, low: int, high: int) -> int:
     return count + 1
 
 
-@kernel
+@allocating_helper
 def to_runs(chunks: Chunks, bounds: Ints, count: int) -> Runs:
     """`bounds` has a row each of networks, lows and highs."""
     origins, offsets = np.empty(count, np.int64), np.empty(count + 1, np.int64)
@@ -145,6 +145,12 @@ def moved(bins: Ints, old: Ints, new: Ints) -> Ints:
     """From runs' `origins` to their `bin_offsets`, or back."""
     places = np.empty(len(bins), np.int64)
     for at in range(len(bins)):
-        run = count_up_to(old, bins[at]) - 1
-        places[at] = bins[at] - old[run] + new[run]
+        places[at] = bins[at] + shift_at(bins[at], old, new)
     return places
+
+
+@helper
+def shift_at(place: int, old: Ints, new: Ints) -> int:
+    """What `moved` adds to a bin, and to all others of its run."""
+    run = count_up_to(old, place) - 1
+    return new[run] - old[run]

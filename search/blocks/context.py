@@ -30,10 +30,6 @@ def contexts(unpacked: Unpacked, source: int = FIRST_PRESENT) -> list[tuple[str,
     return result
 
 
-def contexts_at(block: Block, firsts: Ints, lasts: Ints) -> list[tuple[str, tuple[int, int]]]:
-    return contexts(block.around(firsts, lasts, CONTEXT_BINS))
-
-
 def spellings_over(unpacked: Unpacked, source: int = FIRST_PRESENT) -> list[str]:
     """The spoken words that matched in each span, each with a space after it."""
     return _lines(unpacked, "letter", source, 0, True)[1::3]

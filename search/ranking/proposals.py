@@ -6,7 +6,7 @@ import numpy as np
 
 from saidwhen.indexer.arrays import Ints
 from saidwhen.indexer.compiled import allocating_helper, count_up_to, helper
-from saidwhen.search.blocks.chunks import CHUNK_BINS, Chunks, Runs
+from saidwhen.search.blocks.chunks import CHUNK_BINS, Chunks, Runs, shift_at
 from saidwhen.search.blocks.tables import WordTable
 from saidwhen.search.ranking.places import UNMEASURED
 
@@ -76,8 +76,7 @@ def drop_scattered(proposals: Proposals, chunks: Chunks, runs: Runs, window: int
     for row in range(proposals.count_of_rows[0]):
         own: Proposal = rows[row]
         if own.last - own.first > (window - 1) * CHUNK_BINS:
-            run = count_up_to(runs.bin_offsets, own.first) - 1
-            shift = runs.origins[run] - runs.bin_offsets[run]
+            shift = shift_at(own.first, runs.bin_offsets, runs.origins)
             if count_up_to(firsts, own.last + shift) - count_up_to(firsts, own.first + shift) >= window:
                 continue
         rows[kept], kept = rows[row], kept + 1
@@ -89,7 +88,7 @@ def in_block_bins(proposals: Proposals, runs: Runs) -> Ints:
     """As bytes, which are quicker than records to return and to join."""
     rows = proposals.rows[: proposals.count_of_rows[0]].copy()
     for own in rows:
-        run = count_up_to(runs.bin_offsets, own.first) - 1
-        own.first += runs.origins[run] - runs.bin_offsets[run]
-        own.last += runs.origins[run] - runs.bin_offsets[run]
+        shift = shift_at(own.first, runs.bin_offsets, runs.origins)
+        own.first += shift
+        own.last += shift
     return rows.view(np.uint8)

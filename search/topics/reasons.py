@@ -9,7 +9,7 @@ import numpy as np
 from saidwhen.indexer.arrays import Ints, owners, to_offsets
 from saidwhen.indexer.model.network import TICKS_PER_SECOND
 from saidwhen.indexer.model.transcript import Seconds
-from saidwhen.search.blocks.context import contexts_at
+from saidwhen.search.blocks.context import CONTEXT_BINS, contexts
 from saidwhen.search.topics.speech import Speech
 from saidwhen.search.topics.spotter import Clues, Spotter
 
@@ -84,9 +84,10 @@ def _bare(words: str) -> str:
 def _places(speech: Speech, clues: Clues, chosen: Ints) -> Iterator[tuple[str, Place]]:
     block, path = speech.block, clues.path
     firsts, lasts = path.bins[clues.firsts[chosen]], path.bins[clues.lasts[chosen]]
-    starts, ends = ((ticks / TICKS_PER_SECOND).tolist() for ticks in block.ticks(firsts, lasts))
+    unpacked = block.around(firsts, lasts, CONTEXT_BINS)
+    starts, ends = ((ticks / TICKS_PER_SECOND).tolist() for ticks in unpacked.ticks())
     for clue, network, start, end, (text, match) in zip(
-        chosen, block.networks_of(firsts), starts, ends, contexts_at(block, firsts, lasts), strict=True
+        chosen, block.networks_of(firsts), starts, ends, contexts(unpacked), strict=True
     ):
         member = block.members[network]
         phonemes = " ".join(speech.spell(path.codes[clues.firsts[clue] : clues.lasts[clue] + 1]))

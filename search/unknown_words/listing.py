@@ -10,7 +10,7 @@ from saidwhen.indexer.errors import InputError, quoted
 from saidwhen.indexer.model.network import TICKS_PER_SECOND
 from saidwhen.indexer.model.transcript import Seconds
 from saidwhen.search.blocks import BlockSet
-from saidwhen.search.blocks.context import contexts_at, texts_over
+from saidwhen.search.blocks.context import CONTEXT_BINS, contexts, texts_over
 from saidwhen.search.metadata.catalog import NO_CAPTION, Catalog
 from saidwhen.search.ranking.heard import bare
 from saidwhen.search.results.links import linker
@@ -101,8 +101,9 @@ def _places(all_firsts: Ints, all_lasts: Ints, blocks: BlockSet, catalog: Catalo
     places, captions = {}, catalog.captions(all_firsts)
     for block, origin, here in blocks.by_block(all_firsts):
         firsts, lasts = all_firsts[here] - origin, all_lasts[here] - origin
-        times = (np.column_stack(block.ticks(firsts, lasts)) / TICKS_PER_SECOND).tolist()
-        rows = zip(here.tolist(), block.networks_of(firsts), times, contexts_at(block, firsts, lasts), strict=True)
+        unpacked = block.around(firsts, lasts, CONTEXT_BINS)
+        times = (np.column_stack(unpacked.ticks()) / TICKS_PER_SECOND).tolist()
+        rows = zip(here.tolist(), block.networks_of(firsts), times, contexts(unpacked), strict=True)
         for position, network, (start, end), (text, match) in rows:
             recording, channel = block.members[network][:2]
             caption, heard = captions.get(recording, NO_CAPTION), bare(text[slice(*match)])

@@ -9,17 +9,10 @@ from saidwhen.search.ranking import weighted
 from saidwhen.search.ranking.encoded_query import EncodedQuery
 from saidwhen.search.ranking.features.names import UNKNOWN, Features
 from saidwhen.search.ranking.weighted import BEGINS_WORD, DELETED, ENDS_WORD, Fit, Pricing, Window, Work
+from saidwhen.search.scan.matches import has_arc
 
 # A longer query's sums are scaled down to this length, since training has few that are longer.
 LONGEST_USUAL = 24
-
-
-@helper
-def _has(window: Window, place: int, symbol: int) -> bool:
-    for source in range(window.sources):  # noqa: SIM110  # Numba has no generator expressions
-        if window.cells[place, source] == symbol:
-            return True
-    return False
 
 
 @helper
@@ -43,10 +36,10 @@ def describe_sound(
                 deletions += 1
             else:
                 own = work.joining[place, phoneme]
-                misses += not _has(window, place, symbols[phoneme])
+                misses += not has_arc(window.cells[place, : window.sources], symbols[phoneme])
                 for skipped in range(previous + 1 if previous >= 0 else place, place):
                     word_cost += work.passing[skipped, 0]
-                    insertions += not _has(window, skipped, EPSILON)
+                    insertions += not has_arc(window.cells[skipped, : window.sources], EPSILON)
                 if phoneme == start and word > first_word:
                     inner_edges += weighted.edge_share(window, place, BEGINS_WORD, 0, window.voters)
                 previous = place
